@@ -1,0 +1,181 @@
+"""The immutable records that pass between stages.
+
+A result is made of small parts that thousands of results share, so later stages can work once per distinct part.
+`sitegen.dataset.schema` flattens them into the published fields.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+Value = int | float | str
+Settings = tuple[tuple[str, Value], ...]  # sorted by key
+RunKey = tuple[str, str, int]  # source, file, first line
+
+SCHEMA_VERSION = 1
+FAILURE_KINDS = {
+    "oom": "Out of memory",
+    "load": "Model did not load",
+    "context": "Context not created",
+    "device-lost": "Device lost",
+    "hang": "GPU hang or fault",
+    "unsupported-gpu": "Unsupported GPU",
+    "assert": "Assertion failed",
+    "crash": "Crash",
+    "incomplete": "Cut off",
+}
+BADGES = {"dual": "Dual GPU", "rpc": "RPC"}
+
+
+class Source(NamedTuple):
+    name: str
+    machine: str | None = None
+    campaign: str | None = None
+
+
+class Origin(NamedTuple):
+    """The run that a record belongs to."""
+
+    source: str
+    file: str
+    run_line: int
+    machine: str | None
+    campaign: str | None
+
+    @property
+    def run(self) -> RunKey:
+        return self[:3]
+
+
+class Model(NamedTuple):
+    name: str | None
+    quant: str | None = None
+    badges: tuple[str, ...] = ()
+    type: str | None = None
+    params_b: float | None = None
+    size_gib: float | None = None
+
+
+class Backend(NamedTuple):
+    name: str | None
+    tags: tuple[str, ...] = ()
+
+
+class Test(NamedTuple):
+    n_prompt: int
+    n_gen: int
+    depth: int = 0
+
+    @property
+    def name(self) -> str:
+        if self.n_prompt and self.n_gen:
+            return f"pp{self.n_prompt}+tg{self.n_gen}"
+        return f"pp{self.n_prompt}" if self.n_prompt else f"tg{self.n_gen}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} @ d{self.depth}" if self.depth else self.name
+
+    @property
+    def order(self) -> tuple[int, bool, bool, int, int]:
+        """Sorts by depth, then prompt, generation and mixed tests, each by size."""
+        return self.depth, bool(self.n_prompt and self.n_gen), not self.n_prompt, self.n_prompt, self.n_gen
+
+
+class Device(NamedTuple):
+    name: str
+    arch: str | None = None
+    driver: str | None = None
+    memory_mib: int | None = None
+    integrated: bool | None = None
+
+
+class Build(NamedTuple):
+    commit: str | None = None
+    number: int | None = None
+
+    @property
+    def label(self) -> str | None:
+        if self.commit is None:
+            return None if self.number is None else f"({self.number})"
+        return self.commit if self.number is None else f"{self.commit} ({self.number})"
+
+
+NO_BUILD = Build()
+
+
+class Setup(NamedTuple):
+    """Everything about a run that can change its speed, other than model, backend and test."""
+
+    settings: Settings = ()
+    devices: tuple[Device, ...] = ()
+    cpu: str | None = None
+    build: Build = NO_BUILD
+    warnings: tuple[str, ...] = ()
+
+
+class Result(NamedTuple):
+    origin: Origin
+    line: int | None
+    model: Model
+    backend: Backend
+    setup: Setup
+    test: Test
+    tps: float
+    stddev: float | None
+    repetitions: int | None
+    time: str | None
+    format: str | None
+
+
+class Failure(NamedTuple):
+    origin: Origin
+    line: int | None
+    model: Model
+    backend: Backend
+    setup: Setup
+    depth: int | None
+    kind: str
+    message: str
+    hint: str
+    planned: tuple[Test, ...] | None  # what a pasted command asked for
+
+
+class Skipped(NamedTuple):
+    source: str
+    file: str
+    line: int | None
+    reason: str
+
+
+class Notice(NamedTuple):
+    """A warning for the publisher. `--strict` makes it fatal."""
+
+    message: str
+    source: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(slots=True)
+class Findings:
+    """What reading some files gave."""
+
+    sources: list[Source] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    logs: dict[RunKey, str] = field(default_factory=dict)
+
+    def extend(self, other: "Findings") -> None:
+        self.sources += other.sources
+        self.results += other.results
+        self.failures += other.failures
+        self.skipped += other.skipped
+        self.warnings += other.warnings
+        self.logs.update(other.logs)
+
+    def lose(self, skipped: Skipped) -> None:
+        """Record input that may hold numbers but could not be read: it is both skipped and a warning."""
+        self.skipped.append(skipped)
+        self.warnings.append(Notice(skipped.reason, skipped.source, skipped.file, skipped.line))
