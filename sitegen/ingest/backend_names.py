@@ -1,0 +1,44 @@
+"""The name of a backend, from what a log shows. The `backend` column lists what was loaded, not what was used."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from sitegen.records import Device
+
+_SPELLINGS = {"MTL": "Metal", "HIP": "ROCm"}
+_HOST_LIBRARIES = ("BLAS", "ZenDNN", "zDNN")
+_VULKAN_DRIVERS = {"radv": "Vulkan_radv", "AMD open-source driver": "Vulkan_amdvlk"}
+
+
+def loaded_backends(printed: str) -> set[str]:
+    names = {name.strip() for name in re.split(r"[,+]", printed)}
+    return {_SPELLINGS.get(name, name) for name in names if name}
+
+
+def gpu_backends(loaded: Iterable[str]) -> set[str]:
+    return set(loaded) - {"CPU", "RPC", *_HOST_LIBRARIES}
+
+
+def name_backend(
+    loaded: Collection[str], *, absent: Collection[str], chosen: str, vulkan: Iterable[Device], is_remote: bool
+) -> str:
+    """`absent` backends found no device, `chosen` is the `dev` setting, and `vulkan` is what Vulkan can see."""
+    gpus = gpu_backends(loaded) - set(absent)
+    picked = [(_SPELLINGS.get(name, name), int(slot)) for name, slot in re.findall(r"([A-Za-z]+)(\d{1,3})", chosen)]
+    if chosen == "none":
+        gpus = set()
+    elif picked:
+        gpus = gpus & {name for name, _ in picked} or gpus
+    if gpus == {"Vulkan"}:
+        gpus = {_vulkan_name(list(vulkan), {slot for name, slot in picked if name == "Vulkan"})}
+    names = sorted(gpus) or [next((name for name in _HOST_LIBRARIES if name in loaded), "CPU")]
+    uses_rpc = set(loaded) == {"RPC"} or any(name == "RPC" for name, _ in picked) or (is_remote and not picked)
+    return "+".join([*names, "RPC"] if uses_rpc else names)
+
+
+def _vulkan_name(devices: list[Device], slots: set[int]) -> str:
+    used = [device for slot, device in enumerate(devices) if slot in slots]
+    hardware = [device for device in devices if device.driver != "llvmpipe"]
+    used = used or [device for device in hardware if not device.integrated] or hardware
+    drivers = {device.driver or "" for device in used}
+    return _VULKAN_DRIVERS.get(drivers.pop(), "Vulkan") if len(drivers) == 1 else "Vulkan"

@@ -1,0 +1,150 @@
+"""Read every source of a project."""
+
+import os
+import sys
+from collections.abc import Callable, Collection, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from sitegen.ingest.decode import decode
+from sitegen.ingest.discover import File, printable, scan
+from sitegen.ingest.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, read_texts
+from sitegen.ingest.formats.row import UnreadableError
+from sitegen.ingest.labels import Naming, file_stem
+from sitegen.ingest.saved import MAX_DATASET_BYTES, may_be_dataset, read_dataset
+from sitegen.records import Failure, Findings, Result, Skipped, Source
+
+Progress = Callable[[int, int], None]  # files read, files in all
+_Record = TypeVar("_Record", Result, Failure)
+_Stamp = tuple[tuple[str, int, int, int], ...]
+
+
+class Place(NamedTuple):
+    """One source on this computer: a folder, some files of one folder, or `-`."""
+
+    naming: Naming
+    paths: tuple[Path, ...]
+
+
+@dataclass
+class ReadCache:
+    """What unchanged files gave last time. The preview keeps one, so that it reads only what changed."""
+
+    entries: dict[str, tuple[Naming, _Stamp, Findings]] = field(default_factory=dict)
+
+
+def collect(
+    places: Sequence[Place],
+    *,
+    exclude: Sequence[str] = (),
+    ignore: Collection[str] = (),
+    cache: ReadCache | None = None,
+    progress: Progress | None = None,
+) -> Findings:
+    findings = Findings()
+    previous = cache.entries if cache else {}
+    if cache:
+        cache.entries = {}
+    for naming, paths in places:
+        found = Findings()
+        files = _list_files(naming, paths, exclude, ignore, found)
+        if files or not found.sources:
+            found.sources.append(Source(naming.source, naming.machine, naming.campaign))
+        stems: dict[str, list[File]] = {}
+        for file in files:
+            stems.setdefault(file_stem(file.name), []).append(file)
+        for index, group in enumerate(stems.values()):
+            if cache is None:
+                read_group(group, naming, found)
+            else:
+                found.extend(_read_cached(group, naming, previous, cache))
+            if progress and index % 500 == 0:
+                progress(index, len(stems))
+        findings.extend(_with_unique_sources(found, {source.name for source in findings.sources}))
+    return findings
+
+
+def _list_files(
+    naming: Naming, paths: Sequence[Path], exclude: Sequence[str], ignore: Collection[str], findings: Findings
+) -> list[File]:
+    """Return the logs that are left to read. Standard input and exported datasets are read on the way."""
+    files = []
+    for path in paths:
+        if str(path) != "-" and path.is_dir():
+            files += scan(path, exclude, ignore)
+            continue
+        name = "stdin" if str(path) == "-" else printable(path.name)
+        try:
+            if not _read_directly(path, name, naming, findings):
+                files.append(File(name, str(path), is_named=True))
+        except OSError as error:
+            findings.lose(Skipped(naming.source, name, None, f"cannot be read: {error.strerror}. Check the file."))
+        except UnreadableError as error:
+            findings.lose(Skipped(naming.source, name, None, str(error)))
+    return sorted(files)
+
+
+def _read_directly(path: Path, name: str, naming: Naming, findings: Findings) -> bool:
+    """Read an exported dataset, or a stream that can be read only once. False for an ordinary file."""
+    is_stream = str(path) == "-" or not path.is_file()
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as stream:
+        data = stream.read(HEAD_BYTES)
+        is_dataset = may_be_dataset(data)
+        if not is_dataset and not is_stream:
+            return False
+        data += stream.read((MAX_DATASET_BYTES if is_dataset else MAX_FILE_BYTES) + 1)
+    saved = read_dataset(data, name, naming) if is_dataset else None
+    if saved:
+        findings.extend(saved)
+    elif is_stream:
+        check_size(len(data))
+        read_texts([(name, decode(data))], naming, findings)
+    return is_stream or saved is not None
+
+
+def _read_cached(
+    group: list[File], naming: Naming, previous: dict[str, tuple[Naming, _Stamp, Findings]], cache: ReadCache
+) -> Findings:
+    key, stamp = f"{naming.source}\0{group[0].path}", _stamp(group)
+    entry = previous.get(key)
+    if entry is None or entry[1] != stamp or entry[0] != naming:
+        entry = naming, stamp, Findings()
+        read_group(group, naming, entry[2])
+    cache.entries[key] = entry
+    return entry[2]
+
+
+def _stamp(group: list[File]) -> _Stamp:
+    try:
+        stats = [os.stat(file.path) for file in group]
+    except OSError:
+        return ()
+    return tuple((file.name, s.st_mtime_ns, s.st_ctime_ns, s.st_size) for file, s in zip(group, stats, strict=True))
+
+
+def _with_unique_sources(found: Findings, taken: set[str]) -> Findings:
+    """An exported dataset brings the names of its own sources, which other sources may have too."""
+    found.sources = list({source.name: source for source in found.sources}.values())
+    renames = {}
+    for source in found.sources:
+        if source.name in taken:
+            free = (f"{source.name}-{number}" for number in count(2))
+            renames[source.name] = next(n for n in free if n not in taken and all(s.name != n for s in found.sources))
+    if not renames:
+        return found
+
+    def renamed(record: _Record) -> _Record:
+        origin = record.origin
+        return record._replace(origin=origin._replace(source=renames.get(origin.source, origin.source)))
+
+    return Findings(
+        [source._replace(name=renames.get(source.name, source.name)) for source in found.sources],
+        [renamed(result) for result in found.results],
+        [renamed(failure) for failure in found.failures],
+        [skipped._replace(source=renames.get(skipped.source, skipped.source)) for skipped in found.skipped],
+        found.warnings,
+        {(renames.get(source, source), file, line): text for (source, file, line), text in found.logs.items()},
+    )

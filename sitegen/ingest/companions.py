@@ -1,0 +1,55 @@
+"""Files of one stem, such as `x.jsonl` and `x.stderr.log`, are the two streams of the same runs."""
+
+from itertools import combinations
+
+from sitegen.ingest.run import Run
+from sitegen.records import NO_BUILD
+
+
+def join_companions(files: list[list[Run]]) -> None:
+    """Let the two halves of each run share what they know, and leave one of them to report a failure."""
+    for first, second in combinations([runs for runs in files if runs][:6], 2):
+        if len(first) == len(second):
+            for one, other in zip(first, second, strict=True):
+                if _is_same_run(one, other):
+                    _join(one, other)
+        else:
+            _lend_banner(first, second)
+            _lend_banner(second, first)
+
+
+def _is_same_run(one: Run, other: Run) -> bool:
+    if not one.rows or not other.rows:
+        return not one.opened.keys() & other.opened.keys()
+    first, second = one.rows[0], other.rows[0]
+    is_alike = first.facts.test == second.facts.test and abs(first.tps - second.tps) < 0.0051
+    return is_alike and first.facts.format != second.facts.format
+
+
+def _join(one: Run, other: Run) -> None:
+    for run, companion in ((one, other), (other, one)):
+        _share(run, companion)
+        run.companion_rows = companion.rows
+        run.build = companion.build if run.build == NO_BUILD else run.build
+    reporter = max(one, other, key=lambda run: (bool(run.errors), bool(run.cut), bool(run.rows), bool(run.opened)))
+    silent = other if reporter is one else one
+    silent.is_explained = True
+    silent.errors = silent.errors or reporter.errors  # they may name the model of its rows
+
+
+def _lend_banner(stderr: list[Run], stdout: list[Run]) -> None:
+    """Appended runs cannot be paired up, but a banner that never changes holds for all of them."""
+    if any(run.rows or run.opened for run in stderr) or not any(run.rows for run in stdout):
+        return
+    for run in stderr:
+        run.is_explained = not run.errors
+    if all(run.devices == stderr[0].devices for run in stderr):
+        for run in stdout:
+            _share(run, stderr[0])
+
+
+def _share(run: Run, companion: Run) -> None:
+    run.banners = run.banners or companion.banners
+    run.devices = run.devices or companion.devices
+    run.command = run.command or companion.command
+    run.slow_build = run.slow_build or companion.slow_build

@@ -1,0 +1,65 @@
+"""Find the files of a source."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sitegen.ingest.labels import compile_pattern
+from sitegen.resources import SITE_MARKER
+
+LINK_OUTSIDE = "a link that leads outside the source. To read its target, name that as a PATH."
+
+_FOREIGN_FOLDERS = frozenset({"node_modules", "__pycache__"})
+_FOREIGN_MARKS = frozenset({SITE_MARKER, "pyvenv.cfg"})
+
+
+class File(NamedTuple):
+    name: str  # relative to the source, with forward slashes
+    path: str
+    problem: str | None = None  # why it will not be read
+    is_named: bool = False  # given directly, not found in a folder
+
+
+def scan(root: Path, exclude: Sequence[str], ignore: Collection[str]) -> list[File]:
+    """List a folder's files in a fixed order.
+
+    Passes over hidden entries, built sites, Python environments, links that lead outside, what `exclude` matches,
+    and the absolute paths in `ignore`.
+    """
+    patterns = [
+        compile_pattern(glob.strip("/") if "/" in glob.strip("/") else f"**/{glob.strip('/')}") for glob in exclude
+    ]
+    return sorted(_walk(str(root.resolve()), patterns, ignore))
+
+
+def printable(name: str) -> str:
+    """File names are bytes on Linux, and need not be valid in the locale's encoding."""
+    return name if name.isascii() else os.fsencode(name).decode("utf-8", "replace")
+
+
+def _walk(root: str, patterns: list[re.Pattern[str]], ignore: Collection[str]) -> Iterator[File]:
+    folders = [(root, "")]
+    while folders:
+        folder, prefix = folders.pop()
+        try:
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+        except OSError as error:
+            yield File(prefix or ".", folder, f"cannot be listed: {error.strerror}. Check its permissions.")
+            continue
+        if prefix and any(entry.name in _FOREIGN_MARKS for entry in entries):
+            continue
+        for entry in entries:
+            name = prefix + printable(entry.name)
+            if entry.name[0] == "." or entry.path in ignore or (patterns and any(p.fullmatch(name) for p in patterns)):
+                continue
+            if entry.is_symlink():
+                # A link to something inside the source is passed over silently: its target is read anyway.
+                if not Path(os.path.realpath(entry.path)).is_relative_to(root):
+                    yield File(name, entry.path, LINK_OUTSIDE)
+            elif entry.is_file():
+                yield File(name, entry.path)
+            elif entry.is_dir() and entry.name not in _FOREIGN_FOLDERS:
+                folders.append((entry.path, name + "/"))

@@ -1,0 +1,120 @@
+"""The named fields that CSV, JSON, JSONL and SQL output share, turned into a row."""
+
+import re
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
+from functools import lru_cache
+
+from sitegen.ingest.banners import devices_from_names
+from sitegen.ingest.formats.row import (
+    Facts,
+    Row,
+    UnreadableError,
+    billions,
+    gib,
+    make_settings,
+    parse_number,
+    parse_rate,
+    parse_test,
+)
+from sitegen.records import Build, Test
+
+# Before the `backends` field, each backend had a flag. The first that is set names the build.
+_BACKEND_FLAGS = {
+    "cuda": "CUDA",
+    "vulkan": "Vulkan",
+    "kompute": "Kompute",
+    "metal": "Metal",
+    "sycl": "SYCL",
+    "opencl": "OpenCL",
+    "gpu_blas": "GPU BLAS",
+    "blas": "BLAS",
+}
+_MEASURED = frozenset({"avg_ts", "stddev_ts", "avg_ns", "stddev_ns", "samples_ns", "samples_ts", "test_time"})
+_DESCRIBING = frozenset(
+    {"build_commit", "build_number", "cpu_info", "gpu_info", "backends", "rpc", "test", "n_prompt", "n_gen", "n_depth"}
+    | {"model_filename", "model_type", "model_size", "model_n_params", *_BACKEND_FLAGS}
+)
+
+
+def is_result(keys: Collection[str]) -> bool:
+    """Whether these are llama-bench's own fields, and not those of somebody's summary of them."""
+    return "avg_ts" in keys and ("model_type" in keys or "model_filename" in keys)
+
+
+def make_row(
+    fields: Mapping[str, str], line: int, form: str, *, repetitions: int | None = None, decimal_comma: bool = False
+) -> Row:
+    tps, stddev = parse_rate(fields["avg_ts"], fields.get("stddev_ts"), decimal_comma=decimal_comma)
+    facts = _facts(tuple(pair for pair in fields.items() if pair[0] not in _MEASURED), form)
+    return Row(line, facts, tps, stddev, repetitions, utc_time(fields.get("test_time", "")))
+
+
+def utc_time(text: str) -> str | None:
+    """Return the time as llama-bench spells it, or None for a spelling that a spreadsheet made ambiguous."""
+    try:
+        moment = datetime.fromisoformat(text.strip().replace("/", "-"))
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+@lru_cache(maxsize=4096)
+def _facts(pairs: tuple[tuple[str, str], ...], form: str) -> Facts:
+    fields = {key: value.strip() for key, value in pairs}
+    if not fields.get("model_type") and not fields.get("model_filename"):
+        raise UnreadableError("the record names no model")
+    size, params, gpus = _count(fields, "model_size"), _count(fields, "model_n_params"), fields.get("gpu_info")
+    # Older builds left gpu_info empty for Vulkan and Metal, so only newer ones can say "no device" with it.
+    knows_devices = gpus or (gpus is not None and "backends" in fields)
+    return Facts(
+        format=form,
+        test=_test(fields),
+        model_type=fields.get("model_type") or None,
+        params_b=billions(params, 1) if params else None,
+        size_gib=gib(size, 1) if size else None,
+        backends=fields.get("backends") or _flagged_backend(fields),
+        settings=make_settings({key: value for key, value in fields.items() if key not in _DESCRIBING}),
+        model_file=fields.get("model_filename") or None,
+        devices=devices_from_names(gpus or "", old_style="backends" not in fields) if knows_devices else None,
+        cpu=fields.get("cpu_info", "").rpartition(", ")[2].strip() or None,  # accelerators are listed first
+        build=Build(fields.get("build_commit") or None, _count(fields, "build_number")),
+    )
+
+
+def _test(fields: Mapping[str, str]) -> Test:
+    # Only ik_llama.cpp's `test` field tells tg128@pp512 from pp512+tg128.
+    named = parse_test(fields.get("test", ""))
+    if named and named.depth:
+        return named
+    counts = {key: _count(fields, key) for key in ("n_prompt", "n_gen", "n_depth")}
+    for key, count in counts.items():
+        if key in fields and count is None:
+            raise UnreadableError(f"{key} is empty, so the test is unknown")
+    test = Test(*(count or 0 for count in counts.values()))
+    if test.n_prompt or test.n_gen:
+        return test
+    if named is None:
+        raise UnreadableError("neither n_prompt nor n_gen says which test this is")
+    return named._replace(depth=test.depth)
+
+
+def _count(fields: Mapping[str, str], key: str) -> int | None:
+    if not fields.get(key):
+        return None
+    try:
+        number = parse_number(fields[key], whole=True)
+    except UnreadableError as error:
+        raise UnreadableError(f"{key}: {error}") from None
+    if not 0 <= number < 2**53 or not number.is_integer():
+        raise UnreadableError(f"{key}: {fields[key]!r} is not a count")
+    return int(number)
+
+
+def _flagged_backend(fields: Mapping[str, str]) -> str | None:
+    if not fields.keys() & _BACKEND_FLAGS.keys():
+        return None
+    name = next((name for flag, name in _BACKEND_FLAGS.items() if fields.get(flag, "").lower() in ("1", "true")), "CPU")
+    is_amd = re.search("AMD|Radeon|Instinct", fields.get("gpu_info", ""))
+    return "ROCm" if name == "CUDA" and is_amd else name  # ROCm builds set the cuda flag

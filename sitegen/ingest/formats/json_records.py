@@ -1,0 +1,117 @@
+"""JSON and JSONL output, recovered object by object: arrays are often unclosed, appended, wrapped or interleaved."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from sitegen.ingest.formats.fields import is_result, make_row
+from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
+from sitegen.ingest.redact import redact
+
+MAX_NESTING = 100
+MARK = "\0"  # stands where an object was; decoded text has no NULs of its own
+
+_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[{}\[\]]')
+_STRING = r'"((?:[^"\\\n]++|\\.)*+)"'
+_PAIR = re.compile(rf'"(\w{{1,60}})"\s*+:\s*+(?:{_STRING}|(\[[^\[\]]*+\])|([^\s,{{}}\[\]"]++))')
+_SURROGATES = re.compile("[\ud800-\udfff\0]")
+
+
+class JsonRecord(NamedTuple):
+    text: str
+    is_whole: bool
+
+
+class _Open:
+    """An object whose closing brace has not been seen."""
+
+    def __init__(self, start: int) -> None:
+        self.start = self.last = start
+        self.has_build = self.has_rate = False
+        self.arrays = 0
+
+
+def lift_records(text: str) -> tuple[str, list[JsonRecord]]:
+    """Take llama-bench's objects out of the text, leaving a MARK for each and every other line in its place."""
+    pieces: list[str] = []
+    records: list[JsonRecord] = []
+    position = 0
+    for start, end, is_whole in sorted(_spans(text)):
+        if start >= position:
+            records.append(JsonRecord(text[start:end], is_whole))
+            pieces += text[position:start], MARK, "\n" * text.count("\n", start, end)
+            position = end
+    return "".join([*pieces, text[position:]]), records
+
+
+def _spans(text: str) -> list[tuple[int, int, bool]]:
+    spans: list[tuple[int, int, bool]] = []
+    stack: list[_Open] = []
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token == "{":
+            # After a record that was cut, the next run's record is not its member: no key introduces it.
+            if stack and stack[-1].has_build and not _is_member(text, match.start()):
+                cut = stack.pop()
+                spans.append((cut.start, cut.last, False))
+            stack.append(_Open(match.start()))
+        elif not stack:
+            continue
+        elif token == "}":
+            closed = stack.pop()
+            if closed.has_rate:
+                spans.append((closed.start, match.end(), True))
+        elif token in "[]":
+            stack[-1].arrays += 1 if token == "[" else -1
+        else:
+            stack[-1].last = match.end()
+            stack[-1].has_rate |= token == '"avg_ts"'
+            stack[-1].has_build |= token == '"cpu_info"' or token == '"build_commit"'
+        if stack and max(len(stack), stack[-1].arrays) > MAX_NESTING:
+            raise UnreadableError(f"JSON is nested more than {MAX_NESTING} levels deep")
+    last_whole = max((start for start, _, is_whole in spans if is_whole), default=-1)
+    cuts = [cut for cut in stack if cut.has_rate or (cut.has_build and cut.start > last_whole)]
+    return spans + [(cut.start, cut.last, False) for cut in cuts]
+
+
+def _is_member(text: str, start: int) -> bool:
+    before = text[max(0, start - 200) : start].rstrip()
+    return before.endswith(("},", '":')) or before.removesuffix("[").rstrip().endswith('":')
+
+
+def parse_record(record: JsonRecord, line: int, form: str) -> tuple[Row, str] | None:
+    """Return the row and its publishable text, or None for an object that is not llama-bench's."""
+    if not record.is_whole:
+        raise CutShortError("the JSON record stops before its closing brace")
+    text = redact(record.text)
+    try:
+        parsed: dict[str, Any] = json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=str)
+    except ValueError:
+        parsed = _salvage(text)
+    if not is_result(parsed):
+        return None
+    samples = parsed.get("samples_ts", parsed.get("samples_ns"))
+    fields = {
+        _SURROGATES.sub("", key): _SURROGATES.sub("", str(int(value) if isinstance(value, bool) else value))
+        for key, value in parsed.items()
+        if isinstance(value, str | bool)
+    }
+    if "avg_ts" not in fields or not is_result(fields):
+        raise UnreadableError("the JSON record has no usable avg_ts or model")
+    return make_row(fields, line, form, repetitions=len(samples) or None if isinstance(samples, list) else None), text
+
+
+def _salvage(text: str) -> dict[str, Any]:
+    """Read the pairs of an object that is not valid JSON: a bare `nan`, a stray comma, or stderr inside it."""
+    fields: dict[str, Any] = {}
+    for match in _PAIR.finditer(text):
+        key, string, array, bare = match.groups()
+        if key in fields:
+            raise UnreadableError(f"the JSON record is damaged: it holds {key} twice")
+        if array is not None:
+            fields[key] = [item for item in array[1:-1].split(",") if item.strip()]
+        elif bare is not None and re.match(r",\d", text[match.end() : match.end() + 2]):
+            raise UnreadableError(f"the JSON record is damaged: {key} has a comma in its number")
+        elif bare != "null":
+            fields[key] = bare or re.sub(r'\\(["\\/])', r"\1", string or "")
+    return fields

@@ -1,0 +1,31 @@
+"""Output of other tools that resembles llama-bench's. It is named, and never read as results."""
+
+import re
+
+_BENCHY = "llama-benchy output: it times an HTTP server from the client, which is not comparable with llama-bench"
+_BATCHED = "llama-batched-bench output: its speeds are summed over parallel sequences"
+_SWEEP = "llama-sweep-bench output: it measures single batches, with no model or deviation"
+_LLAMAFILE = "llamafile-bench output: it has other defaults, and no backend or deviation"
+SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
+
+_SIGNS = (
+    (r"\bttfr \(ms\)|\bpeak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|^llama-benchy \(|\bt_s_mean\b", _BENCHY),
+    (r'"(?:pp|tg)_throughput"', _BENCHY),
+    (r'\bTG[\s|]++B[\s|]++N_KV\b|"pl"\s*+:.{0,400}"speed_pp"', _BATCHED),
+    (r'\bTG[\s|]++N_KV\b|"speed_pp"', _SWEEP),
+    (r"\bcpu_info\s*+\|\s*+model_filename\s*+\|\s*+size\b", _LLAMAFILE),
+)
+_PATTERNS = [(re.compile(pattern), reason) for pattern, reason in _SIGNS]
+_OTHER_PROGRAM = re.compile(
+    r"^(?:build: \d+ \(\w+\) with |main: (?:build = |n_kv_max|llama backend init|server is listening)|system_info: "
+    r"|Available devices:|version: \d|srv +\w+:|usage: \S*llama-bench)"
+)
+
+
+def name_lookalike(line: str) -> str | None:
+    return next((reason for pattern, reason in _PATTERNS if pattern.search(line)), None)
+
+
+def is_other_program(line: str) -> bool:
+    """Whether the line shows that the device banner around it belongs to llama-cli, llama-server or the like."""
+    return _OTHER_PROGRAM.match(line) is not None

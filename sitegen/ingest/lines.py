@@ -1,0 +1,94 @@
+"""What one line of a log is. Most lines recur from log to log, so short ones are classified once."""
+
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sitegen.ingest.banners import parse_banner
+from sitegen.ingest.command import parse_command
+from sitegen.ingest.diagnose import find_symptom
+from sitegen.ingest.formats import csv_rows, lookalikes, sql_rows, table
+from sitegen.ingest.redact import redact
+from sitegen.records import Build
+
+MAX_LINE = 8192  # characters; JSON is lifted out before this applies
+
+_STAMP = re.compile(
+    r"(?:\[[^\[\]|]{1,60}\] ++|\d{4}-\d\d-\d\d[T ][\d:.,]++(?:Z|[+-][\d:]++)? ++|\d++(?:\.\d++){3} [IWED] ){1,3}(?=\S)"
+)
+_BUILD = re.compile(r"[*`_]{0,2}build: ([\w.+~-]{1,60}) \((\d{1,9})\)[*`_]{0,2}(?!.* with )", re.IGNORECASE)
+_LOADED_FILE = re.compile(r"llama_model_loader: loaded meta data .{0,80}? from (.+) \(version")
+_SLOW_BUILD = re.compile(r"warning: (asserts enabled|debug build|sanitizer enabled)")
+_PROMPT = re.compile(r"\$ \S|(?:\(\S+\) )?\[?<user>@<host>.{0,200}?[$#%] |PS \S.{0,200}>|[A-Z]:\\\S{0,200}>")
+# Only lines of these shapes are published as part of a run. Prose, and the output of other commands, never is.
+_OUTPUT = re.compile(
+    r"[a-z][a-z0-9]*+_\w++(?:\(\))? *+:|(?:main|load|error|warning|WARNING|DEPRECATED|llama-bench|radv\S*|MESA\S*): "
+    r"|\S+\.(?:c|cc|cpp|cu|cuh|h|hpp|m) *+: ?\d|\S+\(\S*\) ?\[0x|#\d+ +(?:0x|_)|(?:CUDA|ROCm|Hip|HIP|SYCL|CANN) error"
+    r"|roc(?:BLAS|blaslt) (?:error|warning)|terminate called|what\(\):|current device:|(?:hip|cu)\w+\(|GGML_ASSERT"
+    r"|HW Exception|Memory access fault|:\d:\w+\.cpp|libc\+\+abi|LLVM ERROR|(?:\S*/)?(?:ba|z)?sh: |\S+: line \d+: "
+    r"|\d+ +(?:[Ss]egmentation|Aborted|[Kk]illed|abort|IOT)|.{0,300} failed \(exit \d+\)$|\S*llama-bench\S* : "
+)
+
+
+class Line(NamedTuple):
+    kind: str
+    text: str  # redacted
+    detail: Any = None
+
+
+def classify(raw: str) -> Line:
+    return _classify_short(raw) if len(raw) < 400 else _classify(raw)
+
+
+def _classify(raw: str) -> Line:
+    if len(raw) > MAX_LINE:
+        is_result = "avg_ts" in raw or "±" in raw or " GiB " in raw or " MiB " in raw
+        return Line("too_long" if is_result else "other", "")
+    text = redact(raw.rstrip())
+    stamp = _STAMP.match(text)
+    line = text[stamp.end() if stamp else 0 :].strip()
+    if not line:
+        return Line("blank", "")
+    return _table_line(text, line) or _program_line(text, line)
+
+
+_classify_short = lru_cache(maxsize=1 << 13)(_classify)
+
+
+def _table_line(text: str, line: str) -> Line | None:
+    if reason := lookalikes.name_lookalike(line):
+        return Line("lookalike", "", reason)
+    if header := table.parse_header(line):
+        return Line("header", text, header)
+    if table.is_separator(line):
+        return Line("separator", text)
+    if (start := sql_rows.find_insert(line)) is not None:
+        return Line("insert", line[start:], line[:start])
+    if sql_rows.is_table_start(line):
+        return Line("create_table", "")
+    if csv_header := csv_rows.parse_header(text):
+        return Line("csv_header", text, csv_header)
+    return Line("row", line) if table.looks_like_row(line) else None
+
+
+def _program_line(text: str, line: str) -> Line:
+    if match := _BUILD.match(line):
+        return Line("build", match[0], Build(match[1], int(match[2])))
+    if banner := parse_banner(line.partition(" : ")[2] if "llama-bench" in line else line):
+        return Line("banner", text, banner)
+    is_output = _OUTPUT.match(line) is not None
+    if symptom := find_symptom(line, is_output=is_output):
+        return Line("error", text, symptom)
+    if lookalikes.is_other_program(line):
+        return Line("other_program", "")
+    if match := _LOADED_FILE.match(line):
+        return Line("model_file", text, match[1])
+    if match := _SLOW_BUILD.match(line):
+        return Line("slow_build", text, match[1])
+    if is_output:
+        return Line("output", text)
+    if command := parse_command(line):
+        return Line("command", command.text, command)
+    if _PROMPT.match(line):
+        return Line("prompt", "")
+    return Line("fragment" if line.startswith("|") else "other", text)

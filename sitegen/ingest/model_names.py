@@ -1,0 +1,69 @@
+"""Which model file each row of a run, and its failure, is about."""
+
+import re
+from functools import lru_cache
+
+from sitegen.ingest.formats.row import Facts, Row
+from sitegen.ingest.labels import clean_model_name
+from sitegen.ingest.quants import quant_in_cell, quant_in_name
+from sitegen.ingest.run import Run
+
+Identity = tuple[str | None, float | None, float | None]
+
+# Names that converters and model stores give to every model.
+_ANONYMOUS = re.compile(r"sha256[-:][0-9a-f]+|[0-9a-f]{32,}|model|ggml-model(?:[-_.]\w+)?|~", re.IGNORECASE)
+_LOAD_SETTINGS = ("n_gpu_layers", "n_cpu_moe", "split_mode", "tensor_split", "use_mmap", "load_mode", "devices")
+
+
+def identity(facts: Facts) -> Identity:
+    return facts.model_type, facts.params_b, facts.size_gib
+
+
+@lru_cache(maxsize=4096)
+def name_from_path(path: str) -> str | None:
+    """The model's name in a file path or in a `-hf` repository, with or without `:quant`."""
+    name, _, quant = re.split(r"[/\\]", path.rstrip("/\\"))[-1].partition(":")
+    name = clean_model_name(name)
+    if not name or _ANONYMOUS.fullmatch(name):
+        return None
+    return f"{name}-{quant}" if quant and quant_in_name(quant) else name
+
+
+def files_of_rows(run: Run, rows: list[Row]) -> dict[Identity, str]:
+    """The model files of rows that name none themselves, where the rest of the run leaves no doubt."""
+    models = list(dict.fromkeys(identity(row.facts) for row in rows))
+    known = {(identity(row.facts), row.facts.model_file) for row in rows if row.facts.model_file}
+    if known:
+        return dict(known) if len(known) == len(dict(known)) else {}
+    asked = run.command.models if run.command else ()
+    # llama-bench takes the models in order, so a run that died has printed the first few.
+    if asked and (len(asked) == len(models) or (len(asked) > len(models) and run.errors)):
+        return dict(zip(models, asked, strict=False))
+    blamed = next((symptom for _, symptom in run.errors if symptom.model_file), None)
+    if asked or len(models) != 1 or blamed is None or blamed.model_file is None:
+        return {}
+    # A model is loaded again only when a load setting is swept. Otherwise the one that failed to load is the next.
+    load_settings = {tuple(pair for pair in row.facts.settings if pair[0] in _LOAD_SETTINGS) for row in rows}
+    if (blamed.while_loading and len(load_settings) < 2) or _contradicts(blamed.model_file, rows[0].facts):
+        return {}
+    return {models[0]: blamed.model_file}
+
+
+def file_of_failure(run: Run, rows: list[Row]) -> str | None:
+    """The model file that an error or the command blames. None leaves the failure with the last row's model."""
+    blamed = next((symptom.model_file for _, symptom in run.errors if symptom.model_file), None)
+    asked = run.command.models if run.command else ()
+    if len(asked) == 1:
+        return asked[0] if not rows else None
+    return blamed or (None if rows else run.model_file or next(iter(asked), None))
+
+
+def _contradicts(path: str, facts: Facts) -> bool:
+    name = name_from_path(path) or ""
+    in_name, in_cell = quant_in_name(name), quant_in_cell(facts.model_type or "")
+    if in_name and in_cell and in_name[:2] != in_cell[:2]:
+        return True
+    size = re.search(r"(?<![\w.])(\d{1,4}(?:\.\d+)?)([BM])(?![a-z])", name.replace("_", "-"), re.IGNORECASE)
+    if not size or not facts.params_b:
+        return False
+    return not 0.7 < float(size[1]) / (1000 if size[2] in "Mm" else 1) / facts.params_b < 1.4

@@ -1,0 +1,34 @@
+"""Quant names: from a model's file name, or from the file type that ends the model cell."""
+
+import re
+from functools import lru_cache
+
+_IN_FILE_NAME = re.compile(
+    r"(?<![A-Za-z0-9])((?:IQ|TQ|Q)\d(?:_(?:K[STL]?|KSS|KV|XXS|XS|XL|NL|BN|[SML0-8]|R\d{1,2}|G\d{2,3})){1,3}"
+    r"|BF16|FP?16|FP?32|F8_E4M3|MXFP4(?:_MOE)?|NVFP4)(?![A-Za-z0-9])",
+    re.IGNORECASE,
+)
+_SPELLINGS = {"FP16": "F16", "FP32": "F32", "IQ2_XSS": "IQ2_XXS", "IQ3_XSS": "IQ3_XXS"}
+# File types whose quant is not simply their first word.
+_FILE_TYPES = {
+    "Q2_K - Medium": "Q2_K",
+    "IQ3_S mix": "IQ3_M",
+    "MXFP4 MoE": "MXFP4_MOE",
+    "Q4_1, some F16": "Q4_1_SOME_F16",
+}
+_GRADES = {"Extra small": "_XS", "Small": "_S", "Medium": "_M", "Large": "_L"}
+_IN_CELL = re.compile(rf" ((?:IQ|TQ|Q)\d_\w+|B?F16|F32|F8_E4M3|MXFP4\w*|NVFP4)(?: - ({'|'.join(_GRADES)}))?(?!\w)")
+
+
+@lru_cache(maxsize=4096)
+def quant_in_name(name: str) -> str | None:
+    found = _IN_FILE_NAME.findall(name)
+    return _SPELLINGS.get(found[-1].upper(), found[-1].upper()) if found else None
+
+
+def quant_in_cell(cell: str) -> str | None:
+    for printed, quant in _FILE_TYPES.items():
+        if printed in cell:
+            return quant
+    match = _IN_CELL.search(cell)
+    return _SPELLINGS.get(match[1], match[1]) + _GRADES.get(match[2], "") if match else None

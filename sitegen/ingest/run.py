@@ -1,0 +1,47 @@
+"""One invocation of llama-bench, as far as its text shows it."""
+
+from dataclasses import dataclass, field
+
+from sitegen.ingest.command import Command
+from sitegen.ingest.diagnose import Symptom
+from sitegen.ingest.formats.row import Row
+from sitegen.records import NO_BUILD, Build, Device
+
+
+@dataclass(slots=True)
+class Run:
+    line: int = 0
+    text: list[str] = field(default_factory=list)  # redacted, and only what belongs to the run
+    rows: list[Row] = field(default_factory=list)
+    command: Command | None = None
+    build: Build = NO_BUILD
+    banners: dict[str, str] = field(default_factory=dict)  # backend: "found", "none" or "loaded"
+    devices: dict[tuple[str, int], Device] = field(default_factory=dict)  # by backend and index
+    model_file: str | None = None  # the file that -v output last loaded
+    slow_build: str | None = None
+    opened: dict[str, int] = field(default_factory=dict)  # format: the line where its output began
+    errors: list[tuple[int, Symptom]] = field(default_factory=list)
+    cut: tuple[int, str] | None = None  # where and how the output stops early
+    has_unreadable_rows: bool = False
+    is_finished: bool = False
+    is_foreign: bool = False  # another program's output
+    companion_rows: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
+    is_explained: bool = False  # that file reports this run's failure, if there is one
+
+    @property
+    def has_died(self) -> bool:
+        return any(symptom.pattern.is_fatal for _, symptom in self.errors)
+
+    @property
+    def has_banner(self) -> bool:
+        return bool(self.devices) or "found" in self.banners.values() or "none" in self.banners.values()
+
+    @property
+    def is_llama_bench(self) -> bool:
+        """Whether there is evidence of a run, beyond an error line that could be any program's."""
+        if self.rows or self.opened.keys() - {"json"}:
+            return True
+        if self.is_foreign:
+            return False
+        is_named = any(self.command or self.opened or symptom.model_file for _, symptom in self.errors)
+        return self.has_banner or is_named or self.cut is not None

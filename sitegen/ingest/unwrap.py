@@ -1,0 +1,50 @@
+"""Rejoin what a terminal or a shell spread over several lines, leaving every line number as it was."""
+
+from sitegen.ingest.formats import table
+
+_MOST_PIECES = 40
+
+
+def unwrap(text: str) -> list[str]:
+    """Split into lines. A rejoined line stands where it began, and the lines that it took are left empty."""
+    lines = text.split("\n")
+    starts, ends = text.count("\n|") + text.startswith("|"), text.count("|\n") + text.endswith("|")
+    if starts == ends and not _has_continuation(text):
+        return lines
+    for index, line in enumerate(lines):
+        if line.endswith((" \\", " `", " ^")):
+            _join_command(lines, index)
+        elif line.startswith("|") and len(line) < 400 and not _is_whole(line):
+            _join_table_line(lines, index)
+    return lines
+
+
+def _has_continuation(text: str) -> bool:
+    return " \\\n" in text or " `\n" in text or " ^\n" in text
+
+
+def _join_command(lines: list[str], index: int) -> None:
+    for following in range(index + 1, min(index + _MOST_PIECES, len(lines))):
+        if not lines[index].endswith((" \\", " `", " ^")) or "|" in lines[following].partition(" | tee")[0]:
+            return
+        lines[index], lines[following] = lines[index][:-1] + lines[following].strip(), ""
+
+
+def _is_whole(line: str) -> bool:
+    if len(line) > 1000:
+        return False
+    if table.is_separator(line) or table.parse_header(line):
+        return True
+    return line.rstrip().endswith("|") and table.has_rate(line)
+
+
+def _join_table_line(lines: list[str], index: int) -> None:
+    joined = lines[index]
+    for following in range(index + 1, min(index + 3, len(lines))):
+        piece = lines[following]
+        if not piece or table.starts_line(piece):
+            return
+        joined += piece
+        if _is_whole(joined):
+            lines[index : following + 1] = [joined] + [""] * (following - index)
+            return
