@@ -1,0 +1,1 @@
+"""The normalized dataset: duplicates, machines, campaigns, cells, comparison and export."""

@@ -1,0 +1,110 @@
+"""Results into cells. Nothing is overwritten or averaged: a sweep splits its row, and repeats stay together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from sitegen.dataset.hardware import count_devices, is_disjoint, main_devices
+from sitegen.dataset.settings import effective_settings
+from sitegen.records import BADGES, Result, Setup, Test, Value
+
+Variant = tuple[tuple[str, Value | None], ...]  # the settings that vary in a row; None where not recorded
+UNKNOWN_BACKEND = "unknown"
+REPEAT_TOLERANCE = 0.10
+
+
+class RowKey(NamedTuple):
+    model: str
+    badges: tuple[str, ...]
+    variant: Variant = ()
+
+    @property
+    def detail(self) -> str:
+        """What tells this row from others of its model."""
+        settings = (f"{key}={'not recorded' if value is None else value}" for key, value in self.variant)
+        return ", ".join([*(BADGES.get(badge, badge) for badge in self.badges), *settings])
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        values = [(v is None, isinstance(v, str), 0 if v is None else v) for _, v in self.variant]
+        return self.model.casefold(), self.model, self.badges, values
+
+
+CellKey = tuple[str, Test]  # backend and test
+Cell = list[Result]  # repeats, the latest last
+Rows = dict[RowKey, dict[CellKey, Cell]]
+
+
+def group_rows(results: Iterable[Result]) -> Rows:
+    """Group by row and cell, with sweeps not yet split."""
+    rows: dict[tuple[str, tuple[str, ...]], dict[CellKey, Cell]] = defaultdict(dict)
+    for result in results:
+        model = result.model
+        cells, key = rows[model.name or "", model.badges], (result.backend.name or UNKNOWN_BACKEND, result.test)
+        if key in cells:
+            cells[key].append(result)
+        else:
+            cells[key] = [result]
+    return {RowKey(*row): cells for row, cells in rows.items()}
+
+
+def crowded_cells(rows: Rows) -> list[Cell]:
+    return [cell for cells in rows.values() for cell in cells.values() if len(cell) > 1]
+
+
+def split_sweeps(sides: Sequence[Rows]) -> list[Rows]:
+    """Split every row in which one cell holds different setups. Sides that will be compared are split alike."""
+    varying: dict[RowKey, set[str]] = defaultdict(set)
+    for rows in sides:
+        for row, cells in rows.items():
+            for cell in cells.values():
+                if len(cell) > 1:
+                    cell.sort(key=lambda result: result.time or "")  # stable, so source, file and line break ties
+                    varying[row] |= _varying({result.setup for result in cell})
+    split: list[Rows] = [{row: cells for row, cells in rows.items() if not varying.get(row)} for rows in sides]
+    for row, keys in varying.items():
+        if not keys:
+            continue
+        setups = {result.setup for rows in sides for cell in rows.get(row, {}).values() for result in cell}
+        variants = _variants(setups, sorted(keys))
+        for rows, out in zip(sides, split, strict=True):
+            for key, cell in rows.get(row, {}).items():
+                for result in cell:
+                    cells = out.setdefault(row._replace(variant=variants[result.setup]), {})
+                    cells.setdefault(key, []).append(result)
+    return split
+
+
+def repeats_disagree(cell: Cell) -> bool:
+    speeds = [result.tps for result in cell]
+    return max(speeds) - min(speeds) > REPEAT_TOLERANCE * min(speeds)
+
+
+def variant_value(setup: Setup, key: str) -> Value | None:
+    if key == "build":
+        return setup.build.label
+    return count_devices(setup) if key == "hardware" else effective_settings(setup).get(key)
+
+
+def _varying(setups: set[Setup]) -> set[str]:
+    if len(setups) == 1:
+        return set()
+    keys = {"build", *(key for setup in setups for key, _ in setup.settings)} - {"hardware"}
+    varying = {key for key in keys if len({variant_value(setup, key) for setup in setups} - {None}) > 1}
+    hardware = {Setup(devices=setup.devices, cpu=setup.cpu) for setup in setups}
+    counts = {len(main_devices(setup.devices)) for setup in hardware} - {0}
+    if len(counts) > 1 or any(is_disjoint(*pair) for pair in combinations(hardware, 2)):
+        varying.add("hardware")
+    return varying
+
+
+def _variants(setups: set[Setup], keys: list[str]) -> dict[Setup, Variant]:
+    """A setup that does not record a swept setting joins the one variant that it fits, else stands alone."""
+    own: dict[Setup, Variant] = {setup: tuple((key, variant_value(setup, key)) for key in keys) for setup in setups}
+    complete = {variant for variant in own.values() if all(value is not None for _, value in variant)}
+    for setup, variant in own.items():
+        if variant not in complete:
+            fits = [full for full in complete if all(a[1] in (None, b[1]) for a, b in zip(variant, full, strict=True))]
+            own[setup] = fits[0] if len(fits) == 1 else variant
+    return own

@@ -1,0 +1,61 @@
+"""Which device names mean the same hardware. One GPU has several names, and one name covers many GPUs."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+from sitegen.records import Device, Setup
+
+_TIERS = frozenset({"ti", "super", "xt", "xtx", "gre", "max", "ultra", "laptop", "mobile"})
+_INTEGRATED = re.compile(r"Processor|Ryzen|llvmpipe|\bUHD Graphics|Iris")
+
+
+@lru_cache(maxsize=1024)
+def signature(name: str) -> frozenset[str]:
+    """The words that tell one product from another. Empty for a name such as "AMD Radeon Graphics"."""
+    words = re.findall(r"[a-z0-9]+", re.sub(r"\([^()]*\)|\d+-core|@.*", " ", name.lower()))
+    tiers = _TIERS | {"pro"} if "apple" in words else _TIERS
+    return frozenset(word for word in words if word in tiers or any(char.isdigit() for char in word))
+
+
+def main_devices(devices: Collection[Device]) -> list[Device]:
+    """The discrete devices, or all of them where there is none."""
+    real = [device for device in devices if "<address>" not in device.name]
+    return [device for device in real if not (device.integrated or _INTEGRATED.search(device.name))] or real
+
+
+def is_different(one: Device, other: Device) -> bool:
+    """Whether two devices are plainly not the same product. Lack of evidence is not a difference."""
+    if one.arch and other.arch and one.arch[:2] == other.arch[:2] and one.arch != other.arch:
+        return True
+    first, second = signature(one.name), signature(other.name)
+    if first and second:
+        return first != second
+    vendors = [set(re.findall("amd|nvidia|intel|apple|qualcomm", device.name.lower())) for device in (one, other)]
+    return all(vendors) and vendors[0] != vendors[1]
+
+
+def is_disjoint(one: Setup, other: Setup) -> bool:
+    """Whether two runs plainly share no hardware: by their GPUs if both list some, else by their CPUs."""
+    if one.devices and other.devices:
+        return all(is_different(a, b) for a in main_devices(one.devices) for b in main_devices(other.devices))
+    return bool(one.cpu and other.cpu and is_different(Device(one.cpu), Device(other.cpu)))
+
+
+def describe_hardware(setups: Iterable[Setup]) -> list[str]:
+    """Name each kind of device once, by its most specific name, or the CPUs where no run lists a device."""
+    setups = list(setups)
+    seen = Counter(device for setup in setups for device in main_devices(setup.devices))
+    kinds: list[Device] = []
+    for device in sorted(main_devices(seen), key=lambda d: (not signature(d.name), not d.arch, -seen[d], d.name)):
+        if all(is_different(device, kind) for kind in kinds):
+            kinds.append(device)
+    names = [f"{kind.name} ({kind.arch})" if kind.arch and not signature(kind.name) else kind.name for kind in kinds]
+    return names or sorted({setup.cpu for setup in setups if setup.cpu})
+
+
+def count_devices(setup: Setup) -> str | None:
+    """`2 × Card X`, for telling apart runs that saw different devices."""
+    counts = Counter(device.name for device in main_devices(setup.devices))
+    return ", ".join(f"{count} × {name}" if count > 1 else name for name, count in counts.items()) or setup.cpu

@@ -1,0 +1,80 @@
+"""Names that depend on the whole dataset: models whose names clash, and the tags of backends."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from sitegen.records import Backend, Model
+
+# Builds count tied embeddings differently, so one file can print somewhat different parameter counts.
+_SAME_FILE_RATIO = 1.35
+
+
+def separate_models(models: Iterable[Model]) -> dict[Model, Model]:
+    """Give new names to different models that share one. Only those that change are returned."""
+    by_name: dict[str, list[Model]] = defaultdict(list)
+    for model in models:
+        if model.name and model.type:
+            by_name[model.name].append(model)
+    renamed: dict[Model, Model] = {}
+    for name, alike in by_name.items():
+        groups: list[list[Model]] = []
+        for model in sorted(alike, key=lambda m: (-(m.params_b or 0), -(m.size_gib or 0), m.quant or "")):
+            group = next((group for group in groups if _is_same(group[0], model)), None)
+            if group:
+                group.append(model)
+            else:
+                groups.append([model])
+        if len(groups) > 1:
+            renamed |= {m: m._replace(name=f"{name} ({_describe(group[0])})") for group in groups for m in group}
+    return renamed
+
+
+def _is_same(one: Model, other: Model) -> bool:
+    pairs = [(a, b) for a, b in ((one.params_b, other.params_b), (one.size_gib, other.size_gib)) if a and b]
+    if one.name == one.type and other.name == other.type:  # named by the model cell alone
+        return all(a == b for a, b in pairs)
+    is_same_quant = one.quant == other.quant or not (one.quant and other.quant)
+    return is_same_quant and all(max(a, b) / min(a, b) < _SAME_FILE_RATIO for a, b in pairs)
+
+
+def _describe(model: Model) -> str:
+    parts = [] if model.name == model.type or not model.quant else [model.quant]
+    if model.params_b:
+        parts.append(f"{model.params_b:.2f} B" if model.params_b >= 1 else f"{model.params_b * 1000:.2f} M")
+    if model.size_gib:
+        parts.append(f"{model.size_gib:.2f} GiB" if model.size_gib >= 1 else f"{model.size_gib * 1024:.2f} MiB")
+    return ", ".join(parts)
+
+
+def tag_backends(backends: Collection[Backend], explained: Collection[str]) -> dict[Backend, Backend]:
+    """Find each backend's tags: suffixes from file names, those a legend explains, and those that make a pair."""
+    given: dict[str, set[str]] = defaultdict(set)
+    for backend in backends:
+        if backend.name:
+            given[backend.name].update(backend.tags)
+    known = {*explained, *(tag for tags in given.values() for tag in tags)}
+    tagged = {}
+    for backend in backends:
+        if not backend.name:
+            continue
+        name = backend.name
+        parts = _suffixes(name, known)
+        tags = tuple(
+            part
+            for index, part in enumerate(parts)
+            if index
+            and (part in given[name] or part in explained or "-".join(parts[:index] + parts[index + 1 :]) in given)
+        )
+        if tags != backend.tags:
+            tagged[backend] = Backend(backend.name, tags)
+    return tagged
+
+
+def _suffixes(name: str, known: Collection[str]) -> list[str]:
+    """Split at hyphens, except inside a known tag."""
+    parts = name.split("-")
+    for words in sorted((tag.split("-") for tag in known if "-" in tag), key=lambda w: (-len(w), w)):
+        for index in range(1, len(parts)):
+            if parts[index : index + len(words)] == words:
+                parts[index : index + len(words)] = ["-".join(words)]
+    return parts

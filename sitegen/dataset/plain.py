@@ -1,0 +1,78 @@
+"""The grid as tables of plain text, for Markdown and for readers without JavaScript."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitegen.dataset.assemble import Dataset, Sheet
+from sitegen.dataset.cells import Cell, RowKey
+from sitegen.records import FAILURE_KINDS, Failure, Result, Test
+
+
+class PlainTable(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+class PlainSection(NamedTuple):
+    title: str
+    tables: list[PlainTable]
+
+
+def plain_sections(dataset: Dataset) -> Iterator[PlainSection]:
+    for machine in dataset.machines:
+        for sheet in reversed(machine.sheets):
+            title = " · ".join(filter(None, (sheet.machine, sheet.campaign)))
+            yield PlainSection(title, _speed_tables(sheet) + _failure_tables(sheet.failures))
+
+
+def format_speed(tps: float, stddev: float | None) -> str:
+    """A deviation of zero mostly means one repetition, so it is not shown as one."""
+    return f"{tps:.2f} ± {stddev:.2f}" if stddev and stddev >= 0.005 else f"{tps:.2f}"
+
+
+def row_label(row: RowKey) -> str:
+    return f"{row.model} ({detail})" if (detail := row.detail) else row.model
+
+
+def _speed_tables(sheet: Sheet) -> list[PlainTable]:
+    texts: dict[Test, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for row in sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order):
+        label = row_label(row)
+        for (backend, test), cell in sheet.rows.get(row, {}).items():
+            texts[test][label][backend] = _cell_text(cell)
+        for (backend, test), cause in sheet.gaps.get(row, {}).items():
+            texts[test][label][backend] = _gap_text(cause)
+    tables = []
+    for test in sorted(texts, key=lambda test: test.order):
+        backends = sorted({backend for cells in texts[test].values() for backend in cells})
+        rows = [[label, *(cells.get(name, "–") for name in backends)] for label, cells in texts[test].items()]
+        tables.append(PlainTable(f"{test.label}, tokens per second", ["Model", *backends], rows))
+    return tables
+
+
+def _cell_text(cell: Cell) -> str:
+    latest = format_speed(cell[-1].tps, cell[-1].stddev)
+    if len(cell) == 1:
+        return latest
+    return f"{latest} (earlier: {'; '.join(format_speed(result.tps, result.stddev) for result in cell[:-1])})"
+
+
+def _gap_text(cause: Failure | Result) -> str:
+    return f"failed: {cause.kind}" if isinstance(cause, Failure) and cause.kind != "incomplete" else "cut off"
+
+
+def _failure_tables(failures: list[Failure]) -> list[PlainTable]:
+    rows = [
+        [
+            failure.model.name or "–",
+            failure.backend.name or "–",
+            "–" if failure.depth is None else str(failure.depth),
+            FAILURE_KINDS[failure.kind],
+            failure.message,
+            failure.origin.file,
+        ]
+        for failure in failures
+    ]
+    return [PlainTable("Failed runs", ["Model", "Backend", "Depth", "Cause", "Message", "File"], rows)] if rows else []
