@@ -1,0 +1,212 @@
+"""The command line. This is the only code that prints or exits.
+
+Commands import their work when they run, so that `--help` and `--version` stay instant.
+"""
+
+import gc
+import io
+import math
+import os
+import sys
+import time
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sitegen.errors import SitegenError, UsageError
+from sitegen.report import describe_files, describe_warnings, harmless, summarize
+
+if TYPE_CHECKING:
+    from sitegen.dataset.assemble import Dataset
+    from sitegen.project import Project, Request
+
+_config_option = click.option("-c", "--config", metavar="CONFIG", help="Use this sitegen.toml.")
+_strict_option = click.option("--strict", is_flag=True, help="Exit with status 1 if there is any warning.")
+
+
+class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Data is UTF-8 whatever the locale. Messages follow the locale, and survive what it cannot show.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+        try:
+            return super().main(*args, **kwargs)
+        except SitegenError as error:
+            _say(str(error), "error")
+            sys.exit(error.exit_status)
+        except OSError as error:
+            _say(f"{error.filename}: {error.strerror}." if error.filename else str(error), "error")
+            sys.exit(1)
+
+
+def _say(message: str, level: str = "") -> None:
+    label = click.style(f"{level}: ", fg="red" if level == "error" else "yellow") if level else ""
+    click.echo(label + harmless(message), err=True)
+
+
+def _takes_paths(command: Callable[..., None]) -> Callable[..., None]:
+    """Add PATHs, -c and --source to a command, and hand them over as one request."""
+
+    @click.argument("paths", nargs=-1, metavar="[PATH]...")
+    @_config_option
+    @click.option("--source", "sources", multiple=True, metavar="NAME=PATH", help="Read one named source from PATH.")
+    @wraps(command)
+    def with_request(paths: tuple[str, ...], config: str | None, sources: tuple[str, ...], **options: Any) -> None:
+        from sitegen.project import Request
+
+        pairs = [source.partition("=") for source in sources]
+        if not all(name and path for name, _, path in pairs):
+            raise UsageError("--source takes NAME=PATH, such as --source december=logs.")
+        command(Request(paths, config, {name: os.path.expanduser(path) for name, _, path in pairs}), **options)
+
+    return with_request
+
+
+def _read(request: "Request") -> tuple["Project", "Dataset"]:
+    from sitegen.pipeline import read_dataset
+    from sitegen.project import open_project
+
+    gc.disable()  # Records hold no cycles and live until exit, so collecting would only cost time.
+    started, is_showing = time.monotonic(), False
+
+    def progress(done: int, total: int) -> None:
+        nonlocal is_showing
+        is_showing = sys.stderr.isatty() and time.monotonic() - started > 0.7
+        if is_showing:
+            click.echo(f"\rReading logs: {done:,} of {total:,}".ljust(50), nl=False, err=True)
+
+    project = open_project(request)
+    dataset = read_dataset(project, progress=progress)
+    if is_showing:
+        click.echo("\r".ljust(51) + "\r", nl=False, err=True)
+    return project, dataset
+
+
+def _read_usable(request: "Request", *, strict: bool = False) -> tuple["Project", "Dataset"]:
+    from sitegen.pipeline import require_usable
+
+    project, dataset = _read(request)
+    for warning in describe_warnings(dataset.records, most=10):
+        _say(warning, "warning")
+    require_usable(dataset, strict=strict)
+    return project, dataset
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="llama-bench-sitegen", prog_name="sitegen")
+def main() -> None:
+    """Turn llama-bench logs into a static benchmark explorer.
+
+    A PATH is a log, a folder of logs, a folder that holds sitegen.toml, an exported results.json, or - for standard
+    input. The default is the current folder.
+
+    \b
+    Examples:
+      sitegen serve logs --open     preview while you benchmark
+      sitegen build logs            write the site to ./site
+      sitegen publish logs          put it on GitHub Pages
+    """
+
+
+@main.command()
+@_takes_paths
+@click.option("-o", "--output", default="site", metavar="DIR", show_default=True, help="Write the site here.")
+@_strict_option
+def build(request: "Request", output: str, strict: bool) -> None:
+    """Build the site.
+
+    \b
+    Example:
+      sitegen build logs -o public
+    """
+    from sitegen.output import check_output, write_site
+    from sitegen.render.site import render_site
+
+    check_output(Path(output))
+    project, dataset = _read_usable(request, strict=strict)
+    _say(f"Read {summarize(dataset.records)}.")
+    write_site(render_site(project, dataset), Path(output))
+    _say(f"Built {Path(output, 'index.html')}")
+
+
+@main.command()
+@_takes_paths
+@_strict_option
+def check(request: "Request", strict: bool) -> None:
+    """Say what each file holds, what failed, and what was skipped.
+
+    \b
+    Example:
+      sitegen check logs --strict
+    """
+    from sitegen.pipeline import require_usable
+
+    _, dataset = _read(request)
+    for line in describe_files(dataset.records):
+        click.echo(harmless(line))
+    for warning in describe_warnings(dataset.records):
+        _say(warning, "warning")
+    click.echo(f"\n{summarize(dataset.records)}.")
+    require_usable(dataset, strict=strict)
+
+
+@main.command()
+@_takes_paths
+@click.option("--format", "form", type=click.Choice(["json", "csv", "md"]), help="Default: by FILE's ending, or json.")
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write here instead of to standard output.")
+def export(request: "Request", form: str | None, output: str) -> None:
+    """Print the normalized results.
+
+    \b
+    Example:
+      sitegen export logs --format csv -o results.csv
+    """
+    from sitegen.dataset.export import csv_chunks, json_chunks, markdown_chunks
+    from sitegen.output import write_file
+
+    _, dataset = _read_usable(request)
+    form = form or Path(output).suffix[1:].lower()
+    chunks = (
+        markdown_chunks(dataset) if form == "md" else (csv_chunks if form == "csv" else json_chunks)(dataset.records)
+    )
+    if output == "-":
+        sys.stdout.writelines(chunks)
+    else:
+        write_file(chunks, Path(output))
+        _say(f"Wrote {summarize(dataset.records)} to {output}")
+
+
+@main.command()
+@click.argument("old")
+@click.argument("new")
+@_config_option
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1e6),
+    default=5.0,
+    metavar="PERCENT",
+    help="The smallest move that counts as a change.  [default: 5]",
+)
+@click.option("--format", "form", type=click.Choice(["md", "json"]), default="md", show_default=True)
+@click.option("--fail-on-regression", is_flag=True, help="Exit with status 1 for a slower or newly failing cell.")
+def compare(old: str, new: str, config: str | None, threshold: float, form: str, fail_on_regression: bool) -> None:
+    """Say what got faster, slower or broken between two PATHs.
+
+    \b
+    Example:
+      sitegen compare baseline/results.json logs --fail-on-regression
+    """
+    from sitegen.dataset.comparison import compare_datasets, to_json, to_markdown
+    from sitegen.project import Request
+
+    if math.isnan(threshold):
+        raise UsageError("--threshold must be a number.")
+    before, after = (_read_usable(Request([path], config))[1] for path in (old, new))
+    comparison = compare_datasets(before, after, threshold)
+    sys.stdout.write(to_json(comparison) if form == "json" else to_markdown(comparison))
+    if fail_on_regression and comparison.has_regression:
+        summary = comparison.summary
+        raise SitegenError(f"regression: {summary['slower']} slower, {summary['newly_failing']} newly failing.")

@@ -1,0 +1,207 @@
+"""`sitegen.toml`, validated. Every mistake in a file is reported at once."""
+
+import difflib
+import tomllib
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from sitegen.errors import UsageError
+from sitegen.ingest.decode import decode_document
+from sitegen.ingest.labels import compile_pattern
+
+CONFIG_NAME = "sitegen.toml"
+
+View = Literal["grid", "overview", "charts", "flags", "planner", "changes", "failures"]
+
+
+def _file(path: Path, info: ValidationInfo) -> Path:
+    found: Path = (info.context or {})["folder"] / path
+    if not found.is_file():
+        raise ValueError(f"no such file: {found}. Paths are relative to the configuration file")
+    return found.resolve()
+
+
+def _folder(path: Path, info: ValidationInfo) -> Path:
+    found: Path = (info.context or {})["folder"] / path
+    if not found.is_dir():
+        raise ValueError(f"no such folder: {found}. Paths are relative to the configuration file")
+    return found.resolve()
+
+
+def _web_address(url: str) -> str:
+    if not url.startswith(("https://", "http://")):
+        raise ValueError("must start with https:// or http://")
+    return url
+
+
+def _pattern(pattern: str) -> str:
+    compile_pattern(pattern)
+    return pattern
+
+
+def _git_word(word: str) -> str:
+    if word.startswith("-") or "\0" in word or "\n" in word:
+        raise ValueError("must be one line that does not start with '-'")
+    return word
+
+
+def _date_as_text(value: object) -> object:
+    return value.isoformat() if isinstance(value, date) else value
+
+
+Text = Annotated[str, BeforeValidator(_date_as_text), Field(min_length=1)]
+ExistingFile = Annotated[Path, Field(strict=False), AfterValidator(_file)]
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+PathPattern = Annotated[Text, AfterValidator(_pattern)]
+GitWord = Annotated[Text, AfterValidator(_git_word)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class SourceConfig(_Table):
+    name: Text | None = None
+    path: Annotated[str, Field(pattern=r"^[^\x00\n]+$")] = "."
+    git: GitWord | None = None
+    rev: GitWord | None = None
+    machine: Text | None = None
+    campaign: Text | None = None
+    backend: Text | None = None
+    model: Text | None = None
+    pattern: PathPattern | None = None
+    captured: Text | None = None
+
+    @model_validator(mode="after")
+    def _check_git(self) -> Self:
+        if self.rev and not self.git:
+            raise ValueError("rev needs git, the address of the repository")
+        if self.git and (self.path.startswith(("/", "\\")) or ".." in self.path.replace("\\", "/").split("/")):
+            raise ValueError("with git, path must lie inside the repository")
+        return self
+
+
+class _Description(_Table):
+    hardware: Text | None = None
+    system: Text | None = None
+    notes: list[Text] = []
+    memory_bandwidth_gbs: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+
+
+class MachineConfig(_Description):
+    name: Text
+
+
+class LinkConfig(_Table):
+    label: Text
+    url: WebAddress
+
+
+class LegendConfig(_Table):
+    label: Text
+    tag: Text | None = None
+    text: Text | None = None
+    file: ExistingFile | None = None
+
+    @model_validator(mode="after")
+    def _check_text(self) -> Self:
+        if (self.text is None) == (self.file is None):
+            raise ValueError("needs either text or file")
+        return self
+
+
+class PageConfig(_Table):
+    title: Text
+    file: ExistingFile
+
+
+class RenameConfig(_Table):
+    model: dict[str, Text] = {}
+    backend: dict[str, Text] = {}
+
+
+class Config(_Description):
+    title: Text | None = None
+    description: Text | None = None
+    url: WebAddress | None = None
+    captured: Text | None = None
+    default_view: View = "grid"
+    exclude: list[PathPattern] = []
+    templates: Annotated[Path, Field(strict=False), AfterValidator(_folder)] | None = None
+    stylesheet: ExistingFile | None = None
+    source: list[SourceConfig] = []
+    machine: list[MachineConfig] = []
+    link: list[LinkConfig] = []
+    legend: list[LegendConfig] = []
+    page: list[PageConfig] = []
+    rename: RenameConfig = RenameConfig()
+
+    def own_files(self) -> list[Path]:
+        """What the site is made from besides logs. Scans pass these over, and the preview watches them."""
+        files = [self.stylesheet, self.templates, *(entry.file for entry in self.legend), *(p.file for p in self.page)]
+        return [file for file in files if file]
+
+
+def load_config(path: Path) -> Config:
+    try:
+        table = tomllib.loads(decode_document(path.read_bytes()))
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read: {error.strerror}. Check the path of the configuration.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        advice = "Text needs quotes, and a path with backslashes needs 'single quotes'."
+        raise UsageError(f"{path}: not valid TOML: {error}. {advice}") from None
+    mistakes = _repeated_names(table)
+    try:
+        config = Config.model_validate(table, context={"folder": path.parent})
+    except ValidationError as error:
+        mistakes += [_explain(mistake) for mistake in error.errors()]
+    if mistakes:
+        count = f"{len(mistakes)} mistake{'s' * (len(mistakes) > 1)}"
+        raise UsageError("\n  ".join([f"{path}: {count} in the configuration:", *mistakes]))
+    return config
+
+
+def _repeated_names(table: dict[str, Any]) -> list[str]:
+    mistakes = []
+    for key in ("source", "machine"):
+        entries = table[key] if isinstance(table.get(key), list) else []
+        names = [entry.get("name") if isinstance(entry, dict) else None for entry in entries]
+        mistakes += [
+            f"{key}[{index + 1}].name: {name!r} is used twice. Give each {key} its own name"
+            for index, name in enumerate(names)
+            if name and name in names[:index]
+        ]
+    return mistakes
+
+
+def _explain(mistake: ErrorDetails) -> str:
+    place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"]).lstrip(".")
+    first, last = str(mistake["loc"][0]), str(mistake["loc"][-1])
+    if mistake["type"] == "extra_forbidden":
+        annotation: Any = Config.model_fields[first].annotation if len(mistake["loc"]) > 1 else Config
+        allowed = sorted((get_args(annotation) or [annotation])[0].model_fields)
+        guess = "".join(f" Did you mean {key}?" for key in difflib.get_close_matches(last, allowed, n=1))
+        if not guess and last in Config.model_fields:
+            guess = " Top-level keys must stand above the first [[table]]."
+        return f"{place}: unknown key.{guess} Allowed: {', '.join(allowed)}"
+    if mistake["type"] == "missing":
+        return f"{place}: is required"
+    if mistake["type"] == "list_type" and isinstance(mistake["input"], dict):
+        return f"{place}: write [[{first}]], with double brackets"
+    message = mistake["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    if mistake["type"] == "model_type":
+        message = "should be a table"
+    return f"{place}: {message}" + ("" if mistake["type"] == "value_error" else f", not {mistake['input']!r}")

@@ -1,0 +1,38 @@
+"""Run Git. Arguments are passed as a list, never through a shell."""
+
+import os
+import re
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from sitegen.errors import SitegenError
+
+# Set inside hooks, where they would point every command at the hook's repository.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+
+
+class GitError(SitegenError):
+    """Git refused. The message is Git's own, with credentials in addresses removed."""
+
+
+def git(folder: Path, *arguments: str, env: Mapping[str, str] | None = None, stdin: bytes = b"") -> str:
+    environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+    try:
+        done = subprocess.run(
+            ["git", "-c", "protocol.ext.allow=never", *arguments],
+            cwd=folder,
+            env={**environment, "LC_ALL": "C", **(env or {})},
+            input=stdin,
+            capture_output=True,
+            check=False,
+        )
+    except FileNotFoundError:
+        raise GitError("Git is not installed, or is not on the PATH") from None
+    if done.returncode:
+        raise GitError(without_credentials(done.stderr.decode("utf-8", "replace").strip()))
+    return done.stdout.decode("utf-8", "replace").removesuffix("\n")
+
+
+def without_credentials(text: str) -> str:
+    return re.sub(r"(?<=://)[^/@\s]+@", "", text)

@@ -1,0 +1,41 @@
+"""The stages from a request to a dataset, and the checks that every command makes of it."""
+
+import warnings
+
+from sitegen.dataset.assemble import Dataset, assemble
+from sitegen.errors import NothingFoundError, SitegenError
+from sitegen.ingest.collect import Progress, ReadCache, collect
+from sitegen.project import Project, Request, open_project
+from sitegen.report import describe_warnings
+
+
+def read_dataset(project: Project, *, cache: ReadCache | None = None, progress: Progress | None = None) -> Dataset:
+    config = project.config
+    own_files = [*config.own_files(), *([project.config_path.resolve()] if project.config_path else [])]
+    ignore = {str(path) for path in own_files}
+    findings = collect(project.places, exclude=config.exclude, ignore=ignore, cache=cache, progress=progress)
+    findings.warnings[:0] = project.warnings
+    return assemble(findings, {entry.tag for entry in config.legend if entry.tag})
+
+
+def require_usable(dataset: Dataset, *, strict: bool = False) -> None:
+    records = dataset.records
+    if not records.results and not records.failures:
+        reasons = [f"\n  {skipped.file}: {skipped.reason}" for skipped in records.skipped[:3]]
+        raise NothingFoundError(
+            f"no llama-bench results or failed runs were found.{''.join(reasons)}\n"
+            "Point sitegen at saved output, such as that of: llama-bench -m model.gguf > run.log 2>&1"
+        )
+    if strict and records.warnings:
+        count = len(records.warnings)
+        raise SitegenError(f"{count} warning{'s' * (count > 1)} with --strict. Fix the input, or exclude those files.")
+
+
+def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Dataset]:
+    """Read for the Python API, where warnings go through the `warnings` module."""
+    project = open_project(request)
+    dataset = read_dataset(project)
+    for message in describe_warnings(dataset.records, most=20):
+        warnings.warn(message, stacklevel=3)
+    require_usable(dataset, strict=strict)
+    return project, dataset

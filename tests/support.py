@@ -1,0 +1,82 @@
+"""What many tests need: the command line, the shared inputs, and small logs of our own."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sitegen.dataset.export import json_chunks
+from sitegen.pipeline import read_dataset
+from sitegen.project import Request, open_project
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+DEMO = ROOT / "data" / "demo"
+
+
+def shared(name):
+    """A path in ../shared, which holds other people's logs and is not part of the project."""
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"needs ../shared/{name}, which is not ours to redistribute")
+    return path
+
+
+def sitegen(*arguments, cwd=None, stdin=None, env=None):
+    """Run the real command in a process of its own."""
+    done = subprocess.run(
+        [sys.executable, "-m", "sitegen", *map(str, arguments)],
+        cwd=cwd,
+        input=stdin or "",
+        env={**os.environ, **(env or {})},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        check=False,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def dataset(*paths, config=None, **overrides):
+    return read_dataset(open_project(Request(paths, config, overrides)))
+
+
+def exported(*paths, config=None):
+    """What `sitegen export` prints for these paths, parsed."""
+    return json.loads("".join(json_chunks(dataset(*paths, config=config).records)))
+
+
+def write(folder, files):
+    """Write {relative name: text or bytes} into a folder, and return the folder."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def cuda_banner(name="NVIDIA GeForce RTX 3090", arch="compute capability 8.6"):
+    kind = "ROCm" if arch.startswith("gfx") else "CUDA"
+    return f"ggml_cuda_init: found 1 {kind} devices:\n  Device 0: {name}, {arch}, VMM: no\n"
+
+
+def log(rows=None, *, model="llama 7B Q4_0", size="3.56 GiB", params="6.74 B", backend="CUDA", build=7000, **settings):
+    """A Markdown log. `rows` maps a test to its rate, or to (rate, deviation); `build=None` leaves out that line."""
+    rows = {"pp512": 1000, "tg128": 50} if rows is None else rows
+    columns = ["model", "size", "params", "backend", *settings, "test", "t/s"]
+    lines = [columns, ["---"] * len(columns)]
+    for test, rate in rows.items():
+        tps, stddev = rate if isinstance(rate, tuple) else (rate, 0.1)
+        lines.append([model, size, params, backend, *map(str, settings.values()), test, f"{tps:.2f} ± {stddev:.2f}"])
+    table = "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+    return table + ("" if build is None else f"\nbuild: abc{build:04} ({build})\n")
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "init.defaultBranch=main"]
+    done = subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, capture_output=True, check=True)
+    return done.stdout.decode().strip()
