@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterable
 
 from sitegen.records import Device
 
-_SPELLINGS = {"MTL": "Metal", "HIP": "ROCm"}
+_KNOWN = ("CPU", "CUDA", "ROCm", "Vulkan", "Metal", "BLAS", "OpenCL", "SYCL", "RPC")
+_SPELLINGS = {name.lower(): name for name in _KNOWN} | {"mtl": "Metal", "hip": "ROCm"}
 _HOST_LIBRARIES = ("BLAS", "ZenDNN", "zDNN")
 _VULKAN_DRIVERS = {"radv": "Vulkan_radv", "AMD open-source driver": "Vulkan_amdvlk"}
 
 
 def loaded_backends(printed: str) -> set[str]:
     names = {name.strip() for name in re.split(r"[,+]", printed)}
-    return {_SPELLINGS.get(name, name) for name in names if name}
+    return {_spelled(name) for name in names if name}
 
 
 def gpu_backends(loaded: Iterable[str]) -> set[str]:
@@ -24,7 +25,7 @@ def name_backend(
 ) -> str:
     """`absent` backends found no device, `chosen` is the `dev` setting, and `vulkan` is what Vulkan can see."""
     gpus = gpu_backends(loaded) - set(absent)
-    picked = [(_SPELLINGS.get(name, name), int(slot)) for name, slot in re.findall(r"([A-Za-z]+)(\d{1,3})", chosen)]
+    picked = [(_spelled(name), int(slot)) for name, slot in re.findall(r"([A-Za-z]{1,20}+)(\d{1,3})", chosen)]
     if chosen == "none":
         gpus = set()
     elif picked:
@@ -34,6 +35,10 @@ def name_backend(
     names = sorted(gpus) or [next((name for name in _HOST_LIBRARIES if name in loaded), "CPU")]
     uses_rpc = set(loaded) == {"RPC"} or any(name == "RPC" for name, _ in picked) or (is_remote and not picked)
     return "+".join([*names, "RPC"] if uses_rpc else names)
+
+
+def _spelled(name: str) -> str:
+    return _SPELLINGS.get(name.lower(), name)
 
 
 def _vulkan_name(devices: list[Device], slots: set[int]) -> str:

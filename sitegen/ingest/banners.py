@@ -27,7 +27,7 @@ _RADV_CHIPS = {
 }
 _INTEGRATED = re.compile(r"gfx(?:902|909|90c|103[3567]|1103|115\d)")
 
-_FOUND = re.compile(r"(?:ggml_cuda_init|ggml_init_cublas|ggml_vulkan): [fF]ound (\d{1,3}) (\w+) devices")
+_FOUND = re.compile(r"(?:ggml_cuda_init|ggml_init_cublas|ggml_vulkan): [fF]ound (\d{1,3}) (\w+) devices(?!::)")
 _NONE_FOUND = re.compile(r"ggml_(vulkan): No devices found|ggml_\w+: failed to initialize (CUDA|ROCm)")
 _CUDA_DEVICE = re.compile(r"Device (\d{1,3}): (.+?), (?:compute capability (\d+\.\d+)|(gfx[0-9a-f]+))")
 _VULKAN_DEVICE = re.compile(r"(?:ggml_vulkan: (\d{1,3}) = |Vulkan(\d{1,3}): |ggml_vulkan: Using )([^|]+)\|(.*)")
@@ -50,9 +50,9 @@ class Banner(NamedTuple):
 
 
 def parse_banner(line: str) -> Banner | None:
-    if match := _FOUND.search(line):
+    if match := _FOUND.match(line):
         return Banner(match[2], "found" if int(match[1]) else "none")
-    if match := _NONE_FOUND.search(line):
+    if match := _NONE_FOUND.match(line):
         return Banner("Vulkan" if match[1] else match[2], "none")
     if match := _CUDA_DEVICE.match(line):
         memory = re.search(r"VRAM: (\d{1,9}) MiB", line)

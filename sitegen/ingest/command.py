@@ -59,7 +59,8 @@ class Command(NamedTuple):
 
 def parse_command(line: str) -> Command | None:
     match = _PROGRAM.search(line)
-    if not match or (match.end() == len(line) and not re.search(r"(?:[$#>%] |\.[/\\])\S*$", line[: match.start()])):
+    before = line[: match.start()] if match else ""
+    if not match or (match.end() == len(line) and not re.search(r"(?:[$#>%] |\.[/\\])\S*$", before[-300:])):
         return None
     arguments = line[match.end() :].partition("`")[0]
     options: dict[str, list[str]] = {}
@@ -79,7 +80,7 @@ def parse_command(line: str) -> Command | None:
     repetitions = _counts(options.get("-r", []))
     single = {name: options[flag][0] for flag, name in _SETTING_FLAGS.items() if len(options.get(flag, ())) == 1}
     return Command(
-        text=" ".join(["$", *_ENVIRONMENT.findall(line[: match.start()]), program + arguments[:end]]),
+        text=" ".join(["$", *_ENVIRONMENT.findall(before), program + arguments[:end]]),
         is_llama_bench=program == "llama-bench" and not options.keys() & {"--list-devices", "--help", "-h"},
         models=_models(options),
         planned=_planned(options),

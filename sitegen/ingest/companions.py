@@ -30,6 +30,8 @@ def _join(one: Run, other: Run) -> None:
     for run, companion in ((one, other), (other, one)):
         _share(run, companion)
         run.companion_rows = companion.rows
+        if companion.rows and not companion.cut and not run.has_died:
+            run.errors = []  # in a stream of their own, no later row shows that the run survived them
         run.build = companion.build if run.build == NO_BUILD else run.build
     reporter = max(one, other, key=lambda run: (bool(run.errors), bool(run.cut), bool(run.rows), bool(run.opened)))
     silent = other if reporter is one else one
@@ -42,7 +44,7 @@ def _lend_banner(stderr: list[Run], stdout: list[Run]) -> None:
     if any(run.rows or run.opened for run in stderr) or not any(run.rows for run in stdout):
         return
     for run in stderr:
-        run.is_explained = not run.errors
+        run.is_explained = not run.has_died
     if all(run.devices == stderr[0].devices for run in stderr):
         for run in stdout:
             _share(run, stderr[0])

@@ -74,4 +74,5 @@ def _characters(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
+        data = data.replace(codecs.BOM_UTF16_LE, b"").replace(codecs.BOM_UTF8, b"")
         return data.decode("utf-8" if "±".encode() in data else "cp1252", "replace")

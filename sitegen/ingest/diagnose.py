@@ -50,10 +50,15 @@ PATTERNS = (
         is_fatal=False,
     ),
     Pattern("oom", r"std::bad_alloc", "The program could not get more host memory. Free some, or use a smaller model."),
-    Pattern("oom", r"(?:CUDA|ROCm|Hip|HIP) error: '?out of memory", f"The GPU ran out of memory. {_SMALLER}"),
     Pattern(
         "oom",
-        r"cudaMalloc failed: out of memory|Device memory allocation of size \d+ failed|ErrorOutOf(?:Device|Host)Memory"
+        r"(?:CUDA|ROCm|Hip|HIP) error(?: \d+ at \S+)?: '?out of memory",
+        f"The GPU ran out of memory. {_SMALLER}",
+    ),
+    Pattern(
+        "oom",
+        r"cudaMalloc failed: out of memory|(?:Device m|M)emory allocation of size \d+ failed"
+        r"|ErrorOutOf(?:Device|Host)Memory"
         r"|unable to allocate \S+ buffer|failed to allocate (?:\S+ )?buffer|failed to allocate compute"
         r"|insufficient memory|failed to decode \w+ batch, res = -2|Out of memory: Killed process",
         f"An allocation failed. {_SMALLER}",
@@ -113,7 +118,9 @@ PATTERNS = (
         "llama.cpp met a bug or an unsupported combination. Try another build, and report it with this log.",
     ),
     Pattern(
-        "crash", r"(?:CUDA|ROCm|CANN|MUSA|SYCL) error: \w", "The GPU runtime gave up. Try another build or driver."
+        "crash",
+        r"(?:CUDA|ROCm|CANN|MUSA|SYCL) error(?: \d+ at \S+)?: \w",
+        "The GPU runtime gave up. Try another build or driver.",
     ),
     Pattern(
         "crash",
@@ -138,7 +145,7 @@ PATTERNS = (
     ),
     Pattern(
         "crash",
-        r"(?:^|: |\d +)Illegal instruction",
+        r"(?:^|: |\d ++)Illegal instruction",
         "The program used an instruction that this CPU lacks. Use a build made for this CPU.",
     ),
     Pattern(
@@ -157,6 +164,7 @@ INCOMPLETE_HINT = "The log ends early and shows no error. The run may have been 
 
 _COMPILED = [re.compile(pattern.text) for pattern in PATTERNS]
 _HARMLESS = re.compile(r"pinned memory|No hipBLASLt solution found|hipBlasLT failed|^rocblaslt", re.IGNORECASE)
+_SENTENCE = re.compile(r"[A-Za-z][a-z]*+(?:,? [A-Za-z']++){5}")
 _MODEL_FILE = re.compile(r"(?:main|llama_bench): error: failed to (load|create context with) model '(.+)'")
 _NAMED_BACKEND = re.compile(r"(ROCm|Hip error|HSA_|rocBLAS)|(CUDA error)|(ggml_vulkan|vk::)|(ggml_metal)|(SYCL)")
 _BACKEND_NAMES = ("ROCm", "CUDA", "Vulkan", "Metal", "SYCL")
@@ -183,7 +191,7 @@ class Symptom(NamedTuple):
 
 def find_symptom(line: str, *, is_output: bool) -> Symptom | None:
     """Match a line against the table. Unless it has the shape of program output, the error must start it."""
-    if _HARMLESS.search(line):
+    if _HARMLESS.search(line) or (not is_output and _SENTENCE.match(line)):
         return None
     for rank, pattern in enumerate(_COMPILED):
         if pattern.search(line) if is_output else pattern.match(line):

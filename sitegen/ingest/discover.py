@@ -10,6 +10,7 @@ from sitegen.ingest.labels import compile_pattern
 from sitegen.resources import SITE_MARKER
 
 LINK_OUTSIDE = "a link that leads outside the source. To read its target, name that as a PATH."
+LINK_UNREAD = "a link to a hidden or missing file. To read it, name the link as a PATH."
 
 _FOREIGN_FOLDERS = frozenset({"node_modules", "__pycache__"})
 _FOREIGN_MARKS = frozenset({SITE_MARKER, "pyvenv.cfg"})
@@ -57,8 +58,11 @@ def _walk(root: str, patterns: list[re.Pattern[str]], ignore: Collection[str]) -
                 continue
             if entry.is_symlink():
                 # A link to something inside the source is passed over silently: its target is read anyway.
-                if not Path(os.path.realpath(entry.path)).is_relative_to(root):
+                target = Path(os.path.realpath(entry.path))
+                if not target.is_relative_to(root):
                     yield File(name, entry.path, LINK_OUTSIDE)
+                elif not os.path.exists(target) or any(part[0] == "." for part in target.relative_to(root).parts):
+                    yield File(name, entry.path, LINK_UNREAD)
             elif entry.is_file():
                 yield File(name, entry.path)
             elif entry.is_dir() and entry.name not in _FOREIGN_FOLDERS:

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 
 from sitegen.ingest.companions import join_companions
 from sitegen.ingest.decode import decode, is_archive, is_binary
-from sitegen.ingest.discover import LINK_OUTSIDE, File
+from sitegen.ingest.discover import LINK_OUTSIDE, LINK_UNREAD, File
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
-from sitegen.ingest.labels import Labels, Naming, label_file
+from sitegen.ingest.labels import Naming, label_file
 from sitegen.ingest.run import Run
 from sitegen.ingest.saved import is_dataset_text
-from sitegen.ingest.splitter import split_runs
+from sitegen.ingest.splitter import Remark, split_runs
 from sitegen.records import Findings, Notice, Skipped
 
 MAX_FILE_BYTES = 64 * 2**20
 HEAD_BYTES = 8192
 
 _MOST_REMARKS = 200
+
+_Split = tuple[list[Run], list[Remark]]
 
 
 def read_group(files: Sequence[File], naming: Naming, findings: Findings) -> None:
@@ -38,7 +40,12 @@ def read_group(files: Sequence[File], naming: Naming, findings: Findings) -> Non
 def read_texts(texts: Sequence[tuple[str, str]], naming: Naming, findings: Findings) -> None:
     """Read (file name, decoded text) pairs that share a stem."""
     labelled = [(name, label_file(name, naming), text) for name, text in texts]
-    runs = [_find_runs(name, labels, text, naming, findings) for name, labels, text in labelled]
+    splits = [_split(text) for _, text in texts]
+    has_run = len(splits) > 1 and any(run.is_llama_bench for candidates, _ in splits for run in candidates)
+    runs = [
+        _find_runs(name, text, split, naming, findings, is_expected=has_run or bool(labels.model and labels.backend))
+        for (name, labels, text), split in zip(labelled, splits, strict=True)
+    ]
     if len(runs) > 1:
         join_companions(runs)
     for (name, labels, _), found in zip(labelled, runs, strict=True):
@@ -56,8 +63,8 @@ def check_size(size: int) -> None:
 
 def _load(file: File, naming: Naming, findings: Findings) -> bytes | None:
     """Return a text file's bytes. Of any other file, only the start is read."""
-    if file.problem == LINK_OUTSIDE:
-        findings.skipped.append(Skipped(naming.source, file.name, None, LINK_OUTSIDE))
+    if file.problem in (LINK_OUTSIDE, LINK_UNREAD):
+        findings.skipped.append(Skipped(naming.source, file.name, None, str(file.problem)))
         return None
     if file.problem:
         raise UnreadableError(file.problem)
@@ -76,15 +83,19 @@ def _load(file: File, naming: Naming, findings: Findings) -> bytes | None:
     return None
 
 
-def _find_runs(name: str, labels: Labels, text: str, naming: Naming, findings: Findings) -> list[Run]:
+def _split(text: str) -> _Split:
     if is_dataset_text(text):
-        reason = "an exported dataset. To read it, name the file itself as a PATH."
-        findings.skipped.append(Skipped(naming.source, name, None, reason))
-        return []
-    candidates, remarks = split_runs(text)
+        return [], [Remark(None, "an exported dataset. To read it, name the file itself as a PATH.", is_loss=False)]
+    return split_runs(text)
+
+
+def _find_runs(
+    name: str, text: str, split: _Split, naming: Naming, findings: Findings, *, is_expected: bool
+) -> list[Run]:
+    candidates, remarks = split
     runs = [run for run in candidates if run.is_llama_bench]
-    if not runs and labels.model and labels.backend:
-        # A run can die before it prints anything of its own. Its file name says that it was one.
+    if not runs and is_expected:
+        # A run can die before it prints anything of its own. Its file name, or its other stream, says that it was one.
         runs = [run for run in candidates if run.errors and not run.is_foreign]
     for remark in remarks[:_MOST_REMARKS]:
         (findings.lose if remark.is_loss else findings.skipped.append)(Skipped(naming.source, name, *remark[:2]))

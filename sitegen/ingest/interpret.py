@@ -44,7 +44,7 @@ def interpret(run: Run, file: str, labels: Labels, naming: Naming, findings: Fin
     has_rpc = bool(run.command and run.command.has_rpc)
     context = _Context(tuple(run.banners.items()), tuple(run.devices.items()), run.build, run.slow_build, has_rpc)
     rows = run.rows + run.companion_rows
-    files = files_of_rows(run, rows) if run.command or run.errors or run.companion_rows else {}
+    files = files_of_rows(run, rows) if run.command or run.errors or any(row.facts.model_file for row in rows) else {}
     is_mixed = bool(labels.model) and len({identity(row.facts) for row in rows}) > 1
     repetitions = run.command.repetitions if run.command else None
 
@@ -64,7 +64,8 @@ def interpret(run: Run, file: str, labels: Labels, naming: Naming, findings: Fin
         findings.results.append(Result(origin, row.line, model, backend, setup, *measured))
         if setup.warnings:
             warnings.update(dict.fromkeys(setup.warnings))
-    findings.warnings += [Notice(warning, naming.source, file, run.line) for warning in warnings]
+    if warnings and not (run.is_explained and run.companion_rows):  # one of two streams says it
+        findings.warnings += [Notice(warning, naming.source, file, run.line) for warning in warnings]
     findings.logs[origin.run] = _publishable(run)
 
     ending = _ending(run, rows)

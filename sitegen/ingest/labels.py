@@ -13,7 +13,7 @@ PATTERN_FIELDS = ("model", "backend", "machine", "campaign")
 
 _EXTENSIONS = frozenset({"log", "txt", "md", "json", "jsonl", "ndjson", "csv", "tsv", "sql", "out", "err", "output"})
 _STREAM = re.compile(r"(?:^|[._-])std(?:err|out)$")
-_MODEL_SUFFIXES = re.compile(r"(?:-\d{5}-of-\d{5}|\.gguf|[-_.]GGUF)+$", re.IGNORECASE)
+_MODEL_SUFFIXES = re.compile(r"(?:-\d{5}-of-\d{5}|\.gguf|[-_.]GGUF){1,4}$", re.IGNORECASE)
 _SETTING_TAG = re.compile(r"(fa|ub|longctx)([0-9]{1,9})")
 _TAG_SETTINGS = {"fa": "flash_attn", "ub": "n_ubatch"}
 

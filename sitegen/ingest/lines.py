@@ -20,13 +20,25 @@ _BUILD = re.compile(r"[*`_]{0,2}build: ([\w.+~-]{1,60}) \((\d{1,9})\)[*`_]{0,2}(
 _LOADED_FILE = re.compile(r"llama_model_loader: loaded meta data .{0,80}? from (.+) \(version")
 _SLOW_BUILD = re.compile(r"warning: (asserts enabled|debug build|sanitizer enabled)")
 _PROMPT = re.compile(r"\$ \S|(?:\(\S+\) )?\[?<user>@<host>.{0,200}?[$#%] |PS \S.{0,200}>|[A-Z]:\\\S{0,200}>")
-# Only lines of these shapes are published as part of a run. Prose, and the output of other commands, never is.
+# What else stands in front of a program's lines: docker compose, syslog, PowerShell, progress dots, a shell's job
+# mark, or anything but prose in front of a banner.
+_PREFIX = re.compile(
+    r"[\w.-]{1,60}+ ++\| ++|[A-Z][a-z]{2} [ \d]\d [\d:]{8} \S++ \S+: ++|\S{0,200}llama-bench(?:\.exe)? : "
+    r"|\.{3,}+|\+ ++"
+    r"""|(?!ggml_).{1,400}?(?<![a-z,] )(?<![`"'(])(?=ggml_(?:vulkan|cuda_init|init_cublas): )"""
+)
+# Only llama.cpp's and the GPU runtimes' lines are published. Prose, and the output of other commands, never is.
 _OUTPUT = re.compile(
-    r"[a-z][a-z0-9]*+_\w++(?:\(\))? *+:|(?:main|load|error|warning|WARNING|DEPRECATED|llama-bench|radv\S*|MESA\S*): "
-    r"|\S+\.(?:c|cc|cpp|cu|cuh|h|hpp|m) *+: ?\d|\S+\(\S*\) ?\[0x|#\d+ +(?:0x|_)|(?:CUDA|ROCm|Hip|HIP|SYCL|CANN) error"
-    r"|roc(?:BLAS|blaslt) (?:error|warning)|terminate called|what\(\):|current device:|(?:hip|cu)\w+\(|GGML_ASSERT"
-    r"|HW Exception|Memory access fault|:\d:\w+\.cpp|libc\+\+abi|LLVM ERROR|(?:\S*/)?(?:ba|z)?sh: |\S+: line \d+: "
-    r"|\d+ +(?:[Ss]egmentation|Aborted|[Kk]illed|abort|IOT)|.{0,300} failed \(exit \d+\)$|\S*llama-bench\S* : "
+    r"(?:ggml|gguf|llama|llm|load|print|alloc|graph|sched|common|init|create|set|register|test)_\w++(?:\(\))? *+:"
+    r"|(?:main|load|DEPRECATED|llama-bench|radv\S*|MESA\S*): |(?:CUDA|ROCm|Hip|HIP|SYCL|CANN) error"
+    r"|roc(?:BLAS|blaslt) (?:error|warning)|terminate called|what\(\):|current device:|GGML_ASSERT"
+    r"|HW Exception|Memory access fault|:\d:\w+\.cpp|libc\+\+abi|LLVM ERROR|WARNING: (?:radv|lavapipe) |Remote RPC server"
+)
+# Any program prints lines of these shapes. They can hold a run's error, and are published only once it has one.
+_DIAGNOSTIC = re.compile(
+    r"[a-z][a-z0-9]*+_\w++(?:\(\))? *+: |(?:error|warning|WARNING): |\S{1,300}\.(?:c|cc|cpp|cu|cuh|h|hpp|m) *+: ?\d"
+    r"|[^\s(]++\(\S*\) ?\[0x|#\d+ +(?:0x|_)|(?:hip|cu)\w+\(|(?:\S*/)?(?:ba|z)?sh: |\S+: line \d+: "
+    r"|\d++ ++(?:[Ss]egmentation|Aborted|[Kk]illed|abort|IOT)|.{0,300} failed \(exit \d+\)$"
 )
 
 
@@ -45,8 +57,9 @@ def _classify(raw: str) -> Line:
         is_result = "avg_ts" in raw or "±" in raw or " GiB " in raw or " MiB " in raw
         return Line("too_long" if is_result else "other", "")
     text = redact(raw.rstrip())
-    stamp = _STAMP.match(text)
-    line = text[stamp.end() if stamp else 0 :].strip()
+    if stamp := _STAMP.match(text):
+        text = text[stamp.end() :]
+    line = text.strip()
     if not line:
         return Line("blank", "")
     return _table_line(text, line) or _program_line(text, line)
@@ -58,6 +71,8 @@ _classify_short = lru_cache(maxsize=1 << 13)(_classify)
 def _table_line(text: str, line: str) -> Line | None:
     if reason := lookalikes.name_lookalike(line):
         return Line("lookalike", "", reason)
+    if len(pieces := table.split_joined(line)) > 1:
+        return Line("joined", "", pieces)
     if header := table.parse_header(line):
         return Line("header", text, header)
     if table.is_separator(line):
@@ -72,12 +87,14 @@ def _table_line(text: str, line: str) -> Line | None:
 
 
 def _program_line(text: str, line: str) -> Line:
+    if prefix := _PREFIX.match(line):
+        text = line = line[prefix.end() :]
     if match := _BUILD.match(line):
         return Line("build", match[0], Build(match[1], int(match[2])))
-    if banner := parse_banner(line.partition(" : ")[2] if "llama-bench" in line else line):
+    if banner := parse_banner(line):
         return Line("banner", text, banner)
-    is_output = _OUTPUT.match(line) is not None
-    if symptom := find_symptom(line, is_output=is_output):
+    is_output, is_diagnostic = _OUTPUT.match(line), _DIAGNOSTIC.match(line)
+    if symptom := find_symptom(line, is_output=bool(is_output or is_diagnostic)):
         return Line("error", text, symptom)
     if lookalikes.is_other_program(line):
         return Line("other_program", "")
@@ -87,6 +104,8 @@ def _program_line(text: str, line: str) -> Line:
         return Line("slow_build", text, match[1])
     if is_output:
         return Line("output", text)
+    if is_diagnostic:
+        return Line("diagnostic", text)
     if command := parse_command(line):
         return Line("command", command.text, command)
     if _PROMPT.match(line):

@@ -22,7 +22,8 @@ def identity(facts: Facts) -> Identity:
 @lru_cache(maxsize=4096)
 def name_from_path(path: str) -> str | None:
     """The model's name in a file path or in a `-hf` repository, with or without `:quant`."""
-    name, _, quant = re.split(r"[/\\]", path.rstrip("/\\"))[-1].partition(":")
+    last = re.split(r"[/\\]", path.rstrip("/\\"))[-1]
+    name, _, quant = (last, "", "") if last.lower().endswith(".gguf") else last.partition(":")
     name = clean_model_name(name)
     if not name or _ANONYMOUS.fullmatch(name):
         return None
@@ -38,13 +39,15 @@ def files_of_rows(run: Run, rows: list[Row]) -> dict[Identity, str]:
     asked = run.command.models if run.command else ()
     # llama-bench takes the models in order, so a run that died has printed the first few.
     if asked and (len(asked) == len(models) or (len(asked) > len(models) and run.errors)):
-        return dict(zip(models, asked, strict=False))
+        files = dict(zip(models, asked, strict=False))
+        is_example = run.follows_prose and any(_contradicts(path, model) for model, path in files.items())
+        return {} if is_example else files
     blamed = next((symptom for _, symptom in run.errors if symptom.model_file), None)
     if asked or len(models) != 1 or blamed is None or blamed.model_file is None:
         return {}
     # A model is loaded again only when a load setting is swept. Otherwise the one that failed to load is the next.
     load_settings = {tuple(pair for pair in row.facts.settings if pair[0] in _LOAD_SETTINGS) for row in rows}
-    if (blamed.while_loading and len(load_settings) < 2) or _contradicts(blamed.model_file, rows[0].facts):
+    if (blamed.while_loading and len(load_settings) < 2) or _contradicts(blamed.model_file, models[0]):
         return {}
     return {models[0]: blamed.model_file}
 
@@ -58,12 +61,13 @@ def file_of_failure(run: Run, rows: list[Row]) -> str | None:
     return blamed or (None if rows else run.model_file or next(iter(asked), None))
 
 
-def _contradicts(path: str, facts: Facts) -> bool:
+def _contradicts(path: str, model: Identity) -> bool:
+    cell, params_b, _ = model
     name = name_from_path(path) or ""
-    in_name, in_cell = quant_in_name(name), quant_in_cell(facts.model_type or "")
+    in_name, in_cell = quant_in_name(name), quant_in_cell(cell or "")
     if in_name and in_cell and in_name[:2] != in_cell[:2]:
         return True
     size = re.search(r"(?<![\w.])(\d{1,4}(?:\.\d+)?)([BM])(?![a-z])", name.replace("_", "-"), re.IGNORECASE)
-    if not size or not facts.params_b:
+    if not size or not params_b:
         return False
-    return not 0.7 < float(size[1]) / (1000 if size[2] in "Mm" else 1) / facts.params_b < 1.4
+    return not 0.7 < float(size[1]) / (1000 if size[2] in "Mm" else 1) / params_b < 1.4

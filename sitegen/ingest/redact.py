@@ -36,7 +36,11 @@ _RULES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]],
     (("://",), r"(?<=://)[^\s/@\"']{1,300}@", ""),
     (("://",), r"(?<=://)(?!huggingface\.co/|hf\.co/|github\.com/)[\w.-]{1,255}(?::\d{1,5})?", "<address>"),
     (("\\\\",), r"""(?<![^\s"'=])\\{2,4}[A-Za-z][\w.-]{1,60}(?=\\)""", "<address>"),
-    (("@",), r"(?<![\w.+-])(?!tg\d+@pp)[A-Za-z_][\w.+-]{0,63}@[A-Za-z0-9][\w.-]{0,80}+(?<!\.gguf)", "<user>@<host>"),
+    (
+        ("@",),
+        r"(?<![\w.+-])(?!(?i:(?:pp\d+\+)?(?:pp|tg)\d+@(?:pp|d)\d))[A-Za-z_][\w.+-]{0,63}@[A-Za-z0-9][\w.-]{0,80}+(?<!\.gguf)",
+        "<user>@<host>",
+    ),
     (
         ("hf_", "gh", "github_pat", "sk-", "akia", "xox", "glpat"),
         r"\b(?:hf_[A-Za-z0-9]{16}|gh[pousr]_\w{16}|github_pat_|glpat-|sk-[\w-]{16}|AKIA[A-Z0-9]{12}|xox[abp]-)[\w-]*+",
@@ -45,7 +49,7 @@ _RULES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]],
     (
         ("token", "key", "secret", "passw", "-hft", "bearer"),
         r"""(?i)((?:(?<![a-z])token|_token|api[_-]?key|access[_-]?key|secret(?:_key)?|password|passwd)=["']?"""
-        r"""|(?:-hft|--[a-z-]{0,12}(?:token|api-key|password))[ =]["']?|Bearer )[^\s"'&]++""",
+        r"""|(?:-hft|--[a-z-]{0,12}(?:token|api-key|password))[ =]["']?|Bearer )(?!CPU\b)[^\s"'&|]++""",
         r"\1<token>",
     ),
     (("rpc",), r"""((?<!\S)--?rpc[ =]["']?)[^\s"']++""", r"\1<address>"),

@@ -15,6 +15,7 @@ class Run:
     rows: list[Row] = field(default_factory=list)
     command: Command | None = None
     build: Build = NO_BUILD
+    build_above: Build = NO_BUILD  # a build line that stands before the table
     banners: dict[str, str] = field(default_factory=dict)  # backend: "found", "none" or "loaded"
     devices: dict[tuple[str, int], Device] = field(default_factory=dict)  # by backend and index
     model_file: str | None = None  # the file that -v output last loaded
@@ -23,6 +24,7 @@ class Run:
     errors: list[tuple[int, Symptom]] = field(default_factory=list)
     cut: tuple[int, str] | None = None  # where and how the output stops early
     has_unreadable_rows: bool = False
+    follows_prose: bool = False  # so a command above it may be only an example
     is_finished: bool = False
     is_foreign: bool = False  # another program's output
     companion_rows: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem

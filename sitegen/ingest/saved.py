@@ -88,7 +88,8 @@ def _get(record: dict[str, Any], key: str, kind: type | tuple[type, ...], *, req
     value = record.get(key)
     if value is None and not required:
         return None
-    if not isinstance(value, kind) or (isinstance(value, _NUMBER) and not (math.isfinite(value) and value >= 0)):
+    is_kind = isinstance(value, kind) and (kind is bool or not isinstance(value, bool))
+    if not is_kind or (isinstance(value, _NUMBER) and not 0 <= value < 2**53):
         raise ValueError(f"{key} is {value!r}")
     if isinstance(value, str):
         value.encode()  # lone surrogates cannot be written again
@@ -113,6 +114,7 @@ def _shared(record: dict[str, Any], naming: Naming) -> tuple[Origin, int | None,
     settings = _get(record, "settings", dict) or {}
     if not all(isinstance(value, str | int) or math.isfinite(value) for value in settings.values()):
         raise ValueError("a setting is not finite")
+    "".join(f"{key}{value}" for key, value in settings.items()).encode()  # as in _get
     origin = Origin(
         _get(record, "source", str, required=True),
         _get(record, "file", str, required=True),

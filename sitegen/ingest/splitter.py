@@ -11,8 +11,11 @@ from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
 from sitegen.ingest.lines import MAX_LINE, Line, classify
 from sitegen.ingest.run import Run
 from sitegen.ingest.unwrap import unwrap
+from sitegen.records import NO_BUILD
 
 _MOST_GLUED = 50  # pieces of output on one line
+_MOST_BACKENDS = 50
+_MOST_GAP = 20  # lines of a debugger's talk between an error and its backtrace
 
 
 class Remark(NamedTuple):
@@ -33,7 +36,23 @@ def split_runs(text: str) -> tuple[list[Run], list[Remark]]:
     splitter.read(unwrap(text))
     if text.strip() == "[":
         splitter.runs[0].cut = (1, "the JSON array is never closed")
+    _move_builds_down(splitter.runs)
     return splitter.runs, splitter.remarks
+
+
+def _move_builds_down(runs: list[Run]) -> None:
+    """Where each table has its build line above it, the line that seemed to end one table heads the next."""
+    start = None
+    for index, run in enumerate(runs):
+        if run.build_above != NO_BUILD and run.is_finished:
+            start = index
+        elif not run.rows or run.has_banner or run.command:
+            start = None
+        elif start is not None and run.build == NO_BUILD:
+            builds = [runs[start].build_above, *(earlier.build for earlier in runs[start:index])]
+            for shifted, build in zip(runs[start : index + 1], builds, strict=True):
+                shifted.build = build
+            start = None
 
 
 class _Splitter:
@@ -42,8 +61,9 @@ class _Splitter:
         self.remarks: list[Remark] = []
         self.records: Iterator[json_records.JsonRecord] = iter(())
         self.run = Run()
-        self.number = 0
+        self.number = self.last_kept = 0
         self.glued = 0
+        self.opening: tuple[str, int] | None = None  # a format that opened after an error, and where in the text
         self.columns: table.Columns | None = None
         self.csv: csv_rows.CsvHeader | None = None
         self.in_lookalike = self.in_array = self.after_command = False
@@ -89,11 +109,12 @@ class _Splitter:
         if run.line:
             self.runs.append(run)
         self.run = Run()
-        self.columns = self.csv = None
+        self.columns = self.csv = self.opening = None
         self.in_array = False
 
     def keep(self, text: str) -> None:
         self.run.line = self.run.line or self.number
+        self.last_kept = self.number
         if text:
             self.run.text.append(text)
 
@@ -109,15 +130,23 @@ class _Splitter:
             self.lose(str(error))
             self.run.has_unreadable_rows = True
 
+    def restart(self) -> None:
+        """Rows after a fatal error are the next run's, and so is the table that they continue."""
+        ended, state, opening = self.run, (self.columns, self.csv, self.in_array), self.opening
+        self.close()
+        if ended.is_finished:
+            return
+        self.columns, self.csv, self.in_array = state
+        self.run.banners, self.run.devices = dict(ended.banners), dict(ended.devices)
+        if opening:
+            form, start = opening
+            self.run.line = self.run.opened[form] = ended.opened.pop(form)
+            ended.text, self.run.text = ended.text[:start], ended.text[start:]
+
     def add(self, row: Row, text: str) -> None:
         run = self.run
         if run.is_finished or (run.errors and run.has_died):
-            # Rows after a fatal error are the next run's, and so is the table that they continue.
-            state = self.columns, self.csv, self.in_array
-            self.close()
-            if not run.is_finished:
-                self.columns, self.csv, self.in_array = state
-                self.run.banners, self.run.devices = dict(run.banners), dict(run.devices)
+            self.restart()
             run = self.run
         if run.model_file and not row.facts.model_file:
             row = row._replace(facts=row.facts._replace(model_file=run.model_file))
@@ -133,6 +162,7 @@ class _Splitter:
         if run.is_finished or run.is_foreign or has_form or (run.rows and run.errors):
             self.close()
         self.run.opened[form] = self.number
+        self.opening = (form, len(self.run.text)) if self.run.errors else None
         self.in_lookalike = False
         self.keep(text)
 
@@ -142,12 +172,16 @@ class _Splitter:
         self.open("markdown", line.text[line.text.find("|") :] if glued else line.text)
         self.columns = columns
 
+    def joined(self, line: Line) -> None:
+        for piece in line.detail:
+            self.feed(piece)
+
     def separator(self, line: Line) -> None:
         if self.columns and not self.run.rows:
             self.keep(line.text)
 
     def row(self, line: Line) -> None:
-        if self.in_lookalike:
+        if self.in_lookalike and not table.has_size(line.text):
             return
         try:
             row = table.parse_row(line.text, self.columns)
@@ -173,7 +207,7 @@ class _Splitter:
             self.lookalike(Line("lookalike", "", lookalikes.SUMMARY))
             return
         self.feed_glued(header.glued)
-        self.open("csv", line.text)
+        self.open("csv", line.text.removeprefix(header.glued))
         self.csv = header
 
     def csv_record(self, text: str, header: csv_rows.CsvHeader) -> None:
@@ -215,6 +249,8 @@ class _Splitter:
         if self.run.rows or self.run.opened:
             self.run.is_finished = True
             self.columns = self.csv = None
+        else:
+            self.run.build_above = line.detail
 
     def banner(self, line: Line) -> None:
         banner: Banner = line.detail
@@ -227,7 +263,7 @@ class _Splitter:
             run = self.run
         if banner.device:
             run.devices[banner.backend, banner.slot] = banner.device
-        elif is_start or banner.backend not in run.banners:
+        elif (is_start or banner.backend not in run.banners) and len(run.banners) < _MOST_BACKENDS:
             run.banners[banner.backend] = banner.event
         self.in_lookalike = False
         self.keep(line.text)
@@ -239,6 +275,7 @@ class _Splitter:
             self.close()
         if all(earlier.rank != symptom.rank or symptom.model_file for _, earlier in self.run.errors):
             self.run.errors.append((self.number, symptom))
+        self.opening = None
         self.keep(line.text)
 
     def command(self, line: Line) -> None:
@@ -260,12 +297,16 @@ class _Splitter:
             self.close()
         self.keep(line.text)
 
+    def diagnostic(self, line: Line) -> None:
+        if self.run.errors and self.number - self.last_kept <= _MOST_GAP:
+            self.keep(line.text)
+
     def model_file(self, line: Line) -> None:
         self.output(line)
         self.run.model_file = line.detail
 
     def slow_build(self, line: Line) -> None:
-        if self.run.rows:
+        if self.run.rows or self.run.opened or self.run.has_died:
             self.close()
         self.output(line)
         self.run.slow_build = self.run.slow_build if self.run.slow_build == "debug build" else line.detail
@@ -286,13 +327,15 @@ class _Splitter:
         self.lose(f"the line is longer than {MAX_LINE} characters", "Put each row on a line of its own.")
 
     def other(self, line: Line) -> None:
-        text = line.text.strip(" ,")
+        text = line.text.strip(" \t,")
+        self.run.follows_prose |= not self.run.opened and not self.run.rows and text[:1].isalpha()
         if text == "[":
             self.open("json", text)
             self.in_array = True
         elif text.startswith("]") and self.in_array:
             self.in_array = False
             self.keep("]")
+            self.run.is_finished |= bool(self.run.rows) and "markdown" not in self.run.opened
             self.feed_glued(text[1:])
         elif self.in_lookalike:
             self.in_lookalike = text.startswith(("|", '"', "{", "}")) or text.count(",") > 3
@@ -309,6 +352,6 @@ _HANDLERS: dict[str, Callable[[_Splitter, Line], None]] = {
         *(_Splitter.csv_header, _Splitter.create_table, _Splitter.insert),
         *(_Splitter.banner, _Splitter.error, _Splitter.output, _Splitter.model_file, _Splitter.slow_build),
         *(_Splitter.command, _Splitter.prompt, _Splitter.other_program, _Splitter.lookalike),
-        *(_Splitter.too_long, _Splitter.other),
+        *(_Splitter.joined, _Splitter.diagnostic, _Splitter.too_long, _Splitter.other),
     )
 }

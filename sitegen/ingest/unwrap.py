@@ -8,8 +8,7 @@ _MOST_PIECES = 40
 def unwrap(text: str) -> list[str]:
     """Split into lines. A rejoined line stands where it began, and the lines that it took are left empty."""
     lines = text.split("\n")
-    starts, ends = text.count("\n|") + text.startswith("|"), text.count("|\n") + text.endswith("|")
-    if starts == ends and not _has_continuation(text):
+    if not _has_continuation(text) and all((line[0] == "|") == (line[-1] == "|") for line in lines if line):
         return lines
     for index, line in enumerate(lines):
         if line.endswith((" \\", " `", " ^")):
@@ -33,14 +32,14 @@ def _join_command(lines: list[str], index: int) -> None:
 def _is_whole(line: str) -> bool:
     if len(line) > 1000:
         return False
-    if table.is_separator(line) or table.parse_header(line):
+    if table.is_separator(line):
         return True
-    return line.rstrip().endswith("|") and table.has_rate(line)
+    return line.rstrip().endswith("|") and (table.has_rate(line) or table.parse_header(line) is not None)
 
 
 def _join_table_line(lines: list[str], index: int) -> None:
     joined = lines[index]
-    for following in range(index + 1, min(index + 3, len(lines))):
+    for following in range(index + 1, min(index + 6, len(lines))):
         piece = lines[following]
         if not piece or table.starts_line(piece):
             return

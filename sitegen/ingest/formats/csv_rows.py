@@ -42,8 +42,11 @@ def belongs(line: str, header: CsvHeader) -> bool:
     """Whether a line under this header is a record, or the start of one, rather than stderr or prose."""
     if not line.strip(header.delimiter + '" '):
         return False
-    starts_record = re.match(rf'"?[0-9a-f]{{7,12}}(?:"?{re.escape(header.delimiter)}|$)|"\w{{0,12}}"?$', line)
-    return line.count(header.delimiter) * 2 >= len(header.columns) or starts_record is not None
+    starts_record = re.match(
+        rf'"?(?:[0-9a-f]{{7,12}}|unknown)(?:"?{re.escape(header.delimiter)}|$)|"\w{{0,12}}"?$', line
+    )
+    is_prose = line.count(header.delimiter + " ") == line.count(header.delimiter) < len(header.columns) - 1
+    return starts_record is not None or (line.count(header.delimiter) * 2 >= len(header.columns) and not is_prose)
 
 
 def parse_record(text: str, header: CsvHeader, line: int) -> tuple[Row, str]:
@@ -51,10 +54,18 @@ def parse_record(text: str, header: CsvHeader, line: int) -> tuple[Row, str]:
     glued = ""
     if text.count('"') % 2:
         raise CutShortError("the CSV row stops inside a quoted field")
+    if (
+        "stddev_ts" in header.columns
+        and text.endswith('",')
+        and text.count('"') == 2 * header.columns.index("stddev_ts")
+    ):
+        raise CutShortError("the CSV row stops before its last field")
     if text.startswith('"') and header.delimiter not in (tail := text.rpartition('"')[2]) and tail:
         text, glued = text[: -len(tail)], tail
     cells = _split(text, header.delimiter)
     wanted = len(header.columns)
+    if header.columns.count("avg_ts") > 1:
+        raise UnreadableError("its header has more than one avg_ts column")
     if len(cells) < wanted and {"avg_ts", "stddev_ts"} & {*header.columns[len(cells) :]}:
         raise CutShortError(f"the CSV row has {len(cells)} fields but its header has {wanted}")
     if any(cell.strip() for cell in cells[wanted:]):

@@ -11,10 +11,11 @@ from sitegen.ingest.redact import redact
 MAX_NESTING = 100
 MARK = "\0"  # stands where an object was; decoded text has no NULs of its own
 
-_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[{}\[\]]')
+# Verbose logs quote the start of a chat template, whose `{%` and `{{` are never closed.
+_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|(?<!\{)\{(?![{%#])|[}\[\]]')
 _STRING = r'"((?:[^"\\\n]++|\\.)*+)"'
 _PAIR = re.compile(rf'"(\w{{1,60}})"\s*+:\s*+(?:{_STRING}|(\[[^\[\]]*+\])|([^\s,{{}}\[\]"]++))')
-_SURROGATES = re.compile("[\ud800-\udfff\0]")
+_UNPRINTABLE = re.compile("[\ud800-\udfff\0-\x08\x0a-\x1f]")
 
 
 class JsonRecord(NamedTuple):
@@ -59,7 +60,8 @@ def _spans(text: str) -> list[tuple[int, int, bool]]:
             continue
         elif token == "}":
             closed = stack.pop()
-            if closed.has_rate:
+            # A wrapper may have an avg_ts of its own. The records are the objects inside it.
+            if closed.has_rate and (closed.has_build or not spans or spans[-1][0] < closed.start):
                 spans.append((closed.start, match.end(), True))
         elif token in "[]":
             stack[-1].arrays += 1 if token == "[" else -1
@@ -92,7 +94,7 @@ def parse_record(record: JsonRecord, line: int, form: str) -> tuple[Row, str] | 
         return None
     samples = parsed.get("samples_ts", parsed.get("samples_ns"))
     fields = {
-        _SURROGATES.sub("", key): _SURROGATES.sub("", str(int(value) if isinstance(value, bool) else value))
+        _UNPRINTABLE.sub("", key): _UNPRINTABLE.sub("", str(int(value) if isinstance(value, bool) else value))
         for key, value in parsed.items()
         if isinstance(value, str | bool)
     }

@@ -6,10 +6,12 @@ _BENCHY = "llama-benchy output: it times an HTTP server from the client, which i
 _BATCHED = "llama-batched-bench output: its speeds are summed over parallel sequences"
 _SWEEP = "llama-sweep-bench output: it measures single batches, with no model or deviation"
 _LLAMAFILE = "llamafile-bench output: it has other defaults, and no backend or deviation"
+_COMPARISON = "a comparison table, as compare-llama-bench.py prints: it has averages of runs, with no deviation"
 SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
 
 _SIGNS = (
-    (r"\bttfr \(ms\)|\bpeak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|^llama-benchy \(|\bt_s_mean\b", _BENCHY),
+    (r"\bttfr \(ms\)|[|\t] *+peak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|^llama-benchy \(|\bt_s_mean\b", _BENCHY),
+    (r"\bTest\s*+\|\s*+t/s \S[^|]*+\|\s*+t/s \S", _COMPARISON),
     (r'"(?:pp|tg)_throughput"', _BENCHY),
     (r'\bTG[\s|]++B[\s|]++N_KV\b|"pl"\s*+:.{0,400}"speed_pp"', _BATCHED),
     (r'\bTG[\s|]++N_KV\b|"speed_pp"', _SWEEP),

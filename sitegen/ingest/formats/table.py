@@ -1,5 +1,6 @@
 """llama-bench's Markdown table, and what is left of it after copying and pasting."""
 
+import csv
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,7 +34,10 @@ _UNITS = {"gib": 2**30, "mib": 2**20, "gb": 10**9, "mb": 10**6, "b": 10**9, "m":
 _NUMBER = r"-?(?:\d[\d.,]{0,24}+|nan|inf)"
 # ± is garbled in many ways, some of which hold digits, and is sometimes lost.
 _PLUS_MINUS = r"(?:(?:\\u00b1|(?:\\xc2)?\\xb1|\\302\\261|&#177;|&#xb1;|(?:<c2>)?<b1>|M-BM-1|=C2=B1)|[^\d\s|.,]{1,8}?)"
-_RATE = rf"({_NUMBER})(?:(?: *+{_PLUS_MINUS} *+| ++)({_NUMBER}))?"
+_RATE = rf"(?P<mean>{_NUMBER})(?:(?P<sign> *+{_PLUS_MINUS} *+| ++)(?P<spread>{_NUMBER}))?"
+_SURE_SIGN = re.compile(r"±|\+/?-")
+_OTHER_SIGN = re.compile(r"[-–—/~=>→⇒]+|[a-z]{1,2}", re.IGNORECASE)  # a range, a change or an exponent
+_TWO_DECIMALS = re.compile(r"\d[\d.,]*[.,]\d\d|-?(?:nan|inf)")
 _RATE_CELL = re.compile(rf"{_RATE}(?: ?t/s)?", re.IGNORECASE)
 _TEST_CELL = re.compile(TEST_PATTERN, re.IGNORECASE)
 _SIZE_CELL = re.compile(r"(\d[\d.,]{0,12}) ?([GM]i?B)", re.IGNORECASE)
@@ -45,11 +49,14 @@ _SPACED_ROW = re.compile(
 _RESULT_LIKE = re.compile(
     rf"(?<![\w-])(?:{TEST_PATTERN})[*`]{{0,2}}(?:\s*+\|[\s*`]*+|\t\s*+)(?:\d|nan|inf)"
     rf"|(?<![\w-])(?:pp|tg) ?\d.{{0,40}}?\d *+(?:±|\+/-|┬▒|Â±) *+\d|\d [GM]iB\s*+\|\s*+[\d.]++ [BM]\s*+\|"
-    rf"|\d [GM]iB .{{0,400}}?\b(?:{TEST_PATTERN}) ++\d",
+    rf"|\d [GM]iB .{{0,400}}?\b(?:{TEST_PATTERN}) ++\d|\b(?:{TEST_PATTERN}) ++\d++\.\d\d \S{{0,4}} *+\d++\.\d\d$"
+    rf'|\d [GM]iB"?[,;].{{0,400}}?[,;]"?(?:{TEST_PATTERN})"?[,;]',
     re.IGNORECASE,
 )
 _TEST_AND_RATE = re.compile(rf"{TEST_PATTERN} *+\| *+{_RATE} *+\|", re.IGNORECASE)
 _INTACT_END = re.compile(r"\| *+(\d++\.\d\d) ± (\d++\.\d\d) \|")
+_LINE_END = re.compile(rf"(?:\| *+t/s|--:?|{TEST_PATTERN} *+\|[^|]{{1,60}}+) *+\|(?= ?\| )")
+_SPREADSHEET = re.compile(rf'(?:^|[,;])"?(?:test|{TEST_PATTERN})"?([,;])', re.IGNORECASE)
 _SEPARATOR = re.compile(r"[|\s]*+:?-[-|:+\s]*+")
 
 
@@ -62,20 +69,34 @@ class TableRow(NamedTuple):
 
 
 def split_cells(line: str) -> list[str]:
-    separator = "|" if line.count("|") > max(1, line.count("\t")) else "\t" if "\t" in line else None
-    cells = line.split(separator) if separator else re.split(r" {2,}", line)
-    return [cell.strip().strip("*`").strip() for cell in cells]
+    if line.count("|") > max(1, line.count("\t")):
+        cells = line.split("|")
+    elif "\t" in line:
+        cells = line.split("\t")
+    elif saved := _SPREADSHEET.search(line):
+        cells = next(csv.reader([line], delimiter=saved[1]))
+    else:
+        cells = re.split(r" {2,}", line)
+    return [cell.strip().strip("*`").strip().replace("\\_", "_") for cell in cells]
+
+
+def split_joined(line: str) -> list[str]:
+    """Part a header, a separator and rows that lost the line ends between them."""
+    if ("| | " not in line and "|| " not in line) or not has_rate(line):
+        return [line]
+    ends = [match.end() for match in _LINE_END.finditer(line)]
+    return [line[start:end] for start, end in zip([0, *ends], [*ends, len(line)], strict=True)]
 
 
 def parse_header(line: str) -> tuple[Columns, str] | None:
     """Return a header's column names, and any text that was glued in front of it."""
     cells = split_cells(line)
-    if len(cells) < 3 or ("|" not in line and "\t" not in line):
+    if len(cells) < 3:
         cells = line.split()
         if not cells or cells[0].lower() != "model" or cells[-1].lower() != "t/s":
             return None
     names = [_ALIASES.get(cell.lower(), cell.lower()) for cell in cells]
-    if not {"model", "test", "t/s"} <= set(names):
+    if not {"model", "test", "t/s"} <= set(names) or has_rate(line):
         return None
     glued = ""
     if names[0] != "model" and (not names[0] or line.endswith("|")):
@@ -93,6 +114,10 @@ def is_separator(line: str) -> bool:
 
 def looks_like_row(line: str) -> bool:
     return _RESULT_LIKE.search(line) is not None
+
+
+def has_size(line: str) -> bool:
+    return any(_SIZE_CELL.fullmatch(cell) for cell in split_cells(line))
 
 
 def has_rate(line: str) -> bool:
@@ -138,8 +163,11 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
             raise CutShortError("the row stops before its test and rate")
         raise UnreadableError("no cell of the row names a test such as pp512 or tg128")
     aligned = _align(cells, at, columns) if columns else None
+    if aligned and columns and columns.count("t/s") > 1:
+        raise UnreadableError("its header has more than one t/s column")
     named, before, after = aligned or _by_position(cells, at)
-    mean, stddev = _read_rate(named, is_open=line.startswith("|") and not after)
+    is_open = not after and (not aligned or not columns or columns[-1] == "t/s")
+    mean, stddev = _read_rate(named, is_open=is_open, needs_spread=line.startswith("|"))
     facts = Facts(
         format="markdown",
         test=test,
@@ -199,17 +227,31 @@ def _by_position(cells: list[str], test_at: int) -> tuple[dict[str, str], str, l
     return named, " ".join(left[: first - 1]), cells[test_at + 2 :]
 
 
-def _read_rate(named: dict[str, str], *, is_open: bool) -> tuple[float, float | None]:
+def _read_rate(named: dict[str, str], *, is_open: bool, needs_spread: bool) -> tuple[float, float | None]:
     cell = named.get("t/s", "").replace("*", "")
     match = _RATE_CELL.fullmatch(cell)
-    # llama-bench prints two decimals, so a row that lost its closing pipe is whole only if it has them.
-    if not cell or (is_open and not (match and re.fullmatch(r"\d+[.,]\d\d", match[2] or ""))):
+    if not cell or (is_open and (_is_cut(match, needs_spread) if match else needs_spread)):
         raise CutShortError("the row stops before the end of its rate")
-    if not match:
+    if not match or (match["sign"] and not _is_plus_minus(*match.group("mean", "sign", "spread"))):
         raise UnreadableError(f"{cell[:40]!r} is not a rate such as 812.40 ± 3.15")
-    if match[2] is None and not {"size", "params", "backend"} <= named.keys():
+    if match["spread"] is None and not {"size", "params", "backend"} <= named.keys():
         raise UnreadableError("the row has no deviation and few of llama-bench's columns, so it may be a summary")
-    return parse_rate(match[1], match[2])
+    return parse_rate(match["mean"], match["spread"])
+
+
+def _is_cut(rate: re.Match[str], needs_spread: bool) -> bool:
+    """llama-bench prints two decimals twice, which is all that shows the end of a rate with no pipe after it."""
+    has_whole_mean = _TWO_DECIMALS.fullmatch(rate["mean"]) is not None
+    if rate["spread"] is None:
+        return needs_spread or not has_whole_mean
+    return has_whole_mean and not _TWO_DECIMALS.fullmatch(rate["spread"])
+
+
+def _is_plus_minus(mean: str, sign: str, spread: str) -> bool:
+    """A garbled or lost ± is believed only between numbers that are still as llama-bench printed them."""
+    if _SURE_SIGN.search(sign):
+        return True
+    return not _OTHER_SIGN.fullmatch(sign.strip()) and all(map(_TWO_DECIMALS.fullmatch, (mean, spread)))
 
 
 def _quantity(cell: str | None, pattern: re.Pattern[str]) -> float | None:
