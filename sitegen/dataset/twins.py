@@ -37,29 +37,56 @@ def merge_twins(results: list[Result]) -> list[Result]:
 def _is_twin(full: Result, other: Result) -> bool:
     if abs(full.tps - other.tps) > 0.00501 or abs((full.stddev or 0) - (other.stddev or 0)) > 0.00501:
         return False
-    if full.time and other.time:
-        return full.time == other.time
+    if full.time and other.time and full.time != other.time:
+        return False
     settings = dict(full.setup.settings)
     builds = {full.setup.build, other.setup.build} - {NO_BUILD}
     if len(builds) > 1 or any(settings.get(key, value) != value for key, value in other.setup.settings):
         return False
-    # With one repetition, two backends can agree to two decimals by chance. Then the names must agree too.
-    return bool(other.stddev) or (other.backend.name or "").startswith(full.backend.name or "")
+    return _may_be_one_run(full, other)
+
+
+def _may_be_one_run(full: Result, other: Result) -> bool:
+    """Slow tests agree to two decimals by chance, so nothing else about the two may disagree."""
+    sizes = full.model.size_gib, other.model.size_gib
+    if sizes[0] and sizes[1] and abs(sizes[0] - sizes[1]) > 0.011 * max(1, sizes[0]):
+        return False
+    if _is_labelled(full) != _is_labelled(other):  # names from a file name and from a log cannot be compared
+        return bool(other.stddev or other.time)
+    is_named = full.model.name != full.model.type and other.model.name != other.model.type
+    if (is_named and full.model.name != other.model.name) or full.model.badges != other.model.badges:
+        return False
+    names = {full.backend.name, other.backend.name} - {None}
+    if len(names) < 2:
+        return True
+    # Without its banner, a table shows neither the Vulkan driver nor that a GPU backend found no device.
+    is_driver_unknown = "Vulkan" in names and any(str(name).startswith("Vulkan_") for name in names)
+    is_fallback_unknown = bool(full.setup.warnings) and not other.setup.devices
+    return not _is_labelled(full) and (is_driver_unknown or is_fallback_unknown or bool(full.time and other.time))
+
+
+def _is_labelled(result: Result) -> bool:
+    return "__" in result.origin.file.rpartition("/")[2]
 
 
 def _merge(full: Result, other: Result) -> Result:
     # A banner says more about devices, and so about the backend, than a record's list of names.
-    has_banner = any(device.arch or device.driver for device in other.setup.devices)
-    knows_more = has_banner and not any(device.arch or device.driver for device in full.setup.devices)
-    is_labelled = "__" in other.origin.file and "__" not in full.origin.file
+    has_more_devices = _device_detail(other) > _device_detail(full)
+    has_label = _is_labelled(other) and not _is_labelled(full)
+    knows_backend = has_label or (has_more_devices and other.backend.name and not _is_labelled(full))
     setup = full.setup._replace(
         settings=tuple(sorted((dict(other.setup.settings) | dict(full.setup.settings)).items())),
-        devices=other.setup.devices if knows_more else full.setup.devices,
+        devices=other.setup.devices if has_more_devices else full.setup.devices,
         warnings=tuple(dict.fromkeys(full.setup.warnings + other.setup.warnings)),
     )
     return full._replace(
-        model=other.model if is_labelled else full.model,
-        backend=other.backend if knows_more or is_labelled else full.backend,
+        model=other.model if has_label else full.model,
+        backend=other.backend if knows_backend else full.backend,
         setup=setup,
         repetitions=full.repetitions or other.repetitions,
     )
+
+
+def _device_detail(result: Result) -> tuple[bool, bool]:
+    devices = result.setup.devices
+    return any(device.arch or device.driver for device in devices), bool(devices)
