@@ -1,0 +1,67 @@
+import gzip
+import json
+
+import pytest
+
+from tests.support import FIXTURES, dataset, exported, log, shared, write
+
+
+def assert_round_trip(source, tmp_path):
+    first = exported(source)
+    assert first["results"]
+    assert exported(write(tmp_path, {"results.json": json.dumps(first)}) / "results.json") == first
+
+
+def test_a_round_trip_loses_no_field(tmp_path):
+    assert_round_trip(FIXTURES / "logs", tmp_path)
+
+
+@pytest.mark.parametrize("name", ["captures", "wild", "demo", "reference", "r9700/published-results.json"])
+def test_a_round_trip_of_shared_logs_loses_no_field(name, tmp_path):
+    assert_round_trip(shared(name), tmp_path)
+
+
+@pytest.fixture
+def document(tmp_path):
+    return exported(write(tmp_path / "logs", {"a.log": log()}))
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda document: gzip.compress(json.dumps(document).encode()),
+        lambda document: json.dumps(document, indent=2, sort_keys=True).encode("utf-16"),
+    ],
+)
+def test_a_dataset_may_be_gzipped_or_reformatted(document, save, tmp_path):
+    assert exported(write(tmp_path, {"saved": save(document)}) / "saved") == document
+
+
+def test_a_folder_scan_names_a_dataset_but_does_not_read_it(document, tmp_path):
+    records = dataset(write(tmp_path / "logs", {"results.json": json.dumps(document)})).records
+    assert len(records.results) == 2
+    assert "name the file itself" in records.skipped[0].reason
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"tps": "fast"},
+        {"tps": -1},
+        {"tps": True},
+        {"test": "x"},
+        {"settings": {"a": []}},
+        {"settings": {"a": "\ud800"}},
+    ],
+)
+def test_a_damaged_entry_is_reported_and_the_rest_is_read(document, damage, tmp_path):
+    document["results"][0] |= damage
+    records = dataset(write(tmp_path, {"r.json": json.dumps(document)}) / "r.json").records
+    assert [result.tps for result in records.results] == [50]
+    assert "entry 1 of results is damaged" in records.warnings[0].message
+
+
+def test_a_newer_schema_is_refused(document, tmp_path):
+    records = dataset(write(tmp_path, {"r.json": json.dumps(document | {"schema": 2})}) / "r.json").records
+    assert not records.results
+    assert "Upgrade sitegen" in records.warnings[0].message
