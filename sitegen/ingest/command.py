@@ -44,6 +44,7 @@ _SETTING_FLAGS = {
     "-ncmoe": "n_cpu_moe",
     "-dev": "devices",
 }
+_NOT_SWEPT = frozenset({"-m", "-hf", "-hff", "-p", "-n", "-d", "-pg", "-rpc"})
 _MOST_TESTS = 2000
 
 
@@ -55,6 +56,7 @@ class Command(NamedTuple):
     repetitions: int | None
     settings: Settings  # those that were given one value
     has_rpc: bool
+    is_sweep: bool  # some setting was given several values
 
 
 def parse_command(line: str) -> Command | None:
@@ -87,6 +89,7 @@ def parse_command(line: str) -> Command | None:
         repetitions=repetitions[-1] or None if repetitions else None,
         settings=make_settings({name: value for name, value in single.items() if "$" not in value}),
         has_rpc="-rpc" in options,
+        is_sweep=any(len(values) > 1 for flag, values in options.items() if flag not in _NOT_SWEPT),
     )
 
 

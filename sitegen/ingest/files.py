@@ -75,9 +75,11 @@ def _load(file: File, naming: Naming, findings: Findings) -> bytes | None:
         elif is_binary(head):
             reason = "a binary file, not a log." if file.is_named else ""
         else:
-            if len(head) == HEAD_BYTES:
-                check_size(os.fstat(stream.fileno()).st_size)
-            return head + stream.readall()
+            more = stream.read(HEAD_BYTES)  # most logs end here, and readall() costs two more system calls
+            if not more:
+                return head
+            check_size(os.fstat(stream.fileno()).st_size)
+            return head + more + stream.readall()
     if reason:
         findings.skipped.append(Skipped(naming.source, file.name, None, reason))
     return None

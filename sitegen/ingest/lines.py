@@ -32,7 +32,8 @@ _OUTPUT = re.compile(
     r"(?:ggml|gguf|llama|llm|load|print|alloc|graph|sched|common|init|create|set|register|test)_\w++(?:\(\))? *+:"
     r"|(?:main|load|DEPRECATED|llama-bench|radv\S*|MESA\S*): |(?:CUDA|ROCm|Hip|HIP|SYCL|CANN) error"
     r"|roc(?:BLAS|blaslt) (?:error|warning)|terminate called|what\(\):|current device:|GGML_ASSERT"
-    r"|HW Exception|Memory access fault|:\d:\w+\.cpp|libc\+\+abi|LLVM ERROR|WARNING: (?:radv|lavapipe) |Remote RPC server"
+    r"|HW Exception|Memory access fault|:\d:\w+\.cpp|libc\+\+abi|LLVM ERROR"
+    r"|WARNING: (?:radv|lavapipe) |Remote RPC server"
 )
 # Any program prints lines of these shapes. They can hold a run's error, and are published only once it has one.
 _DIAGNOSTIC = re.compile(

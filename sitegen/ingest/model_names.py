@@ -58,7 +58,17 @@ def file_of_failure(run: Run, rows: list[Row]) -> str | None:
     asked = run.command.models if run.command else ()
     if len(asked) == 1:
         return asked[0] if not rows else None
-    return blamed or (None if rows else run.model_file or next(iter(asked), None))
+    return blamed or (_next_model(run, rows) if rows else run.model_file or next(iter(asked), None))
+
+
+def _next_model(run: Run, rows: list[Row]) -> str | None:
+    """The model that the command names after the last one printed, if that one finished its tests."""
+    command = run.command
+    if not command or not command.planned or command.is_sweep:
+        return None
+    finished, pending = divmod(len(run.rows), len(command.planned))
+    is_between = not pending and finished == len({identity(row.facts) for row in rows})
+    return command.models[finished] if is_between and finished < len(command.models) else None
 
 
 def _contradicts(path: str, model: Identity) -> bool:

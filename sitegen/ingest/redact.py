@@ -29,8 +29,8 @@ def _ipv6(match: re.Match[str]) -> str:
 
 # (lower-case text that must be present, pattern, replacement)
 _RULES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]], ...] = (
-    (("users",), rf"(?i)(?:\b[a-z]:|/mnt/[a-z]|/[a-z](?=/))?[\\/]{{1,4}}Users[\\/]{{1,4}}{_USER}", "~"),
     (("home",), rf"(?:/var|/usr|/export)?\\?/home\d?\\?/{_USER}", "~"),
+    (("users",), rf"(?i)(?:\b[a-z]:|/mnt/[a-z]|/[a-z](?=/))?[\\/]{{1,4}}Users[\\/]{{1,4}}{_USER}", "~"),
     (("/root",), r"(?<![\w.])/root(?![\w.-])", "~"),
     (("/media/",), rf"/media/{_NAME_CHAR}{{1,64}}(?=/)", "/media/<user>"),
     (("://",), r"(?<=://)[^\s/@\"']{1,300}@", ""),
@@ -43,7 +43,8 @@ _RULES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]],
     ),
     (
         ("hf_", "gh", "github_pat", "sk-", "akia", "xox", "glpat"),
-        r"\b(?:hf_[A-Za-z0-9]{16}|gh[pousr]_\w{16}|github_pat_|glpat-|sk-[\w-]{16}|AKIA[A-Z0-9]{12}|xox[abp]-)[\w-]*+",
+        r"\b(?:hf_[A-Za-z0-9]{16}|gh[pousr]_\w{16}|github_pat_|glpat-"
+        r"|sk-(?:proj-|ant-|[A-Za-z0-9]{20})|AKIA[A-Z0-9]{12}|xox[abp]-)[\w-]*+",
         "<token>",
     ),
     (

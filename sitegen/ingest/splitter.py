@@ -1,5 +1,6 @@
 """Cut a text into runs. One pass over the lines; each kind of line has one method."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from sitegen.ingest.run import Run
 from sitegen.ingest.unwrap import unwrap
 from sitegen.records import NO_BUILD
 
+_RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d)""")
 _MOST_GLUED = 50  # pieces of output on one line
 _MOST_BACKENDS = 50
 _MOST_GAP = 20  # lines of a debugger's talk between an error and its backtrace
@@ -27,7 +29,7 @@ class Remark(NamedTuple):
 def split_runs(text: str) -> tuple[list[Run], list[Remark]]:
     """Return every stretch of output that may be a run, and what was passed over."""
     splitter = _Splitter()
-    if '"avg_ts"' in text or '"build_commit"' in text:
+    if "{" in text and ('"avg_ts"' in text or '"build_commit"' in text):
         try:
             text, records = json_records.lift_records(text)
         except UnreadableError as error:
@@ -36,7 +38,8 @@ def split_runs(text: str) -> tuple[list[Run], list[Remark]]:
     splitter.read(unwrap(text))
     if text.strip() == "[":
         splitter.runs[0].cut = (1, "the JSON array is never closed")
-    _move_builds_down(splitter.runs)
+    if len(splitter.runs) > 1:
+        _move_builds_down(splitter.runs)
     return splitter.runs, splitter.remarks
 
 
@@ -53,6 +56,14 @@ def _move_builds_down(runs: list[Run]) -> None:
             for shifted, build in zip(runs[start : index + 1], builds, strict=True):
                 shifted.build = build
             start = None
+
+
+def _table_part(text: str, before: str, after: str) -> str:
+    """A header or a row, without the text that is glued to its ends."""
+    if "|" not in text:
+        return text.removeprefix(before).removesuffix(after).strip()
+    text = text[text.find("|") :] if before else text
+    return text[: text.rfind("|") + 1] if after or (text.startswith("|") and "t/s |" in text) else text
 
 
 class _Splitter:
@@ -93,7 +104,8 @@ class _Splitter:
             self.csv_record(line.text, self.csv)
         elif line.kind != "blank":
             _HANDLERS[line.kind](self, line)
-            self.after_command = line.kind == "command"
+            is_comment = line.kind == "other" and line.text.lstrip().startswith("#")
+            self.after_command = line.kind == "command" or (self.after_command and is_comment)
 
     def feed_glued(self, text: str) -> None:
         self.glued += 1
@@ -169,7 +181,7 @@ class _Splitter:
     def header(self, line: Line) -> None:
         columns, glued = line.detail
         self.feed_glued(glued)
-        self.open("markdown", line.text[line.text.find("|") :] if glued else line.text)
+        self.open("markdown", _table_part(line.text, glued, ""))
         self.columns = columns
 
     def joined(self, line: Line) -> None:
@@ -188,10 +200,8 @@ class _Splitter:
         except UnreadableError as error:
             self.unreadable(error, line.text)
             return
-        before, after = row.glued
-        text = line.text[line.text.find("|") :] if before else line.text
-        self.add(Row(self.number, row.facts, row.tps, row.stddev), text[: text.rfind("|") + 1] if after else text)
-        for glued in (before, after):
+        self.add(Row(self.number, row.facts, row.tps, row.stddev), _table_part(line.text, *row.glued))
+        for glued in row.glued:
             if glued:
                 self.feed_glued(glued)
 
@@ -341,8 +351,10 @@ class _Splitter:
             self.in_lookalike = text.startswith(("|", '"', "{", "}")) or text.count(",") > 3
         elif csv_rows.looks_like_record(text):
             self.lose("no CSV header above it names its fields", "Put llama-bench's header line back.")
-        elif 'avg_ts\\"' in text or '"avg_ts"' in text or "'avg_ts':" in text:
+            self.run.has_unreadable_rows = True
+        elif _RATE_FIELD.search(text):
             self.lose("it is not inside a JSON object", "Save llama-bench's own output instead.")
+            self.run.has_unreadable_rows = True
 
 
 _HANDLERS: dict[str, Callable[[_Splitter, Line], None]] = {

@@ -19,7 +19,8 @@ def unwrap(text: str) -> list[str]:
 
 
 def _has_continuation(text: str) -> bool:
-    return " \\\n" in text or " `\n" in text or " ^\n" in text
+    # Searching for one character is much faster, and most logs have none of these.
+    return ("\\" in text or "`" in text or "^" in text) and (" \\\n" in text or " `\n" in text or " ^\n" in text)
 
 
 def _join_command(lines: list[str], index: int) -> None:

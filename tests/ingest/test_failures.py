@@ -107,3 +107,9 @@ def test_a_gpu_backend_with_no_device_warns():
     found = read("ggml_cuda_init: failed to initialize CUDA: no CUDA-capable device is detected\n" + log())
     assert found.results[0].backend.name == "CPU"
     assert "ran on the CPU" in found.warnings[0].message
+
+
+@pytest.mark.parametrize(("options", "model"), [("", "b"), ("-p 512,1024", "a"), ("-fa 0,1", "a")])
+def test_a_crash_after_a_models_last_test_is_the_next_models(options, model):
+    found = read(f"$ llama-bench -m a.gguf -m b.gguf {options}\n{ROWS}Segmentation fault\n")
+    assert [record.model.name for record in found.results + found.failures] == ["a", "a", model]

@@ -73,3 +73,28 @@ def test_prose_with_commas_under_a_narrow_csv_is_no_record():
     found = read("model_type,n_prompt,n_gen,avg_ts,stddev_ts\nllama,512,0,1000,0.1\nWell, so, there, then.\n")
     assert rates(found) == PAIR_RATES[:1]
     assert not found.failures
+
+
+@pytest.mark.parametrize("width", range(40, 130, 7))
+def test_jsonl_that_a_terminal_wrapped(width):
+    lines = printed("jsonl").splitlines()
+    text = "\n".join(line[start : start + width] for line in lines for start in range(0, len(line), width))
+    assert rates(read(text)) == PAIR_RATES
+
+
+def test_a_line_break_anywhere_in_a_record_never_changes_it_silently():
+    text = printed("jsonl", [Record(depth=4096, tps=1234.56)])
+    for at in range(len(text)):
+        found = read(f"{text[:at]}\n{text[at:]}")
+        assert rates(found) == [("pp512 @ d4096", 1234.56, 0.1)] or (found.skipped and not found.results), at
+
+
+def test_sql_for_a_renamed_table():
+    assert rates(read(printed("sql").replace("llama_bench", "results"))) == PAIR_RATES
+
+
+@pytest.mark.parametrize(
+    "text", [printed("jsonl").replace('"', "”"), "INSERT INTO test VALUES('abc',1,12.3);", json.dumps(printed("json"))]
+)
+def test_records_in_a_form_that_is_not_read_are_reported(text):
+    assert "looks like a result" in read(text).warnings[0].message

@@ -60,6 +60,7 @@ def test_the_model_from_its_file(path, name, quant):
         ("PS C:\\bin> .\\llama-bench.exe -m .\\heron.gguf\n", "heron"),
         ("$ llama-bench -m $MODEL\n", "llama 7B Q4_0"),
         ("llama-bench -m a.gguf\nllama-bench -m b.gguf\n", "llama 7B Q4_0"),
+        ("# one\nllama-bench -m a.gguf\n# two\nllama-bench -m b.gguf\n", "llama 7B Q4_0"),
         ("llama-bench -m Heron-7B-Q4_0.gguf\n\nThis gave:\n", "Heron-7B-Q4_0"),
         ("llama-bench -m Walrus-70B-Q8_0.gguf\n\nAnd here is a small one:\n", "llama 7B Q4_0"),
     ],

@@ -14,6 +14,7 @@ from tests.support import cuda_banner, exported, log, write
     [
         "/home/alice/m.gguf",
         "/var/home/alice",
+        "sk-aliceABCDEFGHIJKLMNOPQRSTUV",
         "/Users/alice/m.gguf",
         "C:\\Users\\Ann alice\\m.gguf",
         "c:\\\\users\\\\alice\\\\m.gguf",
@@ -48,7 +49,7 @@ def test_addresses_are_redacted(address):
         "driver 1.2.3.4, 32.0.101.6078",
         "org/Heron-3.1-8B-GGUF:Q4_K_M heron@Q4.gguf",
         "per_layer_token=CPU token_embd=CPU",
-        "/opt/homebrew/lib /models/root-7B.gguf",
+        "/opt/homebrew/lib /models/root-7B.gguf sk-heron-3-8b-instruct.gguf",
     ],
 )
 def test_harmless_text_is_kept(text):
@@ -104,3 +105,8 @@ def test_verbose_output_is_shortened_but_keeps_its_rows():
     assert text.count("\n") < 500
     assert "lines left out" in text
     assert text.endswith(log().strip())
+
+
+@pytest.mark.parametrize("end", ["t/s |", "0.10 |"])
+def test_remarks_beside_a_table_are_not_published(end):
+    assert published(read(log().replace(end, f"{end} <- private"))) == log().strip()

@@ -1,5 +1,7 @@
 """Markdown tables as people keep them."""
 
+import json
+
 import pytest
 
 from tests.ingest.reading import PAIR_RATES, kinds, rates, read
@@ -105,3 +107,20 @@ def test_prose_that_names_a_lookalikes_column_is_prose():
 )
 def test_a_line_that_looks_like_a_result_is_always_reported(line):
     assert "looks like a result" in read(line).warnings[0].message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| model | t/s | test |\n| llama 7B Q4_0 | 1000.00 ± 0.10 | pp512 |",
+        "test\tmodel\tt/s\npp512\tllama 7B Q4_0\t1000.00 ± 0.10",
+        "| model | test | t/s | stddev |\n| llama 7B Q4_0 | pp512 | 1000.00 | 0.10 |",
+    ],
+)
+def test_rearranged_columns(text):
+    assert rates(read(text)) == PAIR_RATES[:1]
+
+
+@pytest.mark.parametrize("ensure_ascii", [True, False])
+def test_a_table_inside_a_json_string(ensure_ascii):
+    assert rates(read(json.dumps({"stdout": log()}, ensure_ascii=ensure_ascii))) == PAIR_RATES

@@ -15,6 +15,8 @@ MARK = "\0"  # stands where an object was; decoded text has no NULs of its own
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|(?<!\{)\{(?![{%#])|[}\[\]]')
 _STRING = r'"((?:[^"\\\n]++|\\.)*+)"'
 _PAIR = re.compile(rf'"(\w{{1,60}})"\s*+:\s*+(?:{_STRING}|(\[[^\[\]]*+\])|([^\s,{{}}\[\]"]++))')
+_SPLIT_NUMBER = re.compile(r",\d|\s++[\d.]++\s*+[,}]")
+_WRAPPED = re.compile(r'\{"build_commit":[^{}\n]{1,2000}+\n[^{}]{0,8000}+\}')
 _UNPRINTABLE = re.compile("[\ud800-\udfff\0-\x08\x0a-\x1f]")
 
 
@@ -34,6 +36,7 @@ class _Open:
 
 def lift_records(text: str) -> tuple[str, list[JsonRecord]]:
     """Take llama-bench's objects out of the text, leaving a MARK for each and every other line in its place."""
+    text = _WRAPPED.sub(_unwrap, text)
     pieces: list[str] = []
     records: list[JsonRecord] = []
     position = 0
@@ -43,6 +46,13 @@ def lift_records(text: str) -> tuple[str, list[JsonRecord]]:
             pieces += text[position:start], MARK, "\n" * text.count("\n", start, end)
             position = end
     return "".join([*pieces, text[position:]]), records
+
+
+def _unwrap(record: re.Match[str]) -> str:
+    """Rejoin a JSONL record that a terminal wrapped, which shows in lines of one width."""
+    lines = record[0].split("\n")
+    is_wrapped = all(abs(len(line) - len(lines[0])) < 2 for line in lines[:-1]) and len(lines[-1]) <= len(lines[0]) + 1
+    return "".join(lines) + "\n" * (len(lines) - 1) if is_wrapped else record[0]
 
 
 def _spans(text: str) -> list[tuple[int, int, bool]]:
@@ -112,8 +122,10 @@ def _salvage(text: str) -> dict[str, Any]:
             raise UnreadableError(f"the JSON record is damaged: it holds {key} twice")
         if array is not None:
             fields[key] = [item for item in array[1:-1].split(",") if item.strip()]
-        elif bare is not None and re.match(r",\d", text[match.end() : match.end() + 2]):
-            raise UnreadableError(f"the JSON record is damaged: {key} has a comma in its number")
+        elif bare is not None and _SPLIT_NUMBER.match(text, match.end()):
+            raise UnreadableError(f"the JSON record is damaged: {key} has a comma or a break in its number")
         elif bare != "null":
             fields[key] = bare or re.sub(r'\\(["\\/])', r"\1", string or "")
+    if '":' in _PAIR.sub("", text):
+        raise UnreadableError("the JSON record is damaged: one of its fields is broken")
     return fields

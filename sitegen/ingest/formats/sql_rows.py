@@ -5,7 +5,9 @@ import re
 from sitegen.ingest.formats.fields import is_result, make_row
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
 
-_INSERT = re.compile(r"""INSERT INTO ["`]?(?:llama_bench\b|test["`]? ?\((?=build_commit))""", re.IGNORECASE)
+_INSERT = re.compile(
+    r"""INSERT INTO ["`]?(?:llama_bench\b|test["`]? VALUES|\w++["`]? ?\(build_commit)""", re.IGNORECASE
+)
 _PARTS = re.compile(r"[^(]*+\(([^()]*+)\)\s*+VALUES\s*+\((.*)\)\s*+(?:;(.*))?", re.IGNORECASE)
 # llama-bench escapes nothing, so a quote ends a value only where a comma or the end follows it.
 _VALUE = re.compile(r"\s*+(?:'(.*?)'|([^,']*+))\s*+(?:,|$)")

@@ -26,10 +26,13 @@ _ALIASES = {
     "tok/s": "t/s",
     "tps": "t/s",
     "tokens/sec": "t/s",
+    "+/-": "±",
+    "std": "±",
+    "stddev": "±",
     "backends": "backend",
     "parameters": "params",
 }
-_NOT_SETTINGS = frozenset({"model", "size", "params", "backend", "test", "t/s", "#"})
+_NOT_SETTINGS = frozenset({"model", "size", "params", "backend", "test", "t/s", "±", "#"})
 _UNITS = {"gib": 2**30, "mib": 2**20, "gb": 10**9, "mb": 10**6, "b": 10**9, "m": 10**6}
 _NUMBER = r"-?(?:\d[\d.,]{0,24}+|nan|inf)"
 # ± is garbled in many ways, some of which hold digits, and is sometimes lost.
@@ -50,6 +53,7 @@ _RESULT_LIKE = re.compile(
     rf"(?<![\w-])(?:{TEST_PATTERN})[*`]{{0,2}}(?:\s*+\|[\s*`]*+|\t\s*+)(?:\d|nan|inf)"
     rf"|(?<![\w-])(?:pp|tg) ?\d.{{0,40}}?\d *+(?:±|\+/-|┬▒|Â±) *+\d|\d [GM]iB\s*+\|\s*+[\d.]++ [BM]\s*+\|"
     rf"|\d [GM]iB .{{0,400}}?\b(?:{TEST_PATTERN}) ++\d|\b(?:{TEST_PATTERN}) ++\d++\.\d\d \S{{0,4}} *+\d++\.\d\d$"
+    rf"|± *+\d[\d.,]*+[\s|*]++(?:{TEST_PATTERN})[\s*]*+(?:\||$)"
     rf'|\d [GM]iB"?[,;].{{0,400}}?[,;]"?(?:{TEST_PATTERN})"?[,;]',
     re.IGNORECASE,
 )
@@ -156,7 +160,8 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
     if spaced:
         model, size, params, middle, test_cell, rate = spaced.groups()
         cells = [model, size, *filter(None, [params]), *middle.split(), test_cell, rate]
-    at = next((index for index, cell in enumerate(cells) if index and _TEST_CELL.fullmatch(cell)), None)
+    first = 0 if columns and columns[0] == "test" else 1
+    at = next((index for index, cell in enumerate(cells) if index >= first and _TEST_CELL.fullmatch(cell)), None)
     test = None if at is None else parse_test(cells[at])
     if at is None or test is None:
         if line.startswith("|") and (not line.endswith("|") or len(cells) - 2 < len(columns or ())):
@@ -229,6 +234,8 @@ def _by_position(cells: list[str], test_at: int) -> tuple[dict[str, str], str, l
 
 def _read_rate(named: dict[str, str], *, is_open: bool, needs_spread: bool) -> tuple[float, float | None]:
     cell = named.get("t/s", "").replace("*", "")
+    if named.get("±"):
+        cell += " ± " + named["±"].lstrip("± ")
     match = _RATE_CELL.fullmatch(cell)
     if not cell or (is_open and (_is_cut(match, needs_spread) if match else needs_spread)):
         raise CutShortError("the row stops before the end of its rate")
