@@ -1,5 +1,6 @@
 """Results into cells. Nothing is overwritten or averaged: a sweep splits its row, and repeats stay together."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -28,7 +29,8 @@ class RowKey(NamedTuple):
     @property
     def order(self) -> tuple[object, ...]:
         values = [(v is None, isinstance(v, str), 0 if v is None else v) for _, v in self.variant]
-        return self.model.casefold(), self.model, self.badges, values
+        natural = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), self.model.casefold())
+        return natural, self.model, self.badges, values
 
 
 CellKey = tuple[str, Test]  # backend and test

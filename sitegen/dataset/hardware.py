@@ -46,13 +46,30 @@ def is_disjoint(one: Setup, other: Setup) -> bool:
 def describe_hardware(setups: Iterable[Setup]) -> list[str]:
     """Name each kind of device once, by its most specific name, or the CPUs where no run lists a device."""
     setups = list(setups)
+    return list(map(_name, _kinds(setups))) or sorted({setup.cpu for setup in setups if setup.cpu})
+
+
+def name_hardware(setups: Collection[Setup]) -> dict[Setup, str | None]:
+    """Name each setup's devices so that equal hardware has equal names, however its log spelled them."""
+    kinds = _kinds(setups)
+    names = {}
+    for setup in setups:
+        found = {next((k for k in kinds if not is_different(d, k)), d) for d in main_devices(setup.devices)}
+        names[setup] = " + ".join(sorted(map(_name, found))) or None
+    return names
+
+
+def _kinds(setups: Iterable[Setup]) -> list[Device]:
     seen = Counter(device for setup in setups for device in main_devices(setup.devices))
     kinds: list[Device] = []
-    for device in sorted(main_devices(seen), key=lambda d: (not signature(d.name), not d.arch, -seen[d], d.name)):
+    for device in sorted(seen, key=lambda d: (not signature(d.name), not d.arch, -seen[d], d.name, d.arch or "")):
         if all(is_different(device, kind) for kind in kinds):
             kinds.append(device)
-    names = [f"{kind.name} ({kind.arch})" if kind.arch and not signature(kind.name) else kind.name for kind in kinds]
-    return names or sorted({setup.cpu for setup in setups if setup.cpu})
+    return kinds
+
+
+def _name(device: Device) -> str:
+    return f"{device.name} ({device.arch})" if device.arch and not signature(device.name) else device.name
 
 
 def count_devices(setup: Setup) -> str | None:

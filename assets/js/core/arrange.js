@@ -1,0 +1,42 @@
+// The reader's own order of a table's rows and columns.
+
+/** @import {Cell, State, Table} from "../types.js" */
+
+/** Cells with no result go last in both directions. @param {Cell | undefined} a @param {Cell | undefined} b
+ * @param {string | undefined} direction */
+function bySpeed(a, b, direction) {
+  const [first, second] = [a?.tps ?? Number.NaN, b?.tps ?? Number.NaN];
+  if (Number.isNaN(first) || Number.isNaN(second)) return Number(Number.isNaN(first)) - Number(Number.isNaN(second));
+  return direction === "asc" ? first - second : second - first;
+}
+
+/** @param {Table} table @param {State} state @returns {Table} */
+export function arrange(table, state) {
+  const { options, order } = state;
+  const lines = [...table.lines];
+  const sorted = table.columns.findIndex((column) => column.key === options.get("sort"));
+  if (sorted >= 0) lines.sort((a, b) => bySpeed(a.cells[sorted], b.cells[sorted], options.get("sort-dir")));
+
+  const guide = lines.find((line) => line.key === options.get("across"));
+  if (!guide && !order.length) return { ...table, lines };
+  const rank = (/** @type {number} */ place) => order.indexOf(table.columns[place].key) + 1 || order.length + 1;
+  const places = [...table.columns.keys()].sort((a, b) =>
+    guide ? bySpeed(guide.cells[a], guide.cells[b], options.get("across-dir")) : rank(a) - rank(b),
+  );
+  return {
+    ...table,
+    columns: places.map((place) => table.columns[place]),
+    lines: lines.map((line) => ({ ...line, cells: places.map((place) => line.cells[place]) })),
+  };
+}
+
+/** The options after one more press: fastest first, slowest first, then unsorted.
+ * @param {State} state @param {"sort" | "across"} option @param {string} key */
+export function nextSort(state, option, key) {
+  const direction = `${option}-dir`;
+  if (state.options.get(option) !== key) return { [option]: key, [direction]: "" };
+  return state.options.get(direction) === "asc" ? { [option]: "", [direction]: "" } : { [direction]: "asc" };
+}
+
+/** @param {string[]} keys @param {string} key @param {number} place */
+export const moveTo = (keys, key, place) => keys.filter((other) => other !== key).toSpliced(place, 0, key);

@@ -1,0 +1,56 @@
+// What differs between the runs that one row compares, apart from the thing being compared.
+
+/** @import {Setup, Table} from "../types.js" */
+import { byName } from "./format.js";
+import { hasResult } from "./ranking.js";
+
+/** @typedef {{key: string, values: Map<string, Set<string>>}} Difference The columns in which each value occurs. */
+
+const VISIBLE = "devices visible";
+
+/** What is known of a setup. An unknown value differs from nothing. @param {Setup} setup
+ * @returns {[string, string | number, boolean][]} */
+function knownOf(setup) {
+  const extras = { build: setup.build, hardware: setup.hardware, [VISIBLE]: setup.devices.length };
+  /** @type {[string, string | number, boolean][]} */
+  const known = [...setup.settings];
+  for (const [key, value] of Object.entries(extras)) if (value) known.push([key, value, false]);
+  return known;
+}
+
+/** @param {Table[]} tables @returns {Difference[]} */
+export function findDifferences(tables) {
+  /** @type {Map<string, Map<string, Set<string>>>} */
+  const found = new Map();
+  /** @type {Map<Setup | undefined, number>} */
+  const numbers = new Map();
+  for (const table of tables) {
+    const compared = table.axis === "machine" ? ["hardware", VISIBLE] : [table.axis];
+    const seen = new Set();
+    for (const { cells } of table.lines) {
+      // Most rows repeat one of a few combinations of setups.
+      const setups = cells.map((cell) => (hasResult(cell) ? cell.setup : undefined));
+      const signature = setups.map((s) => numbers.get(s) ?? numbers.set(s, numbers.size).size - 1).join();
+      if (seen.has(signature)) continue;
+      seen.add(signature);
+      const known = setups.map((setup) => (setup ? knownOf(setup) : []));
+      const all = known.flat();
+      known.forEach((entries, place) => {
+        for (const [key, value, isDefault] of entries) {
+          if (compared.includes(key) || !all.some((other) => other[0] === key && other[1] !== value)) continue;
+          const values = found.get(key) ?? new Map();
+          const text = isDefault ? `${value} (default)` : String(value);
+          found.set(key, values.set(text, (values.get(text) ?? new Set()).add(table.columns[place].key)));
+        }
+      });
+    }
+  }
+  const isSetting = (/** @type {string} */ key) => Number(!["build", "hardware", VISIBLE].includes(key));
+  return [...found].map(([key, values]) => ({ key, values })).sort((a, b) => isSetting(b.key) - isSetting(a.key));
+}
+
+/** @param {Difference} difference */
+export function formatDifference({ key, values }) {
+  const texts = [...values.keys()].sort(byName);
+  return texts.length > 3 || texts.join("").length > 40 ? key : `${key} ${texts.join(" vs ")}`;
+}

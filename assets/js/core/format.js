@@ -1,0 +1,64 @@
+/** @import {Row, SiteData, Table, Value} from "../types.js" */
+
+export const KIND_NAMES = { pp: "Prompt processing", tg: "Text generation", mixed: "Prompt and generation" };
+
+const collator = new Intl.Collator("en", { numeric: true });
+const whole = new Intl.NumberFormat("en-US");
+
+/** Orders numbers, and names with numbers in them, as people do. @param {string} a @param {string} b */
+export const byName = (a, b) => Number(a) - Number(b) || collator.compare(a, b);
+
+/** @param {number} count */
+export const formatCount = (count) => whole.format(count);
+
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A printed ± 0.00 mostly means one repetition, so it never appears as a deviation. @param {number | null} sd */
+export const hasSpread = (sd) => sd !== null && sd >= 0.005;
+
+/** @param {number} tps @param {number | null} sd */
+export const formatSpeed = (tps, sd) => tps.toFixed(2) + (hasSpread(sd) ? ` ± ${sd?.toFixed(2)}` : "");
+
+/** Three or four digits, for dense views. @param {number} value */
+export const formatShort = (value) => value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 2);
+
+/** @param {number} ratio */
+export const formatRatio = (ratio) => `${ratio.toFixed(ratio >= 10 ? 2 : 3)}×`;
+
+/** @param {number} percent @param {number} digits */
+export function formatSigned(percent, digits = 1) {
+  const size = Math.abs(percent).toFixed(digits);
+  return `${Number(size) === 0 ? "" : percent > 0 ? "+" : "−"}${size}%`;
+}
+
+/** @param {number} billions */
+export const formatParams = (billions) =>
+  billions < 1 ? `${Math.round(billions * 1000)}M` : `${billions.toFixed(1)}B`;
+
+/** @param {number} gib */
+export const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024)} MiB` : `${gib.toFixed(1)} GiB`);
+
+/** @param {[string, Value | null]} setting */
+export const formatSetting = ([key, value]) => `${key} ${value ?? "not recorded"}`;
+
+/** @param {Row} row */
+export const formatRowFacts = (row) =>
+  [row.quant, row.params && formatParams(row.params), row.size && formatSize(row.size)].filter(Boolean).join(" · ");
+
+/** A row's name in plain text. @param {SiteData} site @param {Row} row @param {string[]} labels */
+export function formatRow(site, row, labels = row.variant.map(formatSetting)) {
+  const extras = [...row.badges.map((badge) => site.badges[badge] ?? badge), ...labels];
+  return extras.length ? `${row.model} (${extras.join(", ")})` : row.model;
+}
+
+/** @param {{name: string, depth: number}} test */
+export const formatTest = ({ name, depth }) => (depth ? `${name} at depth ${formatCount(depth)}` : name);
+
+/** @param {Table} table */
+export const formatTable = (table) =>
+  formatTest({ name: table.name === table.kind ? "several sizes" : table.name, depth: table.depth });
+
+/** @param {string[]} names @param {number} most */
+export const formatSome = (names, most) =>
+  names.length > most ? `${names.slice(0, most).join(", ")} and ${names.length - most} more` : names.join(", ");

@@ -1,0 +1,121 @@
+// Sheets as objects, and the scope that the filters choose from.
+
+/** @import {Backend, CampaignData, Cell, MachineData, Row, RowData, Scope, Sheet, SheetData} from "../types.js" */
+/** @import {Test, TestData} from "../types.js" */
+import { byName } from "./format.js";
+
+/** From this many sizes of one kind of test on, the sizes are a sweep and share a table. */
+export const FOLD_FROM = 4;
+export const SIZE_KEYS = { pp: "n_prompt", tg: "n_gen", mixed: "" };
+
+/** @param {RowData} row @returns {Row} */
+export const makeRow = (row) => ({
+  ...row,
+  key: [row.model, ...row.badges, ...row.variant.map((setting) => setting.join("="))].join("|"),
+});
+
+/** @param {TestData} test @returns {Test} */
+export const makeTest = (test) => ({
+  ...test,
+  kind: test.prompt && test.gen ? "mixed" : test.prompt ? "pp" : "tg",
+  backends: new Set(),
+});
+
+/** @param {string} name @param {string} tag */
+export const withoutTag = (name, tag) => `${name}-`.replace(`-${tag}-`, "-").slice(0, -1);
+
+/** @param {SheetData} data @param {MachineData} machine @param {CampaignData} campaign */
+export function makeSheet(data, machine, campaign) {
+  const rows = data.rows.map(makeRow);
+  const tests = data.tests.map(makeTest);
+  const backends = data.backends.map(({ name, tags }) => ({ name, tags, base: tags.reduce(withoutTag, name) }));
+  /** @type {Sheet} */
+  const sheet = { machine, campaign, data, rows, backends, tests, cells: new Map(tests.map((t) => [t.depth, []])) };
+
+  /** @param {number} row @param {number} backend @param {number} test @param {number} setup @param {number} index */
+  function add(row, backend, test, setup, index) {
+    /** @type {Cell} */
+    const cell = {
+      sheet,
+      row: rows[row],
+      backend: backends[backend],
+      test: tests[test],
+      setup: data.setups[setup],
+      state: "ok",
+      tps: Number.NaN,
+      sd: null,
+      index,
+      failure: null,
+      repeats: null,
+    };
+    cell.test.backends.add(cell.backend.name);
+    sheet.cells.get(cell.test.depth)?.push(cell);
+    return cell;
+  }
+
+  const [rowOf, backendOf, testOf, setupOf, speeds, spreads] = data.cells;
+  const repeats = new Map(data.repeats.map(([index, count, disagree]) => [index, { count, disagree }]));
+  speeds.forEach((tps, index) => {
+    const cell = add(rowOf[index], backendOf[index], testOf[index], setupOf[index], index);
+    cell.tps = tps;
+    cell.sd = spreads[index];
+    cell.repeats = repeats.get(index) ?? null;
+  });
+  for (const [row, backend, test, setup, failure, log] of data.gaps) {
+    const cell = add(row, backend, test, setup, log);
+    cell.failure = data.failures[failure] ?? null;
+    cell.state = cell.failure && cell.failure.kind !== "incomplete" ? "failed" : "incomplete";
+  }
+  return sheet;
+}
+
+/** @param {Sheet[]} sheets @returns {Scope} */
+export function makeScope(sheets) {
+  const rows = sheets.flatMap((sheet) => sheet.rows);
+  const tests = sheets.flatMap((sheet) => sheet.tests);
+  const backends = new Map(sheets.flatMap((sheet) => sheet.backends).map((backend) => [backend.name, backend]));
+  const depths = ascending(tests.map((test) => test.depth));
+  /** @type {Map<string, string[]>} */
+  const sweeps = new Map();
+  for (const [key, settings] of groupBy(
+    rows.flatMap((row) => row.variant),
+    ([key]) => key,
+  )) {
+    sweeps.set(key, [...new Set(settings.flatMap(([, value]) => (value === null ? [] : String(value))))].sort(byName));
+  }
+  for (const kind of /** @type {const} */ (["pp", "tg"])) {
+    const alike = tests.filter((test) => test.kind === kind);
+    const sizes = (/** @type {Test[]} */ some) => ascending(some.map((test) => test.prompt + test.gen));
+    if ([...groupBy(alike, (test) => test.depth).values()].some((some) => sizes(some).length >= FOLD_FROM)) {
+      sweeps.set(SIZE_KEYS[kind], sizes(alike).map(String));
+    }
+  }
+  return {
+    sheets,
+    backends: [...backends.values()].sort(byBackend),
+    depths,
+    quants: [...new Set(rows.flatMap((row) => row.quant ?? []))].sort(byName),
+    sizes: ascending(rows.flatMap((row) => row.params ?? [])),
+    sweeps,
+  };
+}
+
+/** @template T, K @param {Iterable<T>} items @param {(item: T) => K} keyOf */
+export function groupBy(items, keyOf) {
+  /** @type {Map<K, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** @param {Backend} a @param {Backend} b */
+const byBackend = (a, b) =>
+  (a.base === b.base ? 0 : a.base.toLowerCase() < b.base.toLowerCase() ? -1 : 1) || byName(a.name, b.name);
+
+/** @param {number[]} numbers */
+const ascending = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);

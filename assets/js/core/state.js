@@ -1,0 +1,54 @@
+// The state and its URL fragment. Links are permanent, so a key keeps its meaning once it is released.
+
+/** @import {Change, State} from "../types.js" */
+
+const TEXTS = /** @type {const} */ (["q", "quant", "machine", "campaign", "columns"]);
+const NUMBERS = /** @type {const} */ (["min", "max"]);
+const LISTS = /** @type {const} */ (["hide", "order", "plot"]);
+const FIXED = new Set(["view", "depth", ...TEXTS, ...NUMBERS, ...LISTS]);
+
+/** @param {string} fragment @param {string} defaultView @returns {State} */
+export function parseState(fragment, defaultView) {
+  const params = new URLSearchParams(fragment.replace(/^#/, ""));
+  const text = (/** @type {string} */ key) => params.get(key) ?? "";
+  const number = (/** @type {string} */ key) => (text(key) && Number.isFinite(+text(key)) ? +text(key) : null);
+  return {
+    view: text("view") || defaultView,
+    depth: number("depth"),
+    q: text("q"),
+    quant: text("quant"),
+    min: number("min"),
+    max: number("max"),
+    machine: text("machine"),
+    campaign: text("campaign"),
+    columns: text("columns"),
+    hide: params.getAll("hide"),
+    order: params.getAll("order"),
+    plot: params.getAll("plot"),
+    options: new Map([...params].filter(([key, value]) => value && !FIXED.has(key))),
+  };
+}
+
+/** @param {State} state */
+export function formatState(state) {
+  const params = new URLSearchParams({ view: state.view });
+  for (const key of /** @type {const} */ (["depth", ...TEXTS, ...NUMBERS])) {
+    if (state[key] !== null && state[key] !== "") params.append(key, String(state[key]));
+  }
+  for (const [key, value] of state.options) params.append(key, value);
+  for (const key of LISTS) for (const value of state[key]) params.append(key, value);
+  return `#${params}`;
+}
+
+/** @param {State} state @param {Change} change @returns {State} */
+export function changeState(state, change) {
+  const options = new Map([...state.options, ...Object.entries(change.options ?? {})]);
+  return { ...state, ...change, options: new Map([...options].filter(([, value]) => value)) };
+}
+
+/** The change that clears every filter and the layout, but stays in the same place. @param {State} state */
+export function resetChange(state) {
+  const { view, machine, campaign } = state;
+  const options = Object.fromEntries([...state.options.keys()].map((key) => [key, ""]));
+  return { ...parseState("", view), machine, campaign, options };
+}

@@ -1,0 +1,53 @@
+/** @import {Drawing} from "../types.js" */
+import { toCsv, toMarkdown } from "../core/exports.js";
+import { showDetails } from "./dialogs.js";
+import { byId, h } from "./dom.js";
+
+/** @param {() => {drawing: Drawing | undefined, view: string}} current */
+export function wireSharing(current) {
+  const menu = /** @type {HTMLDetailsElement} */ (byId("share"));
+  const close = () => {
+    menu.open = false;
+    menu.querySelector("summary")?.focus();
+  };
+  /** @param {string} id @param {(drawing: Drawing) => void} action */
+  const on = (id, action) =>
+    byId(id).addEventListener("click", () => {
+      const { drawing } = current();
+      close();
+      if (drawing) action(drawing);
+    });
+  menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  document.addEventListener("click", ({ target }) => {
+    if (target instanceof Node && !menu.contains(target)) menu.open = false;
+  });
+
+  on("copy-link", () => copy(location.href, "Link"));
+  on("copy-markdown", (drawing) => {
+    const lines = ["verdict", "facts"].map((id) => [...byId(id).children].map((part) => part.textContent).join(" · "));
+    // A file's address means nothing to others, and shows the reader's folders.
+    const link = location.protocol === "file:" ? "" : location.href;
+    copy(toMarkdown(drawing.exports(), lines.filter(Boolean), link), "Markdown");
+  });
+  on("download-csv", (drawing) => {
+    const href = URL.createObjectURL(new Blob([toCsv((drawing.records ?? drawing.exports)())], { type: "text/csv" }));
+    h("a", { href, download: `${current().view}.csv` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 10_000);
+  });
+}
+
+/** @param {string} text @param {string} what */
+async function copy(text, what) {
+  try {
+    await navigator.clipboard.writeText(text);
+    const note = h("span", {}, `${what} copied`);
+    byId("toast").replaceChildren(note);
+    setTimeout(() => note.remove(), 2500);
+  } catch {
+    showDetails(
+      what,
+      h("p", {}, "The browser did not allow copying. Copy it from here:"),
+      h("pre", { tabindex: 0 }, text),
+    );
+  }
+}

@@ -1,0 +1,130 @@
+// Small pieces that several views share.
+
+/** @import {Change, Column, Context, Row, SiteData} from "../types.js" */
+/** @import {Child} from "./dom.js" */
+import { formatCount, formatRowFacts, formatSetting } from "../core/format.js";
+import { resetChange } from "../core/state.js";
+import { h } from "./dom.js";
+
+/** @typedef {[string, string][]} Choices Values and their labels. */
+
+/** A choice that is its own label. @param {string} value @returns {[string, string]} */
+export const asChoice = (value) => [value, value];
+
+/** A tag has the colour of the legend that explains it. @param {SiteData} site @param {string} tag */
+export function tagPill(site, tag, label = tag) {
+  const legend = site.legendTags.indexOf(tag);
+  return h("span", { class: legend < 0 ? "tag" : `tag tone-${legend % 4}` }, label);
+}
+
+/** @param {SiteData} site @param {Pick<Column, "base" | "tags">} column */
+export const columnName = (site, { base, tags }) => [
+  h("span", { class: "base" }, base),
+  h(
+    "span",
+    { class: "tags" },
+    tags.flatMap((tag) => [" ", tagPill(site, tag)]),
+  ),
+];
+
+/** @param {SiteData} site @param {Row} row */
+export function modelName(site, row, labels = row.variant.map(formatSetting)) {
+  return [
+    h("span", { class: "model-name", title: row.model }, row.model),
+    h(
+      "span",
+      { class: "model-facts" },
+      labels.length > 0 && h("strong", { title: labels.join(", ") }, `${labels.join(" · ")} `),
+      `${formatRowFacts(row)} `,
+      row.badges.map((badge) => tagPill(site, badge, site.badges[badge])),
+    ),
+  ];
+}
+
+/** @param {string} id @param {string} label @param {Choices} choices @param {string} chosen
+ * @param {(value: string) => void} choose */
+export function select(id, label, choices, chosen, choose) {
+  const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => choose(event.target.value);
+  const control = h("select", { id, "data-key": id, onchange }, selectOptions(choices, chosen));
+  return h("label", { class: "field" }, h("span", {}, label), control);
+}
+
+/** @param {Choices} choices @param {string} chosen */
+export const selectOptions = (choices, chosen) =>
+  choices.map(([value, text]) => Object.assign(h("option", { selected: value === chosen }, text), { value }));
+
+/** @param {string} name @param {Choices} choices @param {string} chosen @param {(value: string) => void} choose */
+export const segmentButtons = (name, choices, chosen, choose) =>
+  choices.map(([value, label]) => {
+    const attributes = { "data-key": `${name}:${value}`, "aria-pressed": String(value === chosen) };
+    return h("button", { type: "button", value, onclick: () => choose(value), ...attributes }, label);
+  });
+
+/** The value of one of a view's options. The first choice is the default. @param {Context} context
+ * @param {string} option @param {Choices} choices */
+export const chosenOption = ({ state }, option, choices) =>
+  (choices.find(([value]) => value === state.options.get(option)) ?? choices[0])?.[0] ?? "";
+
+/** @param {Context} context @param {string} option @param {string} label @param {Choices} choices */
+export function optionSegments(context, option, label, choices) {
+  const choose = (/** @type {string} */ value) => context.update({ options: { [option]: value, rows: "" } });
+  const buttons = segmentButtons(option, choices, chosenOption(context, option, choices), choose);
+  return h("div", { id: `option-${option}`, class: "segments", role: "group", "aria-label": label }, buttons);
+}
+
+/** @param {Context} context @param {string} option @param {string} label @param {Choices} choices */
+export const optionSelect = (context, option, label, choices, chosen = chosenOption(context, option, choices)) =>
+  select(`option-${option}`, label, choices, chosen, (value) => context.update({ options: { [option]: value } }));
+
+/** A link to another state of the page. @param {Context} context @param {Change} change @param {...Child} children */
+export const stateLink = (context, change, ...children) => h("a", { href: context.href(change) }, ...children);
+
+/** @param {Context} context */
+export function emptyState(context, advice = "") {
+  const { scope, state } = context;
+  const hasBackends = scope.backends.some(({ name }) => !state.hide.includes(name));
+  const [title, text, label, change] = hasBackends
+    ? [
+        "Nothing matches these filters",
+        advice || "Try fewer search words, or another quant, size or context.",
+        "Reset filters",
+        resetChange(state),
+      ]
+    : ["No backend is selected", "Tick at least one backend above.", "Show all backends", { hide: [] }];
+  const button = h(
+    "button",
+    { type: "button", class: "button", "data-key": "empty", onclick: () => context.update(change) },
+    label,
+  );
+  return h("div", { class: "empty" }, h("h2", {}, title), h("p", {}, text), button);
+}
+
+/** The start of a long list, and a button for more. @template T @param {Context} context @param {T[]} items
+ * @param {number} step @returns {[T[], Node[]]} */
+export function firstItems(context, items, step) {
+  const count = Math.max(step, Number(context.state.options.get("rows")) || 0);
+  if (items.length <= count) return [items, []];
+  const onclick = () => context.update({ options: { rows: String(count + step) } }, "rows");
+  const button = h("button", { type: "button", class: "button", "data-key": "more", onclick }, "Show more");
+  return [
+    items.slice(0, count),
+    [h("p", { class: "more" }, `${formatCount(count)} of ${formatCount(items.length)} `, button)],
+  ];
+}
+
+/** A heading that starts with "#" is a column of numbers. The first cell of a row heads it.
+ * @param {string} label @param {string[]} header @param {(Child | Child[])[][]} rows */
+export function listTable(label, header, rows) {
+  const classes = header.map((name) => name.startsWith("#") && "number");
+  const head = header.map((name, place) => h("th", { scope: "col", class: classes[place] }, name.replace(/^#/, "")));
+  const body = rows.map(([first, ...rest]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, first),
+      rest.map((cell, place) => h("td", { class: classes[place + 1] }, cell)),
+    ),
+  );
+  const table = h("table", { class: "list" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
+  return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": label }, table);
+}

@@ -1,0 +1,81 @@
+// Every failed run, grouped by cause.
+
+/** @import {Context, Failure, Sheet, View} from "../types.js" */
+import { shownFailures } from "../core/filter.js";
+import { byName, formatCount, plural } from "../core/format.js";
+import { groupBy } from "../core/sheet.js";
+import { showFailure } from "../ui/details.js";
+import { h } from "../ui/dom.js";
+import { emptyState, firstItems } from "../ui/widgets.js";
+
+/** @type {View} */
+export const failures = {
+  label: "Failures",
+  isOffered: (scope) => scope.sheets.some(({ data }) => data.failures.length > 0),
+  coversAllDepths: () => true,
+  draw(context) {
+    const found = shownFailures(context.scope, context.state);
+    const causes = [...groupBy(found, ([{ kind, hint }]) => kind + hint).values()].sort((a, b) => b.length - a.length);
+    const rows = () => causes.flat().map(([f]) => [f.kind, f.model, f.backend, f.depth, f.message, f.hint]);
+    return {
+      stats: `${plural(found.length, "failed run")}, at any context`,
+      body: found.length
+        ? causes.map((runs) => cause(context, runs))
+        : [emptyState(context, "No run failed among these models and backends.")],
+      exports: () => [
+        { title: "Failed runs", header: ["Kind", "Model", "Backend", "Depth", "Message", "Hint"], rows: rows() },
+      ],
+    };
+  },
+};
+
+/** Runs that failed alike stand together, with a button for each one's log.
+ * @param {Context} context @param {[Failure, Sheet][]} runs */
+function cause(context, runs) {
+  const { site, scope } = context;
+  const [[{ kind, hint }]] = runs;
+  const alike = groupBy(runs, ([{ model, depth, message }, sheet]) =>
+    JSON.stringify([sheet.machine.name, model, depth, message]),
+  );
+  const [groups, more] = firstItems(context, [...alike.values()], 12);
+  const items = groups.map((group) => {
+    const [[{ model, depth, message }, sheet]] = group;
+    const place = [
+      depth === null ? "depth unknown" : `depth ${formatCount(depth)}`,
+      scope.sheets.length > 1 && sheet.machine.name,
+    ];
+    const buttons = group
+      .sort(([a], [b]) => byName(a.backend ?? "", b.backend ?? ""))
+      .map(([failure]) => {
+        const onclick = () => showFailure(site, failure, sheet);
+        return h(
+          "button",
+          { type: "button", class: "button", title: "Show the log", onclick },
+          failure.backend ?? "unknown backend",
+        );
+      });
+    return h(
+      "li",
+      {},
+      h(
+        "div",
+        {},
+        h("strong", {}, model ?? "Unknown model"),
+        h("span", { class: "muted" }, ` ${place.filter(Boolean).join(" · ")}`),
+      ),
+      h("code", {}, message),
+      h("div", { class: "logs" }, h("span", { class: "muted" }, buttons.length > 1 ? "Logs" : "Log"), buttons),
+    );
+  });
+  const count = h(
+    "span",
+    { class: `sample ${kind === "incomplete" ? "incomplete" : "failed"}` },
+    plural(runs.length, "run"),
+  );
+  return h(
+    "section",
+    { class: "cause card", "data-kind": kind },
+    h("div", {}, h("h2", {}, site.kinds[kind], " ", count), h("p", {}, hint)),
+    h("div", {}, h("ul", {}, items), more),
+  );
+}

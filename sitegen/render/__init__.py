@@ -1,0 +1,1 @@
+"""Dataset in, the files of a site out."""

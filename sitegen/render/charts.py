@@ -1,0 +1,48 @@
+"""What the Charts view loads on demand: plotly.js from the plotly package, and a validated template per theme."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sitegen.errors import SitegenError
+from sitegen.render.hashed import HashedFiles
+
+# Text, grid, paper, and series colours that stay apart under colour blindness (after Okabe and Ito).
+_THEMES = {
+    "light": ("#3d4654", "#e4e7ec", "#ffffff", "#0072b2 #d55e00 #009e73 #b8569a #b98300 #3fa4dc #5b4bb7 #667085"),
+    "dark": ("#c3cad5", "#2b323d", "#171b22", "#56b4e9 #f0894a #35c99e #e191c4 #e9c04a #a5d8f7 #a79bf5 #98a2b3"),
+}
+
+
+@cache
+def chart_files() -> tuple[dict[str, str], dict[str, bytes]]:
+    """Return the paths of the library and of the themes, and the files."""
+    spec = find_spec("plotly")
+    if spec is None or spec.origin is None:
+        raise SitegenError("the plotly package is missing. Install sitegen again.")
+    hashed = HashedFiles()
+    library = (Path(spec.origin).parent / "package_data" / "plotly.min.js").read_bytes()
+    paths = {
+        "library": hashed.add("assets/plotly.js", library),
+        "themes": hashed.add_data("chart-themes", {name: _template(*colours) for name, colours in _THEMES.items()}),
+    }
+    return paths, hashed.files
+
+
+def _template(text: str, grid: str, paper: str, series: str) -> Any:
+    from plotly.graph_objects import layout
+
+    axis = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "automargin": True, "title": {"standoff": 8}}
+    return layout.Template(
+        layout={
+            "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": text},
+            "paper_bgcolor": paper,
+            "plot_bgcolor": paper,
+            "colorway": series.split(),
+            "xaxis": axis,
+            "yaxis": axis,
+            "hoverlabel": {"bgcolor": paper, "bordercolor": grid, "font": {"color": text}},
+            "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
+        }
+    ).to_plotly_json()

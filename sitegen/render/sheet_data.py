@@ -1,0 +1,118 @@
+"""One sheet as the page reads it. `assets/js/types.js` describes the same shapes from the other side."""
+
+from collections.abc import Collection, Hashable
+from typing import Any, TypeVar
+
+from sitegen.dataset.architectures import family, is_known_dense
+from sitegen.dataset.assemble import Sheet
+from sitegen.dataset.cells import UNKNOWN_BACKEND, RowKey, repeats_disagree
+from sitegen.dataset.hardware import name_hardware
+from sitegen.dataset.settings import effective_settings
+from sitegen.records import Device, Failure, Model, Setup, Test
+from sitegen.render.hashed import HashedFiles
+from sitegen.render.logs import LogStore
+
+DETAILS_PER_FILE = 8000
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+class Numbering(dict[_Key, int]):
+    """Gives each key a number when it is first looked up."""
+
+    def __missing__(self, key: _Key) -> int:
+        self[key] = len(self)
+        return self[key]
+
+
+def sheet_data(sheet: Sheet, logs: LogStore, hashed: HashedFiles) -> tuple[dict[str, Any], Collection[Setup]]:
+    """Return the data and the setups in it. Cells are columns of numbers, which keeps them small and quick to parse."""
+    backends, tests, setups = Numbering[str](), Numbering[Test](), Numbering[Setup]()
+    failure_numbers = {id(failure): number for number, failure in enumerate(sheet.failures)}
+    rows, cells, repeats, gaps = [], [], [], []
+    details: list[list[tuple[object, ...]]] = []
+    for number, row in enumerate(sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)):
+        measured, missing = sheet.rows.get(row, {}), sheet.gaps.get(row, {})
+        models = [cell[-1].model for cell in measured.values()] + [cause.model for cause in missing.values()]
+        rows.append(describe_row(row, next((model for model in models if model.params_b), models[0])))
+        for (backend, test), cell in measured.items():
+            last = cell[-1]
+            if len(cell) > 1:
+                repeats.append((len(details), len(cell), repeats_disagree(cell)))
+            cells.append((number, backends[backend], tests[test], setups[last.setup], last.tps, last.stddev))
+            details.append([(r.tps, r.stddev, r.repetitions, r.time, r.line, logs.number(r.origin)) for r in cell])
+        for (backend, test), cause in missing.items():
+            place = number, backends[backend], tests[test], setups[cause.setup]
+            gaps.append((*place, failure_numbers.get(id(cause), -1), logs.number(cause.origin)))
+    failures = [_failure(failure, setups[failure.setup], logs) for failure in sheet.failures]
+    tags = {backend.name or UNKNOWN_BACKEND: backend.tags for backend in {r.backend for r in sheet.records}}
+    hardware = name_hardware(setups)
+    printed = {key for setup in setups for key, _ in setup.settings}
+    data = {
+        "rows": rows,
+        "backends": [{"name": name, "tags": tags[name]} for name in backends],
+        "tests": [describe_test(test) for test in tests],
+        "setups": [_setup(setup, hardware[setup], printed) for setup in setups],
+        "cells": list(zip(*cells, strict=True)) or [()] * 6,
+        "repeats": repeats,
+        "gaps": gaps,
+        "failures": failures,
+        "details": [
+            hashed.add_data("details", details[start : start + DETAILS_PER_FILE])
+            for start in range(0, len(details), DETAILS_PER_FILE)
+        ],
+    }
+    return data, setups.keys()
+
+
+def describe_row(row: RowKey, model: Model) -> dict[str, Any]:
+    return {
+        "model": row.model,
+        "badges": row.badges,
+        "variant": row.variant,
+        "quant": model.quant,
+        "family": family(model),
+        "params": model.params_b,
+        "size": model.size_gib,
+        "dense": is_known_dense(model),
+    }
+
+
+def describe_test(test: Test) -> dict[str, Any]:
+    return {"name": test.name, "prompt": test.n_prompt, "gen": test.n_gen, "depth": test.depth}
+
+
+def _failure(failure: Failure, setup: int, logs: LogStore) -> dict[str, Any]:
+    return {
+        "model": failure.model.name,
+        "quant": failure.model.quant,
+        "backend": failure.backend.name,
+        "depth": failure.depth,
+        "kind": failure.kind,
+        "message": failure.message,
+        "hint": failure.hint,
+        "line": failure.line,
+        "setup": setup,
+        "log": logs.number(failure.origin),
+    }
+
+
+def _setup(setup: Setup, hardware: str | None, printed_anywhere: set[str]) -> dict[str, Any]:
+    """Defaults are listed only for settings that some run printed, since only those can differ."""
+    own = dict(setup.settings)
+    settings = sorted(effective_settings(setup).items())
+    return {
+        "settings": [(key, value, key not in own) for key, value in settings if key in printed_anywhere],
+        "devices": list(map(_device, setup.devices)),
+        "hardware": hardware,
+        "cpu": setup.cpu,
+        "build": setup.build.label,
+        "warnings": setup.warnings,
+    }
+
+
+def _device(device: Device) -> str:
+    memory = device.memory_mib and f"{device.memory_mib / 1024:.1f} GiB"
+    arch = device.arch and device.arch.replace("cc ", "compute capability ")
+    facts = ", ".join(filter(None, (arch, device.driver, memory or "", "integrated" if device.integrated else "")))
+    return f"{device.name} ({facts})" if facts else device.name

@@ -1,0 +1,114 @@
+"""Put a site together from its templates."""
+
+import re
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from sitegen.config import Config
+from sitegen.dataset.assemble import Dataset
+from sitegen.dataset.plain import plain_sections
+from sitegen.errors import UsageError
+from sitegen.project import Project
+from sitegen.records import Findings
+from sitegen.render.assets import add_assets
+from sitegen.render.downloads import csv_file, dataset_file
+from sitegen.render.hashed import HashedFiles, script_json
+from sitegen.render.header import default_title, machine_config
+from sitegen.render.page_data import page_data
+from sitegen.render.prose import Prose
+from sitegen.report import summarize
+from sitegen.resources import TEMPLATES
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "base-uri 'none'; form-action 'none'"
+)
+
+
+def render_site(project: Project, dataset: Dataset) -> Iterator[tuple[str, bytes]]:
+    """Yield every file of the site. The same input gives the same bytes."""
+    downloads = dict(make(dataset.records) for make in (dataset_file, csv_file))
+    yield from downloads.items()
+    pages = Pages(project, dataset, list(downloads))
+    yield from pages.files.items()
+    yield "tables.html", pages.plain_tables()
+    yield ".nojekyll", b""
+
+
+class Pages:
+    """The explorer, the Markdown pages and all they load. The plain tables are slower, and are made on request."""
+
+    def __init__(self, project: Project, dataset: Dataset, downloads: list[str]) -> None:
+        config, hashed = project.config, HashedFiles()
+        self.dataset = dataset
+        self.environment = jinja2.Environment(
+            loader=jinja2.ChoiceLoader(
+                [
+                    jinja2.FileSystemLoader([*filter(None, [config.templates]), TEMPLATES], encoding="utf-8-sig"),
+                    jinja2.PrefixLoader({"default": jinja2.FileSystemLoader(TEMPLATES)}),
+                ]
+            ),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        pages = list(zip(config.page, _page_names(config), strict=True))
+        folder = project.config_path.parent if project.config_path else Path()
+        prose = Prose(hashed, folder, {page.file: name for page, name in pages})
+        data = page_data(project, dataset, hashed)
+        counts = summarize(Findings(results=dataset.records.results, failures=dataset.records.failures))
+        self.context: dict[str, Any] = {
+            "title": config.title or default_title(dataset),
+            "description": config.description or f"llama.cpp speeds measured with llama-bench: {counts}.",
+            "url": config.url and config.url.rstrip("/") + "/",
+            "links": config.link,
+            "pages": [{"title": page.title, "href": name} for page, name in pages],
+            "downloads": downloads,
+            "assets": add_assets(hashed, config.stylesheet),
+            "policy": Markup(POLICY),
+            "notes": [prose.line(note) for note in config.notes],
+            "machine_notes": [
+                [prose.line(note) for note in machine_config(config, machine.name).notes]
+                for machine in dataset.machines
+            ],
+        }
+        legends = [
+            {"label": entry.label, "html": prose.file(entry.file) if entry.file else prose.text(entry.text or "")}
+            for entry in config.legend
+        ]
+        facts = data["machines"][0]["campaigns"][-1]["sheet"]["facts"]
+        self.files = {
+            "index.html": self._render("index.html", legends=legends, facts=facts, data=Markup(script_json(data))),
+            "404.html": self._render("404.html"),
+        }
+        for page, name in pages:
+            html = prose.file(page.file, is_page=True)
+            self.files[name] = self._render("page.html", page={"title": page.title, "href": name, "html": html})
+        self.files.update(hashed.files)
+
+    def plain_tables(self) -> bytes:
+        return self._render("tables.html", sections=plain_sections(self.dataset))
+
+    def _render(self, template: str, **values: object) -> bytes:
+        try:
+            return self.environment.get_template(template).render(self.context | values).encode()
+        except jinja2.TemplateSyntaxError as error:
+            raise UsageError(f"{error.filename}:{error.lineno}: {error.message} Fix the template.") from None
+        except Exception as error:  # a user's template can raise anything
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".html")]
+            place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else template
+            raise UsageError(f"{place}: {type(error).__name__}: {error}. Fix the template.") from error
+
+
+def _page_names(config: Config) -> list[str]:
+    names = ["index.html", "tables.html", "404.html"]
+    for page in config.page:
+        stem = re.sub(r"[^a-z0-9]+", "-", page.file.stem.lower()).strip("-") or "page"
+        names.append(f"{stem}-{len(names)}.html" if f"{stem}.html" in names else f"{stem}.html")
+    return names[3:]
