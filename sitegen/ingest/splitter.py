@@ -14,7 +14,7 @@ from sitegen.ingest.run import Run
 from sitegen.ingest.unwrap import unwrap
 from sitegen.records import NO_BUILD
 
-_RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d)""")
+_RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d|, stddev_ts\))""")
 _MOST_GLUED = 50  # pieces of output on one line
 _MOST_BACKENDS = 50
 _MOST_GAP = 20  # lines of a debugger's talk between an error and its backtrace
@@ -353,7 +353,7 @@ class _Splitter:
             self.lose("no CSV header above it names its fields", "Put llama-bench's header line back.")
             self.run.has_unreadable_rows = True
         elif _RATE_FIELD.search(text):
-            self.lose("it is not inside a JSON object", "Save llama-bench's own output instead.")
+            self.lose("it is neither a JSON object nor an INSERT statement", "Save llama-bench's own output instead.")
             self.run.has_unreadable_rows = True
 
 

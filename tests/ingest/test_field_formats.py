@@ -98,3 +98,24 @@ def test_sql_for_a_renamed_table():
 )
 def test_records_in_a_form_that_is_not_read_are_reported(text):
     assert "looks like a result" in read(text).warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "new"),
+    [
+        ("json", '"avg_ts"', '"avg_s"'),
+        ("jsonl", '"n_depth"', '"n_depth'),
+        ("sql", "INSERT INTO", "INSERT\nINTO"),
+        ("csv", "stddev_ts\n", "stddev_ts"),
+    ],
+)
+def test_a_record_with_broken_syntax_is_reported(form, old, new):
+    found = read(printed(form).replace(old, new, 1))
+    assert PAIR_RATES[0] not in rates(found)
+    assert "looks like a result" in found.warnings[0].message
+
+
+def test_colour_codes_inside_a_json_string_are_dropped():
+    assert (
+        read(json.dumps(fields(Record()) | {"cpu_info": "\x1b[1mSome CPU\x1b[0m"})).results[0].setup.cpu == "Some CPU"
+    )

@@ -21,6 +21,8 @@ def parse_header(line: str) -> CsvHeader | None:
     delimiter = max(",;\t|", key=line.count)
     if line.count(delimiter) < 3 or not _FIELD_NAME.search(line):
         return None
+    if looks_like_record(line) or "stddev_ts)" in line:  # a header with a row glued on, or part of an INSERT
+        return None
     glued, first, rest = line.partition("build_commit" + delimiter)
     if not first or " " not in glued or glued.rstrip().endswith(delimiter):
         glued = ""

@@ -17,7 +17,7 @@ _STRING = r'"((?:[^"\\\n]++|\\.)*+)"'
 _PAIR = re.compile(rf'"(\w{{1,60}})"\s*+:\s*+(?:{_STRING}|(\[[^\[\]]*+\])|([^\s,{{}}\[\]"]++))')
 _SPLIT_NUMBER = re.compile(r",\d|\s++[\d.]++\s*+[,}]")
 _WRAPPED = re.compile(r'\{"build_commit":[^{}\n]{1,2000}+\n[^{}]{0,8000}+\}')
-_UNPRINTABLE = re.compile("[\ud800-\udfff\0-\x08\x0a-\x1f]")
+_UNPRINTABLE = re.compile("\x1b\\[[0-9;]{0,40}m|[\ud800-\udfff\0-\x08\x0a-\x1f]")
 
 
 class JsonRecord(NamedTuple):
@@ -77,7 +77,7 @@ def _spans(text: str) -> list[tuple[int, int, bool]]:
             stack[-1].arrays += 1 if token == "[" else -1
         else:
             stack[-1].last = match.end()
-            stack[-1].has_rate |= token == '"avg_ts"'
+            stack[-1].has_rate |= token == '"avg_ts"' or (token == '"stddev_ts"' and stack[-1].has_build)
             stack[-1].has_build |= token == '"cpu_info"' or token == '"build_commit"'
         if stack and max(len(stack), stack[-1].arrays) > MAX_NESTING:
             raise UnreadableError(f"JSON is nested more than {MAX_NESTING} levels deep")
@@ -100,7 +100,7 @@ def parse_record(record: JsonRecord, line: int, form: str) -> tuple[Row, str] | 
         parsed: dict[str, Any] = json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=str)
     except ValueError:
         parsed = _salvage(text)
-    if not is_result(parsed):
+    if "avg_ts" in parsed and not is_result(parsed):
         return None
     samples = parsed.get("samples_ts", parsed.get("samples_ns"))
     fields = {
@@ -126,6 +126,6 @@ def _salvage(text: str) -> dict[str, Any]:
             raise UnreadableError(f"the JSON record is damaged: {key} has a comma or a break in its number")
         elif bare != "null":
             fields[key] = bare or re.sub(r'\\(["\\/])', r"\1", string or "")
-    if '":' in _PAIR.sub("", text):
+    if '"' in _PAIR.sub("", text):
         raise UnreadableError("the JSON record is damaged: one of its fields is broken")
     return fields
