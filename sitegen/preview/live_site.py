@@ -1,0 +1,105 @@
+"""The site that the preview serves: the last good build, and the error of the latest one if it failed."""
+
+import threading
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from sitegen.dataset.export import csv_chunks, json_chunks
+from sitegen.errors import SitegenError
+from sitegen.ingest.collect import ReadCache
+from sitegen.pipeline import read_dataset
+from sitegen.project import Project, Request, open_project
+from sitegen.render.site import Pages
+from sitegen.report import describe_warnings, summarize
+from sitegen.resources import ASSETS, TEMPLATES
+
+Say = Callable[[str, str], None]  # message, and "", "warning" or "error"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Never changed once made, so the server's threads read it without a lock."""
+
+    version: str = ""
+    files: dict[str, bytes] = field(default_factory=dict)
+    on_request: dict[str, Callable[[], bytes]] = field(default_factory=dict)
+    waiting: str | None = None  # what for, while there is nothing to show
+    error: str | None = None
+
+
+class LiveSite:
+    def __init__(self, request: Request, say: Say) -> None:
+        """A wrong call or configuration is fatal at the start. Later it is only shown."""
+        self.request, self.say = request, say
+        self.project = open_project(request)
+        self.config_bytes = self._config_bytes()
+        self.cache = ReadCache()
+        self.warnings: set[str] = set()
+        self.snapshot = Snapshot()
+        self.changed = threading.Condition()  # guards the replacement of `snapshot`
+
+    def inputs(self) -> list[Path]:
+        """The files and folders that the site is made from."""
+        project = self.project
+        sources = [path for place in project.places for path in place.paths]
+        config = [project.config_path] if project.config_path else []
+        return [path.absolute() for path in (*sources, *config, *project.config.own_files(), TEMPLATES, ASSETS)]
+
+    def rebuild(self) -> None:
+        try:
+            snapshot = self._build(self._current_project())
+        except (SitegenError, OSError, UnicodeError) as error:
+            snapshot = replace(self.snapshot, error=str(error))
+            if snapshot.error != self.snapshot.error:
+                self.say(str(error), "error")
+        with self.changed:
+            self.snapshot = snapshot
+            self.changed.notify_all()
+
+    def wait(self, version: str, error: str, seconds: float) -> Snapshot:
+        """Return once the site or its error is not what a page already shows."""
+        with self.changed:
+            self.changed.wait_for(
+                lambda: (self.snapshot.version, self.snapshot.error or "") != (version, error), seconds
+            )
+            return self.snapshot
+
+    def _config_bytes(self) -> bytes | None:
+        path = self.request.config_path()
+        return path.read_bytes() if path and path.is_file() else None
+
+    def _current_project(self) -> Project:
+        """Opening a project can fetch from Git, so a new log alone does not do it."""
+        config_bytes = self._config_bytes()
+        if config_bytes != self.config_bytes or not all(path.exists() for path in self.inputs()):
+            self.project, self.config_bytes = open_project(self.request), config_bytes
+        return self.project
+
+    def _build(self, project: Project) -> Snapshot:
+        dataset, last = read_dataset(project, cache=self.cache), self.snapshot
+        records = dataset.records
+        warnings = describe_warnings(records, most=10)
+        for warning in warnings:
+            if warning not in self.warnings:
+                self.say(warning, "warning")
+        self.warnings = set(warnings)
+        if not dataset.machines:
+            places = ", ".join(str(path) for place in project.places for path in place.paths)
+            message = f"Waiting for llama-bench logs in {places}"
+            snapshot = Snapshot(waiting=message)
+        else:
+            on_request: dict[str, Callable[[], bytes]] = {
+                "results.json": lambda: "".join(json_chunks(records)).encode(),
+                "results.csv": lambda: "".join(csv_chunks(records)).encode(),
+            }
+            pages = Pages(project, dataset, list(on_request))
+            message = f"Read {summarize(records)}."
+            snapshot = Snapshot(files=pages.files, on_request=on_request | {"tables.html": cache(pages.plain_tables)})
+        # Saying nothing when nothing changed also ends the loop that output redirected into the logs would start.
+        is_same = (snapshot.files, snapshot.waiting) == (last.files, last.waiting)
+        if not is_same or last.error:
+            self.say(message, "")
+        return replace(snapshot, version=last.version if is_same else uuid.uuid4().hex)
