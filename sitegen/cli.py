@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sitegen.errors import SitegenError, UsageError
-from sitegen.report import describe_files, describe_warnings, harmless, summarize
+from sitegen.report import describe_files, describe_warnings, harmless, plural, summarize
 
 if TYPE_CHECKING:
     from sitegen.dataset.assemble import Dataset
@@ -210,3 +210,77 @@ def compare(old: str, new: str, config: str | None, threshold: float, form: str,
     if fail_on_regression and comparison.has_regression:
         summary = comparison.summary
         raise SitegenError(f"regression: {summary['slower']} slower, {summary['newly_failing']} newly failing.")
+
+
+@main.command()
+@_takes_paths
+@click.option("--host", default="127.0.0.1", metavar="H", show_default=True, help="Listen on this address.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 picks a free one.  [default: 8000]"
+)
+@click.option("--open", "open_browser", is_flag=True, help="Open the preview in a browser.")
+def serve(request: "Request", host: str, port: int, open_browser: bool) -> None:
+    """Preview the site, and update it as logs arrive.
+
+    \b
+    Example:
+      sitegen serve logs --open
+    """
+    from sitegen.preview.serve import serve
+
+    gc.set_threshold(200_000)  # as in `_read`, but a process that lives on has to collect now and then
+    serve(request, host, port, _say, open_browser=open_browser)
+
+
+@main.command()
+@click.argument("folder", default=".", metavar="[DIR]")
+@click.option(
+    "--install-from", metavar="SOURCE", help="Where the workflow gets sitegen. Default: where this copy came from."
+)
+def init(folder: str, install_from: str | None) -> None:
+    """Start a project: sitegen.toml, a logs folder and a GitHub Pages workflow.
+
+    \b
+    Example:
+      sitegen init my-benchmarks
+    """
+    from sitegen.scaffold.init import init_project
+
+    for line in init_project(Path(folder), install_from):
+        _say(line)
+
+
+@main.command()
+@_takes_paths
+@click.option("--remote", default="origin", metavar="R", show_default=True, help="Push to this remote.")
+@click.option("--branch", default="gh-pages", metavar="B", show_default=True, help="Push to this branch.")
+@click.option("--dry-run", is_flag=True, help="List what would change, and push nothing.")
+def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None:
+    """Build the site and push it to a GitHub Pages branch.
+
+    \b
+    Example:
+      sitegen publish logs --dry-run
+    """
+    from sitegen.publish import Branch
+    from sitegen.render.site import render_site
+
+    target = Branch([Path(), *filter(Path.is_dir, map(Path, request.paths))], remote, branch)
+    project, dataset = _read_usable(request)
+    summary = summarize(dataset.records)
+    _say(f"Read {summary}.")
+    done = target.publish(render_site(project, dataset), f"Publish benchmarks\n\n{summary}.\n", dry_run=dry_run)
+    files = plural(len(done.changes), "file")
+    if not done.changes:
+        _say(f"Nothing changed: {remote}/{branch} is up to date.")
+    elif dry_run:
+        click.echo("\n".join(f"{action:<6} {harmless(path)}" for action, path in done.changes))
+        _say(f"Dry run: {files} would change on {remote}/{branch}.")
+    else:
+        _say(f"Pushed {files} to {remote}/{branch}.")
+        if done.is_first:
+            _say(f"Once, on GitHub, choose Settings > Pages > Deploy from a branch: {branch}.")
+    url = project.config.url or done.url
+    _say(
+        f"Site: {url}" if url else f"{remote} is not on GitHub, so the site's URL is unknown. Set url in sitegen.toml."
+    )

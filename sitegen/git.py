@@ -36,3 +36,11 @@ def git(folder: Path, *arguments: str, env: Mapping[str, str] | None = None, std
 
 def without_credentials(text: str) -> str:
     return re.sub(r"(?<=://)[^/@\s]+@", "", text)
+
+
+def try_git(folder: Path, *arguments: str) -> str | None:
+    """For questions to which Git answers "no" by failing."""
+    try:
+        return git(folder, *arguments)
+    except GitError:
+        return None

@@ -1,0 +1,1 @@
+"""`sitegen init`: the files of a new project."""
