@@ -10,8 +10,9 @@ from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.labels import Naming, label_file
 from sitegen.ingest.run import Run
+from sitegen.ingest.run_builder import Remark
 from sitegen.ingest.saved import is_dataset_text
-from sitegen.ingest.splitter import Remark, split_runs
+from sitegen.ingest.splitter import split_runs
 from sitegen.records import Findings, Notice, Skipped
 
 MAX_FILE_BYTES = 64 * 2**20

@@ -1,0 +1,130 @@
+"""The model, backend and setup of a run's records, from its labels and from what it printed."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from sitegen.ingest.backend_names import gpu_backends, loaded_backends, name_backend
+from sitegen.ingest.formats.row import Facts
+from sitegen.ingest.labels import Labels, Naming
+from sitegen.ingest.model_names import files_of_rows, identity, name_from_path
+from sitegen.ingest.quants import quant_in_cell, quant_in_name
+from sitegen.ingest.run import Run
+from sitegen.records import (
+    NO_BUILD,
+    Backend,
+    Build,
+    Device,
+    Model,
+    Settings,
+    Setup,
+)
+
+
+class _Context(NamedTuple):
+    """What the rows of a run have in common."""
+
+    banners: tuple[tuple[str, str], ...]
+    devices: tuple[tuple[tuple[str, int], Device], ...]
+    build: Build
+    slow_build: str | None
+    has_rpc: bool
+
+
+class Describer:
+    __slots__ = ("context", "files", "is_mixed", "labels", "naming", "rows")
+
+    def __init__(self, run: Run, labels: Labels, naming: Naming) -> None:
+        self.labels, self.naming = labels, naming
+        has_rpc = bool(run.command and run.command.has_rpc)
+        self.context = _Context(
+            tuple(run.banners.items()), tuple(run.devices.items()), run.build, run.slow_build, has_rpc
+        )
+        self.rows = rows = run.rows + run.companion_rows
+        models = {(row.facts.model_file, identity(row.facts)) for row in rows}
+        self.files = files_of_rows(run, rows) if run.command or run.errors or len(models) > 1 else {}
+        self.is_mixed = bool(labels.model) and len(models) > 1 and len({model for _, model in models}) > 1
+
+    def model_file(self, facts: Facts) -> str | None:
+        return facts.model_file or (self.files.get(identity(facts)) if self.files else None)
+
+    def row(self, facts: Facts) -> tuple[Model, Backend, Setup]:
+        labels, path = self.labels, self.model_file(facts)
+        name = labels.model
+        if self.is_mixed:  # one label for several models would stack them in one cell
+            name = f"{name} ({(path and name_from_path(path)) or facts.model_type})"
+        model = _model(name, path, labels.tags.badges, facts.model_type, facts.params_b, facts.size_gib)
+        logged, setup = _setup(self.context, facts.backends, facts.settings, facts.devices, facts.cpu, facts.build)
+        return _renamed(model, self.naming), _backend(logged, labels, self.naming), setup
+
+    def unmeasured_model(self, path: str | None) -> Model:
+        return _renamed(_model(self.labels.model, path, self.labels.tags.badges, None, None, None), self.naming)
+
+    def unmeasured_backend(self, printed: str | None, settings: Settings) -> tuple[Backend, Setup]:
+        logged, setup = _setup(self.context, printed, settings)
+        return _backend(logged, self.labels, self.naming), setup
+
+
+@lru_cache(maxsize=4096)
+def _model(
+    label: str | None,
+    path: str | None,
+    badges: tuple[str, ...],
+    cell: str | None,
+    params_b: float | None,
+    size_gib: float | None,
+) -> Model:
+    from_path = name_from_path(path) if path else None
+    file_name = (path or "").replace("\\", "/").rpartition("/")[2]
+    is_described = bool(label and cell and label.endswith(f"({cell})"))
+    quant = None if is_described else quant_in_name(label or "") or quant_in_name(file_name)
+    name = label or from_path or cell or file_name or None
+    return Model(name, quant or quant_in_cell(cell or ""), badges, cell, params_b, size_gib)
+
+
+def _renamed(model: Model, naming: Naming) -> Model:
+    renames = naming.model_renames
+    return model._replace(name=renames[model.name]) if model.name is not None and model.name in renames else model
+
+
+def _backend(logged: str | None, labels: Labels, naming: Naming) -> Backend:
+    name = labels.backend or logged
+    if name is not None and name in naming.backend_renames:
+        name = naming.backend_renames[name]
+        return Backend(name, tuple(tag for tag in labels.tags.extending if f"-{tag}" in name))
+    return _shared_backend(name, labels.tags.extending)
+
+
+_shared_backend = lru_cache(maxsize=1024)(Backend)
+
+
+@lru_cache(maxsize=4096)
+def _setup(
+    context: _Context,
+    printed: str | None,
+    settings: Settings,
+    listed: tuple[Device, ...] | None = None,
+    cpu: str | None = None,
+    build: Build = NO_BUILD,
+) -> tuple[str | None, Setup]:
+    """Return the backend's name as the log gives it, and the setup."""
+    loaded = loaded_backends(printed or "")
+    absent = {backend for backend, event in context.banners if event == "none"}
+    if listed == () and not context.devices:
+        absent |= loaded & {"Vulkan", "CUDA", "ROCm"}
+    seen = [device for (backend, _), device in context.devices if backend in loaded]
+    devices = tuple(seen or [device for _, device in context.devices] or listed or ())
+    name = name_backend(
+        loaded,
+        absent=absent,
+        chosen=str(dict(settings).get("devices", "auto")),
+        vulkan=[device for (backend, _), device in context.devices if backend == "Vulkan"] or devices,
+        is_remote=context.has_rpc or "+RPC" in (printed or "") or any("<address>" in d.name for d in listed or ()),
+    )
+    warnings = []
+    if context.slow_build:
+        warnings.append(f"llama-bench says {context.slow_build!r}, so these speeds are too low. Use a release build.")
+    if absent and not gpu_backends(loaded) - absent:
+        names = " and ".join(sorted(absent))
+        warnings.append(f"{names} found no device, so this ran on the CPU. If that was not meant, check the driver.")
+    setup = Setup(settings, devices, cpu, context.build if build == NO_BUILD else build, tuple(warnings))
+    return (name if printed else None), setup

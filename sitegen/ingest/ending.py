@@ -1,0 +1,74 @@
+"""The failure of a run that did not end well."""
+
+from sitegen.ingest.describe import Describer
+from sitegen.ingest.diagnose import INCOMPLETE_HINT, make_hint
+from sitegen.ingest.formats.row import Row
+from sitegen.ingest.labels import Labels
+from sitegen.ingest.model_names import file_of_failure
+from sitegen.ingest.run import Run
+from sitegen.records import (
+    Failure,
+    Origin,
+    Test,
+)
+
+
+def find_failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
+    rows, labels = describer.rows, describer.labels
+    ending = _ending(run, rows)
+    if ending is None:
+        return None
+    line, kind, message, hint = ending
+    path, asked = file_of_failure(run, rows), run.command.settings if run.command else ()
+    if rows:
+        model, backend, setup = describer.row(rows[-1].facts)
+        if path and not labels.model and path != describer.model_file(rows[-1].facts):
+            model = describer.unmeasured_model(path)  # the next model failed, not the one that was measured
+    else:
+        model = describer.unmeasured_model(path)
+        backend, setup = describer.unmeasured_backend(_failed_backend(run), asked)
+    setup = setup._replace(settings=tuple(sorted((dict(labels.tags.settings) | dict(asked)).items())))
+    planned = run.command.planned if run.command else None
+    if planned and any(row.facts.test not in planned for row in rows):
+        planned = None
+    depth = _failed_depth(labels, planned, rows)
+    return Failure(origin, line, model, backend, setup, depth, kind, message, hint, planned)
+
+
+def _ending(run: Run, rows: list[Row]) -> tuple[int, str, str, str] | None:
+    """The line, kind, message and hint of a run that did not end well."""
+    if run.is_explained or (run.has_unreadable_rows and not run.errors and not run.cut):
+        return None
+    if run.errors and (run.has_died or not run.is_finished or not rows):
+        line, symptom = min(run.errors, key=lambda error: error[1].rank)
+        return line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values())
+    if run.cut:
+        return run.cut[0], "incomplete", run.cut[1], INCOMPLETE_HINT
+    if rows:
+        return None
+    if run.opened:
+        return max(run.opened.values()), "incomplete", "the table has no rows", INCOMPLETE_HINT
+    return run.line, "incomplete", "no results follow the device banner", INCOMPLETE_HINT
+
+
+def _failed_depth(labels: Labels, planned: tuple[Test, ...] | None, rows: list[Row]) -> int | None:
+    if labels.tags.depth is not None:
+        return labels.tags.depth
+    if not planned:
+        return None if rows else 0
+    done = {row.facts.test for row in rows}
+    pending = [test.depth for test in planned if test not in done]
+    if pending:
+        return pending[0]
+    return planned[0].depth if planned[0].depth == planned[-1].depth else None
+
+
+def _failed_backend(run: Run) -> str | None:
+    """The backend that an error names, else those of the banner. ROCm builds also say "CUDA error"."""
+    announced = run.banners.keys() | {backend for backend, _ in run.devices}
+    if "ROCm" in announced and "CUDA" not in run.banners:
+        announced.discard("CUDA")
+    named = next((symptom.backend for _, symptom in run.errors if symptom.backend), None)
+    if named == "CUDA" and "ROCm" in announced:
+        return "ROCm"
+    return named or ",".join(sorted(announced)) or None
