@@ -40,4 +40,5 @@ def build(
     from sitegen.project import Request
     from sitegen.render.site import render_site
 
-    return write_site(render_site(*read_quietly(Request(paths, config), strict=strict)), Path(output))
+    project, dataset = read_quietly(Request(paths, config), strict=strict)
+    return write_site(lambda put: render_site(project, dataset, put), Path(output))

@@ -10,7 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -128,7 +128,7 @@ def build(request: "Request", output: str, strict: bool) -> None:
     check_output(Path(output))
     project, dataset = _read_usable(request, strict=strict)
     _say(f"Read {summarize(dataset.records)}.")
-    write_site(render_site(project, dataset), Path(output))
+    write_site(partial(render_site, project, dataset), Path(output))
     _say(f"Built {Path(output, 'index.html')}")
 
 
@@ -269,7 +269,9 @@ def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None
     project, dataset = _read_usable(request)
     summary = summarize(dataset.records)
     _say(f"Read {summary}.")
-    done = target.publish(render_site(project, dataset), f"Publish benchmarks\n\n{summary}.\n", dry_run=dry_run)
+    done = target.publish(
+        partial(render_site, project, dataset), f"Publish benchmarks\n\n{summary}.\n", dry_run=dry_run
+    )
     files = plural(len(done.changes), "file")
     if not done.changes:
         _say(f"Nothing changed: {remote}/{branch} is up to date.")

@@ -3,13 +3,14 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from sitegen.errors import SitegenError, UsageError
 from sitegen.resources import SITE_MARKER
 
-SiteFiles = Iterable[tuple[str, bytes]]  # path with forward slashes, content
+Put = Callable[[str, bytes], None]  # takes a path with forward slashes, and its content
+Render = Callable[[Put], None]  # hands over each file as it is made, so that a large site is never in memory whole
 
 
 def check_output(output: Path) -> None:
@@ -22,7 +23,7 @@ def check_output(output: Path) -> None:
         raise UsageError(f"{output} holds the current folder, which cannot be replaced. Choose another -o.")
 
 
-def write_site(files: SiteFiles, output: Path) -> Path:
+def write_site(render: Render, output: Path) -> Path:
     """Replace the site in `output`. Files that somebody else put there, such as CNAME, are kept."""
     try:
         check_output(output)
@@ -30,7 +31,7 @@ def write_site(files: SiteFiles, output: Path) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=f".{folder.name}-", dir=folder.parent))
         try:
-            _fill(scratch / "new", files)
+            _fill(scratch / "new", render)
             _carry_over(folder, scratch / "new")
             _swap(scratch / "new", folder, scratch / "old")
         finally:
@@ -41,12 +42,15 @@ def write_site(files: SiteFiles, output: Path) -> Path:
     return output
 
 
-def _fill(folder: Path, files: SiteFiles) -> None:
+def _fill(folder: Path, render: Render) -> None:
     names = set()
-    for name, content in files:
+
+    def put(name: str, content: bytes) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
         names.add(name)
+
+    render(put)
     (folder / SITE_MARKER).write_bytes("".join(f"{name}\n" for name in sorted(names)).encode())
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from sitegen.errors import SitegenError, UsageError
 from sitegen.git import GitError, git, try_git
 from sitegen.github import pages_url
-from sitegen.output import SiteFiles, write_site
+from sitegen.output import Render, write_site
 from sitegen.resources import SITE_MARKER
 
 _HOSTING_FILES = frozenset({"CNAME", ".nojekyll"})
@@ -48,9 +48,9 @@ class Branch:
             holds = f"holds source, not a site ({', '.join(source[:3])})" if source else "is checked out"
             raise SitegenError(f"the branch {name} {holds}, so it is left alone. Give --branch another name.")
 
-    def publish(self, files: SiteFiles, message: str, *, dry_run: bool) -> Publication:
+    def publish(self, render: Render, message: str, *, dry_run: bool) -> Publication:
         with tempfile.TemporaryDirectory() as scratch:
-            tree = self._kept() | self._store(write_site(files, Path(scratch, "site")), write=not dry_run)
+            tree = self._kept() | self._store(write_site(render, Path(scratch, "site")), write=not dry_run)
             changes = [
                 ("remove" if path not in tree else "change" if path in self.tree else "add", path)
                 for path in sorted(tree.keys() | self.tree.keys())

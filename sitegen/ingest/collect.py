@@ -15,7 +15,11 @@ from sitegen.ingest.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_gr
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.labels import Naming, file_stem
 from sitegen.ingest.saved import MAX_DATASET_BYTES, may_be_dataset, read_dataset
+from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Result, Skipped, Source
+
+_PARALLEL_FROM = 2000  # files
+_BATCH = 250
 
 Progress = Callable[[int, int], None]  # files read, files in all
 _Record = TypeVar("_Record", Result, Failure)
@@ -56,13 +60,11 @@ def collect(
         stems: dict[str, list[File]] = {}
         for file in files:
             stems.setdefault(file_stem(file.name), []).append(file)
-        for index, group in enumerate(stems.values()):
-            if cache is None:
-                read_group(group, naming, found)
-            else:
+        if cache is None:
+            _read_fresh(list(stems.values()), naming, found, progress)
+        else:
+            for group in stems.values():
                 found.extend(_read_cached(group, naming, previous, cache))
-            if progress and index % 500 == 0:
-                progress(index, len(stems))
         findings.extend(_with_unique_sources(found, {source.name for source in findings.sources}))
     return findings
 
@@ -103,6 +105,25 @@ def _read_directly(path: Path, name: str, naming: Naming, findings: Findings) ->
         check_size(len(data))
         read_texts([(name, decode(data))], naming, findings)
     return is_stream or saved is not None
+
+
+def _read_fresh(groups: list[list[File]], naming: Naming, findings: Findings, progress: Progress | None) -> None:
+    def read(start: int) -> Findings:
+        batch = Findings()
+        for group in groups[start : start + _BATCH]:
+            read_group(group, naming, batch)
+        return batch
+
+    starts = range(0, len(groups), _BATCH)
+    # A second process gets a little under half, since it also has to pack what it finds.
+    own = len(starts) * 53 // 100 if len(groups) >= _PARALLEL_FROM and can_fork() else len(starts)
+    with in_background(lambda: map(read, starts[own:]), is_large=own < len(starts)) as rest:
+        for index, start in enumerate(starts[:own]):
+            if progress:
+                progress(len(groups) * index // own, len(groups))
+            findings.extend(read(start))
+        for batch in rest():
+            findings.extend(batch)
 
 
 def _read_cached(

@@ -39,6 +39,9 @@ class Tags(NamedTuple):
     settings: Settings = ()
 
 
+_NO_TAGS = Tags()
+
+
 class Labels(NamedTuple):
     model: str | None
     backend: str | None
@@ -68,10 +71,12 @@ def clean_model_name(name: str) -> str:
 
 def label_file(path: str, naming: Naming) -> Labels:
     parts = file_stem(path).rpartition("/")[2].split("__")
-    model, backend, tags = None, None, Tags()
+    model, backend, tags = None, None, _NO_TAGS
     if len(parts) > 1 and all(parts):
         tags = _read_tags(tuple(parts[2:]))
         model, backend = clean_model_name(parts[0]), "-".join((parts[1], *tags.extending))
+    if not (naming.pattern or naming.backend):
+        return Labels(naming.model or model, backend, tags, naming.machine, naming.campaign, False)
     match = compile_pattern(naming.pattern).fullmatch(path) if naming.pattern else None
     found = match.groupdict() if match else {}
     fixed_backend = naming.backend or found.get("backend")

@@ -95,9 +95,10 @@ class LiveSite:
                 "results.json": lambda: "".join(json_chunks(records)).encode(),
                 "results.csv": lambda: "".join(csv_chunks(records)).encode(),
             }
-            pages = Pages(project, dataset, list(on_request))
+            files: dict[str, bytes] = {}
+            pages = Pages(project, dataset, on_request.keys, files.__setitem__)
             message = f"Read {summarize(records)}."
-            snapshot = Snapshot(files=pages.files, on_request=on_request | {"tables.html": cache(pages.plain_tables)})
+            snapshot = Snapshot(files=files, on_request=on_request | {"tables.html": cache(pages.plain_tables)})
         # Saying nothing when nothing changed also ends the loop that output redirected into the logs would start.
         is_same = (snapshot.files, snapshot.waiting) == (last.files, last.waiting)
         if not is_same or last.error:

@@ -21,13 +21,14 @@ def chart_files() -> tuple[dict[str, str], dict[str, bytes]]:
     spec = find_spec("plotly")
     if spec is None or spec.origin is None:
         raise SitegenError("the plotly package is missing. Install sitegen again.")
-    hashed = HashedFiles()
+    files: dict[str, bytes] = {}
+    hashed = HashedFiles(files.__setitem__)
     library = (Path(spec.origin).parent / "package_data" / "plotly.min.js").read_bytes()
     paths = {
         "library": hashed.add("assets/plotly.js", library),
         "themes": hashed.add_data("chart-themes", {name: _template(*colours) for name, colours in _THEMES.items()}),
     }
-    return paths, hashed.files
+    return paths, files
 
 
 def _template(text: str, grid: str, paper: str, series: str) -> Any:

@@ -1,31 +1,27 @@
 """The dataset files that every site offers under fixed names."""
 
 import zlib
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 from sitegen.dataset.export import csv_chunks, json_chunks
 from sitegen.records import Findings
 
 GZIP_PAST_BYTES = 50_000_000
 
-
-def dataset_file(records: Findings) -> tuple[str, bytes]:
-    return _packed("results.json", json_chunks(records))
+_GZIP = 31  # zlib then writes a gzip header with no time in it, so builds stay identical
 
 
-def csv_file(records: Findings) -> tuple[str, bytes]:
-    return _packed("results.csv", csv_chunks(records))
+def download_files(records: Findings) -> Iterator[tuple[str, bytes]]:
+    yield _packed("results.json", json_chunks(records))
+    yield _packed("results.csv", csv_chunks(records))
 
 
 def _packed(name: str, chunks: Iterable[str]) -> tuple[str, bytes]:
-    """Past the limit, gzip as the text is made, so that it is never in memory whole."""
-    encoded = (chunk.encode() for chunk in chunks)
-    start, size = [], 0
-    for chunk in encoded:
-        start.append(chunk)
+    """Gzip the text as it is made, so that a large file is never in memory whole, and unpack a small one again."""
+    packer = zlib.compressobj(level=1, wbits=_GZIP)
+    pieces, size = [], 0
+    for chunk in map(str.encode, chunks):
+        pieces.append(packer.compress(chunk))
         size += len(chunk)
-        if size > GZIP_PAST_BYTES:
-            packer = zlib.compressobj(level=1, wbits=31)  # this header holds no time, so builds stay identical
-            return f"{name}.gz", b"".join([*map(packer.compress, chain(start, encoded)), packer.flush()])
-    return name, b"".join(start)
+    packed = b"".join([*pieces, packer.flush()])
+    return (f"{name}.gz", packed) if size > GZIP_PAST_BYTES else (name, zlib.decompress(packed, _GZIP))

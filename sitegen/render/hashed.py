@@ -4,18 +4,20 @@ import hashlib
 import json
 from pathlib import PurePosixPath
 
+from sitegen.output import Put
+
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"), check_circular=False).encode
 
 
 class HashedFiles:
-    def __init__(self) -> None:
-        self.files: dict[str, bytes] = {}
+    def __init__(self, put: Put) -> None:
+        self.put = put
 
     def add(self, name: str, content: bytes) -> str:
         """Store the content, and return its path: `name` with a hash before the ending."""
         path = PurePosixPath(name)
         hashed = str(path.with_stem(f"{path.stem}.{hashlib.sha256(content).hexdigest()[:10]}"))
-        self.files[hashed] = content
+        self.put(hashed, content)
         return hashed
 
     def add_data(self, kind: str, data: object) -> str:

@@ -10,7 +10,7 @@ from sitegen.render.charts import chart_files
 from sitegen.render.hashed import HashedFiles
 from sitegen.render.header import machine_config, sheet_facts
 from sitegen.render.logs import LogStore
-from sitegen.render.sheet_data import DETAILS_PER_FILE, sheet_data
+from sitegen.render.sheet_data import DETAILS_PER_FILE, sheet_data, unread_input
 
 
 def page_data(project: Project, dataset: Dataset, hashed: HashedFiles) -> dict[str, Any]:
@@ -22,6 +22,7 @@ def page_data(project: Project, dataset: Dataset, hashed: HashedFiles) -> dict[s
         for number, sheet in enumerate(machine.sheets):
             data, setups = sheet_data(sheet, logs, hashed)
             data["facts"] = sheet_facts(project, sheet, setups)
+            data["unread"] = unread_input(dataset, sheet)
             changes = changes_data(machine.sheets[number - 1], sheet) if number else None
             campaigns.append(
                 {
@@ -40,7 +41,8 @@ def page_data(project: Project, dataset: Dataset, hashed: HashedFiles) -> dict[s
             }
         )
     chart_paths, files = chart_files()
-    hashed.files.update(files)
+    for path, content in files.items():
+        hashed.put(path, content)
     return {
         "defaultView": project.config.default_view,
         "kinds": FAILURE_KINDS,

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,12 @@ from sitegen.config import Config
 from sitegen.dataset.assemble import Dataset
 from sitegen.dataset.plain import plain_sections
 from sitegen.errors import UsageError
+from sitegen.output import Put
+from sitegen.parallel import in_background
 from sitegen.project import Project
 from sitegen.records import Findings
 from sitegen.render.assets import add_assets
-from sitegen.render.downloads import csv_file, dataset_file
+from sitegen.render.downloads import download_files
 from sitegen.render.hashed import HashedFiles, script_json
 from sitegen.render.header import default_title, machine_config
 from sitegen.render.page_data import page_data
@@ -24,27 +26,28 @@ from sitegen.render.prose import Prose
 from sitegen.report import summarize
 from sitegen.resources import TEMPLATES
 
+_PARALLEL_FROM = 4000  # results
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "base-uri 'none'; form-action 'none'"
 )
 
 
-def render_site(project: Project, dataset: Dataset) -> Iterator[tuple[str, bytes]]:
-    """Yield every file of the site. The same input gives the same bytes."""
-    downloads = dict(make(dataset.records) for make in (dataset_file, csv_file))
-    yield from downloads.items()
-    pages = Pages(project, dataset, list(downloads))
-    yield from pages.files.items()
-    yield "tables.html", pages.plain_tables()
-    yield ".nojekyll", b""
+def render_site(project: Project, dataset: Dataset, put: Put) -> None:
+    """Hand every file of the site to `put`. The same input gives the same bytes."""
+    records = dataset.records
+    with in_background(lambda: download_files(records), is_large=len(records.results) > _PARALLEL_FROM) as downloads:
+        pages = Pages(project, dataset, lambda: [name for name, _ in downloads()], put)
+        for name, content in [*downloads(), ("tables.html", pages.plain_tables()), (".nojekyll", b"")]:
+            put(name, content)
 
 
 class Pages:
     """The explorer, the Markdown pages and all they load. The plain tables are slower, and are made on request."""
 
-    def __init__(self, project: Project, dataset: Dataset, downloads: list[str]) -> None:
-        config, hashed = project.config, HashedFiles()
+    def __init__(self, project: Project, dataset: Dataset, downloads: Callable[[], Iterable[str]], put: Put) -> None:
+        """`downloads` gives the names of the dataset files. It is asked last, as they may still be in the making."""
+        config, hashed = project.config, HashedFiles(put)
         self.dataset = dataset
         self.environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(
@@ -69,7 +72,7 @@ class Pages:
             "url": config.url and config.url.rstrip("/") + "/",
             "links": config.link,
             "pages": [{"title": page.title, "href": name} for page, name in pages],
-            "downloads": downloads,
+            "downloads": list(downloads()),
             "assets": add_assets(hashed, config.stylesheet),
             "policy": Markup(POLICY),
             "notes": [prose.line(note) for note in config.notes],
@@ -83,14 +86,11 @@ class Pages:
             for entry in config.legend
         ]
         facts = data["machines"][0]["campaigns"][-1]["sheet"]["facts"]
-        self.files = {
-            "index.html": self._render("index.html", legends=legends, facts=facts, data=Markup(script_json(data))),
-            "404.html": self._render("404.html"),
-        }
+        put("index.html", self._render("index.html", legends=legends, facts=facts, data=Markup(script_json(data))))
+        put("404.html", self._render("404.html"))
         for page, name in pages:
             html = prose.file(page.file, is_page=True)
-            self.files[name] = self._render("page.html", page={"title": page.title, "href": name, "html": html})
-        self.files.update(hashed.files)
+            put(name, self._render("page.html", page={"title": page.title, "href": name, "html": html}))
 
     def plain_tables(self) -> bytes:
         return self._render("tables.html", sections=plain_sections(self.dataset))

@@ -1,0 +1,59 @@
+"""Time and memory of whole processes: the floor, the import of the dependencies, and a cold build."""
+
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import psutil
+
+_FLOOR = """
+import os, re, sys
+rate = re.compile(r"(\\d+\\.\\d+) ± (\\d+\\.\\d+)")
+for folder, _, names in os.walk(sys.argv[1]):
+    for name in names:
+        with open(os.path.join(folder, name), encoding="utf-8") as log:
+            rate.findall(log.read())
+"""
+_IMPORTS = "import click, jinja2, markdown, nh3, pandas, plotly.graph_objects, pydantic, watchdog.observers"
+
+
+def seconds(*arguments):
+    started = time.perf_counter()
+    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def floor(logs):
+    return seconds("-c", _FLOOR, logs)
+
+
+def imports():
+    return seconds("-c", _IMPORTS)
+
+
+def build(logs, site):
+    shutil.rmtree(site, ignore_errors=True)
+    return seconds("-m", "sitegen", "build", logs, "-o", site)
+
+
+def peak_megabytes(logs, site):
+    """Of a build and its child processes together, in a run of its own, because sampling takes time."""
+    peak, done = 0, threading.Event()
+
+    def sample():
+        nonlocal peak
+        while not done.wait(0.02):
+            with suppress(psutil.Error):
+                sizes = [child.memory_full_info() for child in psutil.Process().children(recursive=True)]
+                # PSS counts a page that processes share once. Only Linux has it.
+                peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    build(logs, site)
+    done.set()
+    sampler.join()
+    return peak / 1e6

@@ -1,0 +1,95 @@
+"""What a reader waits for, measured in Chromium."""
+
+import gzip
+import re
+import subprocess
+import sys
+import time
+from statistics import median
+
+from tests.benchmarks.corpus import RATE
+
+_VIEWPORT = {"width": 1440, "height": 900}
+# A message posted from an animation frame arrives once that frame has been laid out and painted.
+_FIRST_NUMBERS = """
+window.painted = () => new Promise((resolve) => requestAnimationFrame(() => {
+  const channel = new MessageChannel();
+  channel.port1.onmessage = () => resolve(performance.now());
+  channel.port2.postMessage(0);
+}));
+window.firstNumbers = new Promise((resolve) => addEventListener("drawn", () => resolve(painted()), { once: true }));
+"""
+_TIME_ACTION = """async ([selector, text]) => {
+  await new Promise((resolve) => setTimeout(resolve, 150));
+  const control = document.querySelector(selector);
+  const drawn = new Promise((resolve) => addEventListener("drawn", resolve, { once: true }));
+  const started = performance.now();
+  if (text === null) control.click();
+  else control.dispatchEvent(new Event("input", Object.assign(control, { value: text }) && { bubbles: true }));
+  await drawn;
+  return (await painted()) - started;
+}"""
+
+
+def first_numbers(browser, site):
+    """Seconds until the grid is painted, and the gzipped kilobytes loaded until then."""
+    page, loaded = browser.new_page(viewport=_VIEWPORT), []
+    page.on("request", lambda request: loaded.append(request.url.removeprefix(site.as_uri() + "/")))
+    page.add_init_script(_FIRST_NUMBERS)
+    page.goto((site / "index.html").as_uri())
+    elapsed = page.evaluate("() => firstNumbers")
+    page.close()
+    return elapsed / 1000, sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in set(loaded)) / 1000
+
+
+def interactions(browser, site, rounds=5):
+    """The median milliseconds from each action to the paint of its result."""
+    page = browser.new_page(viewport=_VIEWPORT)
+    page.add_init_script(_FIRST_NUMBERS)
+    page.goto((site / "index.html").as_uri())
+    word = page.locator("td[data-model]").first.get_attribute("data-model")[-4:]
+    actions = {
+        "filter: untick a backend": ("#backend-list input", None),
+        "filter: tick it again": ("#backend-list input", None),
+        "filter: search": ("#filter-search", word),
+        "filter: clear the search": ("#filter-search", ""),
+    }
+    if page.locator("#context-chips button").count() > 1:
+        actions["filter: deepest context"] = ("#context-chips button:last-child", None)
+        actions["filter: first context"] = ("#context-chips button", None)
+    views = [view for view in page.locator("#views a").all_inner_texts() if view != "Charts"]
+    actions |= {f"view: {view}": (f'#views a[href^="#view={view.lower()}"]', None) for view in views[1:] + views[:1]}
+    times = {name: [] for name in actions}
+    for _ in range(rounds):
+        for name, action in actions.items():
+            times[name].append(page.evaluate(_TIME_ACTION, action))
+    page.close()
+    return {name: median(values) for name, values in times.items()}
+
+
+def preview_update(browser, logs, paths, rounds=5):
+    """The median seconds from saving one log until an open preview has painted its new number."""
+    command = [sys.executable, "-m", "sitegen", "serve", str(logs), "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            url = next(match[0] for line in server.stderr if (match := re.search(r"http://\S+", line)))
+            page = browser.new_page(viewport=_VIEWPORT)
+            page.add_init_script(_FIRST_NUMBERS)
+            page.goto(url)
+            shown = page.locator("td[data-state=ok], td[data-state=best]").first.inner_text().split()[0]
+            path = next(path for path in paths if f" {shown} ± " in path.read_text("utf-8"))
+            original, times = path.read_text("utf-8"), []
+            for number in range(rounds):
+                time.sleep(0.5)
+                started = time.perf_counter()
+                path.write_text(RATE.sub(f"98765{number}.00 ± 1.00", original), "utf-8")
+                page.wait_for_function(
+                    "(text) => document.getElementById('tables')?.textContent.includes(text)", arg=f"98765{number}.00"
+                )
+                page.evaluate("() => firstNumbers")
+                times.append(time.perf_counter() - started)
+            path.write_text(original, "utf-8")
+            page.close()
+        finally:
+            server.kill()
+    return median(times)
