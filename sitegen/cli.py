@@ -166,8 +166,11 @@ def export(request: "Request", form: str | None, output: str) -> None:
     """
     from sitegen.dataset.export import csv_chunks, json_chunks, markdown_chunks
     from sitegen.output import write_file
+    from sitegen.pipeline import is_log
 
-    _, dataset = _read_usable(request)
+    project, dataset = _read_usable(request)
+    if is_log(project, dataset, Path(output)):
+        raise UsageError(f"{output} is one of the logs, so it is left alone. Give -o another file.")
     form = form or Path(output).suffix[1:].lower()
     chunks = (
         markdown_chunks(dataset) if form == "md" else (csv_chunks if form == "csv" else json_chunks)(dataset.records)

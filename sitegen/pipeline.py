@@ -1,11 +1,13 @@
 """The stages from a request to a dataset, and the checks that every command makes of it."""
 
 import warnings
+from pathlib import Path
 
 from sitegen.dataset.assemble import Dataset, assemble
 from sitegen.errors import NothingFoundError, SitegenError
 from sitegen.ingest.collect import Progress, ReadCache, collect
 from sitegen.project import Project, Request, open_project
+from sitegen.records import Notice
 from sitegen.report import describe_warnings
 
 
@@ -15,7 +17,14 @@ def read_dataset(project: Project, *, cache: ReadCache | None = None, progress: 
     ignore = {str(path) for path in own_files}
     findings = collect(project.places, exclude=config.exclude, ignore=ignore, cache=cache, progress=progress)
     findings.warnings[:0] = project.warnings
-    return assemble(findings, {entry.tag for entry in config.legend if entry.tag})
+    dataset = assemble(findings, {entry.tag for entry in config.legend if entry.tag})
+    names = [machine.name for machine in dataset.machines if machine.name]
+    dataset.records.warnings += [
+        Notice(f"[[machine]] {entry.name!r} matches no machine. The machines are: {', '.join(names)}.")
+        for entry in config.machine
+        if names and entry.name not in [*names, *(place.naming.machine for place in project.places)]
+    ]
+    return dataset
 
 
 def require_usable(dataset: Dataset, *, strict: bool = False) -> None:
@@ -39,3 +48,14 @@ def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Da
         warnings.warn(message, stacklevel=3)
     require_usable(dataset, strict=strict)
     return project, dataset
+
+
+def is_log(project: Project, dataset: Dataset, path: Path) -> bool:
+    """Whether a run was read from this file."""
+    target, files = path.resolve(), {run[:2] for run in dataset.records.logs}
+    return any(
+        (place.naming.source, target.name if target == root else target.relative_to(root).as_posix()) in files
+        for place in project.places
+        for root in place.paths
+        if target.is_relative_to(root)
+    )

@@ -39,7 +39,7 @@ def compare_sheets(old: Sheet, new: Sheet, threshold: float = DEFAULT_THRESHOLD)
         _side(rows, find_gaps(rows, sheet.failures, [other]), keys)
         for sheet, rows, other in ((old, old_rows, new_rows), (new, new_rows, old_rows))
     ]
-    cells = sides[0].join(sides[1], how="outer", lsuffix="_old", rsuffix="_new")
+    cells = sides[0].add_suffix("_old").join(sides[1].add_suffix("_new"), how="outer")
     _blame_same_file(cells, "old", "new", new.failures)
     _blame_same_file(cells, "new", "old", old.failures)
 
