@@ -1,0 +1,140 @@
+import pytest
+
+from sitegen.records import Failure
+from tests.support import DEMO, cuda_banner, dataset, log, shared, write
+
+OOM = "CUDA error: out of memory\n"
+
+
+def sheet(tmp_path, files):
+    (only,) = dataset(write(tmp_path, files)).sheets
+    return only
+
+
+def speeds(sheet, test="pp512"):
+    """{row detail: {backend: [speeds, latest last]}}"""
+    return {
+        row.detail: {backend: [r.tps for r in cell] for (backend, own), cell in cells.items() if own.label == test}
+        for row, cells in sheet.rows.items()
+    }
+
+
+def gaps(sheet):
+    return {
+        (row.model, backend, test.label): cause.kind if isinstance(cause, Failure) else "no build line"
+        for row, cells in sheet.gaps.items()
+        for (backend, test), cause in cells.items()
+    }
+
+
+def test_a_sweep_splits_its_row_by_just_the_settings_that_vary(tmp_path):
+    swept = log({"pp512": 1}, fa=1, n_ubatch=256) + log({"pp512": 2}, fa=1, n_ubatch=512)
+    files = {"m__a.log": swept, "m__b.log": log({"pp512": 3}), "m__c.log": log({"pp512": 4}, n_ubatch=64)}
+    assert speeds(sheet(tmp_path, files)) == {
+        "n_ubatch=256": {"a": [1]},
+        "n_ubatch=512": {"a": [2], "b": [3]},
+        "n_ubatch=64": {"c": [4]},
+    }
+
+
+def test_a_backend_that_does_not_record_the_swept_setting_has_its_own_row(tmp_path):
+    files = {"m__a.log": log({"pp512": 1}, threads=4) + log({"pp512": 2}, threads=8), "m__b.log": log({"pp512": 3})}
+    assert speeds(sheet(tmp_path, files))["n_threads=not recorded"] == {"b": [3]}
+
+
+def test_a_difference_between_backends_does_not_split_the_row(tmp_path):
+    files = {"m__a.log": log({"pp512": 1}, n_ubatch=2048), "m__b.log": log({"pp512": 2}, build=7001)}
+    assert speeds(sheet(tmp_path, files)) == {"": {"a": [1], "b": [2]}}
+
+
+@pytest.mark.parametrize(
+    ("build", "rows"), [(7000, ["flash_attn=0", "flash_attn=1"]), (9500, ["flash_attn=-1", "flash_attn=1"]), (1, [""])]
+)
+def test_an_absent_setting_takes_its_builds_default_or_differs_from_nothing(tmp_path, build, rows):
+    assert sorted(speeds(sheet(tmp_path, {"m__a.log": log(build=build) + log(fa=1, build=build)}))) == rows
+
+
+def test_repeats_all_stay_and_warn_when_they_disagree(tmp_path):
+    files = {"1/m__a.log": log({"pp512": 100, "tg128": 50}), "2/m__a.log": log({"pp512": 120, "tg128": 51})}
+    found = dataset(write(tmp_path, files))
+    assert speeds(found.sheets[0]) == {"": {"a": [100, 120]}}
+    (warning,) = found.records.warnings
+    assert "pp512 range from 100.00 to 120.00" in warning.message
+
+
+def test_the_latest_repeat_is_by_time_before_file_order(tmp_path):
+    record = '{{"model_type": "llama 7B Q4_0", "backends": "CPU", "n_prompt": 512, "avg_ts": {}, "test_time": "{}"}}'
+    files = {
+        "a.jsonl": record.format(101, "2026-02-01T00:00:00Z"),
+        "b.jsonl": record.format(100, "2026-01-01T00:00:00Z"),
+    }
+    assert speeds(sheet(tmp_path, files)) == {"": {"CPU": [100, 101]}}
+
+
+def test_different_builds_in_a_labelled_campaign_split_the_row(tmp_path):
+    files = {"m__a.log": log(build=7000) + log(build=7100), "sitegen.toml": '[[source]]\ncampaign = "May"'}
+    assert sorted(speeds(sheet(tmp_path, files))) == ["build=abc7000 (7000)", "build=abc7100 (7100)"]
+
+
+def test_a_failure_marks_all_that_its_siblings_filled_but_covers_no_result(tmp_path):
+    tests = {"pp512": 1, "tg128": 1, "pp512 @ d64": 1, "tg128 @ d64": 1}
+    files = {
+        "m__a.log": log(tests),
+        "m__b.log": log({}, build=None) + OOM,
+        "m__c.log": log({"pp512": 1}, build=None) + OOM,
+    }
+    expected = {("m", "b", test): "oom" for test in tests} | {("m", "c", test): "oom" for test in list(tests)[1:]}
+    assert gaps(sheet(tmp_path, files)) == expected
+
+
+def test_a_failure_with_a_depth_tag_marks_only_that_depth(tmp_path):
+    files = {"m__a.log": log(), "n__a__longctx64.log": log({"pp32 @ d64": 1}), "m__a__longctx64.log": OOM}
+    assert gaps(sheet(tmp_path, files)) == {("m", "a", "pp32 @ d64"): "oom"}
+
+
+def test_a_pasted_command_says_what_a_failed_run_would_have_filled(tmp_path):
+    text = "$ llama-bench -m m.gguf -p 64 -n 0 -d 0,8\n" + cuda_banner() + OOM
+    assert gaps(sheet(tmp_path, {"run.txt": text})) == {("m", "CUDA", "pp64"): "oom", ("m", "CUDA", "pp64 @ d8"): "oom"}
+
+
+def test_a_run_with_no_build_line_is_cut_off_only_beside_siblings_that_have_one(tmp_path):
+    short = log({"pp512": 1}, build=None)
+    assert gaps(sheet(tmp_path / "a", {"m__a.log": log(), "m__b.log": short})) == {("m", "b", "tg128"): "no build line"}
+    assert gaps(sheet(tmp_path / "b", {"m__a.log": log(build=None), "m__b.log": short})) == {}
+
+
+def test_the_demo_has_two_cut_off_cells():
+    assert gaps(dataset(DEMO).machines[0].sheets[-1]) == {
+        ("llama-65B-synth-Q5_0", backend, "tg128 @ d16384"): "no build line" for backend in ("vulkan", "vulkan-nocm2")
+    }
+
+
+def test_each_r9700_failure_marks_its_prompt_and_its_generation_cell():
+    (only,) = dataset(shared("r9700/logs")).sheets
+    assert (len(only.rows), len(gaps(only))) == (15, 84)
+
+
+def test_models_that_print_the_same_cell_stay_apart(tmp_path):
+    files = {
+        "a.log": log(model="llama 3B Q8_0"),
+        "b.log": log(model="llama 3B Q8_0", size="366.80 MiB", params="361.82 M"),
+    }
+    assert sorted(row.model for row in sheet(tmp_path, files).rows) == [
+        "llama 3B Q8_0 (361.82 M, 366.80 MiB)",
+        "llama 3B Q8_0 (6.74 B, 3.56 GiB)",
+    ]
+
+
+def test_tags_come_from_file_names_legends_and_pairs(tmp_path):
+    names = ["rocm-7", "rocm-7__no-lt", "rocm-7-wmma", "rocm-7-wmma__no-lt", "vk-fast", "vk2-beta"]
+    files = {f"m__{name}.log": log() for name in names} | {
+        "sitegen.toml": '[[legend]]\nlabel="F"\ntag="fast"\ntext="x"'
+    }
+    assert {result.backend.name: result.backend.tags for result in sheet(tmp_path, files).results} == {
+        "rocm-7": (),
+        "rocm-7-no-lt": ("no-lt",),
+        "rocm-7-wmma": ("wmma",),
+        "rocm-7-wmma-no-lt": ("wmma", "no-lt"),
+        "vk-fast": ("fast",),
+        "vk2-beta": (),
+    }

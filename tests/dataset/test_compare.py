@@ -1,0 +1,104 @@
+import json
+
+import pytest
+
+from sitegen.dataset.comparison import compare_datasets, to_json, to_markdown
+from sitegen.errors import SitegenError
+from tests.support import cuda_banner, dataset, log, shared, sitegen, write
+
+OOM = cuda_banner() + "CUDA error: out of memory\n"
+
+
+def compare(tmp_path, old, new, threshold=5):
+    return compare_datasets(dataset(write(tmp_path / "old", old)), dataset(write(tmp_path / "new", new)), threshold)
+
+
+def counts(comparison):
+    return {status: count for status, count in comparison.summary.items() if count}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "caveat"),
+    [
+        ((100, 1), (110, 1), "faster", None),
+        ((100, 1), (90, 1), "slower", None),
+        ((100, 0.1), (105, 0.1), "unchanged", None),
+        ((100, 5), (90, 5), "unchanged", "within noise"),
+        ((100, 0), (90, 0), "slower", "spread unknown"),
+        ((0, 0), (1, 0.1), "faster", None),
+    ],
+)
+def test_a_change_must_beat_the_threshold_and_the_spread(tmp_path, old, new, status, caveat):
+    comparison = compare(tmp_path, {"m__a.log": log({"tg8": old})}, {"m__a.log": log({"tg8": new})})
+    (cell,) = json.loads(to_json(comparison))["cells"]
+    assert (cell["status"], cell["caveat"]) == (status, caveat)
+
+
+def test_counts_failing_fixed_added_and_removed_cells(tmp_path):
+    old = {"same__a.log": log(), "breaks__a.log": log(), "heals__a.log": OOM, "goes__a.log": log(), "bad__a.log": OOM}
+    new = {"same__a.log": log(), "breaks__a.log": OOM, "heals__a.log": log(), "comes__a.log": log(), "bad__a.log": OOM}
+    statuses = ("unchanged", "newly_failing", "fixed", "added", "removed", "no_result")
+    assert counts(compare(tmp_path, old, new)) == dict.fromkeys(statuses, 2)
+
+
+@pytest.mark.parametrize("name", ["m__a.log", "run.log"])
+def test_a_side_that_only_crashed_is_a_regression(tmp_path, name):
+    comparison = compare(tmp_path, {name: log({"pp64": 1, "tg8": 1})}, {name: OOM})
+    assert (comparison.summary["newly_failing"], comparison.has_regression) == (2, True)
+
+
+def test_a_run_that_was_cut_off_is_newly_failing(tmp_path):
+    comparison = compare(tmp_path, {"m__a.log": log()}, {"m__a.log": log({"pp512": 1000}, build=None)})
+    assert counts(comparison) == {"unchanged": 1, "newly_failing": 1}
+
+
+def test_a_sweep_is_matched_setting_by_setting(tmp_path):
+    new = log({"pp512": 500}, n_ubatch=64) + log({"pp512": 1000}, n_ubatch=512)
+    assert counts(compare(tmp_path, {"m__a.log": log({"pp512": 1000})}, {"m__a.log": new})) == {
+        "unchanged": 1,
+        "added": 1,
+    }
+
+
+def test_differing_settings_are_noted(tmp_path):
+    comparison = compare(tmp_path, {"m__a.log": log()}, {"m__a.log": log({"pp512": 2000}, n_ubatch=2048)})
+    assert "| +100.0% | n_ubatch 512 (default) → 2048 |" in to_markdown(comparison)
+
+
+def test_machine_names_are_ignored_when_each_side_has_one(tmp_path):
+    sides = [{"m__a.log": log(), "sitegen.toml": f'[[source]]\nmachine = "{name}"'} for name in "AB"]
+    assert counts(compare(tmp_path, *sides)) == {"unchanged": 2}
+
+
+def test_each_side_stands_for_its_newest_campaign(tmp_path):
+    old = {"1/m__a.log": log({"tg8": 10}, build=7000), "2/m__a.log": log({"tg8": 20}, build=7100)}
+    assert counts(compare(tmp_path, old, {"m__a.log": log({"tg8": 20})})) == {"unchanged": 1}
+
+
+def test_nothing_in_common_says_how_the_names_differ(tmp_path):
+    with pytest.raises(SitegenError, match="backends: OLD has cuda; NEW has CUDA12"):
+        compare(tmp_path, {"m__cuda.log": log()}, {"m__CUDA12.log": log()})
+
+
+def test_the_command_gates_against_an_exported_baseline(tmp_path):
+    write(tmp_path, {"old/m__a.log": log(), "new/m__a.log": log({"pp512": 900, "tg128": 50})})
+    sitegen("export", "old", "-o", "results.json", cwd=tmp_path)
+    assert sitegen("compare", "results.json", "new", cwd=tmp_path).returncode == 0
+    gated = sitegen("compare", "results.json", "new", "--fail-on-regression", cwd=tmp_path)
+    assert (gated.returncode, "0 faster, 1 slower, 1 unchanged" in gated.stdout) == (1, True)
+    lenient = sitegen(
+        "compare", "results.json", "new", "--fail-on-regression", "--threshold=15", "--format=json", cwd=tmp_path
+    )
+    assert (lenient.returncode, json.loads(lenient.stdout)["summary"]["unchanged"]) == (0, 2)
+
+
+def test_the_two_r9700_campaigns():
+    comparison = compare_datasets(dataset(shared("r9700/earlier-logs")), dataset(shared("r9700/logs")), 5)
+    assert [comparison.summary[status] for status in ("faster", "slower", "unchanged")] == [288, 65, 611]
+    _, worst = comparison.changes[0]
+    assert (worst.row.model, worst.backend, worst.old.tps, worst.new.tps) == (
+        "gpt-oss-120b-mxfp4",
+        "vulkan_radv",
+        24.3,
+        8.91,
+    )

@@ -1,0 +1,88 @@
+import pytest
+
+from tests.support import DEMO, cuda_banner, dataset, exported, log, shared, sitegen, write
+
+
+def layout(*paths):
+    return {m.name: [(s.campaign, len(s.results), len(s.failures)) for s in m.sheets] for m in dataset(*paths).machines}
+
+
+def test_the_demo_has_two_machines_and_two_h200_campaigns():
+    assert layout(DEMO) == {
+        "H200": [("Release b9222", 24, 0), ("November 2026", 124, 0)],
+        "EPYC, 2 cores": [(None, 22, 3)],
+    }
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "machines"),
+    [
+        (("NVIDIA GeForce RTX 3090",), ("NVIDIA GeForce RTX 3060",), 2),
+        (("NVIDIA GeForce RTX 4070",), ("NVIDIA GeForce RTX 4070 Ti",), 2),
+        (("AMD Radeon Graphics", "gfx1151"), ("AMD Radeon Graphics", "gfx1100"), 2),
+        (("AMD Radeon Graphics", "gfx1100"), ("Radeon RX 7900 XTX", "gfx1100"), 1),
+        (("AMD Radeon RX 7900 XTX", "gfx1100"), ("Radeon RX 7900 XTX", "gfx1100"), 1),
+    ],
+)
+def test_only_plainly_different_hardware_makes_another_machine(tmp_path, one, other, machines):
+    write(tmp_path, {"1/m__a.log": cuda_banner(*one) + log(), "2/m__a.log": cuda_banner(*other) + log()})
+    assert len(layout(tmp_path)) == machines
+
+
+def test_different_hardware_in_different_cells_is_one_machine(tmp_path):
+    write(tmp_path, {"m__a.log": cuda_banner("RTX 3090") + log(), "m__b.log": cuda_banner("RTX 3060") + log()})
+    assert layout(tmp_path) == {None: [(None, 4, 0)]}
+
+
+def test_a_run_with_no_banner_joins_the_machine_of_its_folder(tmp_path):
+    files = {"1/m__a.log": cuda_banner("RTX 3090") + log(), "2/m__a.log": cuda_banner("RTX 3060") + log()}
+    write(tmp_path, files | {"1/m__cpu.log": log(), "3/m__cpu.log": log()})
+    assert layout(tmp_path) == {
+        "RTX 3090": [(None, 4, 0)],
+        "RTX 3060": [(None, 2, 0)],
+        "Unknown hardware": [(None, 2, 0)],
+    }
+
+
+def test_different_cpus_are_different_machines(tmp_path):
+    record = '{{"model_type": "llama 7B Q4_0", "backends": "CPU", "cpu_info": "{}", "n_gen": 8, "avg_ts": 5}}\n'
+    write(tmp_path, {"runs.jsonl": record.format("Apple M4") + record.format("Apple M4 Pro")})
+    assert list(layout(tmp_path)) == ["Apple M4", "Apple M4 Pro"]
+
+
+def test_builds_serve_as_campaigns_in_the_order_of_their_numbers(tmp_path):
+    failed = cuda_banner() + "CUDA error: out of memory\n"
+    files = {"z/m__a.log": log(build=7000), "z/m__b.log": log(build=7050), "z/n__a.log": failed}
+    write(tmp_path, files | {"a/m__a.log": log(build=7100), "a/m__b.log": log(build=7100)})
+    assert layout(tmp_path) == {None: [("abc7000 (7000) + abc7050 (7050)", 4, 1), ("abc7100 (7100)", 4, 0)]}
+
+
+def test_small_build_numbers_give_no_order(tmp_path):
+    found = dataset(write(tmp_path, {"1/m__a.log": log(build=1), "2/m__a.log": log(build=0)}))
+    assert not found.machines[0].is_ordered
+    assert "neither times nor build numbers give an order" in found.records.warnings[0].message
+
+
+def test_the_configurations_order_beats_build_numbers(tmp_path):
+    config = '[[source]]\npath = "x"\ncampaign = "First"\n[[source]]\npath = "y"\ncampaign = "Second"'
+    write(tmp_path, {"x/m__a.log": log(build=9000), "y/m__a.log": log(build=7000), "sitegen.toml": config})
+    assert layout(tmp_path) == {None: [("First", 2, 0), ("Second", 2, 0)]}
+
+
+def test_dated_folders_are_campaigns_in_date_order(tmp_path):
+    files = {f"{day}/m__a.log": log(build=1) for day in ("2026-11-30", "2026-02-01")}
+    write(tmp_path, files | {"sitegen.toml": '[[source]]\npattern = "{campaign}/*"'})
+    assert layout(tmp_path) == {None: [("2026-02-01", 2, 0), ("2026-11-30", 2, 0)]}
+
+
+def test_inferred_labels_survive_an_export(tmp_path):
+    write(tmp_path / "logs", {"z/m__a.log": log(build=7000), "a/m__a.log": log(build=7100)})
+    sitegen("export", tmp_path / "logs", "-o", tmp_path / "results.json")
+    assert exported(tmp_path / "results.json") == exported(tmp_path / "logs")
+    assert layout(tmp_path / "results.json") == layout(tmp_path / "logs")
+
+
+def test_the_r9700_logs_are_one_machine_with_two_campaigns():
+    assert layout(shared("r9700/logs"), shared("r9700/earlier-logs")) == {
+        None: [("6016d0bd4 (7285) + 22577583a (7312)", 1090, 175), ("2aa45ef9e (7423)", 1536, 42)]
+    }

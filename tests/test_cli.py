@@ -1,0 +1,88 @@
+import json
+import re
+
+import pytest
+
+from sitegen.cli import main
+from tests.support import ROOT, log, sitegen, write
+
+
+@pytest.mark.parametrize("arguments", [["--version"], ["--help"], *([name, "--help"] for name in main.commands)])
+def test_help_gives_examples_without_importing_pandas(arguments):
+    done = sitegen(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.returncode == 0
+    assert ("version 0." if arguments == ["--version"] else "Example") in done.stdout
+    assert ("click" in done.stderr, "pandas" in done.stderr) == (True, False)
+
+
+def test_every_command_and_option_is_documented():
+    manual = (ROOT / "docs/commands.md").read_text("utf-8")
+    words = [f"sitegen {name}" for name in main.commands]
+    words += [flag for command in main.commands.values() for option in command.params for flag in option.opts]
+    assert [word for word in words if word.startswith(("-", "sitegen")) and word not in manual] == []
+
+
+def test_links_between_docs_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))]
+    assert links
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["build", "good"], 0),
+        (["build", "crashed"], 0),
+        (["build", "damaged"], 0),
+        (["build", "damaged", "--strict"], 1),
+        (["check", "damaged", "--strict"], 1),
+        (["check", "prose"], 1),
+        (["export", "prose"], 1),
+        (["build", "missing"], 2),
+        (["build", "good", "-c", "missing.toml"], 2),
+        (["build", "good", "-o", "prose"], 2),
+        (["build", "good", "--source", "x"], 2),
+        (["export", "good", "-o", "prose"], 2),
+        (["compare", "good", "good", "--threshold", "nan"], 2),
+        (["serve", "-"], 2),
+    ],
+)
+def test_exit_status(tmp_path, arguments, status):
+    damaged = log().replace("50.00", "fifty")
+    write(
+        tmp_path, {"good/a.log": log(), "crashed/m__a.log": "Killed\n", "damaged/a.log": damaged, "prose/a.txt": "hi"}
+    )
+    done = sitegen(*arguments, cwd=tmp_path)
+    assert (done.returncode, "error: " in done.stderr) == (status, status > 0)
+    assert (tmp_path / "site").exists() == (arguments[0] == "build" and status == 0)
+
+
+def test_reads_standard_input_and_prints_only_data():
+    assert [result["tps"] for result in json.loads(sitegen("export", "-", stdin=log()).stdout)["results"]] == [1000, 50]
+
+
+def test_building_in_place_twice_does_not_read_the_site(tmp_path):
+    write(tmp_path, {"a.log": log()})
+    assert sitegen("build", cwd=tmp_path).stderr == sitegen("build", cwd=tmp_path).stderr
+
+
+def test_an_export_never_overwrites_a_log(tmp_path):
+    write(tmp_path, {"a.md": log()})
+    assert sitegen("export", "-o", "a.md", cwd=tmp_path).returncode == 2
+    assert (tmp_path / "a.md").read_text("utf-8") == log()
+
+
+def test_an_exported_csv_among_the_logs_is_not_read_again(tmp_path):
+    write(tmp_path, {"a.log": log()})
+    for name in ("results.csv", "results.json", "results.md"):
+        assert sitegen("export", "-o", name, cwd=tmp_path).returncode == 0
+    assert "2 results (1 model, 1 backend), 0 failed runs, 3 skipped." in sitegen("check", cwd=tmp_path).stdout
+
+
+def test_works_in_an_ascii_locale(tmp_path):
+    write(tmp_path, {"modèle__a.log": log(), "sitegen.toml": 'title = "速度"'})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "| modèle | 1000.00 ± 0.10 |" in sitegen("export", "--format=md", cwd=tmp_path, env=ascii_only).stdout
+    assert sitegen("build", cwd=tmp_path, env=ascii_only).returncode == 0
+    assert "速度" in (tmp_path / "site/index.html").read_text("utf-8")

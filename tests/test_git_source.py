@@ -1,0 +1,72 @@
+import shutil
+
+import pytest
+
+from sitegen.errors import SitegenError
+from sitegen.git_source import cache_folder
+from tests.support import ROOT, dataset, git, log, shared, sitegen, write
+
+
+@pytest.fixture
+def upstream(tmp_path):
+    """A repository whose log says 1 t/s at the tag `old`, and 2 t/s on main."""
+    folder = tmp_path / "upstream"
+    git(tmp_path, "init", folder)
+    git(folder, "config", "uploadpack.allowFilter", "true")
+    for speed in (1, 2):
+        write(folder, {"bench [x]/m__a.log": log({"tg8": speed}), "other/n__a.log": log()})
+        git(folder, "add", ".")
+        git(folder, "commit", "-m", "Logs")
+    git(folder, "tag", "old", "HEAD~")
+    return folder
+
+
+def read(upstream, rev, path="bench [x]"):
+    config = f"[[source]]\nname = 's'\ngit = '{upstream.as_uri()}'\npath = '{path}'\n" + (
+        f"rev = '{rev}'" if rev else ""
+    )
+    records = dataset(write(upstream.parent / "site", {"sitegen.toml": config})).records
+    return [result.tps for result in records.results], [warning.message for warning in records.warnings]
+
+
+@pytest.mark.parametrize(("rev", "speed"), [("old", 1), ("main", 2), (None, 2)])
+def test_fetches_only_the_folder_of_one_revision(upstream, rev, speed):
+    assert read(upstream, rev) == ([speed], [])
+    assert [path.name for path in cache_folder().rglob("*.log")] == ["m__a.log"]
+
+
+def test_a_pinned_commit_is_reused_offline(upstream):
+    commit = git(upstream, "rev-parse", "HEAD~")
+    assert read(upstream, commit) == ([1], [])
+    shutil.rmtree(upstream)
+    assert read(upstream, commit) == ([1], [])
+
+
+def test_a_branch_is_fetched_again_and_falls_back_to_the_cache(upstream):
+    read(upstream, "main")
+    git(write(upstream, {"bench [x]/m__a.log": log({"tg8": 3})}), "commit", "-am", "More")
+    assert read(upstream, "main") == ([3], [])
+    shutil.rmtree(upstream)
+    speeds, (warning,) = read(upstream, "main")
+    assert (speeds, "the cached copy is used" in warning) == ([3], True)
+
+
+@pytest.mark.parametrize(
+    ("rev", "path", "message"),
+    [
+        ("nowhere", "other", "add --source s=PATH"),
+        ("abc1234", "other", "A commit must be written in full"),
+        ("main", "missing", "has no 'missing'"),
+        ("--upload-pack=x", "other", "does not start with '-'"),
+        ("main", "../outside", "must lie inside the repository"),
+    ],
+)
+def test_explains_what_cannot_be_fetched(upstream, rev, path, message):
+    with pytest.raises(SitegenError, match=message):
+        read(upstream, rev, path)
+
+
+def test_the_r9700_site_builds_from_local_copies(tmp_path):
+    sources = [f"--source=earlier={shared('r9700/earlier-logs')}", f"--source=latest={shared('r9700/logs')}"]
+    assert "2,626 results" in sitegen("build", ROOT / "data/r9700", *sources, "--strict", cwd=tmp_path).stderr
+    assert not any(cache_folder().iterdir())
