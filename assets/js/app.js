@@ -54,7 +54,7 @@ export function start(site, views) {
       const next = pending instanceof Promise ? await pending : pending;
       if (myTurn !== turn) return;
       drawing = next;
-      keepingFocus(() => showDrawing(context, next));
+      keepingFocus(() => showDrawing(context, next, lastGesture !== ""));
     } catch (error) {
       const message = error instanceof Error ? error.message : String(error);
       byId("tables").replaceChildren(h("p", { class: "empty", role: "alert" }, message));
@@ -70,7 +70,7 @@ export function start(site, views) {
     lastGesture = "";
     render();
   });
-  addEventListener("themechange", () => context.state.view === "charts" && render());
+  addEventListener("themechange", () => document.body.dataset.view === "charts" && render());
   render();
 }
 
@@ -117,7 +117,7 @@ function makeContext(site, scope, asked, navigate) {
 function showFrame(context, offered) {
   const { state } = context;
   const tabs = [...offered].map(([view, { label }]) => {
-    const href = context.href({ view, options: { rows: "" } });
+    const href = context.href({ view, options: { limit: "" } });
     return h("a", { href, "data-key": `view:${view}`, "aria-current": view === state.view && "page" }, label);
   });
   byId("views").replaceChildren(...tabs);
@@ -126,8 +126,8 @@ function showFrame(context, offered) {
   showFilters(context, offered.get(state.view)?.coversAllDepths?.(context) ?? false);
 }
 
-/** @param {Context} context @param {Drawing} drawing */
-function showDrawing(context, drawing) {
+/** @param {Context} context @param {Drawing} drawing @param {boolean} isMidGesture */
+function showDrawing(context, drawing, isMidGesture) {
   const { view } = context.state;
   const [toolbar, tables] = [byId("toolbar"), byId("tables")];
   const isSameView = document.body.dataset.view === view;
@@ -135,7 +135,7 @@ function showDrawing(context, drawing) {
   byId("stats-line").textContent = drawing.stats ?? countShown(context);
   byId("verdict").replaceChildren(...(view === "grid" ? verdict(context) : []).flatMap((part) => part || []));
   // A field that is being typed in is left alone, or it would lose its caret.
-  const isTyping = isSameView && toolbar.querySelector("input[type=number]:focus");
+  const isTyping = isMidGesture && toolbar.querySelector("input[type=number]:focus");
   if (!isTyping) toolbar.replaceChildren(...(drawing.toolbar ?? []));
   tables.onscroll = window.onresize = null;
   tables.tabIndex = view === "grid" ? 0 : -1;
@@ -152,6 +152,9 @@ function countShown({ scope, state }) {
   const models = (/** @type {typeof rows} */ some) => new Set(some.map((row) => row.model)).size;
   const part = (/** @type {number} */ shown, /** @type {number} */ all, /** @type {string} */ noun) =>
     (shown < all ? `${formatCount(shown)} of ` : "") + plural(all, noun);
-  const backends = part(shownBackends(scope, state).length, scope.backends.length, "backend");
-  return `${part(models(rows.filter(modelFilter(state))), models(rows), "model")}, ${backends}`;
+  const shown = shownBackends(scope, state);
+  // A lone backend has no checkbox, and in a sweep no heading either.
+  const isLone = scope.backends.length === 1 && shown.length === 1;
+  const backends = isLone ? ` on ${shown[0].name}` : `, ${part(shown.length, scope.backends.length, "backend")}`;
+  return part(models(rows.filter(modelFilter(state))), models(rows), "model") + backends;
 }

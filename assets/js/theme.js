@@ -1,6 +1,6 @@
 // Runs before the first paint of every page. The theme is the reader's own, so it is stored and not put in links.
 
-const KEY = "sitegen-theme";
+const THEME_KEY = "sitegen-theme";
 const root = document.documentElement;
 const system = matchMedia("(prefers-color-scheme: dark)");
 
@@ -13,7 +13,7 @@ function tryStorage(use) {
   }
 }
 
-let chosen = tryStorage(() => localStorage.getItem(KEY));
+let chosen = tryStorage(() => localStorage.getItem(THEME_KEY));
 
 function apply() {
   root.dataset.theme = chosen || (system.matches ? "dark" : "light");
@@ -25,7 +25,7 @@ document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element && target.closest("#theme-toggle"))) return;
   const next = root.dataset.theme === "dark" ? "light" : "dark";
   chosen = next;
-  tryStorage(() => localStorage.setItem(KEY, next));
+  tryStorage(() => localStorage.setItem(THEME_KEY, next));
   apply();
 });
 apply();

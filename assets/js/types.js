@@ -33,6 +33,7 @@
  * @property {[number, number, boolean][]} repeats Cell, count, and whether they disagree.
  * @property {number[][]} gaps Row, backend, test, setup, failure (or -1), log.
  * @property {Failure[]} failures
+ * @property {[string, string][]} unread Where input that may hold results could not be read, and why.
  * @property {string[]} details
  *
  * @typedef {object} RowData

@@ -9,7 +9,7 @@ from sitegen.render.hashed import HashedFiles
 from sitegen.render.linker import link
 from sitegen.resources import ASSETS
 
-_STYLES = ("base", "controls", "grid", "views", "dialogs")
+_STYLES = ("base", "controls", "grid", "views", "overview", "dialogs")
 
 
 class Assets(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable
 from typing import Any, TypeVar
 
 from sitegen.dataset.architectures import family, is_known_dense
-from sitegen.dataset.assemble import Sheet
+from sitegen.dataset.assemble import Dataset, Sheet
 from sitegen.dataset.cells import UNKNOWN_BACKEND, RowKey, repeats_disagree
 from sitegen.dataset.hardware import name_hardware
 from sitegen.dataset.settings import effective_settings
@@ -13,6 +13,7 @@ from sitegen.render.hashed import HashedFiles
 from sitegen.render.logs import LogStore
 
 DETAILS_PER_FILE = 8000
+_MOST_UNREAD = 50
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -63,6 +64,18 @@ def sheet_data(sheet: Sheet, logs: LogStore, hashed: HashedFiles) -> tuple[dict[
         ],
     }
     return data, setups.keys()
+
+
+def unread_input(dataset: Dataset, sheet: Sheet) -> list[tuple[str, str]]:
+    """The place and reason of skipped input that may hold this sheet's results. That is what the build warns of."""
+    warned = {(notice.source, notice.file, notice.line) for notice in dataset.records.warnings}
+    lost = [skipped for skipped in dataset.records.skipped if (skipped.source, skipped.file, skipped.line) in warned]
+    if not lost:
+        return []
+    own = {record.origin.source for record in sheet.records}
+    foreign = {record.origin.source for other in dataset.sheets for record in other.records} - own
+    found = [(f"{s.file}:{s.line}" if s.line else s.file, s.reason) for s in lost if s.source not in foreign]
+    return found[:_MOST_UNREAD]
 
 
 def describe_row(row: RowKey, model: Model) -> dict[str, Any]:

@@ -14,14 +14,14 @@ function bySpeed(a, b, direction) {
 export function arrange(table, state) {
   const { options, order } = state;
   const lines = [...table.lines];
-  const sorted = table.columns.findIndex((column) => column.key === options.get("sort"));
-  if (sorted >= 0) lines.sort((a, b) => bySpeed(a.cells[sorted], b.cells[sorted], options.get("sort-dir")));
+  const sorted = table.columns.findIndex((column) => column.key === options.get("sort-column"));
+  if (sorted >= 0) lines.sort((a, b) => bySpeed(a.cells[sorted], b.cells[sorted], options.get("sort-column-dir")));
 
-  const guide = lines.find((line) => line.key === options.get("across"));
+  const guide = lines.find((line) => line.key === options.get("sort-row"));
   if (!guide && !order.length) return { ...table, lines };
   const rank = (/** @type {number} */ place) => order.indexOf(table.columns[place].key) + 1 || order.length + 1;
   const places = [...table.columns.keys()].sort((a, b) =>
-    guide ? bySpeed(guide.cells[a], guide.cells[b], options.get("across-dir")) : rank(a) - rank(b),
+    guide ? bySpeed(guide.cells[a], guide.cells[b], options.get("sort-row-dir")) : rank(a) - rank(b),
   );
   return {
     ...table,
@@ -31,7 +31,7 @@ export function arrange(table, state) {
 }
 
 /** The options after one more press: fastest first, slowest first, then unsorted.
- * @param {State} state @param {"sort" | "across"} option @param {string} key */
+ * @param {State} state @param {"sort-column" | "sort-row"} option @param {string} key */
 export function nextSort(state, option, key) {
   const direction = `${option}-dir`;
   if (state.options.get(option) !== key) return { [option]: key, [direction]: "" };

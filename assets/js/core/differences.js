@@ -7,6 +7,7 @@ import { hasResult } from "./ranking.js";
 /** @typedef {{key: string, values: Map<string, Set<string>>}} Difference The columns in which each value occurs. */
 
 const VISIBLE = "devices visible";
+const DEFAULT = " (default)";
 
 /** What is known of a setup. An unknown value differs from nothing. @param {Setup} setup
  * @returns {[string, string | number, boolean][]} */
@@ -39,7 +40,7 @@ export function findDifferences(tables) {
         for (const [key, value, isDefault] of entries) {
           if (compared.includes(key) || !all.some((other) => other[0] === key && other[1] !== value)) continue;
           const values = found.get(key) ?? new Map();
-          const text = isDefault ? `${value} (default)` : String(value);
+          const text = isDefault ? value + DEFAULT : String(value);
           found.set(key, values.set(text, (values.get(text) ?? new Set()).add(table.columns[place].key)));
         }
       });
@@ -51,6 +52,6 @@ export function findDifferences(tables) {
 
 /** @param {Difference} difference */
 export function formatDifference({ key, values }) {
-  const texts = [...values.keys()].sort(byName);
+  const texts = [...new Set([...values.keys()].map((text) => text.replace(DEFAULT, "")))].sort(byName);
   return texts.length > 3 || texts.join("").length > 40 ? key : `${key} ${texts.join(" vs ")}`;
 }

@@ -1,7 +1,7 @@
 // The reader's filters, which every view follows.
 
 /** @import {Cell, Failure, Row, Scope, Sheet, State, Test} from "../types.js" */
-import { SIZE_KEYS } from "./sheet.js";
+import { isSize, SIZE_KEYS } from "./sheet.js";
 
 export const NOT_RECORDED = "not recorded";
 
@@ -23,7 +23,7 @@ export const shownBackends = (scope, state) => scope.backends.filter(({ name }) 
 /** The value of a swept setting, or null for a test size that does not apply to this kind of test.
  * @param {{row: Row, test: Test, setup?: Cell["setup"]}} cell @param {string} key */
 export function settingOf({ row, test, setup }, key) {
-  if (key === "n_prompt" || key === "n_gen") return SIZE_KEYS[test.kind] === key ? `${test.prompt + test.gen}` : null;
+  if (isSize(key)) return SIZE_KEYS[test.kind] === key ? `${test.prompt + test.gen}` : null;
   const found = row.variant.find(([name]) => name === key) ?? setup?.settings.find(([name]) => name === key);
   return String(found?.[1] ?? NOT_RECORDED);
 }

@@ -1,6 +1,7 @@
 // The effect of a flag, or of one backend against another: ratios in matched cells.
 
 /** @import {Backend, Line, Table} from "../types.js" */
+import { byName } from "./format.js";
 import { hasResult } from "./ranking.js";
 import { groupBy, withoutTag } from "./sheet.js";
 
@@ -48,6 +49,12 @@ export function summarize(matches) {
   const median = (ratios[(count - 1) >> 1] + ratios[count >> 1]) / 2;
   return { count, median, lowest: ratios[0], highest: ratios[count - 1] };
 }
+
+/** @param {Match[]} matches @returns {[string, Summary][]} */
+export const byQuant = (matches) =>
+  [...groupBy(matches, ({ line }) => line.row.quant ?? "unknown")]
+    .sort((a, b) => byName(a[0], b[0]))
+    .map(([quant, own]) => [quant, summarize(own)]);
 
 /** The largest gains and losses, with one match for each model so that no model fills the list.
  * @param {Match[]} matches */

@@ -2,6 +2,8 @@
 
 export const KIND_NAMES = { pp: "Prompt processing", tg: "Text generation", mixed: "Prompt and generation" };
 
+export const SHORT_NAMES = { pp: "Prompts", tg: "Generation", mixed: "Mixed" };
+
 const collator = new Intl.Collator("en", { numeric: true });
 const whole = new Intl.NumberFormat("en-US");
 

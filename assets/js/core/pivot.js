@@ -1,32 +1,12 @@
 // Cells into tables: one per test, with backends, machines or the values of a swept setting as its columns.
 
 /** @import {Cell, Column, Kind, Line, Scope, State, Table, Test} from "../types.js" */
+import { chosenAxis, isSetting } from "./axis.js";
 import { matchingCells, settingOf, shownBackends } from "./filter.js";
 import { byName, formatSetting } from "./format.js";
-import { FOLD_FROM, groupBy, SIZE_KEYS } from "./sheet.js";
+import { FOLD_FROM, groupBy, isSize, SIZE_KEYS } from "./sheet.js";
 
 const KINDS = /** @type {const} */ (["pp", "tg", "mixed"]);
-
-/** What the columns are. With one backend there is nothing to compare but the widest sweep.
- * @param {Scope} scope @param {State} state */
-export function chosenAxis(scope, state) {
-  if (scope.sheets.length > 1) return "machine";
-  if (state.columns === "backend" || scope.sweeps.has(state.columns)) return state.columns;
-  return defaultAxis(scope);
-}
-
-/** @param {Scope} scope */
-export function defaultAxis(scope) {
-  if (scope.backends.length > 1) return "backend";
-  const { rows } = scope.sheets[0];
-  const isCommon = (/** @type {string} */ key) =>
-    isSize(key) || 2 * rows.filter((row) => row.variant.some(([name]) => name === key)).length >= rows.length;
-  const widest = [...scope.sweeps].filter(([key]) => isCommon(key)).sort((a, b) => b[1].length - a[1].length)[0];
-  return widest?.[0] ?? "backend";
-}
-
-/** @param {string} key */
-export const isSize = (key) => key === SIZE_KEYS.pp || key === SIZE_KEYS.tg;
 
 /** @param {Scope} scope @param {State} state @param {number} depth @returns {Table[]} */
 export function makeTables(scope, state, depth, axis = chosenAxis(scope, state)) {
@@ -52,10 +32,17 @@ export function makeTables(scope, state, depth, axis = chosenAxis(scope, state))
 
 /** The table that stands for a kind of test: the one the reader chose, else the fullest.
  * @param {Table[]} tables @param {Kind} kind @param {State} state @returns {Table | undefined} */
-export function mainTable(tables, kind, state) {
+function mainTable(tables, kind, state) {
   const alike = tables.filter((table) => table.kind === kind);
   const size = (/** @type {Table} */ table) => table.lines.length * table.columns.length;
   return alike.find((table) => table.name === state.options.get(kind)) ?? alike.sort((a, b) => size(b) - size(a))[0];
+}
+
+/** The main table for prompts and that for generation, else whatever there is.
+ * @param {Table[]} tables @param {State} state */
+export function mainTables(tables, state) {
+  const mains = /** @type {const} */ (["pp", "tg"]).flatMap((kind) => mainTable(tables, kind, state) ?? []);
+  return mains.length ? mains : tables.slice(0, 1);
 }
 
 /** @param {Cell} cell @param {string} axis */
@@ -82,10 +69,10 @@ function makeColumns(scope, state, axis, tests, cells) {
 function makeLines(scope, state, axis, columns, cells, namesTest) {
   const hidden = new Set(state.hide);
   const places = new Map(columns.map((column, place) => [column.key, place]));
-  const isSetting = axis !== "backend" && axis !== "machine";
+  const isSweep = isSetting(axis);
   const labelsOf = (/** @type {Cell} */ cell) => [
     ...cell.row.variant.filter(([key]) => key !== axis).map(formatSetting),
-    ...(isSetting && scope.backends.length > 1 ? [cell.backend.name] : []),
+    ...(isSweep && scope.backends.length > 1 ? [cell.backend.name] : []),
     ...(namesTest ? [cell.test.name] : []),
   ];
   /** @type {Map<string, Line>} */
@@ -94,7 +81,7 @@ function makeLines(scope, state, axis, columns, cells, namesTest) {
     const isHidden = hidden.has(cell.backend.name);
     if (isHidden && axis !== "backend") continue;
     const { row } = cell;
-    const key = isSetting || namesTest ? [row.model, ...row.badges, ...labelsOf(cell)].join("|") : row.key;
+    const key = isSweep || namesTest ? [row.model, ...row.badges, ...labelsOf(cell)].join("|") : row.key;
     let line = lines.get(key);
     if (!line) {
       line = { key, row, labels: labelsOf(cell), cells: new Array(columns.length).fill(undefined) };

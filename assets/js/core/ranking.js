@@ -1,6 +1,7 @@
 // Winners of a row, and the ranking of a table's columns. docs/methods.md gives the rules.
 
 /** @import {Cell, Column, Line, Table} from "../types.js" */
+import { formatCount, plural } from "./format.js";
 
 const TIE_POINTS = 1;
 
@@ -84,8 +85,11 @@ function computeRanking(table) {
 }
 
 /** @param {Ranking} ranking @param {Standing} [standing] */
-export const formatCoverage = ({ common, models }, standing) =>
-  `on ${common} of ${models} model${models === 1 ? "" : "s"}${standing?.failed ? `; failed ${standing.failed}` : ""}`;
+export function formatCoverage({ common, models }, standing) {
+  const part =
+    models === 1 && common === 1 ? "on one model" : `on ${formatCount(common)} of ${plural(models, "model")}`;
+  return standing?.failed ? `${part}; failed ${standing.failed}` : part;
+}
 
 /** The models that the leader could not finish, and the columns that could. @param {Table} table */
 export function beyondLeader(table) {

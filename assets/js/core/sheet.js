@@ -8,6 +8,9 @@ import { byName } from "./format.js";
 export const FOLD_FROM = 4;
 export const SIZE_KEYS = { pp: "n_prompt", tg: "n_gen", mixed: "" };
 
+/** @param {string} key */
+export const isSize = (key) => key === SIZE_KEYS.pp || key === SIZE_KEYS.tg;
+
 /** @param {RowData} row @returns {Row} */
 export const makeRow = (row) => ({
   ...row,
@@ -23,6 +26,9 @@ export const makeTest = (test) => ({
 
 /** @param {string} name @param {string} tag */
 export const withoutTag = (name, tag) => `${name}-`.replace(`-${tag}-`, "-").slice(0, -1);
+
+/** The letters that a backend's name starts with: rocm, vulkan, cuda. @param {string} name */
+export const familyOf = (name) => /^[a-z]+/i.exec(name)?.[0].toLowerCase() ?? name;
 
 /** @param {SheetData} data @param {MachineData} machine @param {CampaignData} campaign */
 export function makeSheet(data, machine, campaign) {

@@ -3,9 +3,9 @@
 /** @import {Change, State} from "../types.js" */
 
 const TEXTS = /** @type {const} */ (["q", "quant", "machine", "campaign", "columns"]);
-const NUMBERS = /** @type {const} */ (["min", "max"]);
+const [MIN, MAX] = ["min-params", "max-params"];
 const LISTS = /** @type {const} */ (["hide", "order", "plot"]);
-const FIXED = new Set(["view", "depth", ...TEXTS, ...NUMBERS, ...LISTS]);
+const FIXED = new Set(["view", "depth", ...TEXTS, MIN, MAX, ...LISTS]);
 
 /** @param {string} fragment @param {string} defaultView @returns {State} */
 export function parseState(fragment, defaultView) {
@@ -17,8 +17,8 @@ export function parseState(fragment, defaultView) {
     depth: number("depth"),
     q: text("q"),
     quant: text("quant"),
-    min: number("min"),
-    max: number("max"),
+    min: number(MIN),
+    max: number(MAX),
     machine: text("machine"),
     campaign: text("campaign"),
     columns: text("columns"),
@@ -32,9 +32,13 @@ export function parseState(fragment, defaultView) {
 /** @param {State} state */
 export function formatState(state) {
   const params = new URLSearchParams({ view: state.view });
-  for (const key of /** @type {const} */ (["depth", ...TEXTS, ...NUMBERS])) {
-    if (state[key] !== null && state[key] !== "") params.append(key, String(state[key]));
-  }
+  const singles = [
+    ["depth", state.depth],
+    ...TEXTS.map((key) => [key, state[key]]),
+    [MIN, state.min],
+    [MAX, state.max],
+  ];
+  for (const [key, value] of singles) if (value !== null && value !== "") params.append(String(key), String(value));
   for (const [key, value] of state.options) params.append(key, value);
   for (const key of LISTS) for (const value of state[key]) params.append(key, value);
   return `#${params}`;
@@ -50,5 +54,5 @@ export function changeState(state, change) {
 export function resetChange(state) {
   const { view, machine, campaign } = state;
   const options = Object.fromEntries([...state.options.keys()].map((key) => [key, ""]));
-  return { ...parseState("", view), machine, campaign, options };
+  return { ...parseState("", view), machine, campaign, columns: state.columns === "machine" ? "machine" : "", options };
 }

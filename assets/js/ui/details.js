@@ -3,15 +3,11 @@
 /** @import {Cell, Failure, Line, Setup, Sheet, SiteData, Table} from "../types.js" */
 /** @import {Child} from "./dom.js" */
 import { memoryTraffic } from "../core/estimates.js";
-import { formatRow, formatRowFacts, formatSpeed, formatTable, formatTest, hasSpread, plural } from "../core/format.js";
+import { formatRow, formatRowFacts, formatSpeed, formatTable, formatTest, hasSpread } from "../core/format.js";
+import { logText, repeatsAndLog } from "./details-logs.js";
 import { later, showDetails } from "./dialogs.js";
 import { h } from "./dom.js";
 import { historyPlot } from "./history.js";
-import { load, loadLog } from "./loader.js";
-import { listTable } from "./widgets.js";
-
-/** @typedef {[number, number | null, number | null, string | null, number | null, number]} Repeat
- * Speed, deviation, repetitions, time, line and log. */
 
 /** @param {SiteData} site @param {Cell} cell @param {(Cell | undefined)[]} rivals The other cells of its row. */
 function showCell(site, cell, rivals) {
@@ -122,52 +118,4 @@ function setupList(setup, rivals) {
   ];
   const items = pairs.flatMap(([name, value]) => (value.length ? [h("dt", {}, name), h("dd", {}, value)] : []));
   return h("dl", { class: "pairs" }, items);
-}
-
-/** @param {SiteData} site @param {Cell} cell */
-async function repeatsAndLog(site, cell) {
-  const path = cell.sheet.data.details[Math.floor(cell.index / site.detailsPerFile)];
-  /** @type {Repeat[]} */
-  const repeats = (await load(path))[cell.index % site.detailsPerFile].toReversed();
-  const [tps, sd, repetitions, time, line, log] = repeats[0];
-  const isRounded = tps !== Number(tps.toFixed(2));
-  const facts = [
-    isRounded && `${tps} ± ${sd ?? "unknown"} t/s`,
-    repetitions && plural(repetitions, "repetition"),
-    time,
-  ];
-  const known = facts.filter(Boolean).join(" · ");
-  return [
-    known && h("dl", { class: "pairs" }, h("dt", {}, "Measured"), h("dd", {}, known)),
-    repeats.length > 1 && (await repeatList(site, cell, repeats)),
-    await logText(site, log, line),
-  ];
-}
-
-/** @param {SiteData} site @param {Cell} cell @param {Repeat[]} repeats Latest first. */
-async function repeatList(site, cell, repeats) {
-  const files = await Promise.all(repeats.map((repeat) => loadLog(site, repeat[5])));
-  const rows = repeats.map(([tps, sd, , time, line], index) => [
-    `${files[index][0]}${line ? `:${line}` : ""}`,
-    time ?? "–",
-    formatSpeed(tps, sd),
-  ]);
-  const warning =
-    "These disagree by more than 10%. Markdown output can hide a swept setting, so they may not be the same test.";
-  return [
-    h("h3", {}, `${plural(repeats.length, "repeat")}; the latest is shown`),
-    cell.repeats?.disagree && h("p", { class: "callout incomplete" }, warning),
-    listTable("Repeats", ["File", "Time", "#t/s"], rows),
-  ];
-}
-
-/** @param {SiteData} site @param {number} number @param {number | null} line */
-async function logText(site, number, line) {
-  const [file, text] = await loadLog(site, number);
-  return [
-    h("h3", {}, "Log ", h("span", { class: "muted" }, line ? `${file}, line ${line}` : file)),
-    text === null
-      ? h("p", { class: "muted" }, "This comes from an exported dataset, which holds no log text.")
-      : h("pre", { tabindex: 0 }, text),
-  ];
 }

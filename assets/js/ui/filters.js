@@ -47,21 +47,23 @@ export function showFilters(context, coversAllDepths) {
   if (builtFor !== scope) buildBackends(context);
   builtFor = scope;
   for (const box of byId("backend-list").querySelectorAll("input")) box.checked = !state.hide.includes(box.value);
+  byId("backend-field").hidden = scope.backends.length < 2 && !state.hide.length;
 
   const search = inputById("filter-search");
   if (search.value !== state.q) search.value = state.q;
   const quants = [...new Set([...scope.quants, state.quant])].filter(Boolean);
   byId("filter-quant").replaceChildren(...selectOptions([["", "Any"], ...quants.map(asChoice)], state.quant));
+  byId("quant-field").hidden = scope.quants.length < 2 && !state.quant;
 
   /** @type {[string, string][]} */
   const depths = scope.depths.map((value) => [String(value), value ? formatCount(value) : "Default"]);
   byId("context-chips").replaceChildren(
     ...segmentButtons("depth", depths, `${depth}`, (value) => update({ depth: +value })),
   );
-  byId("context-field").hidden = coversAllDepths || !depths.length;
+  byId("context-field").hidden = coversAllDepths || depths.length < 2;
   showSizes(context);
 
-  const settings = [...state.options.keys()].filter((key) => key.startsWith("set."));
+  const settings = [...scope.sweeps.keys()].map((key) => state.options.get(`set.${key}`));
   const active = [state.q, state.quant, state.hide.length, state.min ?? state.max, ...settings].filter(Boolean).length;
   byId("filters-toggle").textContent = active ? `Filters (${active})` : "Filters";
 }
@@ -84,7 +86,6 @@ function buildBackends({ site, scope }) {
     ),
   );
   byId("backend-list").replaceChildren(...groups);
-  byId("backend-field").hidden = !groups.length;
 }
 
 /** @param {Context} context */

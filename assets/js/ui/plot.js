@@ -1,13 +1,14 @@
 // Drawing figures with Plotly, which loads when the first chart is wanted.
 
 /** @import {SiteData} from "../types.js" */
-/** @import {Figure} from "../core/figures.js" */
-import { plain } from "../core/figures.js";
+/** @import {Figure} from "../core/figures/look.js" */
+import { plain } from "../core/figures/look.js";
 import { h } from "./dom.js";
 import { load } from "./loader.js";
 
 // Plotly's own toolbar can send a chart to its cloud. The page has its own download button instead.
 const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
+const LEGEND_WIDTH = 240;
 
 /** @type {HTMLElement[]} */
 let drawn = [];
@@ -57,7 +58,7 @@ export function figureCards(figures, template) {
         type: "button",
         class: "button",
         "aria-label": `Download PNG of ${title}, ${note}`,
-        onclick: () => download(figure, layout),
+        onclick: () => download(figure, layout, canvas.clientWidth),
       },
       "PNG",
     );
@@ -71,9 +72,9 @@ export function figureCards(figures, template) {
 }
 
 /** A picture travels without the page, so it carries its own title and legend.
- * @param {Figure} figure @param {{height: number}} layout */
-function download({ title, note, traces }, layout) {
-  const height = Math.max(520, layout.height + 80);
+ * @param {Figure} figure @param {{height: number}} layout @param {number} shownWidth */
+function download({ title, note, traces }, layout, shownWidth) {
+  const [width, height] = [Math.max(960, shownWidth + LEGEND_WIDTH), Math.max(520, layout.height + 80)];
   const titled = {
     ...structuredClone(layout),
     height,
@@ -83,5 +84,5 @@ function download({ title, note, traces }, layout) {
     title: { text: plain(title), subtitle: { text: plain(note) }, x: 0.02 },
   };
   const filename = title.replace(/[^\w.-]+/g, "-");
-  plotly().downloadImage({ data: traces, layout: titled }, { format: "png", width: 960, height, scale: 2, filename });
+  plotly().downloadImage({ data: traces, layout: titled }, { format: "png", width, height, scale: 2, filename });
 }

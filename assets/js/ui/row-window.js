@@ -22,13 +22,15 @@ export function windowRows(scroller, body, count, makeRow) {
   body.append(above, below);
 
   return () => {
-    const height = Number.parseFloat(getComputedStyle(body).getPropertyValue("--row-height"));
-    const top = (scroller.getBoundingClientRect().top - body.getBoundingClientRect().top) / height;
+    const box = body.getBoundingClientRect();
+    const height = box.height / count;
+    const top = (scroller.getBoundingClientRect().top - box.top) / height;
     const clamp = (/** @type {number} */ index) => Math.min(count, Math.max(0, index));
     const first = clamp(Math.floor(top) - MARGIN_ROWS);
     const end = clamp(Math.ceil(top + scroller.clientHeight / height) + MARGIN_ROWS);
     for (const [index, row] of drawn) {
       if (index < first || index >= end) {
+        if (row.contains(document.activeElement)) scroller.focus({ preventScroll: true });
         row.remove();
         drawn.delete(index);
       }

@@ -1,7 +1,7 @@
 // Machines, campaigns and sweeps. A site that has none of them shows none of these controls.
 
 /** @import {Context} from "../types.js" */
-import { chosenAxis, defaultAxis } from "../core/pivot.js";
+import { chosenAxis, defaultAxis } from "../core/axis.js";
 import { byId, h } from "./dom.js";
 import { asChoice, select } from "./widgets.js";
 
@@ -31,7 +31,7 @@ export function showScopeControls(context) {
   const sweeps = [...scope.sweeps].map(([key, values]) => {
     const choose = (/** @type {string} */ value) => update({ options: { [`set.${key}`]: value } });
     return select(
-      `filter-${key}`,
+      `set-${key}`,
       key,
       [["", "Any"], ...values.map(asChoice)],
       state.options.get(`set.${key}`) ?? "",

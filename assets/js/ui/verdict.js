@@ -1,105 +1,111 @@
-// The line above the grid: who wins, how many runs failed, and whether the comparison is fair.
+// The line above the grid: who wins, and on how much evidence.
 
-/** @import {Context, Table} from "../types.js" */
-import { findDifferences, formatDifference } from "../core/differences.js";
-import { shownFailures } from "../core/filter.js";
-import { formatCount, formatShort, formatSome, plural } from "../core/format.js";
-import { mainTable } from "../core/pivot.js";
-import { beyondLeader, formatCoverage, hasResult, rank } from "../core/ranking.js";
-import { showDetails } from "./dialogs.js";
+/** @import {Cell, Change, Context, Table} from "../types.js" */
+/** @import {Child} from "./dom.js" */
+import { columnText } from "../core/axis.js";
+import { formatRow, formatShort, formatSome, formatTable, plural, SHORT_NAMES } from "../core/format.js";
+import { mainTables } from "../core/pivot.js";
+import { beyondLeader, formatCoverage, hasResult, rank, winners } from "../core/ranking.js";
+import { familyOf, isSize } from "../core/sheet.js";
+import { caveats } from "./caveats.js";
 import { h } from "./dom.js";
-import { listTable, stateLink } from "./widgets.js";
+import { dialogLink, stateLink } from "./widgets.js";
+import { showWinners } from "./winners.js";
 
-const LABELS = { pp: "Prompts", tg: "Generation", mixed: "Prompt and generation" };
+/** @typedef {{text: Child[], coverage?: string, leftOut?: string}} Finding */
 
 /** @param {Context} context */
 export function verdict(context) {
-  const { tables, state } = context;
-  if (!tables.length) return [];
-  const mains = /** @type {const} */ (["pp", "tg"]).flatMap((kind) => mainTable(tables, kind, state) ?? []);
-  const parts = (mains.length ? mains : [tables[0]]).map((table) => leader(context, table));
-  // Prompts and generation mostly leave out the same models, so that is said once.
-  const gaps = new Set(mains.map(leftOut).filter(Boolean));
-  return [...parts, ...[...gaps].map((text) => h("span", {}, text)), failures(context), fairness(context)];
+  const mains = mainTables(context.tables, context.state);
+  if (!mains.length) return [];
+  const findings = mains.map((table) => find(context, table));
+  // Prompts and generation mostly rest on the same models, so that is said once.
+  const isShared =
+    findings.length > 1 && Boolean(findings[0].coverage) && findings[0].coverage === findings[1].coverage;
+  const parts = findings.map(({ text, coverage }, index) =>
+    h("span", {}, `${SHORT_NAMES[mains[index].kind]}: `, text, coverage && !isShared && muted(` ${coverage}`)),
+  );
+  if (isShared) parts.push(muted(`Both scores ${findings[0].coverage}`));
+  const gaps = [...new Set(findings.flatMap(({ leftOut }) => leftOut || []))];
+  return [...parts, ...gaps.map((text) => h("span", {}, text)), ...caveats(context)];
 }
 
-/** @param {Context} context @param {Table} table */
+/** @param {string} text */
+const muted = (text) => h("span", { class: "muted" }, text);
+
+/** @param {Context} context @param {Table} table @returns {Finding} */
+function find(context, table) {
+  const { standings, models } = rank(table);
+  const measured = standings.filter(({ finished }) => finished);
+  if (!measured.length) return { text: ["no result"] };
+  // Speeds at different test sizes are different measures, so none of them is the best.
+  const hasSizes = table.name === table.kind;
+  if (models === 1 && !hasSizes) return { text: fastest(context, table) };
+  if (measured.length > 1 && !isSize(table.axis)) return leader(context, table);
+
+  const speeds = new Float64Array(
+    table.lines.flatMap((line) => line.cells.filter(hasResult)).map(({ tps }) => tps),
+  ).sort();
+  const range = [...new Set([speeds[0], speeds[speeds.length - 1]].map(formatShort))].join(" to ");
+  const where =
+    measured.length > 1 ? `over ${measured.length} test sizes` : `on ${columnText(table.axis, measured[0].column.key)}`;
+  return { text: [h("strong", {}, `${range} t/s`), ` ${where}`] };
+}
+
+/** One model needs no score: its winners are those of the grid, and in a sweep the best combination.
+ * @param {Context} context @param {Table} table */
+function fastest({ site }, table) {
+  /** @type {Map<Cell, string>} */
+  const names = new Map();
+  for (const { row, labels, cells } of table.lines) {
+    const rest = table.lines.length > 1 ? [...row.badges.map((badge) => site.badges[badge]), ...labels] : [];
+    cells.forEach((cell, place) => {
+      if (hasResult(cell)) names.set(cell, [columnText(table.axis, table.columns[place].key), ...rest].join(" with "));
+    });
+  }
+  const nameOf = (/** @type {Cell} */ cell) => names.get(cell) ?? "";
+  const cells = [...names.keys()].sort((a, b) => b.tps - a.tps);
+  const speed = `${cells[0].tps.toFixed(2)} t/s`;
+  if (cells.length === 1) return [h("strong", {}, speed), ` on ${nameOf(cells[0])}`];
+
+  const best = winners(cells);
+  const open = () => showWinners(formatRow(site, cells[0].row, []), formatTable(table), best, nameOf);
+  const text = formatSome(best.map(nameOf), table.lines.length > 1 ? 1 : 2);
+  const link = dialogLink(`fastest:${table.kind}`, open, h("strong", {}, text));
+  if (best.length > 1) return ["tie of ", link, muted(` up to ${speed}`)];
+  const lead = cells[1].tps > 0 ? `, ${Math.round(100 * (cells[0].tps / cells[1].tps - 1))}% ahead of the next` : "";
+  return [link, muted(` ${speed}${lead}`)];
+}
+
+/** @param {Context} context @param {Table} table @returns {Finding} */
 function leader(context, table) {
   const ranking = rank(table);
   const { leaders, standings } = ranking;
-  const label = `${LABELS[table.kind]}: `;
-  const measured = standings.filter(({ finished }) => finished);
-  if (measured.length < 2) {
-    const speeds = table.lines.flatMap((line) => line.cells.filter(hasResult)).map((cell) => cell.tps);
-    if (!speeds.length) return h("span", {}, label, "no result");
-    const [low, high] = [speeds.reduce((a, b) => Math.min(a, b)), speeds.reduce((a, b) => Math.max(a, b))];
-    const range = [...new Set([low, high].map(formatShort))].join(" to ");
-    return h("span", {}, label, h("strong", {}, `${range} t/s`), ` on ${columnText(table, measured[0].column.key)}`);
-  }
-  /** @type {import("../types.js").Change} */
+  /** @type {Change} */
   const evidence = { view: "overview", options: { rank: table.kind === "tg" ? "tg" : "" } };
-  const ranked = standings.filter(({ score }) => score !== null);
-  if (ranked.length < 2)
-    return h("span", {}, label, stateLink(context, evidence, "no ranking"), ", too few models in common");
-  const names = columnText(
-    table,
-    formatSome(
-      leaders.map(({ column }) => column.key),
-      2,
-    ),
-  );
-  const link = stateLink(context, evidence, h("strong", {}, names));
-  link.title = leaders.map(({ column, score }) => `${column.key} ${score?.toFixed(1)}%`).join(", ");
-  const score = ` ${leaders[0].score?.toFixed(1)}% ${formatCoverage(ranking, leaders[0])}`;
-  return h("span", {}, label, leaders.length > 1 && "tie of ", link, h("span", { class: "muted" }, score));
+  if (standings.filter(({ score }) => score !== null).length < 2) {
+    return { text: [stateLink(context, evidence, "no ranking"), ", too few models in common"] };
+  }
+  const keys = leaders.map(({ column }) => column.key);
+  const link = stateLink(context, evidence, h("strong", {}, columnText(table.axis, formatSome(keys, 2))));
+  return {
+    text: [leaders.length > 1 && "tie of ", link, muted(` ${leaders[0].score?.toFixed(1)}%`)],
+    coverage: formatCoverage(ranking, leaders[0]),
+    leftOut: leftOut(table),
+  };
 }
-
-/** @param {Table} table @param {string} names */
-const columnText = ({ axis }, names) => (axis === "backend" || axis === "machine" ? names : `${axis} ${names}`);
 
 /** @param {Table} table */
 function leftOut(table) {
   const { models, columns } = beyondLeader(table);
-  // Backends of one family, such as vulkan_amdvlk and vulkan_radv, go by the family's name.
-  const families = new Set(columns.map(({ key }) => key.split(/[-_]/)[0]));
-  const isFamily = table.axis === "backend" && columns.length > 1 && families.size === 1;
-  const names = columnText(table, formatSome(isFamily ? [...families] : columns.map(({ key }) => key), 2));
+  const keys = columns.map(({ key }) => key);
+  // Backends of one family, such as vulkan_amdvlk and vulkan_radv, go by the family's name, unless the leader shares it.
+  const families = new Set(keys.map(familyOf));
+  const isFamily =
+    table.axis === "backend" &&
+    keys.length > 1 &&
+    families.size === 1 &&
+    !families.has(familyOf(rank(table).leaders[0].column.key));
+  const names = columnText(table.axis, formatSome(isFamily ? [...families] : keys, 2));
   return models.length ? `Left out: ${plural(models.length, "model")} only ${names} ran` : "";
-}
-
-/** @param {Context} context */
-function failures(context) {
-  const found = shownFailures(context.scope, context.state);
-  if (!found.length) return h("span", { class: "muted" }, "No failed runs");
-  const here = found.filter(([{ depth }]) => depth === context.depth).length;
-  const link = stateLink(context, { view: "failures" }, `${plural(found.length, "run")} failed`);
-  const isSpread = here < found.length && context.scope.depths.length > 1;
-  return h("span", {}, link, isSpread && h("span", { class: "muted" }, ` (${formatCount(here)}  here)`));
-}
-
-/** @param {Context} context */
-function fairness({ tables }) {
-  const differences = findDifferences(tables);
-  if (!differences.length) {
-    return tables.some(({ columns }) => columns.length > 1) && h("span", { class: "muted" }, "Recorded settings match");
-  }
-  const rows = differences.flatMap(({ key, values }) =>
-    [...values].map(([value, columns]) => [key, value, [...columns].join(", ")]),
-  );
-  const onclick = () =>
-    showDetails(
-      "Where the compared runs differ",
-      h(
-        "p",
-        {},
-        "These differ between the cells of a row, so a gap in speed may come from them. A log lists the devices it could see, which need not be those it used.",
-      ),
-      listTable("Differences", ["What", "Value", "Where"], rows),
-    );
-  const text = `Runs differ: ${formatDifference(differences[0])}${differences.length > 1 ? ` +${differences.length - 1}` : ""}`;
-  return h(
-    "span",
-    {},
-    h("button", { type: "button", class: "link warning", "data-key": "differences", onclick }, text),
-  );
 }

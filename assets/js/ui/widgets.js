@@ -34,19 +34,20 @@ export function modelName(site, row, labels = row.variant.map(formatSetting)) {
     h(
       "span",
       { class: "model-facts" },
-      labels.length > 0 && h("strong", { title: labels.join(", ") }, `${labels.join(" · ")} `),
-      `${formatRowFacts(row)} `,
+      labels.map((label) => h("strong", { title: label }, `${label} `)),
+      h("span", {}, `${formatRowFacts(row)} `),
       row.badges.map((badge) => tagPill(site, badge, site.badges[badge])),
     ),
   ];
 }
 
-/** @param {string} id @param {string} label @param {Choices} choices @param {string} chosen
+/** A control with one choice is hidden.
+ * @param {string} id @param {string} label @param {Choices} choices @param {string} chosen
  * @param {(value: string) => void} choose */
 export function select(id, label, choices, chosen, choose) {
   const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => choose(event.target.value);
   const control = h("select", { id, "data-key": id, onchange }, selectOptions(choices, chosen));
-  return h("label", { class: "field" }, h("span", {}, label), control);
+  return h("label", { class: "field", hidden: choices.length < 2 }, h("span", {}, label), control);
 }
 
 /** @param {Choices} choices @param {string} chosen */
@@ -67,9 +68,10 @@ export const chosenOption = ({ state }, option, choices) =>
 
 /** @param {Context} context @param {string} option @param {string} label @param {Choices} choices */
 export function optionSegments(context, option, label, choices) {
-  const choose = (/** @type {string} */ value) => context.update({ options: { [option]: value, rows: "" } });
+  const choose = (/** @type {string} */ value) => context.update({ options: { [option]: value, limit: "" } });
   const buttons = segmentButtons(option, choices, chosenOption(context, option, choices), choose);
-  return h("div", { id: `option-${option}`, class: "segments", role: "group", "aria-label": label }, buttons);
+  const hidden = choices.length < 2;
+  return h("div", { id: `option-${option}`, class: "segments", role: "group", "aria-label": label, hidden }, buttons);
 }
 
 /** @param {Context} context @param {string} option @param {string} label @param {Choices} choices */
@@ -78,6 +80,10 @@ export const optionSelect = (context, option, label, choices, chosen = chosenOpt
 
 /** A link to another state of the page. @param {Context} context @param {Change} change @param {...Child} children */
 export const stateLink = (context, change, ...children) => h("a", { href: context.href(change) }, ...children);
+
+/** Text that opens a dialog. @param {string} key @param {() => void} onclick @param {Child} text */
+export const dialogLink = (key, onclick, text, tone = "") =>
+  h("button", { type: "button", class: `link ${tone}`, "data-key": key, "aria-haspopup": "dialog", onclick }, text);
 
 /** @param {Context} context */
 export function emptyState(context, advice = "") {
@@ -102,9 +108,9 @@ export function emptyState(context, advice = "") {
 /** The start of a long list, and a button for more. @template T @param {Context} context @param {T[]} items
  * @param {number} step @returns {[T[], Node[]]} */
 export function firstItems(context, items, step) {
-  const count = Math.max(step, Number(context.state.options.get("rows")) || 0);
+  const count = Math.max(step, Number(context.state.options.get("limit")) || 0);
   if (items.length <= count) return [items, []];
-  const onclick = () => context.update({ options: { rows: String(count + step) } }, "rows");
+  const onclick = () => context.update({ options: { limit: String(count + step) } }, "limit");
   const button = h("button", { type: "button", class: "button", "data-key": "more", onclick }, "Show more");
   return [
     items.slice(0, count),
@@ -116,13 +122,14 @@ export function firstItems(context, items, step) {
  * @param {string} label @param {string[]} header @param {(Child | Child[])[][]} rows */
 export function listTable(label, header, rows) {
   const classes = header.map((name) => name.startsWith("#") && "number");
-  const head = header.map((name, place) => h("th", { scope: "col", class: classes[place] }, name.replace(/^#/, "")));
+  const names = header.map((name) => name.replace(/^#/, ""));
+  const head = names.map((name, place) => h("th", { scope: "col", class: classes[place] }, name));
   const body = rows.map(([first, ...rest]) =>
     h(
       "tr",
       {},
       h("th", { scope: "row" }, first),
-      rest.map((cell, place) => h("td", { class: classes[place + 1] }, cell)),
+      rest.map((cell, place) => h("td", { class: classes[place + 1], "data-label": names[place + 1] }, cell)),
     ),
   );
   const table = h("table", { class: "list" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));

@@ -71,7 +71,7 @@ export const changes = {
         formatTest(test),
         side(old),
         side(now),
-        h("span", { class: "muted" }, notes),
+        notes && h("span", { class: "muted" }, notes),
       ];
     });
     const rule = `A cell has changed when it moved by more than ${data.threshold}% and by more than twice its spread.`;

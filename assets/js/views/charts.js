@@ -1,22 +1,25 @@
 // Which charts there are, and which cells go into each.
 
 /** @import {Backend, Cell, Context, Scope, View} from "../types.js" */
-/** @import {Figure, Look} from "../core/figures.js" */
+/** @import {Figure, Look} from "../core/figures/look.js" */
 /** @import {Choices} from "../ui/widgets.js" */
+import { sweepsByEffect } from "../core/axis.js";
 import { listCells } from "../core/exports.js";
-import { backendStyles, barFigure, depthFigure, sizeFigure, sweepFigure } from "../core/figures.js";
-import { settingOf, shownBackends, shownCells } from "../core/filter.js";
+import { barFigure } from "../core/figures/bars.js";
+import { depthFigure } from "../core/figures/depth.js";
+import { plottedBackends } from "../core/figures/lines.js";
+import { backendStyles } from "../core/figures/look.js";
+import { sizeFigure } from "../core/figures/size.js";
+import { sweepFigure } from "../core/figures/sweep.js";
+import { settingOf, shownCells } from "../core/filter.js";
 import { formatRow, KIND_NAMES } from "../core/format.js";
-import { defaultAxis, mainTable, makeTables } from "../core/pivot.js";
-import { rank } from "../core/ranking.js";
 import { groupBy } from "../core/sheet.js";
-import { h, svg } from "../ui/dom.js";
+import { byId, h } from "../ui/dom.js";
 import { figureCards, loadPlotting } from "../ui/plot.js";
-import { asChoice, chosenOption, emptyState, firstItems, optionSegments, optionSelect, select } from "../ui/widgets.js";
+import { asChoice, chosenOption, emptyState, firstItems, optionSegments, optionSelect } from "../ui/widgets.js";
+import { legend } from "./chart-legend.js";
 
-const READABLE_BACKENDS = 4;
-/** @type {Record<string, string>} */
-const DASH_ARRAYS = { solid: "none", dash: "6 3", dot: "2 2", dashdot: "6 2 2 2" };
+const NO_SWEEP = "No model shown has two values of this setting at this context.";
 
 /**
  * @typedef {{groups: Cell[][], figure: (cells: Cell[]) => Figure, controls: Node[], backends?: Backend[]}} Selection
@@ -31,15 +34,15 @@ const CHARTS = {
     isOffered: (scope) => scope.sweeps.size > 0,
     select(context, look) {
       const { scope, state, depth } = context;
-      const keys = [...new Set([state.columns, defaultAxis(scope), ...scope.sweeps.keys()])];
+      const keys = [...new Set([state.columns, ...sweepsByEffect(scope)])];
       const choices = keys.filter((key) => scope.sweeps.has(key)).map(asChoice);
-      const key = chosenOption(context, "x", choices);
+      const key = chosenOption(context, "setting", choices);
       const cells = shownCells(scope, state, [depth]).filter((cell) => settingOf(cell, key) !== null);
       const groups = [...groupBy(cells, ({ row, test }) => [row.model, ...row.badges, test.kind].join()).values()];
       return {
         groups: groups.filter((own) => new Set(own.map((cell) => settingOf(cell, key))).size > 1),
         figure: (own) => sweepFigure(look, own, key),
-        controls: [optionSelect(context, "x", "Against", choices)],
+        controls: [optionSelect(context, "setting", "Against", choices)],
       };
     },
   },
@@ -59,15 +62,16 @@ const CHARTS = {
           ["share", "Share kept"],
         ],
       ];
-      const [kind, backends] = [chosenOption(context, "test", tests), plotted(context)];
+      const kind = chosenOption(context, "kind", tests);
+      const backends = plottedBackends(scope, state, kind);
       const cells = shownCells(scope, state, scope.depths).filter(
         (cell) => cell.test.kind === kind && backends.includes(cell.backend),
       );
       const byRow = groupBy(cells, (cell) => cell.row);
       return {
         groups: scope.sheets[0].rows.map((row) => byRow.get(row) ?? []).filter((own) => own.length),
-        figure: (own) => depthFigure(look, own, chosenOption(context, "y", scales) === "share"),
-        controls: [optionSegments(context, "test", "Test", tests), optionSegments(context, "y", "Scale", scales)],
+        figure: (own) => depthFigure(look, own, chosenOption(context, "scale", scales) === "share"),
+        controls: [optionSegments(context, "kind", "Test", tests), optionSegments(context, "scale", "Scale", scales)],
         backends,
       };
     },
@@ -84,7 +88,7 @@ const CHARTS = {
       return {
         groups: [...groupBy(cells, (cell) => cell.test).values()],
         figure: (own) => barFigure(look, own),
-        controls: models.length ? [optionSelect(context, "model", "Model", models)] : [],
+        controls: [optionSelect(context, "model", "Model", models)],
       };
     },
   },
@@ -93,7 +97,7 @@ const CHARTS = {
     isOffered: ({ sheets: [{ rows, tests }] }) =>
       new Set(rows.flatMap((row) => row.size ?? [])).size > 1 && tests.some((test) => test.kind === "tg"),
     select(context, look) {
-      const backends = plotted(context);
+      const backends = plottedBackends(context.scope, context.state, "tg");
       const cells = shownCells(context.scope, context.state, [context.depth]).filter(
         ({ test, row, tps, backend }) => test.kind === "tg" && row.size && tps > 0 && backends.includes(backend),
       );
@@ -120,7 +124,7 @@ export const charts = {
     const { site, scope } = context;
     const template = await loadPlotting(site);
     const colors = template.layout.colorway;
-    const look = { site, colors, style: backendStyles(scope.backends, colors) };
+    const look = { site, colors, style: backendStyles(scope.backends, colors), width: byId("tables").clientWidth };
     const choices = offeredCharts(scope);
     const name = chosenOption(context, "chart", choices);
     const { groups, figure, controls, backends } = CHARTS[name].select(context, look);
@@ -131,7 +135,7 @@ export const charts = {
       toolbar: [optionSegments(context, "chart", "Chart", choices), ...controls],
       body: [
         ...(backends ? [legend(context, look, backends, hasGaps)] : []),
-        shown.length ? cards : emptyState(context),
+        shown.length ? cards : emptyState(context, name === "sweep" ? NO_SWEEP : ""),
         ...more,
       ],
       mounted: () => cards.append(...figureCards(shown.map(figure), template)),
@@ -139,57 +143,3 @@ export const charts = {
     };
   },
 };
-
-/** The reader's choice, else a readable few: the leaders, and the best of each other family. @param {Context} context */
-function plotted({ scope, state, depth }) {
-  const shown = shownBackends(scope, state);
-  const chosen = shown.filter(({ name }) => state.plot.includes(name));
-  if (chosen.length || shown.length <= READABLE_BACKENDS) return chosen.length ? chosen : shown;
-  const table = mainTable(makeTables(scope, state, depth, "backend"), "pp", state);
-  const order = table ? rank(table).standings.map(({ column }) => column.key) : [];
-  const ranked = [...order.flatMap((key) => shown.filter(({ name }) => name === key)), ...shown];
-  const firsts = (/** @type {(backend: Backend) => string} */ keyOf) =>
-    [...groupBy(ranked, keyOf).values()].map(([first]) => first);
-  const varied = new Set([...firsts(({ name }) => name.slice(0, 3)), ...firsts(({ base }) => base), ...ranked]);
-  return [...varied].slice(0, READABLE_BACKENDS);
-}
-
-/** The key to the lines, which also picks them. @param {Context} context @param {Look} look
- * @param {Backend[]} backends @param {boolean} hasGaps */
-function legend({ scope, state, update }, look, backends, hasGaps) {
-  const names = backends.map(({ name }) => name);
-  const keys = backends.map((backend) => {
-    const { color, dash } = look.style(backend);
-    const stroke = svg("path", {
-      d: "M0 4H22",
-      stroke: color,
-      "stroke-width": 3,
-      "stroke-dasharray": DASH_ARRAYS[dash],
-    });
-    const attributes = {
-      type: "button",
-      class: "button",
-      disabled: names.length === 1,
-      "aria-label": `Remove ${backend.name} from the chart`,
-      "data-key": `plot:${backend.name}`,
-      onclick: () => update({ plot: names.filter((name) => name !== backend.name) }),
-    };
-    return h(
-      "button",
-      attributes,
-      svg("svg", { width: 22, height: 8, "aria-hidden": "true" }, stroke),
-      backend.name,
-      names.length > 1 && h("span", { class: "muted" }, "✕"),
-    );
-  });
-  const others = shownBackends(scope, state).filter((backend) => !backends.includes(backend));
-  const add = (/** @type {string} */ name) => update({ plot: [...names, name] });
-  return h(
-    "div",
-    { class: "chart-legend" },
-    keys,
-    others.length > 0 &&
-      select("option-plot", "Add", [["", "backend…"], ...others.map(({ name }) => asChoice(name))], "", add),
-    hasGaps && h("span", { class: "muted" }, "A cross at zero marks a run that failed or was cut off."),
-  );
-}

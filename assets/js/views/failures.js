@@ -4,6 +4,7 @@
 import { shownFailures } from "../core/filter.js";
 import { byName, formatCount, plural } from "../core/format.js";
 import { groupBy } from "../core/sheet.js";
+import { unreadInput } from "../ui/caveats.js";
 import { showFailure } from "../ui/details.js";
 import { h } from "../ui/dom.js";
 import { emptyState, firstItems } from "../ui/widgets.js";
@@ -19,6 +20,7 @@ export const failures = {
     const rows = () => causes.flat().map(([f]) => [f.kind, f.model, f.backend, f.depth, f.message, f.hint]);
     return {
       stats: `${plural(found.length, "failed run")}, at any context`,
+      toolbar: [unreadInput(context)].flatMap((notice) => notice ?? []),
       body: found.length
         ? causes.map((runs) => cause(context, runs))
         : [emptyState(context, "No run failed among these models and backends.")],

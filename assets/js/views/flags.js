@@ -1,16 +1,16 @@
-// What a flag does, and how any two backends compare. The split by quant and the outliers show what a median hides.
+// What a flag does, and how any two backends compare.
 
 /** @import {Context, Export, Table, View} from "../types.js" */
-/** @import {Match, Pair, Summary} from "../core/flags.js" */
-import { findDifferences, formatDifference } from "../core/differences.js";
+/** @import {Pair, Summary} from "../core/flags.js" */
 import { shownBackends } from "../core/filter.js";
-import { matchPairs, outliers, summarize, tagPairs } from "../core/flags.js";
-import { byName, formatRatio, formatRow, formatTable, KIND_NAMES, plural } from "../core/format.js";
+import { byQuant, matchPairs, summarize, tagPairs } from "../core/flags.js";
+import { formatTable, plural } from "../core/format.js";
 import { makeTables } from "../core/pivot.js";
 import { rank } from "../core/ranking.js";
-import { groupBy } from "../core/sheet.js";
+import { familyOf } from "../core/sheet.js";
 import { h } from "../ui/dom.js";
-import { asChoice, chosenOption, emptyState, listTable, optionSelect } from "../ui/widgets.js";
+import { asChoice, chosenOption, emptyState, optionSelect } from "../ui/widgets.js";
+import { flagCard } from "./flag-card.js";
 
 /** @type {View} */
 export const flags = {
@@ -47,7 +47,7 @@ export const flags = {
         h(
           "div",
           { class: "cards" },
-          tables.map((table) => card(context, title, table, pairs)),
+          tables.map((table) => flagCard(context, title, table, pairs)),
         ),
       ),
     );
@@ -67,106 +67,19 @@ function pickTwo(context, table, names) {
   if (names.length < 2) return null;
   const ranked = rank(table).standings.map(({ column }) => column);
   const choices = names.map(asChoice);
-  const first = chosenOption(context, "a", [asChoice(ranked[0].key), ...choices]);
+  const first = chosenOption(context, "backend", [asChoice(ranked[0].key), ...choices]);
   const rival =
-    ranked.find(({ key }) => key.slice(0, 3) !== first.slice(0, 3))?.key ?? names.find((name) => name !== first);
-  const second = chosenOption(context, "b", [asChoice(rival ?? first), ...choices]);
+    ranked.find(({ key }) => familyOf(key) !== familyOf(first))?.key ?? names.find((name) => name !== first);
+  const second = chosenOption(context, "over", [asChoice(rival ?? first), ...choices]);
   return {
     title: "Any two backends",
     pairs: /** @type {Pair[]} */ ([[first, second]]),
     lead: "",
     extras: [
-      optionSelect(context, "a", "Speed of", choices, first),
-      optionSelect(context, "b", "over", choices, second),
+      optionSelect(context, "backend", "Speed of", choices, first),
+      optionSelect(context, "over", "over", choices, second),
     ],
   };
-}
-
-/** @param {Match[]} matches @returns {[string, Summary][]} */
-const byQuant = (matches) =>
-  [...groupBy(matches, ({ line }) => line.row.quant ?? "unknown")]
-    .sort((a, b) => byName(a[0], b[0]))
-    .map(([quant, own]) => [quant, summarize(own)]);
-
-/** @param {Summary} summary */
-const formatRange = ({ lowest, highest }) => `${formatRatio(lowest)} to ${formatRatio(highest)}`;
-
-/** @param {Context} context @param {string} title @param {Table} table @param {Pair[]} pairs */
-function card({ site }, title, table, pairs) {
-  const { matches, failedWith, failedWithout } = matchPairs(table, pairs);
-  const heading = h("h3", {}, KIND_NAMES[table.kind], h("span", { class: "muted" }, ` ${formatTable(table)}`));
-  const attributes = { class: "card", "data-test": table.name };
-  const [over, under] = pairs.length > 1 ? ["with it", "without it"] : pairs[0].map((name) => `on ${name}`);
-  const failed = [
-    failedWith && `${plural(failedWith, "cell")} failed only ${over}`,
-    failedWithout && `${plural(failedWithout, "cell")} failed only ${under}`,
-  ].filter(Boolean);
-  const notes = failed.length ? [`Not counted: ${failed.join("; ")}.`] : [];
-  if (!matches.length)
-    return h(
-      "div",
-      attributes,
-      heading,
-      h("p", { class: "muted" }, ["No model has a result on both sides.", ...notes].join(" ")),
-    );
-
-  const sides = pairs.map((pair) => {
-    const places = pair.map((name) => table.columns.findIndex(({ key }) => key === name)).filter((place) => place >= 0);
-    const lines = table.lines.map((line) => ({ ...line, cells: places.map((place) => line.cells[place]) }));
-    return { ...table, columns: places.map((place) => table.columns[place]), lines };
-  });
-  const differences = findDifferences(sides).map(formatDifference);
-  if (differences.length) notes.push(`The runs also differ in ${differences.join("; ")}.`);
-
-  const overall = summarize(matches);
-  const reach = Math.max(Math.log(1.25), -Math.log(overall.lowest), Math.log(overall.highest));
-  const quants = byQuant(matches).map(([quant, own]) => [
-    quant,
-    own.count,
-    ratio(own.median),
-    rangeBar(own, reach),
-    formatRange(own),
-  ]);
-  const far = outliers(matches).map((match) =>
-    h(
-      "li",
-      {},
-      ratio(match.ratio),
-      h(
-        "span",
-        {},
-        formatRow(site, match.line.row, match.line.labels),
-        pairs.length > 1 && h("span", { class: "muted" }, ` on ${match.pair[1]}`),
-      ),
-    ),
-  );
-  return h(
-    "div",
-    attributes,
-    heading,
-    h(
-      "p",
-      { class: "figure" },
-      formatRatio(overall.median),
-      h("span", {}, ` median of ${plural(overall.count, "pair")}, from ${formatRange(overall)}`),
-    ),
-    listTable(`${title}, ${table.name}, by quant`, ["Quant", "#Pairs", "#Median", "Slower | faster", "#Range"], quants),
-    far.length
-      ? [h("h4", {}, "Outliers"), h("ul", { class: "outliers" }, far)]
-      : h("p", { class: "muted" }, "No pair moves by more than 10%."),
-    notes.map((note) => h("p", { class: "warning" }, note)),
-  );
-}
-
-/** @param {number} value */
-const ratio = (value) =>
-  h("span", { class: `ratio ${value > 1.05 ? "gain" : value < 0.95 ? "loss" : ""}` }, formatRatio(value));
-
-/** The range and the median on a log scale, with no change in the middle. @param {Summary} summary
- * @param {number} reach */
-function rangeBar({ lowest, median, highest }, reach) {
-  const [from, at, to] = [lowest, median, highest].map((value) => 50 + (47 * Math.log(value)) / reach);
-  return h("span", { class: "range-bar", style: `--from: ${from}%; --at: ${at}%; --to: ${to}%` }, h("span", {}));
 }
 
 /** @param {string} title @param {Table[]} tables @param {Pair[]} pairs @returns {Export} */

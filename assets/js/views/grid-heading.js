@@ -1,15 +1,22 @@
 // A column heading of the grid: it sorts the rows, and can be moved and resized by pointer or keyboard.
 
-/** @import {Column, Context, Table} from "../types.js" */
+/** @import {Column, Context, State, Table} from "../types.js" */
 import { moveTo, nextSort } from "../core/arrange.js";
+import { isSetting } from "../core/axis.js";
 import { h } from "../ui/dom.js";
 import { columnName } from "../ui/widgets.js";
 
-const [NARROWEST, WIDEST, KEY_STEP] = [64, 480, 16];
+const [NARROWEST, WIDEST, KEY_STEP] = [64, 960, 16];
 const DRAG_TYPE = "text/x-column";
 
 /** @param {number} width */
-export const clampWidth = (width) => Math.round(Math.min(WIDEST, Math.max(NARROWEST, width)));
+const clampWidth = (width) => Math.round(Math.min(WIDEST, Math.max(NARROWEST, width)));
+
+/** Zero for a column that the reader has not resized. @param {State} state @param {Column} column */
+export function chosenWidth(state, column) {
+  const width = Number(state.options.get(`width.${column.key}`));
+  return width > 0 ? clampWidth(width) : 0;
+}
 
 /** @param {Context} context @param {Table} table @param {Column} column @param {number} width */
 export function heading(context, table, column, width) {
@@ -19,7 +26,7 @@ export function heading(context, table, column, width) {
   const place = keys.indexOf(key);
   const move = (/** @type {string} */ moved, /** @type {number} */ to) => {
     if (keys.includes(moved) && keys[to])
-      update({ order: moveTo(keys, moved, to), options: { across: "", "across-dir": "" } });
+      update({ order: moveTo(keys, moved, to), options: { "sort-row": "", "sort-row-dir": "" } });
   };
   const resize = (/** @type {number} */ to) =>
     update({ options: { [`width.${key}`]: `${clampWidth(to)}` } }, `width.${key}`);
@@ -29,15 +36,15 @@ export function heading(context, table, column, width) {
     const step = event.shiftKey && { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const growth = !event.ctrlKey && !event.metaKey && { "+": 1, "=": 1, "-": -1 }[event.key];
     if (step) move(key, place + step);
-    else if (growth) resize(width + growth * KEY_STEP);
+    else if (growth) resize(cell.offsetWidth + growth * KEY_STEP);
     else return;
     event.preventDefault();
   }
 
   /** @param {PointerEvent & {target: HTMLElement}} start */
   function onpointerdown(start) {
-    const grip = start.target;
-    const widthAt = (/** @type {PointerEvent} */ event) => clampWidth(width + event.clientX - start.clientX);
+    const [grip, from] = [start.target, cell.offsetWidth];
+    const widthAt = (/** @type {PointerEvent} */ event) => clampWidth(from + event.clientX - start.clientX);
     start.preventDefault();
     grip.setPointerCapture(start.pointerId);
     grip.onpointermove = (event) => {
@@ -46,8 +53,7 @@ export function heading(context, table, column, width) {
     grip.onpointerup = (event) => resize(widthAt(event));
   }
 
-  const isSorted = state.options.get("sort") === key;
-  const isSetting = table.axis !== "backend" && table.axis !== "machine";
+  const isSorted = state.options.get("sort-column") === key;
   const button = h(
     "button",
     {
@@ -56,11 +62,11 @@ export function heading(context, table, column, width) {
       draggable: "true",
       title: `${key}: select to sort, drag to move. By keyboard, Shift + arrows move and + or − resize.`,
       "data-key": `heading:${table.name}:${key}`,
-      onclick: () => update({ options: nextSort(state, "sort", key) }),
+      onclick: () => update({ options: nextSort(state, "sort-column", key) }),
       ondragstart: (/** @type {DragEvent} */ event) => event.dataTransfer?.setData(DRAG_TYPE, key),
       onkeydown,
     },
-    isSetting && h("span", { class: "axis" }, `${table.axis} `),
+    isSetting(table.axis) && h("span", { class: "axis" }, `${table.axis} `),
     columnName(site, column),
   );
   /** @type {HTMLElement} */
@@ -69,8 +75,8 @@ export function heading(context, table, column, width) {
     {
       scope: "col",
       "data-column": key,
-      "aria-sort": isSorted && (state.options.get("sort-dir") === "asc" ? "ascending" : "descending"),
-      style: `width: ${width}px`,
+      "aria-sort": isSorted && (state.options.get("sort-column-dir") === "asc" ? "ascending" : "descending"),
+      style: width > 0 && `width: ${width}px`,
       ondragover: (/** @type {DragEvent} */ event) => {
         if (!event.dataTransfer?.types.includes(DRAG_TYPE)) return;
         event.preventDefault();

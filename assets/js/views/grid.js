@@ -1,19 +1,19 @@
 /** @import {Context, Export, Table, View} from "../types.js" */
 import { arrange } from "../core/arrange.js";
+import { columnText } from "../core/axis.js";
 import { formatCell, listCells } from "../core/exports.js";
 import { formatRow, formatTable, KIND_NAMES } from "../core/format.js";
 import { winners } from "../core/ranking.js";
-import { wireCellKeys } from "../ui/cell-keys.js";
+import { keepTabStop, wireCellKeys } from "../ui/cell-keys.js";
 import { showPlace } from "../ui/details.js";
 import { byId, h } from "../ui/dom.js";
 import { windowRows } from "../ui/row-window.js";
 import { emptyState } from "../ui/widgets.js";
-import { clampWidth, heading } from "./grid-heading.js";
+import { chosenWidth, heading } from "./grid-heading.js";
 import { gridRow } from "./grid-row.js";
 
 /** Up to this many cells, every row is in the document, so the browser's find sees them all. */
 const WHOLE_UP_TO = 1500;
-const PHONE_WIDTH = 720;
 
 /** @type {View} */
 export const grid = {
@@ -33,13 +33,14 @@ export const grid = {
     });
     const refresh = () => {
       for (const update of windows) update();
+      for (const table of byId("tables").querySelectorAll("table")) keepTabStop(table);
     };
     return {
       body: blocks.length ? blocks : [emptyState(context)],
       mounted() {
         byId("tables").onscroll = window.onresize = refresh;
         refresh();
-        for (const table of byId("tables").querySelectorAll("table")) wireCellKeys(table);
+        for (const table of byId("tables").querySelectorAll("table")) wireCellKeys(table, refresh);
       },
       exports: () => tables.map((table) => exportTable(context, table)),
       records: () => [
@@ -56,12 +57,8 @@ export const grid = {
 /** @param {Context} context @param {Table} table @param {HTMLTableSectionElement} body */
 function tableBlock(context, table, body) {
   const count = table.columns.length;
-  // Columns share the room that the model and the winner leave, within reason.
-  const [least, room] = innerWidth < PHONE_WIDTH ? [100, innerWidth - 176] : [112, innerWidth - 590];
-  const usual = Math.max(least, Math.min(240, Math.floor(room / count)));
-  const headings = table.columns.map((column) =>
-    heading(context, table, column, clampWidth(Number(context.state.options.get(`width.${column.key}`)) || usual)),
-  );
+  const widths = table.columns.map((column) => chosenWidth(context.state, column));
+  const headings = table.columns.map((column, place) => heading(context, table, column, widths[place]));
   const head = h(
     "tr",
     {},
@@ -74,16 +71,25 @@ function tableBlock(context, table, body) {
     const line = table.lines[Number(cell?.parentElement?.getAttribute("data-line"))];
     if (cell) showPlace(context.site, table, line, Number(cell.getAttribute("data-place")));
   };
+  // grid.css works out the table's width and its rows' height from these.
+  const sizes = {
+    "--sized": `${widths.reduce((sum, width) => sum + width, 0)}px`,
+    "--unsized": widths.filter((width) => !width).length,
+    "--labels": table.lines.reduce((most, { labels }) => Math.max(most, labels.length), 0),
+  };
+  const style = Object.entries(sizes)
+    .map((pair) => pair.join(": "))
+    .join("; ");
   const id = `table-${table.name}`;
   const attributes = {
-    class: count > 1 ? "grid" : "grid is-alone",
+    class: "grid",
     "aria-labelledby": id,
     "aria-rowcount": table.lines.length + 1,
     onclick,
   };
   return h(
     "div",
-    { class: "table-block" },
+    { class: count > 1 ? "table-block" : "table-block is-alone", style },
     h("h2", { id }, KIND_NAMES[table.kind], h("span", {}, ` ${formatTable(table)} · tokens per second`)),
     h("table", attributes, h("thead", {}, head), body),
   );
@@ -91,10 +97,9 @@ function tableBlock(context, table, body) {
 
 /** @param {Context} context @param {Table} table @returns {Export} */
 function exportTable({ site }, table) {
-  const isPlain = table.axis === "backend" || table.axis === "machine";
   return {
     title: `${KIND_NAMES[table.kind]}, ${formatTable(table)}, tokens per second`,
-    header: ["Model", "Winner", ...table.columns.map(({ key }) => (isPlain ? key : `${table.axis} ${key}`))],
+    header: ["Model", "Winner", ...table.columns.map(({ key }) => columnText(table.axis, key))],
     rows: table.lines.map(({ row, labels, cells }) => [
       formatRow(site, row, labels),
       winners(cells)

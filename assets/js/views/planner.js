@@ -1,6 +1,6 @@
 // How long a request of the reader's own size would take.
 
-/** @import {Cell, Context, View} from "../types.js" */
+/** @import {Context, Row, SiteData, View} from "../types.js" */
 /** @import {Plan} from "../core/estimates.js" */
 import { plan } from "../core/estimates.js";
 import { shownCells } from "../core/filter.js";
@@ -11,7 +11,7 @@ import { emptyState, firstItems, listTable, modelName } from "../ui/widgets.js";
 const FIELDS = [
   { option: "prompt", label: "Prompt tokens", usual: 2000 },
   { option: "reply", label: "Reply tokens", usual: 500 },
-  { option: "limit", label: "Largest model, GiB", usual: Number.POSITIVE_INFINITY },
+  { option: "max-gib", label: "Largest model, GiB", usual: Number.POSITIVE_INFINITY },
 ];
 
 /** @type {View} */
@@ -25,14 +25,12 @@ export const planner = {
     const { site, scope, state, depth } = context;
     const [prompt, reply, limit] = FIELDS.map(({ option, usual }) => {
       const value = Number(state.options.get(option));
-      return value >= 0 ? value : usual;
+      return value >= 0 && Number.isFinite(value) ? value : usual;
     });
-    const fits = (/** @type {Cell} */ { row }) => (row.size ?? Number.POSITIVE_INFINITY) <= limit;
-    const { plans, unplanned } = plan(
-      prompt + reply ? shownCells(scope, state, [depth]).filter(fits) : [],
-      prompt,
-      reply,
-    );
+    const cells = prompt + reply ? shownCells(scope, state, [depth]) : [];
+    const fitting = cells.filter(({ row }) => (row.size ?? Number.POSITIVE_INFINITY) <= limit);
+    const { plans, unplanned } = plan(fitting, prompt, reply);
+    const unsized = Number.isFinite(limit) ? cells.filter(({ row }) => row.size === null).map(({ row }) => row) : [];
     const backendOf = (/** @type {Plan} */ { prompt, reply }) => {
       const cell = prompt ?? reply;
       return scope.sheets.length > 1
@@ -53,10 +51,6 @@ export const planner = {
       h("span", { class: "muted" }, formatRates(each)),
     ]);
     const caveat = `These are estimates from the rates measured at depth ${formatCount(depth)}, using the nearest test size. Answer quality and the memory that the KV cache needs are not measured, and the size limit counts weights only.`;
-    const missing = `No estimate for ${plural(unplanned.length, "model")}, for lack of a measured rate: ${formatSome(
-      unplanned.map((row) => formatRow(site, row)),
-      5,
-    )}.`;
     return {
       toolbar: FIELDS.map((field, index) => numberField(context, field, [prompt, reply, limit][index])),
       body: [
@@ -69,7 +63,8 @@ export const planner = {
             )
           : emptyState(context, "Ask for some tokens, raise the size limit, or try another context."),
         ...more,
-        ...(unplanned.length ? [h("p", { class: "lead warning" }, missing)] : []),
+        ...leftOut(site, unplanned, "for lack of a measured rate"),
+        ...leftOut(site, unsized, "for lack of a known size"),
       ],
       exports: () => [
         {
@@ -88,6 +83,13 @@ export const planner = {
   },
 };
 
+/** @param {SiteData} site @param {Row[]} rows @param {string} reason */
+function leftOut(site, rows, reason) {
+  const names = [...new Set(rows)].map((row) => formatRow(site, row));
+  const text = `No estimate for ${plural(names.length, "model")}, ${reason}: ${formatSome(names, 5)}.`;
+  return names.length ? [h("p", { class: "lead warning" }, text)] : [];
+}
+
 /** @param {Plan} plan */
 const formatRates = ({ prompt, reply }) =>
   [prompt, reply].flatMap((cell) => (cell ? `${cell.test.name} ${formatShort(cell.tps)} t/s` : [])).join(", ");
@@ -101,9 +103,9 @@ function numberField({ update }, { option, label }, value) {
     type: "number",
     min: 0,
     step: "any",
-    placeholder: option === "limit" && "any",
+    placeholder: option === "max-gib" && "any",
     value: Number.isFinite(value) && value,
-    oninput: () => update({ options: { [option]: input.value || (option === "limit" ? "" : "0") } }, option),
+    oninput: () => update({ options: { [option]: input.value || (option === "max-gib" ? "" : "0") } }, option),
   });
   return h("label", { class: "field" }, label, input);
 }

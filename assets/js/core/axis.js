@@ -1,0 +1,57 @@
+// What the columns of a table are: backends, machines, or the values of a swept setting.
+
+/** @import {Cell, Scope, State} from "../types.js" */
+import { settingOf } from "./filter.js";
+import { groupBy, isSize } from "./sheet.js";
+
+/** @param {string} axis */
+export const isSetting = (axis) => axis !== "backend" && axis !== "machine";
+
+/** Column names in running text, where a bare 512 would mean nothing. @param {string} axis @param {string} names */
+export const columnText = (axis, names) => (isSetting(axis) ? `${axis} ${names}` : names);
+
+/** @param {Scope} scope @param {State} state */
+export function chosenAxis(scope, state) {
+  if (scope.sheets.length > 1) return "machine";
+  if (state.columns === "backend" || scope.sweeps.has(state.columns)) return state.columns;
+  return defaultAxis(scope);
+}
+
+/** With one backend there is nothing to compare but a sweep that most rows took part in. @param {Scope} scope */
+export function defaultAxis(scope) {
+  if (scope.backends.length > 1) return "backend";
+  const { rows } = scope.sheets[0];
+  const isCommon = (/** @type {string} */ key) =>
+    isSize(key) || 2 * rows.filter((row) => row.variant.some(([name]) => name === key)).length >= rows.length;
+  return sweepsByEffect(scope).find(isCommon) ?? "backend";
+}
+
+/** @type {WeakMap<Scope, string[]>} */
+const ordered = new WeakMap();
+
+/** The swept settings, starting with the one that moves speed most. Test sizes come before all, since there are
+ * always many of them and they would multiply the rows. @param {Scope} scope */
+export function sweepsByEffect(scope) {
+  const known = ordered.get(scope);
+  if (known) return known;
+  const cells = [...scope.sheets[0].cells.values()].flat().filter(({ tps }) => tps > 0);
+  const keys = [...scope.sweeps.keys()]
+    .map((key) => ({ key, effect: isSize(key) ? Number.MAX_VALUE : effectOf(cells, key) }))
+    .sort((a, b) => b.effect - a.effect)
+    .map(({ key }) => key);
+  ordered.set(scope, keys);
+  return keys;
+}
+
+/** The mean logarithm of fastest over slowest, among cells that differ only in this setting.
+ * @param {Cell[]} cells @param {string} key */
+function effectOf(cells, key) {
+  const alike = groupBy(cells, ({ row, backend, test }) =>
+    [row.model, row.badges, row.variant.filter(([name]) => name !== key), backend.name, test.name, test.depth].join(),
+  );
+  const spans = [...alike.values()]
+    .filter((own) => own.some((cell) => settingOf(cell, key) !== settingOf(own[0], key)))
+    .map((own) => own.map(({ tps }) => Math.log(tps)))
+    .map((logs) => Math.max(...logs) - Math.min(...logs));
+  return spans.reduce((sum, span) => sum + span, 0) / (spans.length || 1);
+}

@@ -1,0 +1,75 @@
+/** @import {Cell} from "../../types.js" */
+/** @import {Figure, Look} from "./look.js" */
+import { formatRow, formatTest } from "../format.js";
+import { groupBy } from "../sheet.js";
+import { placeLabels } from "./labels.js";
+import { hover, plain, series } from "./look.js";
+
+const HEIGHT = 520;
+/** What the axes and the card take from the width and the height, in pixels. */
+const FRAME = [110, 60];
+const MOST_LABELLED = 40;
+
+/** Generation speed against model size, with the quants of a family joined. @param {Look} look
+ * @param {Cell[]} cells Results of one test, of models with a size. @returns {Figure} */
+export function sizeFigure({ site, style, width }, cells) {
+  const traces = [...groupBy(cells, ({ backend }) => backend)].map(([backend, own]) => {
+    const families = groupBy(own, ({ row }) => JSON.stringify([row.family, row.variant])).values();
+    const points = [...families].flatMap((family) => [
+      ...family.sort((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0)),
+      null,
+    ]);
+    return {
+      ...series(backend.name, style(backend)),
+      x: points.map((cell) => cell?.row.size ?? null),
+      y: points.map((cell) => cell?.tps ?? null),
+      text: points.map((cell) => cell && hover(cell, formatRow(site, cell.row))),
+    };
+  });
+  const [xs, ys] = [cells.map(({ row }) => Math.log10(row.size ?? 1)), cells.map(({ tps }) => Math.log10(tps))];
+  const [across, up] = [paddedRange(xs), paddedRange(ys)];
+  const room = [width - FRAME[0], HEIGHT - FRAME[1]];
+  const points = cells.map(({ row }, index) => ({
+    name: row.family,
+    x: (room[0] * (xs[index] - across[0])) / (across[1] - across[0]),
+    y: (room[1] * (ys[index] - up[0])) / (up[1] - up[0]),
+  }));
+  const isCrowded = new Set(points.map(({ name }) => name)).size > MOST_LABELLED;
+  const annotations = (isCrowded ? [] : placeLabels(points, room)).map(({ index, xshift, yshift }) => ({
+    x: xs[index],
+    y: ys[index],
+    text: plain(points[index].name),
+    xshift,
+    yshift,
+    showarrow: false,
+    borderpad: 0,
+    font: { size: 11 },
+  }));
+  return {
+    title: "Generation speed against model size",
+    note: `${formatTest(cells[0].test)}. Lines join the quants of one model. Point at a mark for its name.`,
+    traces,
+    layout: {
+      height: HEIGHT,
+      annotations,
+      xaxis: logAxis("size, GiB", across),
+      yaxis: logAxis("tokens per second", up),
+    },
+  };
+}
+
+/** @param {number[]} values */
+function paddedRange(values) {
+  const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const pad = Math.max(0.08 * (high - low), 0.05);
+  return [low - pad, high + pad];
+}
+
+/** Under a decade, ticks at 1, 2 and 5 could all miss the range. @param {string} text @param {number[]} range */
+const logAxis = (text, range) => ({
+  type: "log",
+  range,
+  dtick: range[1] - range[0] < 1 ? "D1" : "D2",
+  minorloglabels: "complete",
+  title: { text },
+});
