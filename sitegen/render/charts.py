@@ -34,7 +34,8 @@ def chart_files() -> tuple[dict[str, str], dict[str, bytes]]:
 def _template(text: str, grid: str, paper: str, series: str) -> Any:
     from plotly.graph_objects import layout
 
-    axis = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "automargin": True, "title": {"standoff": 8}}
+    title = {"standoff": 8, "font": {"size": 12}}
+    axis = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "automargin": True, "title": title}
     return layout.Template(
         layout={
             "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": text},

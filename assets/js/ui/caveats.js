@@ -28,7 +28,7 @@ function failedRuns(context) {
   const here = found.filter(([{ depth }]) => depth === context.depth).length;
   const unplaced = found.filter(([{ model, backend }]) => model === null || backend === null).length;
   const notes = [
-    here < found.length && context.scope.depths.length > 1 && `${formatCount(here)} here`,
+    here < found.length && context.scope.depths.length > 1 && `${formatCount(here)} at this depth`,
     unplaced && `${formatCount(unplaced)} not in the grid`,
   ].filter(Boolean);
   const link = stateLink(context, { view: "failures" }, `${plural(found.length, "run")} failed`);

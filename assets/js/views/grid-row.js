@@ -54,7 +54,7 @@ const anyCell = (line) => line.cells.find(Boolean);
 function winnerCell(site, table, line, best) {
   const nameOf = (/** @type {Cell} */ cell) => columnText(table.axis, table.columns[line.cells.indexOf(cell)].key);
   const names = best.map(nameOf);
-  if (names.length < 2) return h("td", { class: "winner" }, h("span", {}, names[0] ?? "–"));
+  if (names.length < 2) return h("td", { class: "winner", title: names[0] }, h("span", {}, names[0] ?? "–"));
   const others = h("small", {}, ` tied with ${names.length > 2 ? `${names.length - 1} more` : names[1]}`);
   const onclick = () => showWinners(formatRow(site, line.row, line.labels), formatTable(table), best, nameOf);
   const attributes = { type: "button", tabindex: -1, title: names.join(", "), "aria-haspopup": "dialog", onclick };
