@@ -1,0 +1,32 @@
+from tests.support import log
+
+NAMELESS = "terminate called after throwing an instance of 'std::bad_alloc'\n  what():  std::bad_alloc\n"
+
+
+def test_failures_are_grouped_by_cause_with_their_logs(reader, demo):
+    reader.open(demo, "view=failures&machine=EPYC, 2 cores")
+    assert reader.texts(".cause h2") == ["Model did not load 2 runs", "Out of memory 1 run"]
+    assert "bad_alloc" in reader.text("[data-kind=oom] code")
+    assert "llama-3B-synth-Q8_0__openblas.log" in reader.dialog("[data-kind=oom] .logs button")
+    reader.page.keyboard.press("Escape")
+    reader.fill("#filter-search", "8B")
+    assert reader.texts(".cause h2") == ["Model did not load 2 runs"]
+
+
+def test_a_failure_with_no_model_or_backend_is_not_lost(reader, build):
+    reader.open(build({"m__cuda.log": log(), "crash.txt": "$ llama-bench\n" + NAMELESS}))
+    assert "1 run failed (1 not in the grid)" in reader.verdict()
+    reader.click("#verdict a:text('failed')")
+    assert "Unknown model" in reader.text(".cause")
+    assert "crash.txt" in reader.dialog("text=unknown backend")
+
+
+def test_a_site_of_only_failures(reader, build):
+    reader.open(build({"m__cuda.log": NAMELESS}))
+    assert [cell["state"] for cell in reader.cells()] == ["failed", "failed"]
+    assert reader.verdict() == ["Prompts: no result", "Generation: no result", "1 run failed"]
+    assert reader.views() == ["Grid", "Failures"]
+
+    reader.open(build({"crash.txt": "$ llama-bench\n" + NAMELESS}))
+    assert reader.views() == ["Failures"]
+    assert "bad_alloc" in reader.text(".cause")

@@ -1,0 +1,92 @@
+from playwright.sync_api import expect
+
+from tests.support import log
+
+ALL = ["big-Q4_0", "mid-Q8_0", "tiny-Q4_0"]
+
+
+def test_search_takes_all_words_in_any_order(reader, demo):
+    reader.open(demo)
+    reader.fill("#filter-search", "30B  qwen")
+    assert reader.models() == ["qwen3moe-30B-A3B-synth-Q4_0"]
+    assert reader.text("#stats-line") == "1 of 6 models, 4 backends"
+
+
+def test_quant_and_context(reader, small):
+    reader.open(small)
+    reader.choose("#filter-quant", "Q8_0")
+    reader.click("#context-chips [value='4096']")
+    assert [cell["text"] for cell in reader.cells(test="pp512")] == ["500.00 ± 0.10", "250.00 ± 0.10", "1000.00 ± 0.10"]
+    assert reader.state() == {"view": "grid", "depth": "4096", "quant": "Q8_0"}
+
+
+def test_slider_steps_through_the_sizes_that_exist_and_its_thumbs_never_cross(reader, small):
+    reader.open(small)
+    assert reader.text("#size-values") == "135M – 70.0B"
+    reader.page.focus("#sizeLo")
+    reader.press("ArrowRight")
+    assert reader.models() == ALL[:2]
+    reader.page.focus("#sizeHi")
+    reader.press("Home")
+    assert reader.models() == ["mid-Q8_0"]
+    assert (reader.state()["min-params"], reader.state()["max-params"]) == ("7", "7")
+
+
+def test_both_thumbs_can_be_dragged(reader, small):
+    reader.open(small)
+    track, mouse = reader.box("#size-range"), reader.page.mouse
+    for start, models in ((track["right"] - 8, ALL[1:]), (track["left"] + 8, ["mid-Q8_0"])):
+        with reader.redrawing():
+            mouse.move(start, track["top"] + 12)
+            mouse.down()
+            mouse.move(track["left"] + track["width"] / 2, track["top"] + 12, steps=3)
+            mouse.up()
+        assert reader.models() == models
+
+
+def test_winners_are_among_the_backends_shown(reader, small):
+    reader.open(small, "q=mid")
+    assert [cell["backend"] for cell in reader.cells(test="pp512", state="best")] == ["vulkan"]
+    reader.click("#backend-list [value=vulkan]")
+    assert [cell["backend"] for cell in reader.cells(test="pp512", state="best")] == ["cuda"]
+
+
+def test_empty_states_say_why_and_lead_back(reader, small):
+    reader.open(small)
+    reader.click("#backend-none")
+    assert "No backend is selected" in reader.text("#tables")
+    reader.click("#backend-all")
+    reader.fill("#filter-search", "nothing")
+    assert "Nothing matches" in reader.text("#tables")
+    reader.click(".empty button")
+    assert reader.models() == ALL
+
+
+def test_every_view_has_an_empty_state(reader, demo):
+    reader.open(demo)
+    for fragment in ("q=nothing", "hide=cuda&hide=cuda-nographs&hide=vulkan&hide=vulkan-nocm2"):
+        reader.follow(fragment)
+        for view in reader.views()[1:]:
+            reader.click(f"#views a:text('{view}')")
+            expect(reader.page.locator("#tables .empty button")).to_be_visible()
+
+
+def test_reset_clears_filters_and_layout(reader, small):
+    reader.open(
+        small, "depth=4096&q=i&quant=Q4_0&min-params=7&hide=cuda&order=vulkan&width.vulkan=90&sort-column=vulkan"
+    )
+    reader.click("#reset-layout")
+    assert reader.state() == {"view": "grid"}
+    assert (reader.models(), reader.columns()) == (ALL, ["cuda", "cuda-fast", "vulkan"])
+    expect(reader.page.locator("#filter-search")).to_have_value("")
+
+
+def test_controls_with_one_choice_exist_but_are_hidden(reader, build):
+    reader.open(build({"run.log": log()}))
+    for name in ("filter-quant", "context-chips", "sizeLo", "sizeHi", "backend-list", "backend-all", "backend-none"):
+        expect(reader.page.locator(f"#{name}")).to_be_attached()
+        expect(reader.page.locator(f"#{name}")).to_be_hidden()
+    expect(reader.page.locator("#filter-machine, #filter-campaign, #filter-columns")).to_have_count(0)
+    assert reader.text("#stats-line") == "1 model on CUDA"
+    assert reader.views() == ["Grid", "Planner"]
+    assert reader.verdict() == ["Prompts: 1000.00 t/s on CUDA", "Generation: 50.00 t/s on CUDA", "No failed runs"]

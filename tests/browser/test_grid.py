@@ -1,0 +1,112 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import log
+
+BACKENDS = ["cuda", "cuda-fast", "vulkan"]
+
+
+def test_failed_cut_off_and_never_run_look_different(reader, demo, small):
+    def look(state):
+        script = "(td) => [td.textContent, getComputedStyle(td).backgroundColor]"
+        return reader.page.locator(f"td[data-state={state}]").first.evaluate(script)
+
+    reader.open(small)
+    assert [(c["model"], c["test"]) for c in reader.cells(state="failed")] == [
+        ("big-Q4_0", "pp512"),
+        ("big-Q4_0", "tg128"),
+    ]
+    looks = [look("failed")]
+    reader.open(demo, "depth=16384")
+    looks += map(look, ("incomplete", "none", "ok", "best"))
+    assert [text for text, _ in looks[:3]] == ["Failed Out of memory", "Cut off", "not run"]
+    assert len({colour for _, colour in looks}) == 4  # only a plain result and a cell that never ran share one
+
+
+def test_a_heading_sorts_rows_with_gaps_last(reader, small):
+    reader.open(small, "depth=4096&hide=cuda")
+    for models in (["tiny", "mid", "big"], ["big", "mid", "tiny"]):
+        reader.click("th[data-column=cuda-fast] button")
+        assert [model.split("-")[0] for model in reader.models()] == models
+    expect(reader.page.locator("th[aria-sort=ascending]")).to_have_count(2)
+    reader.click("th[data-column=cuda-fast] button")
+    assert "sort-column" not in reader.state()
+    reader.open(small, "sort-column=vulkan&sort-column-dir=asc")
+    assert reader.models()[-1] == "big-Q4_0"
+
+
+def test_a_row_sorts_columns_and_cells_go_with_them(reader, small):
+    reader.open(small)
+    before = {(c["model"], c["backend"], c["test"], c["text"], c["state"]) for c in reader.cells()}
+    for columns in (["vulkan", "cuda", "cuda-fast"], ["cuda-fast", "cuda", "vulkan"], BACKENDS):
+        reader.click("[data-key='across:pp512:mid-Q8_0']")
+        assert reader.columns() == columns == [cell["backend"] for cell in reader.cells(test="pp512")[:3]]
+        assert {(c["model"], c["backend"], c["test"], c["text"], c["state"]) for c in reader.cells()} == before
+
+
+def test_columns_move_by_dragging_and_by_keyboard(reader, small):
+    reader.open(small)
+    with reader.redrawing():
+        reader.page.drag_and_drop("th[data-column=vulkan] button", "th[data-column=cuda]")
+    assert reader.columns() == reader.state()["order"] == ["vulkan", "cuda", "cuda-fast"]
+    reader.page.focus("th[data-column=vulkan] button")
+    reader.press("Shift+ArrowRight")
+    reader.press("Shift+ArrowRight")
+    assert reader.columns() == BACKENDS
+
+
+def test_columns_resize_by_dragging_and_by_keyboard(reader, small):
+    def width():
+        return reader.box("th[data-column=cuda]")["width"]
+
+    reader.open(small)
+    before, grip, mouse = width(), reader.box("th[data-column=cuda] .grip"), reader.page.mouse
+    with reader.redrawing():
+        mouse.move(grip["x"] + 3, grip["y"] + 20)
+        mouse.down()
+        mouse.move(grip["x"] - 57, grip["y"] + 20, steps=2)
+        mouse.up()
+    assert width() == pytest.approx(before - 60, abs=1)
+    assert "sort-column" not in reader.state()
+    reader.page.focus("th[data-column=cuda] button")
+    for key in "++-":
+        reader.press(key)
+    reader.reload()
+    assert width() == pytest.approx(before - 44, abs=1)
+
+
+def test_arrow_keys_reach_a_cell_and_focus_returns_from_its_details(reader, small):
+    reader.open(small)
+    keyboard = reader.page.keyboard
+    reader.page.focus("#tables")
+    for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowRight", "Enter"):
+        keyboard.press(key)
+    expect(reader.page.locator("#details .figure")).to_contain_text("500.00")
+    keyboard.press("Escape")
+    expect(reader.page.locator("td[data-model=mid-Q8_0][data-backend=cuda-fast] button").first).to_be_focused()
+    keyboard.press("Tab")
+    assert reader.focused() == "heading:tg128:cuda"
+
+
+def test_a_tie_opens_all_its_winners_and_keeps_its_row_short(reader, build):
+    reader.open(build({f"m__backend{n}.log": log({"tg128": (50 + n / 100, 1)}) for n in range(8)}))
+    assert reader.text("td.winner") == "backend7 tied with 7 more"
+    assert reader.box(".grid tbody tr")["height"] == 44
+    reader.dialog("td.winner button")
+    assert [row[0] for row in reader.rows("#details")] == [f"backend{n}" for n in reversed(range(8))]
+
+
+@pytest.mark.parametrize("fragment", ["", "hide=cuda", "hide=cuda&hide=vulkan"])
+def test_tables_fill_the_page_width(reader, small, fragment):
+    reader.open(small, fragment)
+    assert reader.box(".table-block:last-child table")["right"] == pytest.approx(reader.box("#tables")["right"], abs=1)
+
+
+def test_headings_and_models_stay_in_view(reader, build):
+    reader.open(build({f"m{m}__b{b}.log": log() for m in range(30) for b in range(12)}))
+    reader.page.locator("#tables").evaluate("(tables) => tables.scrollTo(400, 400)")
+    frame = reader.box("#tables")
+    assert reader.box("th[data-column=b9]")["top"] == pytest.approx(frame["top"], abs=1)
+    assert reader.box("tr[data-line='15'] th")["left"] == pytest.approx(frame["left"], abs=1)
+    assert reader.box("td[data-state]")["left"] < frame["left"] + 336
+    assert reader.overflow() == [0, 0]

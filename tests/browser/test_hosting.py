@@ -1,0 +1,46 @@
+import gzip
+import shutil
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.mark.parametrize("over_http", [False, True])
+def test_the_site_asks_only_for_its_own_files_and_for_plotly_only_on_demand(reader, demo, demo_url, over_http):
+    home, asked, missing = demo_url if over_http else f"{demo.as_uri()}/", [], []
+    reader.page.on("request", lambda request: asked.append(request.url))
+    reader.page.on("response", lambda response: response.ok or missing.append(response.url))
+    reader.open(f"{home}index.html")
+    assert "ggml_cuda_init" in reader.details(backend="cuda")
+    reader.page.keyboard.press("Escape")
+    for view in ("Overview", "Flags", "Planner", "Changes"):
+        reader.click(f"#views a:text('{view}')")
+    assert not [url for url in asked if "plotly" in url]
+    reader.click("#views a:text('Charts')")
+    reader.plot()
+    assert len([url for url in asked if "plotly" in url]) == 1
+    assert [url for url in asked if not url.startswith(home)] == missing == []
+
+
+def test_without_javascript_a_link_leads_to_the_same_numbers(browser, demo):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((demo / "index.html").as_uri())
+        expect(page.locator("#filter-search")).to_be_hidden()
+        page.click("noscript a")
+        assert "42951.61 ± 1272.56" in page.inner_text("main")
+
+
+def test_a_missing_file_asks_for_a_reload(reader, demo, tmp_path):
+    site = shutil.copytree(demo, tmp_path / "site", ignore=shutil.ignore_patterns("logs.*"))
+    reader.open(site)
+    assert "reload the page" in reader.details(backend="cuda")
+
+
+def test_the_first_numbers_need_at_most_80_kb(reader, r9700):
+    asked = []
+    reader.page.on("request", lambda request: asked.append(Path(unquote(urlsplit(request.url).path))))
+    reader.open(r9700)
+    assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in set(asked)) <= 80_000

@@ -1,0 +1,41 @@
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.mark.parametrize("name", ["demo", "small", "sweep", "r9700"])
+def test_no_view_scrolls_the_page_sideways(request, phone, name):
+    phone.open(request.getfixturevalue(name))
+    first = phone.box("td[data-state]")
+    assert first["right"] <= 390
+    assert first["bottom"] <= 500
+    phone.page.click("#filters-toggle")
+    assert phone.overflow()[0] == 0
+    for view in phone.views()[1:]:
+        phone.click(f"#views a:text('{view}')")
+        if view == "Charts":
+            phone.plot()
+        assert phone.overflow()[0] == 0, view
+
+
+def test_filters_fold_away_and_say_when_they_are_in_use(phone, demo):
+    phone.open(demo)
+    expect(phone.page.locator("#filter-search")).to_be_hidden()
+    phone.page.click("#filters-toggle")
+    phone.fill("#filter-search", "qwen")
+    phone.page.click("#filters-toggle")
+    assert phone.text("#filters-toggle") == "Filters (1)"
+    phone.details(backend="cuda")
+    assert phone.page.locator("#details-body").evaluate("(body) => body.scrollWidth <= body.clientWidth")
+
+
+@pytest.mark.parametrize("view", ["planner", "changes"])
+def test_lists_hide_nothing_off_the_side(phone, demo, view):
+    phone.open(demo, f"view={view}")
+    assert phone.page.locator("#tables .scroll").evaluate("(list) => list.scrollWidth <= list.clientWidth")
+
+
+def test_names_facts_and_badges_are_not_clipped(phone, r9700):
+    phone.open(r9700)
+    parts = phone.page.locator(".grid tbody th :is(div, .model-name, .model-facts > *)")
+    script = "(all) => all.filter((e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 1)"
+    assert parts.evaluate_all(f"{script}.map((e) => e.textContent)") == []

@@ -1,0 +1,145 @@
+"""The right answers for the R9700 logs, which were computed independently of this project."""
+
+import json
+from collections import Counter
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import exported, shared
+
+DEPTHS = (0, 16384, 32768)
+
+
+def all_cells(reader, site):
+    reader.open(site)
+    cells = []
+    for depth in DEPTHS:
+        reader.click(f"#context-chips [value='{depth}']")
+        cells += [{**cell, "depth": depth} for cell in reader.cells()]
+    return cells
+
+
+def test_all_published_numbers_are_in_the_grid(reader, r9700):
+    runs = json.loads(shared("r9700/published-results.json").read_text("utf-8"))["runs"]
+    published = Counter(
+        (run["model_clean"], run["env"], run["test"].split()[0], run["context_tokens"] or 0,
+         f"{run['tps_mean']:.2f} ± " + (f"{run['tps_std']:.2f}" if run["tps_std"] else "unknown"))
+        for run in runs
+        if run["tps_mean"] is not None
+    )  # fmt: skip
+    cells = [cell for cell in all_cells(reader, r9700) if cell["state"] in ("ok", "best")]
+    assert Counter((c["model"], c["backend"], c["test"], c["depth"], c["text"]) for c in cells) == published
+    assert published.total() == 1536
+    winners = Counter(cell["test"] for cell in cells if cell["state"] == "best")
+    assert (winners["pp512"], winners["tg128"]) == (36, 69)
+    assert sum(cell["text"].endswith("unknown") for cell in cells if cell["depth"]) == 998
+
+
+def test_every_failure_marks_both_tables(reader, r9700):
+    failures = exported(shared("r9700/logs"))["failures"]
+    gaps = [cell for cell in all_cells(reader, r9700) if cell["state"] not in ("ok", "best")]
+    expected = [
+        (f["model"], f["backend"], f["depth"], kind, "incomplete" if f["kind"] == "incomplete" else "failed")
+        for f in failures
+        for kind in ("pp", "tg")
+    ]
+    assert Counter((c["model"], c["backend"], c["depth"], c["test"][:2], c["state"]) for c in gaps) == Counter(expected)
+    assert Counter(cell["depth"] for cell in gaps) == {0: 2 * 1, 16384: 2 * 2, 32768: 2 * 39}
+
+    reader.click("#views a:text('Failures')")
+    counts = Counter()
+    for cause in reader.page.locator(".cause").all():
+        counts[cause.get_attribute("data-kind")] += cause.locator(".logs button").count()
+    assert counts == {"context": 32, "crash": 6, "oom": 3, "incomplete": 1}
+
+
+def test_header_and_filters(reader, r9700):
+    reader.open(r9700)
+    assert "2aa45ef9e (7423)" in reader.text("#facts")
+    assert reader.text("#stats-line") == "15 models, 18 backends"
+    assert len(reader.texts("#filter-quant option")) == 1 + 7
+    assert "devices visible" in reader.verdict()[-1]
+    reader.fill("#filter-search", "qwen 30b")
+    assert len(reader.models()) == 3
+
+
+def test_the_verdict_at_depth_is_one_honest_line(reader, r9700):
+    reader.open(r9700, "depth=32768")
+    assert reader.verdict() == [
+        "Prompts: rocm6_4_4 91.3%",
+        "Generation: tie of rocm6_4_4, rocm6_4_4-hblt0 99.0%",
+        "Both scores on 11 of 15 models; failed 2",
+        "Left out: 2 models only vulkan ran",
+        "42 runs failed (39 at this depth)",
+        "Runs differ: n_ubatch 512 vs 2048 +1",
+    ]
+    assert reader.box("#verdict")["height"] < 36
+
+
+@pytest.mark.parametrize("depth", DEPTHS)
+def test_numbers_start_high_and_the_overview_fits_the_screen(reader, r9700, depth):
+    reader.open(r9700, f"depth={depth}")
+    assert reader.box("td[data-state]")["top"] <= 340
+    assert reader.overflow() == [0, 0]
+    reader.click("#views a:text('Overview')")
+    expect(reader.page.locator(".overview td button")).to_have_count(15 * 18)
+    assert reader.overflow() == [0, 0]
+    assert reader.box(".overview")["right"] <= 1440 - 24
+
+
+@pytest.mark.parametrize(
+    ("depth", "kind", "common", "expected"),
+    [
+        (0, "pp", 14, "rocm6_4_4 96.4%, rocm7.1.1 95.2%, rocm-7-nightly-hblt0 46.4%"),
+        (0, "tg", 14, "rocm6_4_4 90.5%, rocm6_4_4-rocwmma 90.3%, rocm-7-nightly 68.9%"),
+        (32768, "pp", 11, "rocm6_4_4 91.3%, rocm7.1.1 82.6%, vulkan_amdvlk 33.9%"),
+        (32768, "tg", 11, "rocm6_4_4 99.0%, rocm6_4_4-hblt0 98.2%, rocm-7-nightly-rocwmma 64.7%"),
+    ],
+)
+def test_rankings(reader, r9700, depth, kind, common, expected):
+    reader.open(r9700, f"view=overview&depth={depth}&rank={kind}")
+    script = "(all, half) => all.map((td) => `${td.dataset.column} ${td.children[half].textContent}`)"
+    scores = reader.page.locator(".overall td").evaluate_all(script, int(kind == "tg"))
+    assert ", ".join([*scores[:2], scores[-1]]) == expected
+    assert reader.text(".overall th").count(f"on {common} of 15 models") == 2
+
+
+@pytest.mark.parametrize(
+    ("tag", "test", "depth", "figure", "bf16"),
+    [
+        ("hblt0", "pp512", 0, "0.985× median of 120 pairs, from 0.111× to 25.87×", "0.139×"),
+        ("hblt0", "tg128", 0, "1.000× median of 120 pairs, from 0.879× to 42.85×", "0.999×"),
+        ("rocwmma", "pp512", 0, "0.996× median of 120 pairs, from 0.952× to 1.074×", "0.996×"),
+        ("rocwmma", "tg32", 32768, "0.980× median of 100 pairs, from 0.720× to 1.002×", "0.984×"),
+    ],
+)
+def test_flags(reader, r9700, tag, test, depth, figure, bf16):
+    reader.open(r9700, f"view=flags&depth={depth}")
+    card = f"[data-flag={tag}] [data-test={test}]"
+    assert reader.text(f"{card} .figure") == figure
+    assert {row[0]: row[2] for row in reader.rows(card)}["BF16"] == bf16
+
+
+def test_planner(reader, r9700):
+    reader.open(r9700, "view=planner&q=gpt-oss-20b&prompt=100&reply=2000")
+    (row,) = reader.rows()
+    assert (row[1], row[3]) == ("14.46 s", "rocm-7-nightly-rocwmma-hblt0")
+
+
+def test_changes(reader, r9700):
+    reader.open(r9700, "view=changes")
+    assert {"288 faster", "65 slower", "611 unchanged"} <= set(reader.texts("#option-status button"))
+    reader.click("#option-status [value=slower]")
+    model, *worst, _ = reader.rows()[0]
+    assert model.startswith("gpt-oss-120b-mxfp4")
+    assert worst == ["−63.3%", "vulkan_radv", "tg32 at depth 32,768", "24.30", "8.91"]
+
+
+def test_depth_charts_start_from_lines_that_differ_and_say_that_the_test_changes(reader, r9700):
+    reader.open(r9700, "view=charts")
+    names = reader.texts(".chart-legend button")
+    assert 2 <= len(names) <= 4
+    assert not {"rocm6_4_4✕", "rocm7.1.1✕"} <= set(names)
+    assert any(name.startswith("vulkan") for name in names)
+    assert "tg128 at 0, tg32 from 16,384" in reader.text("figcaption")

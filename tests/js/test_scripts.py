@@ -1,0 +1,25 @@
+"""The arithmetic's unit tests, and the syntax of the linked scripts. Both need Node."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from sitegen.render.assets import linked_script
+
+NODE = shutil.which("node")
+pytestmark = pytest.mark.skipif(NODE is None, reason="needs Node 20 or newer, which `make test` sets up")
+
+
+def node(*arguments):
+    done = subprocess.run([NODE, *arguments], capture_output=True, encoding="utf-8", timeout=60, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_arithmetic_and_linked_scripts(tmp_path):
+    node("--test", *sorted(Path(__file__).parent.glob("*.test.js")))
+    for entry in ("main.js", "theme.js", "preview.js"):
+        script = tmp_path / f"{entry}.cjs"  # not a module, so that a leftover import is an error
+        script.write_bytes(linked_script(entry))
+        node("--check", script)
