@@ -10,6 +10,7 @@ import { wireDialogs } from "./ui/dialogs.js";
 import { byId, h, keepingFocus } from "./ui/dom.js";
 import { showFilters, wireFilters } from "./ui/filters.js";
 import { load } from "./ui/loader.js";
+import { setChildren } from "./ui/patch.js";
 import { showHeader, showScopeControls } from "./ui/scope-controls.js";
 import { wireSharing } from "./ui/share.js";
 import { verdict } from "./ui/verdict.js";
@@ -49,7 +50,7 @@ export function start(site, views) {
       const [name, view] = [...offered].find(([id]) => id === asked.view) ?? [...offered][0];
       context = makeContext(site, scope, { ...asked, view: name }, navigate);
       keepingFocus(() => showFrame(context, offered));
-      const pending = view.draw(context);
+      const pending = keepingFocus(() => view.draw(context)); // the grid redraws in place
       if (pending instanceof Promise) byId("tables").setAttribute("aria-busy", "true");
       const next = pending instanceof Promise ? await pending : pending;
       if (myTurn !== turn) return;
@@ -139,7 +140,7 @@ function showDrawing(context, drawing, isMidGesture) {
   if (!isTyping) toolbar.replaceChildren(...(drawing.toolbar ?? []));
   tables.onscroll = window.onresize = null;
   tables.tabIndex = view === "grid" ? 0 : -1;
-  tables.replaceChildren(...drawing.body);
+  setChildren(tables, drawing.body);
   tables.removeAttribute("aria-busy");
   if (!isSameView) tables.scrollTo(0, 0);
   drawing.mounted?.();

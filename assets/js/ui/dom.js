@@ -46,12 +46,13 @@ export function byId(id) {
 /** @param {string} id */
 export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
-/** Redraw, and give focus back to the element with the same `data-key`. @param {() => void} redraw */
+/** Redraw, and give focus back to the element with the same `data-key`. @template T @param {() => T} redraw */
 export function keepingFocus(redraw) {
   const before = document.activeElement;
   const key = before?.getAttribute("data-key");
-  redraw();
-  if (!key || document.activeElement === before) return;
+  const value = redraw();
+  if (!key || document.activeElement === before) return value;
   const again = document.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? document.getElementById("tables");
   if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+  return value;
 }

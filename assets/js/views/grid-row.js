@@ -5,74 +5,108 @@ import { nextSort } from "../core/arrange.js";
 import { columnText } from "../core/axis.js";
 import { formatRow, formatTable, hasSpread } from "../core/format.js";
 import { winners } from "../core/ranking.js";
+import { showPlace } from "../ui/details.js";
 import { h } from "../ui/dom.js";
+import { keep, setAttributes, setChildren, setContent } from "../ui/patch.js";
 import { modelName } from "../ui/widgets.js";
 import { showWinners } from "../ui/winners.js";
 
-/** @param {Context} context @param {Table} table @param {number} index */
-export function gridRow({ site, state, update }, table, index) {
-  const line = table.lines[index];
-  const best = winners(line.cells);
-  const row = h("tr", { "data-line": index, "aria-rowindex": index + 2 });
-  const head = h("th", { scope: "row" }, h("div", {}, modelName(site, line.row, line.labels)));
-  row.append(head);
-  if (table.columns.length > 1) {
+/** @typedef {(context: Context, table: Table, index: number) => HTMLTableRowElement} RowView */
+
+/** A row that can be shown again and again, and changes only what differs from last time. @returns {RowView} */
+export function makeRowView() {
+  const name = h("div", {});
+  const across = h("button", { type: "button", class: "across", tabindex: -1, title: "Sort the columns by this row" });
+  const [row, head, winner] = [h("tr", {}), h("th", { scope: "row" }), h("td", { class: "winner" })];
+  /** @type {Map<string, ReturnType<typeof makeCellView>>} */
+  const kept = new Map();
+
+  return ({ site, state, update }, table, index) => {
+    const line = table.lines[index];
+    const best = winners(line.cells);
+    const nameOf = (/** @type {Cell} */ cell) => columnText(table.axis, table.columns[line.cells.indexOf(cell)].key);
+    const names = best.map(nameOf);
     const direction = state.options.get("sort-row") === line.key && (state.options.get("sort-row-dir") ?? "desc");
-    const attributes = {
-      type: "button",
-      class: "across",
-      tabindex: -1,
-      title: "Sort the columns by this row",
+    const hasRivals = table.columns.length > 1;
+
+    setAttributes(row, { "data-line": index, "aria-rowindex": index + 2 });
+    setContent(name, line.row, () => modelName(site, line.row, line.labels));
+    setAttributes(across, {
       "aria-label": `Sort the columns by ${[line.row.model, ...line.labels].join(", ")}`,
       "aria-pressed": String(Boolean(direction)),
       "data-key": `across:${table.name}:${line.key}`,
-      onclick: () => update({ options: nextSort(state, "sort-row", line.key) }),
+    });
+    setContent(across, direction, () => [direction ? (direction === "asc" ? "←" : "→") : "⇄"]);
+    setChildren(head, hasRivals ? [name, across] : [name]);
+    setAttributes(winner, { title: names.join(", ") });
+    setContent(winner, winner.title, () => [winnerContent(names)]);
+
+    const cells = line.cells.map((cell, place) => {
+      const { key } = table.columns[place];
+      const { element, show } = keep(kept, key, makeCellView);
+      setAttributes(element, {
+        "data-model": line.row.model,
+        "data-backend": cell?.backend.name ?? (table.axis === "backend" ? key : anyCell(line)?.backend.name),
+        "data-test": cell?.test.name ?? (table.name === table.kind ? anyCell(line)?.test.name : table.name),
+        "data-state": cell ? (best.some((other) => other === cell) ? "best" : cell.state) : "none",
+      });
+      show(site, cell, table.axis === "machine");
+      return element;
+    });
+    setChildren(row, hasRivals ? [head, winner, ...cells] : [head, ...cells]);
+
+    row.onclick = ({ target }) => {
+      const clicked = /** @type {Element} */ (target).closest("td, .across");
+      const place = cells.indexOf(/** @type {HTMLTableCellElement} */ (clicked));
+      if (place >= 0) showPlace(site, table, line, place);
+      else if (clicked === across) update({ options: nextSort(state, "sort-row", line.key) });
+      else if (clicked && best.length > 1)
+        showWinners(formatRow(site, line.row, line.labels), formatTable(table), best, nameOf);
     };
-    head.append(h("button", attributes, direction ? (direction === "asc" ? "←" : "→") : "⇄"));
-    row.append(winnerCell(site, table, line, best));
-  }
-  line.cells.forEach((cell, place) => {
-    const attributes = {
-      "data-model": line.row.model,
-      "data-backend":
-        cell?.backend.name ?? (table.axis === "backend" ? table.columns[place].key : anyCell(line)?.backend.name),
-      "data-test": cell?.test.name ?? (table.name === table.kind ? anyCell(line)?.test.name : table.name),
-      "data-state": cell ? (best.some((winner) => winner === cell) ? "best" : cell.state) : "none",
-      "data-place": place,
-    };
-    const button = h("button", { type: "button", tabindex: -1 }, cellContent(site, cell, table.axis === "machine"));
-    row.append(h("td", attributes, button));
-  });
-  return row;
+    return row;
+  };
 }
 
 /** @param {Line} line */
 const anyCell = (line) => line.cells.find(Boolean);
 
 /** A long tie shows its fastest member and a count, so it never makes the row taller. It opens the full list.
- * @param {SiteData} site @param {Table} table @param {Line} line @param {Cell[]} best */
-function winnerCell(site, table, line, best) {
-  const nameOf = (/** @type {Cell} */ cell) => columnText(table.axis, table.columns[line.cells.indexOf(cell)].key);
-  const names = best.map(nameOf);
-  if (names.length < 2) return h("td", { class: "winner", title: names[0] }, h("span", {}, names[0] ?? "–"));
+ * @param {string[]} names */
+function winnerContent(names) {
+  const first = h("span", {}, names[0] ?? "–");
+  if (names.length < 2) return first;
   const others = h("small", {}, ` tied with ${names.length > 2 ? `${names.length - 1} more` : names[1]}`);
-  const onclick = () => showWinners(formatRow(site, line.row, line.labels), formatTable(table), best, nameOf);
-  const attributes = { type: "button", tabindex: -1, title: names.join(", "), "aria-haspopup": "dialog", onclick };
-  return h("td", { class: "winner" }, h("button", attributes, h("span", {}, names[0]), others));
+  return h("button", { type: "button", tabindex: -1, "aria-haspopup": "dialog" }, first, others);
 }
 
-/** @param {SiteData} site @param {Cell | undefined} cell @param {boolean} namesBackend */
-function cellContent(site, cell, namesBackend) {
-  if (!cell) return [h("small", {}, "not run")];
-  if (cell.state === "incomplete") return ["Cut off"];
-  if (cell.state === "failed") return ["Failed", h("small", {}, ` ${site.kinds[cell.failure?.kind ?? ""]}`)];
-  const { repeats, setup } = cell;
+function makeCellView() {
+  const [figure, note] = [new Text(), new Text()];
+
+  const button = h("button", { type: "button", tabindex: -1 }, figure, h("small", {}, note));
+  const element = h("td", {}, button);
+  /** @type {Cell | undefined | null} */
+  let shown = null;
+
+  /** @param {SiteData} site @param {Cell | undefined} cell @param {boolean} namesBackend */
+  function show(site, cell, namesBackend) {
+    if (cell === shown) return;
+    shown = cell;
+    [figure.data, note.data] = cellTexts(site, cell, namesBackend);
+    const warning =
+      cell?.state === "ok" && (cell.repeats?.disagree ? "Repeats disagree by more than 10%" : cell.setup.warnings[0]);
+    if (button.firstChild !== figure) button.firstChild?.remove();
+    if (warning) button.prepend(h("span", { class: "doubt", role: "img", title: warning, "aria-label": warning }, "!"));
+  }
+  return { element, show };
+}
+
+/** A cell's figure, and the note under it. @param {SiteData} site @param {Cell | undefined} cell
+ * @param {boolean} namesBackend */
+function cellTexts(site, cell, namesBackend) {
+  if (!cell) return ["", "not run"];
+  if (cell.state === "incomplete") return ["Cut off", ""];
+  if (cell.state === "failed") return ["Failed", ` ${site.kinds[cell.failure?.kind ?? ""]}`];
   const spread = hasSpread(cell.sd) ? `± ${cell.sd?.toFixed(2)}` : "± unknown";
-  const notes = [spread, repeats && `×${repeats.count}`, namesBackend && cell.backend.name].filter(Boolean);
-  const doubt = repeats?.disagree ? "Repeats disagree by more than 10%" : setup.warnings[0];
-  return [
-    doubt && h("span", { class: "doubt", role: "img", title: doubt, "aria-label": doubt }, "!"),
-    cell.tps.toFixed(2),
-    h("small", {}, ` ${notes.join(" · ")}`),
-  ];
+  const notes = [spread, cell.repeats && `×${cell.repeats.count}`, namesBackend && cell.backend.name];
+  return [cell.tps.toFixed(2), ` ${notes.filter(Boolean).join(" · ")}`];
 }

@@ -50,7 +50,7 @@ export const overview = {
     const mode = chosenOption(context, "values", VALUES);
     const measure = makeMeasure(mode, chosenOption(context, "against", baselines));
 
-    const [shown, more] = firstItems(context, lines, 40);
+    const [shown, more] = firstItems(context, lines, lines.length > 50 ? 20 : 50);
     const table = overviewTable(context, layers, columns, shown, measure);
     const testChoices = layers.map(({ table: { kind, name } }) => {
       const choices = all.filter((other) => other.kind === kind).map((other) => asChoice(other.name));
