@@ -20,7 +20,7 @@ from sitegen.errors import SitegenError, UsageError
 from sitegen.report import describe_files, describe_warnings, harmless, plural, summarize
 
 if TYPE_CHECKING:
-    from sitegen.dataset.assemble import Dataset
+    from sitegen.dataset.sheets import Dataset
     from sitegen.project import Project, Request
 
 _config_option = click.option("-c", "--config", metavar="CONFIG", help="Use this sitegen.toml.")
@@ -66,6 +66,7 @@ def _takes_paths(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _read(request: "Request") -> tuple["Project", "Dataset"]:
+    from sitegen.config import CONFIG_NAME
     from sitegen.pipeline import read_dataset
     from sitegen.project import open_project
 
@@ -79,6 +80,8 @@ def _read(request: "Request") -> tuple["Project", "Dataset"]:
             click.echo(f"\rReading logs: {done:,} of {total:,}".ljust(50), nl=False, err=True)
 
     project = open_project(request)
+    if project.config_path is None and os.path.isfile(CONFIG_NAME):
+        _say(f"./{CONFIG_NAME} is not used, because PATHs were given. To use it, add -c {CONFIG_NAME}.", "note")
     dataset = read_dataset(project, progress=progress)
     if is_showing:
         click.echo("\r".ljust(51) + "\r", nl=False, err=True)
@@ -166,11 +169,11 @@ def export(request: "Request", form: str | None, output: str) -> None:
     """
     from sitegen.dataset.export import csv_chunks, json_chunks, markdown_chunks
     from sitegen.output import write_file
-    from sitegen.pipeline import is_log
+    from sitegen.pipeline import is_input
 
     project, dataset = _read_usable(request)
-    if is_log(project, dataset, Path(output)):
-        raise UsageError(f"{output} is one of the logs, so it is left alone. Give -o another file.")
+    if is_input(project, dataset, Path(output)):
+        raise UsageError(f"{output} is one of the inputs, so it is left alone. Give -o another file.")
     form = form or Path(output).suffix[1:].lower()
     chunks = (
         markdown_chunks(dataset) if form == "md" else (csv_chunks if form == "csv" else json_chunks)(dataset.records)
@@ -210,8 +213,10 @@ def compare(old: str, new: str, config: str | None, threshold: float, form: str,
     before, after = (_read_usable(Request([path], config))[1] for path in (old, new))
     comparison = compare_datasets(before, after, threshold)
     sys.stdout.write(to_json(comparison) if form == "json" else to_markdown(comparison))
+    summary = comparison.summary
+    if fail_on_regression and summary["removed"]:
+        _say(f"{plural(summary['removed'], 'cell')} of OLD found no match in NEW, and so went unchecked.", "warning")
     if fail_on_regression and comparison.has_regression:
-        summary = comparison.summary
         raise SitegenError(f"regression: {summary['slower']} slower, {summary['newly_failing']} newly failing.")
 
 
@@ -268,7 +273,9 @@ def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None
     from sitegen.publish import Branch
     from sitegen.render.site import render_site
 
-    target = Branch([Path(), *filter(Path.is_dir, map(Path, request.paths))], remote, branch)
+    named = [Path(path) for path in (*request.paths, request.config) if path and os.path.exists(path)]
+    target = Branch([Path(), *(path if path.is_dir() else path.parent for path in named)], remote, branch)
+    place = f"{branch} of {target.address}"
     project, dataset = _read_usable(request)
     summary = summarize(dataset.records)
     _say(f"Read {summary}.")
@@ -277,12 +284,12 @@ def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None
     )
     files = plural(len(done.changes), "file")
     if not done.changes:
-        _say(f"Nothing changed: {remote}/{branch} is up to date.")
+        _say(f"Nothing changed: {place} is up to date.")
     elif dry_run:
         click.echo("\n".join(f"{action:<6} {harmless(path)}" for action, path in done.changes))
-        _say(f"Dry run: {files} would change on {remote}/{branch}.")
+        _say(f"Dry run: {files} would change on {place}.")
     else:
-        _say(f"Pushed {files} to {remote}/{branch}.")
+        _say(f"Pushed {files} to {place}.")
         if done.is_first:
             _say(f"Once, on GitHub, choose Settings > Pages > Deploy from a branch: {branch}.")
     url = project.config.url or done.url

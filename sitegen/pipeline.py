@@ -3,7 +3,8 @@
 import warnings
 from pathlib import Path
 
-from sitegen.dataset.assemble import Dataset, assemble
+from sitegen.dataset.assemble import assemble
+from sitegen.dataset.sheets import Dataset
 from sitegen.errors import NothingFoundError, SitegenError
 from sitegen.ingest.collect import Progress, ReadCache, collect
 from sitegen.project import Project, Request, open_project
@@ -15,9 +16,11 @@ def read_dataset(project: Project, *, cache: ReadCache | None = None, progress: 
     config = project.config
     own_files = [*config.own_files(), *([project.config_path.resolve()] if project.config_path else [])]
     ignore = {str(path) for path in own_files}
-    findings = collect(project.places, exclude=config.exclude, ignore=ignore, cache=cache, progress=progress)
+    findings = collect(project.places, ignore=ignore, cache=cache, progress=progress)
     findings.warnings[:0] = project.warnings
-    dataset = assemble(findings, {entry.tag for entry in config.legend if entry.tag})
+    dataset = assemble(
+        findings, {entry.tag for entry in config.legend if entry.tag}, is_configured=project.is_configured
+    )
     names = [machine.name for machine in dataset.machines if machine.name]
     dataset.records.warnings += [
         Notice(f"[[machine]] {entry.name!r} matches no machine. The machines are: {', '.join(names)}.")
@@ -50,11 +53,13 @@ def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Da
     return project, dataset
 
 
-def is_log(project: Project, dataset: Dataset, path: Path) -> bool:
-    """Whether a run was read from this file."""
+def is_input(project: Project, dataset: Dataset, path: Path) -> bool:
+    """Whether this file is the configuration, was named as a PATH, or held a run."""
     target, files = path.resolve(), {run[:2] for run in dataset.records.logs}
+    if project.config_path and target == project.config_path.resolve():
+        return True
     return any(
-        (place.naming.source, target.name if target == root else target.relative_to(root).as_posix()) in files
+        target == root or (place.naming.source, target.relative_to(root).as_posix()) in files
         for place in project.places
         for root in place.paths
         if target.is_relative_to(root)

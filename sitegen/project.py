@@ -1,9 +1,11 @@
 """What a command works on: its configuration, and the places where its sources are on this computer."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from sitegen.config import CONFIG_NAME, Config, SourceConfig, load_config
 from sitegen.errors import UsageError
@@ -12,6 +14,7 @@ from sitegen.ingest.collect import Place
 from sitegen.ingest.discover import printable
 from sitegen.ingest.labels import Naming
 from sitegen.records import Notice
+from sitegen.resources import SITE_MARKER
 
 STDIN = "-"
 
@@ -35,42 +38,50 @@ class Project:
     config: Config
     config_path: Path | None
     places: list[Place] = field(default_factory=list)
+    is_configured: bool = False  # whether the sources and their order are the configuration's
     captured: dict[str, str] = field(default_factory=dict)  # by source
     warnings: list[Notice] = field(default_factory=list)
+
+
+class _Wanted(NamedTuple):
+    source: SourceConfig
+    config: Config  # whose renames and excludes apply
+    base: Path  # what the source's path is relative to
+    files: list[Path]  # named one by one, in place of that path
 
 
 def open_project(request: Request) -> Project:
     """Load the configuration, and find or fetch every source."""
     config_path = request.config_path()
     project = Project(load_config(config_path) if config_path else Config(), config_path)
-    wanted: list[tuple[SourceConfig, Path, list[Path]]] = []  # a source, what its path is relative to, its files
-    if not request.paths:
-        wanted = _configured(project.config, config_path.parent if config_path else Path())
-    for path in request.paths:
+    wanted = [] if request.paths else _configured(project.config, config_path.parent if config_path else Path())
+    for path in {os.path.realpath(path): path for path in request.paths}.values():
         own = _config_at(path)
-        if own and (request.config is None or not (config_path and own.samefile(config_path))):
-            wanted += _configured(project.config if own == config_path else load_config(own), own.parent)
+        is_main = own and config_path and own.samefile(config_path)
+        if own and not (is_main and request.config is not None):
+            wanted += _configured(project.config if is_main else load_config(own), own.parent)
         else:
-            _add_path(wanted, path)
-    names = _unique_names([(source.name, _default_name(source, base, files)) for source, base, files in wanted])
+            _add_path(wanted, path, project.config)
+    project.is_configured = all(any(entry.source is own for own in project.config.source) for entry in wanted)
+    names = _unique_names([(source.name, _default_name(source, base, files)) for source, _, base, files in wanted])
     if unknown := sorted(request.overrides.keys() - set(names)):
         raise UsageError(f"--source {unknown[0]}: no source has that name. The sources are: {', '.join(names)}.")
-    for name, (source, base, files) in zip(names, wanted, strict=True):
-        naming = Naming(
-            name,
-            source.machine,
-            source.campaign,
-            source.model,
-            source.backend,
-            source.pattern,
-            project.config.rename.model,
-            project.config.rename.backend,
-        )
-        paths = files or [_locate(name, source, base, request.overrides.get(name), project)]
-        project.places.append(Place(naming, tuple(paths)))
+    for name, (source, config, base, files) in zip(names, wanted, strict=True):
+        labels = source.machine, source.campaign, source.model, source.backend, source.pattern
+        naming = Naming(name, *labels, config.rename.model, config.rename.backend)
+        override = request.overrides.get(name)
+        paths = files if files and not override else [_dataset_of(_locate(name, source, base, override, project))]
+        project.places.append(Place(naming, tuple(paths), config.exclude))
         if source.captured:
             project.captured[name] = source.captured
     return project
+
+
+def _dataset_of(path: Path) -> Path:
+    """A built site stands for the dataset in it."""
+    if not (path / SITE_MARKER).is_file():
+        return path
+    return path / "results.json" if (path / "results.json").is_file() else path / "results.json.gz"
 
 
 def _config_at(path: str | os.PathLike[str]) -> Path | None:
@@ -78,25 +89,24 @@ def _config_at(path: str | os.PathLike[str]) -> Path | None:
     return found if os.path.isfile(found) else None
 
 
-def _configured(config: Config, folder: Path) -> list[tuple[SourceConfig, Path, list[Path]]]:
-    return [(source, folder, []) for source in config.source or [SourceConfig()]]
+def _configured(config: Config, folder: Path) -> list[_Wanted]:
+    return [_Wanted(source, config, folder, []) for source in config.source or [SourceConfig()]]
 
 
-def _add_path(wanted: list[tuple[SourceConfig, Path, list[Path]]], given: str | os.PathLike[str]) -> None:
+def _add_path(wanted: list[_Wanted], given: str | os.PathLike[str], config: Config) -> None:
     """Files of one folder make one source, so that the two streams of a run find each other."""
     path = Path(given)
     if os.fspath(given) == STDIN:
-        wanted.append((SourceConfig(name="stdin"), path, [path]))
+        wanted.append(_Wanted(SourceConfig(name="stdin"), config, path, [path]))
     elif not os.path.exists(path):
         raise UsageError(f"{path}: no such file or folder. A PATH is a log, a folder of logs, or - for standard input.")
     elif path.is_dir():
-        if all(base != path.resolve() or files for _, base, files in wanted):
-            wanted.append((SourceConfig(), path.resolve(), []))
+        wanted.append(_Wanted(SourceConfig(), config, path.resolve(), []))
     else:
         file = path.parent.resolve() / path.name
-        siblings = next((files for _, base, files in wanted if base == file.parent and files), None)
+        siblings = next((files for _, _, base, files in wanted if base == file.parent and files), None)
         if siblings is None:
-            wanted.append((SourceConfig(), file.parent, [file]))
+            wanted.append(_Wanted(SourceConfig(), config, file.parent, [file]))
         elif file not in siblings:
             siblings.append(file)
 
@@ -127,9 +137,9 @@ def _locate(name: str, source: SourceConfig, base: Path, override: str | None, p
             raise UsageError(f"--source {name}={override}: no such file or folder.")
         return Path(override).resolve()
     if source.git:
-        local = base / source.git
+        is_address = re.match(r"[^/\\:]{2,}:", source.git)  # https://… or host:path, but not C:\…
         path, warning = fetch_source(
-            name, str(local.resolve()) if os.path.exists(local) else source.git, source.rev, source.path
+            name, source.git if is_address else str((base / source.git).resolve()), source.rev, source.path
         )
         project.warnings += [warning] if warning else []
         return path

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sitegen.errors import SitegenError, UsageError
-from sitegen.git import GitError, git, try_git
+from sitegen.git import GitError, git, try_git, without_credentials
 from sitegen.github import pages_url
 from sitegen.output import Render, write_site
 from sitegen.resources import SITE_MARKER
@@ -39,11 +39,12 @@ class Branch:
             raise UsageError(f"the repository has no remote named {remote!r}. {advice}")
         if name.startswith("-") or self._try("check-ref-format", f"refs/heads/{name}") is None:
             raise UsageError(f"{name!r} is not a valid branch name. Give --branch another.")
-        self.tip = self._fetch()
+        self.address = without_credentials(self._try("config", f"remote.{remote}.url") or remote)
+        self.tip, is_default = self._fetch()
         self.tree = self._list(self.tip)
         local = self._try("rev-parse", "--verify", "--quiet", f"refs/heads/{name}")
         is_checked_out = self._try("symbolic-ref", "--quiet", "HEAD") == f"refs/heads/{name}"
-        source = _source_files(self.tree if self.tip else self._list(local))
+        source = _source_files(self.tree if self.tip else self._list(local), is_default=is_default)
         if source or is_checked_out:
             holds = f"holds source, not a site ({', '.join(source[:3])})" if source else "is checked out"
             raise SitegenError(f"the branch {name} {holds}, so it is left alone. Give --branch another name.")
@@ -59,18 +60,20 @@ class Branch:
             if changes and not dry_run:
                 self._push(self._commit(tree, message, Path(scratch, "index")))
         domain = self._git("cat-file", "blob", tree["CNAME"][1]).split() if "CNAME" in tree else []
-        url = f"https://{domain[0]}/" if domain else pages_url(self._git("config", f"remote.{self.remote}.url"))
+        url = f"https://{domain[0]}/" if domain else pages_url(self.address)
         return Publication(changes, self.tip is None, url)
 
-    def _fetch(self) -> str | None:
+    def _fetch(self) -> tuple[str | None, bool]:
+        """Return the branch's commit, and whether it is the remote's default branch."""
         ref = f"refs/heads/{self.name}"
         try:
-            if ref not in self._git("ls-remote", "--heads", "--", self.remote, ref).split():
-                return None
+            listing = self._git("ls-remote", "--symref", "--", self.remote, ref, "HEAD").splitlines()
+            if not any(line.endswith(f"\t{ref}") for line in listing):
+                return None, False
             self._git("fetch", "--quiet", "--no-tags", "--", self.remote, ref)
         except GitError as error:
             raise SitegenError(f"cannot reach {self.remote}. Check its address and your access.\n{error}") from None
-        return self._git("rev-parse", "FETCH_HEAD")
+        return self._git("rev-parse", "FETCH_HEAD"), f"ref: {ref}\tHEAD" in listing
 
     def _list(self, commit: str | None) -> _Tree:
         entries = self._git("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1] if commit else []
@@ -124,11 +127,11 @@ def _find_repository(folders: list[Path]) -> Path:
     )
 
 
-def _source_files(tree: _Tree) -> list[str]:
+def _source_files(tree: _Tree, *, is_default: bool) -> list[str]:
     """What shows that a branch is more than a site. Another generator's output may be replaced; its history stays."""
     if SITE_MARKER in tree:
         return []
     paths = sorted(tree.keys() - _HOSTING_FILES)
-    if "index.html" not in tree:
+    if is_default or "index.html" not in tree:
         return paths
     return [path for path in paths if not _SITE_FILE.fullmatch(path) or _SOURCE_FILE.fullmatch(path)]

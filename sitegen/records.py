@@ -45,6 +45,10 @@ class Origin(NamedTuple):
     def run(self) -> RunKey:
         return self[:3]
 
+    @property
+    def folder(self) -> str:
+        return self.file.rpartition("/")[0]
+
 
 class Model(NamedTuple):
     name: str | None
@@ -99,6 +103,11 @@ class Build(NamedTuple):
             return None if self.number is None else f"({self.number})"
         return self.commit if self.number is None else f"{self.commit} ({self.number})"
 
+    @property
+    def short(self) -> "Build":
+        """For comparing: clones of one commit abbreviate its hash to different lengths."""
+        return Build(self.commit and self.commit[:7], self.number) if len(self.commit or "") > 7 else self
+
 
 NO_BUILD = Build()
 
@@ -138,6 +147,9 @@ class Failure(NamedTuple):
     message: str
     hint: str
     planned: tuple[Test, ...] | None  # what a pasted command asked for
+
+
+Record = Result | Failure
 
 
 class Skipped(NamedTuple):

@@ -86,3 +86,20 @@ def test_works_in_an_ascii_locale(tmp_path):
     assert "| modèle | 1000.00 ± 0.10 |" in sitegen("export", "--format=md", cwd=tmp_path, env=ascii_only).stdout
     assert sitegen("build", cwd=tmp_path, env=ascii_only).returncode == 0
     assert "速度" in (tmp_path / "site/index.html").read_text("utf-8")
+
+
+def test_a_built_site_stands_for_its_dataset(tmp_path):
+    write(tmp_path, {"logs/m__a.log": log(), "logs/n__a.log": log()})
+    sitegen("build", "logs", cwd=tmp_path)
+    assert sitegen("export", "site", cwd=tmp_path).stdout == sitegen("export", "logs", cwd=tmp_path).stdout
+
+
+def test_overlapping_paths_are_read_once(tmp_path):
+    write(tmp_path, {"all/some/m__a.log": log(), "all/n__a.log": log()})
+    assert "\n4 results" in sitegen("check", "all", "all/some", "./all", "all/n__a.log", cwd=tmp_path).stdout
+
+
+def test_says_when_the_configuration_is_not_used_and_never_exports_over_it(tmp_path):
+    write(tmp_path, {"logs/a.log": log(), "sitegen.toml": "# mine"})
+    assert "add -c sitegen.toml" in sitegen("check", "logs", "--strict", cwd=tmp_path).stderr
+    assert sitegen("export", "-o", "sitegen.toml", cwd=tmp_path).returncode == 2

@@ -106,3 +106,18 @@ def test_every_key_is_documented():
     schema = Config.model_json_schema()
     keys = {key for table in (schema, *schema["$defs"].values()) for key in table["properties"]}
     assert [key for key in keys if not re.search(rf"`\[*{key}\b|\.{key}\]", manual)] == []
+
+
+def test_each_project_folder_keeps_its_own_excludes_and_renames(tmp_path):
+    config = 'exclude = ["private*"]\n[rename.model]\nn = "renamed"'
+    write(
+        tmp_path,
+        {
+            "a/sitegen.toml": "",
+            "a/m__a.log": log(),
+            "b/sitegen.toml": config,
+            "b/n__a.log": log(),
+            "b/private__a.log": log(),
+        },
+    )
+    assert {result["model"] for result in exported(tmp_path / "a", tmp_path / "b")["results"]} == {"m", "renamed"}

@@ -132,3 +132,9 @@ def test_the_published_site_works_under_a_sub_path(tmp_path, repository, remote,
 )
 def test_derives_the_pages_address(address, url):
     assert pages_url(address) == url
+
+
+def test_refuses_another_site_on_the_default_branch(tmp_path, repository, remote):
+    push_files(tmp_path, remote, {"index.html": "mine"})
+    git(remote, "symbolic-ref", "HEAD", "refs/heads/gh-pages")
+    assert (sitegen("publish", "logs", cwd=repository).returncode, published(remote)) == (1, ["index.html"])

@@ -2,83 +2,46 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-from sitegen.dataset.campaigns import infer_campaigns, order_campaigns
-from sitegen.dataset.cells import Rows, crowded_cells, group_rows, repeats_disagree, split_sweeps
-from sitegen.dataset.gaps import Gaps, find_gaps
+from sitegen.dataset.campaigns import SourceOrder, infer_campaigns, order_campaigns
+from sitegen.dataset.cells import crowded_cells, group_rows, rivals
+from sitegen.dataset.doubts import find_doubts
 from sitegen.dataset.machines import infer_machines
 from sitegen.dataset.names import separate_models, tag_backends
+from sitegen.dataset.sheets import Dataset, Machine, Sheet
 from sitegen.dataset.twins import merge_twins
-from sitegen.records import Failure, Findings, Notice, Result
-
-Record = Result | Failure
+from sitegen.records import Failure, Findings, Record, Result
 
 
-@dataclass
-class Sheet:
-    """One campaign of one machine: what a grid shows."""
-
-    machine: str | None
-    campaign: str | None
-    results: list[Result]
-    failures: list[Failure]
-    unsplit: Rows
-
-    @property
-    def records(self) -> list[Record]:
-        return [*self.results, *self.failures]
-
-    @cached_property
-    def rows(self) -> Rows:
-        return split_sweeps([self.unsplit])[0]
-
-    @cached_property
-    def gaps(self) -> Gaps:
-        return find_gaps(self.rows, self.failures)
-
-
-@dataclass
-class Machine:
-    name: str | None
-    sheets: list[Sheet]  # oldest first
-    is_ordered: bool  # False when nothing shows which campaign is newer
-
-
-@dataclass
-class Dataset:
-    records: Findings
-    machines: list[Machine]
-
-    @property
-    def sheets(self) -> list[Sheet]:
-        return [sheet for machine in self.machines for sheet in machine.sheets]
-
-
-def assemble(findings: Findings, explained_tags: Collection[str] = ()) -> Dataset:
+def assemble(findings: Findings, explained_tags: Collection[str], *, is_configured: bool) -> Dataset:
+    """`is_configured` says that the sources stand in a configuration's order, oldest first."""
     records = _settle_names([*merge_twins(findings.results), *findings.failures], explained_tags)
-    source_order = {source.name: index for index, source in enumerate(findings.sources)}
+    sources = SourceOrder.of(findings.sources, is_configured=is_configured)
     sheets = _make_sheets(records)
     _relabel(sheets, records, "machine", infer_machines)
-    _relabel(sheets, records, "campaign", lambda found, crowded: infer_campaigns(found, crowded, source_order))
+    _relabel(sheets, records, "campaign", lambda found, crowded: infer_campaigns(found, crowded, sources))
 
     by_machine: dict[str | None, dict[str | None, Sheet]] = defaultdict(dict)
-    for sheet in sorted(sheets.values(), key=lambda s: source_order.get((s.results or s.failures)[0].origin.source, 0)):
+    for sheet in sorted(
+        sheets.values(), key=lambda s: sources.positions.get((s.results or s.failures)[0].origin.source, 0)
+    ):
         by_machine[sheet.machine][sheet.campaign] = sheet
+        if findings.skipped:
+            own = {record.origin.source for record in sheet.records}
+            sheet.unread_files = frozenset(skipped.file for skipped in findings.skipped if skipped.source in own)
     machines = []
     for name, campaigns in by_machine.items():
         members = {campaign: sheet.records for campaign, sheet in campaigns.items()}
-        order, is_ordered = order_campaigns(members, source_order, [source.campaign for source in findings.sources])
+        order, is_ordered = order_campaigns(members, sources)
         machines.append(Machine(name, [campaigns[campaign] for campaign in order], is_ordered))
     results, failures = _by_type(records)
-    warnings = findings.warnings + [warning for machine in machines for warning in _warnings(machine)]
+    warnings = findings.warnings + [warning for machine in machines for warning in find_doubts(machine)]
     return Dataset(Findings(findings.sources, results, failures, findings.skipped, warnings, findings.logs), machines)
 
 
 def _settle_names(records: list[Record], explained_tags: Collection[str]) -> list[Record]:
-    models = separate_models({record.model for record in records})
+    models = separate_models({(record.model, record.backend, record.setup.build) for record in records})
     backends = tag_backends({record.backend for record in records}, explained_tags)
     for index, record in enumerate(records):
         model, backend = models.get(record.model) if models else None, backends.get(record.backend)
@@ -103,12 +66,12 @@ def _relabel(
     sheets: dict[tuple[str | None, str | None], Sheet],
     records: list[Record],
     label: str,
-    infer: Callable[[Sequence[Record], list[list[Result]]], list[str] | None],
+    infer: Callable[[Sequence[Record], list[list[Record]]], list[str] | None],
 ) -> None:
     """Where `label` is missing and cells are crowded, infer it, and update the records and sheets in place."""
     replaced: dict[int, Record] = {}
     for sheet in sheets.values():
-        crowded = crowded_cells(sheet.unsplit) if getattr(sheet, label) is None else []
+        crowded = _crowded(sheet) if getattr(sheet, label) is None else []
         members = sheet.records if crowded else []
         for record, name in zip(members, (crowded and infer(members, crowded)) or (), strict=False):
             change: dict[str, Any] = {label: name}
@@ -119,18 +82,7 @@ def _relabel(
         sheets.update(_make_sheets(records))
 
 
-def _warnings(machine: Machine) -> list[Notice]:
-    warnings = []
-    if not machine.is_ordered:
-        names = "; ".join(sheet.campaign or "unlabelled" for sheet in machine.sheets[:6])
-        advice = "List them as sources with a campaign each, oldest first."
-        warnings.append(Notice(f"neither times nor build numbers give an order for the campaigns {names}. {advice}"))
-    for sheet in machine.sheets:
-        for cell in filter(repeats_disagree, crowded_cells(sheet.rows)):
-            last, speeds = cell[-1], sorted(result.tps for result in cell)
-            message = (
-                f"{len(cell)} repeats of {last.model.name}, {last.test.label} range from {speeds[0]:.2f} to "
-                f"{speeds[-1]:.2f} t/s; the latest is shown. If a setting differed, use -o jsonl, which prints all."
-            )
-            warnings.append(Notice(message, last.origin.source, last.origin.file, last.line))
-    return warnings
+def _crowded(sheet: Sheet) -> list[list[Record]]:
+    """The runs of each cell that has several, a failed one included."""
+    cells: list[list[Record]] = [[*cell] for cell in crowded_cells(sheet.unsplit)]
+    return cells + [[failure, *found] for failure in sheet.failures if (found := rivals(sheet.unsplit, failure))]

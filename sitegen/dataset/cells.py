@@ -2,17 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from sitegen.dataset.hardware import count_devices, is_disjoint, main_devices
+from sitegen.dataset.hardware import is_disjoint, label_hardware, main_devices
 from sitegen.dataset.settings import effective_settings
-from sitegen.records import BADGES, Result, Setup, Test, Value
+from sitegen.records import BADGES, NO_BUILD, Failure, Result, Setup, Test, Value
 
 Variant = tuple[tuple[str, Value | None], ...]  # the settings that vary in a row; None where not recorded
 UNKNOWN_BACKEND = "unknown"
 REPEAT_TOLERANCE = 0.10
+
+
+def natural(name: str) -> str:
+    """A sort key under which 8B comes before 65B."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), name.casefold())
 
 
 class RowKey(NamedTuple):
@@ -29,8 +34,7 @@ class RowKey(NamedTuple):
     @property
     def order(self) -> tuple[object, ...]:
         values = [(v is None, isinstance(v, str), 0 if v is None else v) for _, v in self.variant]
-        natural = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), self.model.casefold())
-        return natural, self.model, self.badges, values
+        return natural(self.model), self.model, self.badges, values
 
 
 CellKey = tuple[str, Test]  # backend and test
@@ -55,15 +59,34 @@ def crowded_cells(rows: Rows) -> list[Cell]:
     return [cell for cells in rows.values() for cell in cells.values() if len(cell) > 1]
 
 
-def split_sweeps(sides: Sequence[Rows]) -> list[Rows]:
+def rivals(unsplit: Rows, failure: Failure) -> list[Result]:
+    """The results of other runs in the cells that a failed run was after."""
+    cells = unsplit.get(RowKey(failure.model.name or "", failure.model.badges), {})
+    return [
+        result
+        for (backend, test), cell in cells.items()
+        if backend == failure.backend.name and failure.depth in (None, test.depth)
+        for result in cell
+        if result.origin != failure.origin
+    ]
+
+
+def split_sweeps(sides: Sequence[Rows], failures: Iterable[Failure]) -> list[Rows]:
     """Split every row in which one cell holds different setups. Sides that will be compared are split alike."""
     varying: dict[RowKey, set[str]] = defaultdict(set)
     for rows in sides:
         for row, cells in rows.items():
             for cell in cells.values():
                 if len(cell) > 1:
-                    cell.sort(key=lambda result: result.time or "")  # stable, so source, file and line break ties
-                    varying[row] |= _varying({result.setup for result in cell})
+                    if all(result.time for result in cell):  # otherwise source, file and line give the order
+                        cell.sort(key=lambda result: result.time or "")
+                    # Sides are expected to differ in their builds, so a split by build would match nothing.
+                    varying[row] |= _varying({result.setup for result in cell}) - ({"build"} if sides[1:] else set())
+    for failure in failures:  # the value of a sweep that failed
+        for setup in {result.setup for rows in sides for result in rivals(rows, failure)}:
+            known = effective_settings(setup)
+            differing = {key for key, value in failure.setup.settings if known.get(key, value) != value}
+            varying[RowKey(failure.model.name or "", failure.model.badges)] |= differing
     split: list[Rows] = [{row: cells for row, cells in rows.items() if not varying.get(row)} for rows in sides]
     for row, keys in varying.items():
         if not keys:
@@ -83,27 +106,27 @@ def repeats_disagree(cell: Cell) -> bool:
     return max(speeds) - min(speeds) > REPEAT_TOLERANCE * min(speeds)
 
 
-def variant_value(setup: Setup, key: str) -> Value | None:
-    if key == "build":
-        return setup.build.label
-    return count_devices(setup) if key == "hardware" else effective_settings(setup).get(key)
-
-
 def _varying(setups: set[Setup]) -> set[str]:
     if len(setups) == 1:
         return set()
-    keys = {"build", *(key for setup in setups for key, _ in setup.settings)} - {"hardware"}
-    varying = {key for key in keys if len({variant_value(setup, key) for setup in setups} - {None}) > 1}
+    printed = {key for setup in setups for key, _ in setup.settings}
+    values: dict[str, Collection[object]] = {
+        key: {effective_settings(setup).get(key) for setup in setups} - {None} for key in printed
+    }
+    values["build"] = {setup.build.short for setup in setups} - {NO_BUILD}
+    values["hardware"] = {len(main_devices(setup.devices)) for setup in setups} - {0}
     hardware = {Setup(devices=setup.devices, cpu=setup.cpu) for setup in setups}
-    counts = {len(main_devices(setup.devices)) for setup in hardware} - {0}
-    if len(counts) > 1 or any(is_disjoint(*pair) for pair in combinations(hardware, 2)):
-        varying.add("hardware")
-    return varying
+    is_elsewhere = any(is_disjoint(*pair) for pair in combinations(hardware, 2))
+    return {key for key, found in values.items() if len(found) > 1 or (key == "hardware" and is_elsewhere)}
 
 
 def _variants(setups: set[Setup], keys: list[str]) -> dict[Setup, Variant]:
     """A setup that does not record a swept setting joins the one variant that it fits, else stands alone."""
-    own: dict[Setup, Variant] = {setup: tuple((key, variant_value(setup, key)) for key in keys) for setup in setups}
+    hardware = label_hardware(setups) if "hardware" in keys else {}
+    own: dict[Setup, Variant] = {}
+    for setup in setups:
+        values = {**effective_settings(setup), "build": setup.build.short.label, "hardware": hardware.get(setup)}
+        own[setup] = tuple((key, values.get(key)) for key in keys)
     complete = {variant for variant in own.values() if all(value is not None for _, value in variant)}
     for setup, variant in own.items():
         if variant not in complete:

@@ -1,14 +1,17 @@
 """What changed between two campaigns, cell by cell. The Changes view and `sitegen compare` both come from here."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
 
-from sitegen.dataset.assemble import Sheet
 from sitegen.dataset.cells import RowKey, Rows, split_sweeps
 from sitegen.dataset.gaps import Gaps, find_gaps
+from sitegen.dataset.hardware import is_disjoint, label_hardware
+from sitegen.dataset.matching import broken_files, with_names_of
 from sitegen.dataset.settings import differing_settings
-from sitegen.records import Failure, Result, Test
+from sitegen.dataset.sheets import Sheet
+from sitegen.records import Failure, Result, Setup, Test
 
 DEFAULT_THRESHOLD = 5.0  # percent
 STATUSES = ("slower", "newly_failing", "faster", "fixed", "unchanged", "added", "removed", "no_result")
@@ -28,20 +31,28 @@ class Change(NamedTuple):
 
     @property
     def differences(self) -> list[tuple[str, str, str]]:
-        return differing_settings(self.old.setup, self.new.setup) if self.old and self.new else []
+        return _differences(self.old.setup, self.new.setup) if self.old and self.new else []
+
+
+@lru_cache(maxsize=1024)
+def _differences(old: Setup, new: Setup) -> list[tuple[str, str, str]]:
+    hardware = label_hardware([old, new]) if is_disjoint(old, new) else None
+    return differing_settings(old, new) + ([("hardware", str(hardware[old]), str(hardware[new]))] if hardware else [])
 
 
 def compare_sheets(old: Sheet, new: Sheet, threshold: float = DEFAULT_THRESHOLD) -> list[Change]:
     """Return every cell of either side, by status, and within a status the biggest move first."""
-    old_rows, new_rows = split_sweeps([old.unsplit, new.unsplit])
+    old_rows, new_rows = split_sweeps(
+        [with_names_of(old.unsplit, new.unsplit), new.unsplit], old.failures + new.failures
+    )
     keys: dict[tuple[RowKey, str, Test], int] = {}
     sides = [
         _side(rows, find_gaps(rows, sheet.failures, [other]), keys)
         for sheet, rows, other in ((old, old_rows, new_rows), (new, new_rows, old_rows))
     ]
     cells = sides[0].add_suffix("_old").join(sides[1].add_suffix("_new"), how="outer")
-    _blame_same_file(cells, "old", "new", new.failures)
-    _blame_same_file(cells, "new", "old", old.failures)
+    _blame_same_file(cells, "old", "new", broken_files(new, old))
+    _blame_same_file(cells, "new", "old", broken_files(old, new))
 
     has_old, has_new = cells["tps_old"].notna(), cells["tps_new"].notna()
     move = cells["tps_new"] - cells["tps_old"]
@@ -96,9 +107,7 @@ def _side(rows: Rows, gaps: Gaps, keys: dict[tuple[RowKey, str, Test], int]) -> 
     return frame.astype({"tps": "float64", "sd": "float64"})
 
 
-def _blame_same_file(cells: pd.DataFrame, measured: str, other: str, failures: list[Failure]) -> None:
-    """A run that died early may not name its model or backend as its results did. Its file name still matches."""
-    kinds = {failure.origin.file: failure.kind for failure in failures}
+def _blame_same_file(cells: pd.DataFrame, measured: str, other: str, kinds: dict[str, str]) -> None:
     is_open = cells[f"tps_{measured}"].notna() & cells[f"tps_{other}"].isna() & cells[f"failure_{other}"].isna()
     for index, result in cells.loc[is_open, f"result_{measured}"].items():
         if result.origin.file in kinds:

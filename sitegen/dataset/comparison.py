@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sitegen.dataset.assemble import Dataset, Sheet
 from sitegen.dataset.compare import Change, compare_sheets, count_statuses
 from sitegen.dataset.export import markdown_table, markdown_text
 from sitegen.dataset.plain import format_speed, row_label
+from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.errors import SitegenError
 from sitegen.records import FAILURE_KINDS, Result
 
@@ -64,6 +64,8 @@ def _explain_mismatch(old: dict[str | None, Sheet], new: dict[str | None, Sheet]
     differing = [key for key in before if not before[key] & after[key]] or [k for k in before if before[k] != after[k]]
     lines = [f"  {key}: OLD has {some(before[key])}; NEW has {some(after[key])}" for key in differing]
     advice = "Name the logs alike, or pass -c with [rename] entries that make the names match."
+    if "machines" in differing:
+        advice = "Compare one machine's logs at a time, or label the machines of both sides in a sitegen.toml each."
     return "\n".join(["the two sides have no measured cell in common, so nothing can be compared.", *lines, advice])
 
 
@@ -103,13 +105,15 @@ def to_markdown(comparison: Comparison) -> str:
     ]
     rule = f"A cell counts as changed when it moves by more than {comparison.threshold:g}% and twice its spread."
     parts = ["## Benchmark comparison\n", f"**{', '.join(counts)}.** {rule}\n"]
-    if summary["no_result"]:
-        parts.append(f"{summary['no_result']} more cells failed with no result on the other side to compare.\n")
+
     differences = Counter(found for _, change in comparison.changes for found in change.differences)
     if differences:
         notes = (f"{key} {old} → {new} ({count} cells)" for (key, old, new), count in differences.most_common(10))
         parts.append(f"Settings differ: {markdown_text('; '.join(notes))}.\n")
     groups = {s.replace("_", " "): [pair for pair in comparison.changes if pair[1].status == s] for s in _LISTED}
+    groups["failing, with no old result"] = [
+        (machine, c) for machine, c in comparison.changes if c.status == "no_result" and c.new_failure
+    ]
     groups["within noise"] = [pair for pair in comparison.changes if pair[1].caveat == "within noise"]
     for title, pairs in groups.items():
         if pairs:

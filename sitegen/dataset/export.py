@@ -8,8 +8,8 @@ from operator import attrgetter
 from typing import Any
 
 from sitegen.dataset import schema
-from sitegen.dataset.assemble import Dataset
 from sitegen.dataset.plain import plain_sections
+from sitegen.dataset.sheets import Dataset
 from sitegen.records import SCHEMA_VERSION, Failure, Findings, Result
 
 _BATCH = 4096

@@ -17,9 +17,10 @@ _DEFAULT_TESTS = frozenset({Test(512, 0), Test(0, 128)})
 
 
 def find_gaps(rows: Rows, failures: Sequence[Failure], more_siblings: Sequence[Rows] = ()) -> Gaps:
-    siblings = _Siblings([rows, *more_siblings])
+    sides = [rows, *more_siblings]
+    siblings = _Siblings(sides)
     variants: dict[RowKey, list[RowKey]] = defaultdict(list)
-    for row in dict.fromkeys(row for side in (rows, *more_siblings) for row in side):
+    for row in dict.fromkeys(row for side in sides for row in side):
         variants[RowKey(row.model, row.badges)].append(row)
     gaps: Gaps = {}
 
@@ -39,12 +40,28 @@ def find_gaps(rows: Rows, failures: Sequence[Failure], more_siblings: Sequence[R
     for failure in failures:
         if failure.model.name and failure.backend.name:
             base = RowKey(failure.model.name, failure.model.badges)
-            tests = failure.planned or siblings.expected(base, failure)
-            for row in variants.get(base, [base]):
-                asked = dict(failure.setup.settings)
-                if all(asked.get(key, value) == value for key, value in row.variant):
-                    mark(row, failure.backend.name, tests, failure)
+            measured = {row: [key for side in sides for key in side.get(row, ())] for row in variants.get(base, [base])}
+            done = {test for row in measured for name, test in rows.get(row, ()) if name == failure.backend.name}
+            tests = frozenset(failure.planned or siblings.expected(base, failure, done))
+            for row in _failed_variants(failure, measured, rows):
+                # In a sweep, each row has tests of its own.
+                own = tests & {test for _, test in measured.get(row, ())} if row.variant else tests
+                mark(row, failure.backend.name, own or tests, failure)
     return gaps
+
+
+def _failed_variants(failure: Failure, measured: dict[RowKey, list[CellKey]], rows: Rows) -> list[RowKey]:
+    """Which rows of a sweep a failed run was after."""
+    asked, first = dict(failure.setup.settings), next(iter(measured))
+    fitting = [row for row in measured if all(asked.get(key, value) == value for key, value in row.variant)]
+    if not fitting:  # nothing finished with these settings
+        return [first._replace(variant=tuple((key, asked.get(key)) for key, _ in first.variant))]
+    if len(fitting) == 1:
+        return fitting
+    reached = [r for r in fitting if any(x.origin == failure.origin for cell in rows.get(r, {}).values() for x in cell)]
+    if reached:  # a run that got through several variants was sweeping, and was after the rest too
+        return reached if len(reached) == 1 else fitting
+    return [row for row in fitting if any(name == failure.backend.name for name, _ in measured[row])] or fitting
 
 
 class _Siblings:
@@ -85,15 +102,16 @@ class _Siblings:
                 return shape
         return frozenset()
 
-    def expected(self, row: RowKey, failure: Failure) -> _Shape:
+    def expected(self, row: RowKey, failure: Failure, done: set[Test]) -> _Shape:
+        """The usual tests of the model's runs, else of all runs. `done` has results on the failure's backend."""
         runs = self.runs(row.model)
         own = runs.get(failure.origin, (frozenset(), False))[0]
 
         def fits(shape: _Shape) -> bool:
             return shape > own and (failure.depth is None or any(test.depth == failure.depth for test in shape))
 
-        if near := {shape for shape, _ in runs.values() if fits(shape)}:
-            return frozenset().union(*near)
+        if near := Counter(run for run in runs.values() if fits(run[0])):
+            return max(near, key=lambda run: (not run[0] <= done, run[1], near[run], len(run[0])))[0]
         far = next((shape for shape, _ in self.common if fits(shape)), None)
         if far or failure.depth is None or any(test.depth == failure.depth for test in own):
             return far or frozenset()

@@ -37,10 +37,11 @@ def is_different(one: Device, other: Device) -> bool:
 
 
 def is_disjoint(one: Setup, other: Setup) -> bool:
-    """Whether two runs plainly share no hardware: by their GPUs if both list some, else by their CPUs."""
-    if one.devices and other.devices:
-        return all(is_different(a, b) for a in main_devices(one.devices) for b in main_devices(other.devices))
-    return bool(one.cpu and other.cpu and is_different(Device(one.cpu), Device(other.cpu)))
+    """Whether two runs were plainly on different computers: their CPUs differ, or they share no GPU."""
+    if one.cpu and other.cpu and is_different(Device(one.cpu), Device(other.cpu)):
+        return True
+    pairs = [(a, b) for a in main_devices(one.devices) for b in main_devices(other.devices)]
+    return bool(pairs) and all(is_different(a, b) for a, b in pairs)
 
 
 def describe_hardware(setups: Iterable[Setup]) -> list[str]:
@@ -72,7 +73,12 @@ def _name(device: Device) -> str:
     return f"{device.name} ({device.arch})" if device.arch and not signature(device.name) else device.name
 
 
-def count_devices(setup: Setup) -> str | None:
-    """`2 × Card X`, for telling apart runs that saw different devices."""
-    counts = Counter(device.name for device in main_devices(setup.devices))
-    return ", ".join(f"{count} × {name}" if count > 1 else name for name, count in counts.items()) or setup.cpu
+def label_hardware(setups: Collection[Setup]) -> dict[Setup, str | None]:
+    """`2 × Card X`, with the CPU where those differ: what tells apart runs on different hardware."""
+    names, has_cpus = name_hardware(setups), len({setup.cpu for setup in setups} - {None}) > 1
+    labels = {}
+    for setup, name in names.items():
+        count = len(main_devices(setup.devices))
+        devices = f"{count} × {name}" if count > 1 and " + " not in (name or "") else name
+        labels[setup] = ", ".join(filter(None, (devices, setup.cpu if has_cpus or not name else None))) or None
+    return labels

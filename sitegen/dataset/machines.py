@@ -6,19 +6,28 @@ from itertools import combinations
 
 from sitegen.dataset.hardware import describe_hardware, is_disjoint, main_devices, signature
 from sitegen.dataset.neighbours import label_by_neighbours
-from sitegen.records import Failure, Result, Setup
+from sitegen.records import Record, Setup
 
 UNKNOWN_MACHINE = "Unknown hardware"
 
+_VENDORS = {"metal": "apple", "cuda": "nvidia", "rocm": "amd"}
 
-def infer_machines(records: Sequence[Result | Failure], crowded: Iterable[list[Result]]) -> list[str] | None:
-    """Name a machine for every record, or for none. `crowded` are the cells that hold several results."""
+
+def infer_machines(records: Sequence[Record], crowded: Iterable[list[Record]]) -> list[str] | None:
+    """Name a machine for every record, or for none. `crowded` are the cells that hold several runs."""
     clashes = {frozenset(_hardware(result.setup) for result in cell) for cell in crowded}
     if not any(is_disjoint(*pair) for kinds in clashes for pair in combinations(kinds, 2)):
         return None
     names = _name_groups(list(dict.fromkeys(_hardware(record.setup) for record in records)))
     known = [(record, names.get(_hardware(record.setup))) for record in records]
-    return label_by_neighbours(known, UNKNOWN_MACHINE, must_agree=True)
+    return [name or UNKNOWN_MACHINE for name in label_by_neighbours(known, _can_run, must_agree=True)]
+
+
+def _can_run(record: Record, machine: str) -> bool:
+    """False where a backend is one vendor's and the machine is named for another's."""
+    backend, words = (record.backend.name or "").lower(), machine.lower()
+    needed = next((vendor for name, vendor in _VENDORS.items() if backend.startswith(name)), None)
+    return needed is None or needed in words or not any(vendor in words for vendor in _VENDORS.values())
 
 
 def _hardware(setup: Setup) -> Setup:
@@ -30,7 +39,7 @@ def _name_groups(kinds: list[Setup]) -> dict[Setup, str]:
     groups: list[list[Setup]] = []
     for kind in sorted((kind for kind in kinds if kind.devices or kind.cpu), key=_vagueness):
         fits = [group for group in groups if _fits(kind, group)]
-        same = [group for group in fits if describe_hardware(group) == describe_hardware([kind])]
+        same = [g for g in fits if describe_hardware(g) == describe_hardware([kind]) and g[0].cpu == kind.cpu]
         if same or len(fits) == 1:
             (same or fits)[0].append(kind)
         else:
@@ -39,20 +48,21 @@ def _name_groups(kinds: list[Setup]) -> dict[Setup, str]:
     for group in groups:
         named[" + ".join(describe_hardware(group))].append(group)
     return {
-        kind: name if index == 0 else f"{name} #{index + 1}"
+        kind: name if len(alike) == 1 else f"{name}, {next((k.cpu for k in group if k.cpu), f'#{index + 1}')}"
         for name, alike in named.items()
         for index, group in enumerate(alike)
         for kind in group
     }
 
 
-def _vagueness(kind: Setup) -> tuple[bool, bool, bool, int]:
+def _vagueness(kind: Setup) -> tuple[bool, bool, bool, int, bool]:
     devices = main_devices(kind.devices)
     signatures = {signature(device.name) for device in devices}
-    return not devices, not any(signatures), not any(device.arch for device in devices), -len(signatures)
+    return not devices, not any(signatures), not any(device.arch for device in devices), -len(signatures), not kind.cpu
 
 
 def _fits(kind: Setup, group: list[Setup]) -> bool:
     if kind.devices:
-        return not is_disjoint(kind, group[0])
+        cpus = (Setup(cpu=member.cpu) for member in group)
+        return not any(is_disjoint(kind, other) for other in (group[0], *cpus))
     return any(member.cpu and not is_disjoint(kind, member) for member in group)

@@ -3,25 +3,26 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from sitegen.records import Backend, Model
+from sitegen.records import NO_BUILD, Backend, Build, Model
 
 # Builds count tied embeddings differently, so one file can print somewhat different parameter counts.
 _SAME_FILE_RATIO = 1.35
 
 
-def separate_models(models: Iterable[Model]) -> dict[Model, Model]:
+def separate_models(sightings: Iterable[tuple[Model, Backend, Build]]) -> dict[Model, Model]:
     """Give new names to different models that share one. Only those that change are returned."""
-    by_name: dict[str, list[Model]] = defaultdict(list)
-    for model in models:
+    by_name: dict[str, dict[Model, set[tuple[Backend, Build]]]] = defaultdict(lambda: defaultdict(set))
+    for model, backend, build in sightings:
         if model.name and model.type:
-            by_name[model.name].append(model)
+            by_name[model.name][model] |= set() if build == NO_BUILD else {(backend, build)}
     renamed: dict[Model, Model] = {}
-    for name, alike in by_name.items():
+    for name, seen in by_name.items():
         groups: list[list[Model]] = []
-        for model in sorted(alike, key=lambda m: (-(m.params_b or 0), -(m.size_gib or 0), m.quant or "")):
-            group = next((group for group in groups if _is_same(group[0], model)), None)
-            if group:
-                group.append(model)
+        for model in sorted(seen, key=lambda m: (-(m.params_b or 0), -(m.size_gib or 0), m.quant or "", m.badges)):
+            for group in groups:
+                if all(_is_same(other, model, is_exact=bool(seen[other] & seen[model])) for other in group):
+                    group.append(model)
+                    break
             else:
                 groups.append([model])
         if len(groups) > 1:
@@ -29,10 +30,12 @@ def separate_models(models: Iterable[Model]) -> dict[Model, Model]:
     return renamed
 
 
-def _is_same(one: Model, other: Model) -> bool:
+def _is_same(one: Model, other: Model, *, is_exact: bool) -> bool:
+    """`is_exact` says that one build printed both on one backend, where one file always has one size."""
     pairs = [(a, b) for a, b in ((one.params_b, other.params_b), (one.size_gib, other.size_gib)) if a and b]
-    if one.name == one.type and other.name == other.type:  # named by the model cell alone
-        return all(a == b for a, b in pairs)
+    is_named_by_cell = one.name == one.type and other.name == other.type
+    if (is_exact or is_named_by_cell) and any(a != b for a, b in pairs):
+        return False
     is_same_quant = one.quant == other.quant or not (one.quant and other.quant)
     return is_same_quant and all(max(a, b) / min(a, b) < _SAME_FILE_RATIO for a, b in pairs)
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitegen.dataset.assemble import Dataset, Sheet
 from sitegen.dataset.cells import Cell, RowKey
+from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.records import FAILURE_KINDS, Failure, Result, Test
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from sitegen.dataset.hardware import is_disjoint
 from sitegen.records import NO_BUILD, Result
 
 # The form that prints more stands first, and is the one that is kept.
@@ -40,10 +41,10 @@ def _is_twin(full: Result, other: Result) -> bool:
     if full.time and other.time and full.time != other.time:
         return False
     settings = dict(full.setup.settings)
-    builds = {full.setup.build, other.setup.build} - {NO_BUILD}
+    builds = {full.setup.build.short, other.setup.build.short} - {NO_BUILD}
     if len(builds) > 1 or any(settings.get(key, value) != value for key, value in other.setup.settings):
         return False
-    return _may_be_one_run(full, other)
+    return not is_disjoint(full.setup, other.setup) and _may_be_one_run(full, other)
 
 
 def _may_be_one_run(full: Result, other: Result) -> bool:

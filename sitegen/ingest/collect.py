@@ -31,6 +31,7 @@ class Place(NamedTuple):
 
     naming: Naming
     paths: tuple[Path, ...]
+    exclude: Sequence[str] = ()
 
 
 @dataclass
@@ -43,7 +44,6 @@ class ReadCache:
 def collect(
     places: Sequence[Place],
     *,
-    exclude: Sequence[str] = (),
     ignore: Collection[str] = (),
     cache: ReadCache | None = None,
     progress: Progress | None = None,
@@ -52,7 +52,9 @@ def collect(
     previous = cache.entries if cache else {}
     if cache:
         cache.entries = {}
-    for naming, paths in places:
+    # Where one source lies inside another, its files are its own.
+    ignore = {*ignore, *(str(path) for place in places for path in place.paths)}
+    for naming, paths, exclude in places:
         found = Findings()
         files = _list_files(naming, paths, exclude, ignore, found)
         if files or not found.sources:

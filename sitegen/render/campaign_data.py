@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from sitegen.dataset.assemble import Machine, Sheet
 from sitegen.dataset.cells import RowKey
+from sitegen.dataset.sheets import Machine, Sheet
 from sitegen.records import Model, Test
 from sitegen.render.hashed import HashedFiles
 from sitegen.render.sheet_data import Numbering, describe_row, describe_test

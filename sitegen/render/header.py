@@ -4,8 +4,8 @@ from collections.abc import Collection
 from datetime import date
 
 from sitegen.config import Config, MachineConfig
-from sitegen.dataset.assemble import Dataset, Sheet
 from sitegen.dataset.hardware import describe_hardware
+from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.project import Project
 from sitegen.records import Setup
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sitegen.dataset.assemble import Dataset
+from sitegen.dataset.sheets import Dataset
 from sitegen.project import Project
 from sitegen.records import BADGES, FAILURE_KINDS
 from sitegen.render.campaign_data import changes_data, history_files

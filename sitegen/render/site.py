@@ -10,8 +10,8 @@ import jinja2
 from markupsafe import Markup
 
 from sitegen.config import Config
-from sitegen.dataset.assemble import Dataset
 from sitegen.dataset.plain import plain_sections
+from sitegen.dataset.sheets import Dataset
 from sitegen.errors import UsageError
 from sitegen.output import Put
 from sitegen.parallel import in_background

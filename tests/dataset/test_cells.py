@@ -138,3 +138,41 @@ def test_tags_come_from_file_names_legends_and_pairs(tmp_path):
         "vk-fast": ("fast",),
         "vk2-beta": (),
     }
+
+
+def test_the_value_of_a_sweep_that_failed_gets_its_row(tmp_path):
+    found = sheet(tmp_path, {"m__a__ub512.log": log(), "m__a__ub4096.log": OOM})
+    assert ([row.detail for row in found.rows], [row.detail for row in found.gaps]) == (
+        ["n_ubatch=512"],
+        ["n_ubatch=4096"],
+    )
+
+
+def test_a_run_that_died_in_one_variant_marks_only_that_one(tmp_path):
+    files = {
+        "m__a.log": log(n_ubatch=64) + log(n_ubatch=128),
+        "m__b.log": log({"pp512": 1}, n_ubatch=64, build=None) + OOM,
+    }
+    assert [row.detail for row in sheet(tmp_path, files).gaps] == ["n_ubatch=64"]
+
+
+def test_two_files_of_one_name_but_different_sizes_are_two_models(tmp_path):
+    assert len(sheet(tmp_path, {"1/m__a.log": log(), "2/m__a.log": log(size="3.90 GiB")}).rows) == 2
+
+
+def test_a_sweep_over_devices_goes_by_the_hardware_and_not_its_spelling(tmp_path):
+    card, generic = cuda_banner("Radeon RX 7900 XTX", "gfx1100"), cuda_banner("AMD Radeon Graphics", "gfx1100")
+    second = card.splitlines(keepends=True)[1].replace("Device 0", "Device 1")
+    files = {
+        "m__a.log": card + log({"pp512": 1}) + card + second + log({"pp512": 2}),
+        "m__b.log": generic + log({"pp512": 3}),
+    }
+    assert speeds(sheet(tmp_path, files)) == {
+        "hardware=Radeon RX 7900 XTX": {"a": [1], "b": [3]},
+        "hardware=2 × Radeon RX 7900 XTX": {"a": [2]},
+    }
+
+
+def test_repeats_warn_when_only_one_prints_a_setting_with_an_unknown_default(tmp_path):
+    (warning,) = dataset(write(tmp_path, {"a.log": log({"tg8": 5}) + log({"tg8": 5}, threads=4)})).records.warnings
+    assert "only some print n_threads" in warning.message

@@ -102,3 +102,44 @@ def test_the_two_r9700_campaigns():
         24.3,
         8.91,
     )
+
+
+def jsonl(*sizes, tps=10):
+    shared = {"model_filename": "otter.gguf", "model_type": "llama 7B Q4_0", "backends": "CUDA", "avg_ts": tps}
+    shared |= {"model_size": 3825065984, "model_n_params": 6738415616}
+    return "".join(json.dumps(shared | {"n_prompt": size}) + "\n" for size in sizes)
+
+
+@pytest.mark.parametrize(
+    ("left", "expected"),
+    [
+        (jsonl(64), {"unchanged": 3, "newly_failing": 1}),
+        ("", {"unchanged": 2, "newly_failing": 2}),
+        (jsonl(512), {"unchanged": 3, "removed": 1}),
+    ],
+)
+def test_a_killed_run_is_known_by_what_its_namesake_held(tmp_path, left, expected):
+    old = {"run.jsonl": jsonl(64, 512), "m__a.log": log()}
+    assert counts(compare(tmp_path, old, old | {"run.jsonl": left})) == expected
+
+
+def test_a_failure_that_both_sides_have_is_not_blamed_for_a_removed_cell(tmp_path):
+    assert counts(compare(tmp_path, {"run.log": log() + OOM}, {"run.log": log({"pp512": 1000}) + OOM}))["removed"] == 1
+
+
+@pytest.mark.parametrize("new", [jsonl(512, tps=5), log({"pp512": 5}) + log({"tg8": 1}, size="3.00 GiB")])
+def test_a_model_is_matched_by_its_type_and_size_under_another_name(tmp_path, new):
+    assert compare(tmp_path, {"a.log": log({"pp512": 10})}, {"b.log": new}).summary["slower"] == 1
+
+
+def test_a_rerun_on_another_build_still_matches(tmp_path):
+    new = {
+        "m__a.log": log({"tg8": 5}, build=7100) + log({"tg8": 5}, build=7101),
+        "sitegen.toml": '[[source]]\ncampaign="N"',
+    }
+    assert counts(compare(tmp_path, {"m__a.log": log({"tg8": 10})}, new)) == {"slower": 1}
+
+
+def test_different_hardware_is_noted(tmp_path):
+    sides = [{"m__a.log": cuda_banner(name) + log()} for name in ("RTX 3090", "RTX 3060")]
+    assert "hardware RTX 3090 → RTX 3060" in to_markdown(compare(tmp_path, *sides))

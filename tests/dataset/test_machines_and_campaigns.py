@@ -86,3 +86,39 @@ def test_the_r9700_logs_are_one_machine_with_two_campaigns():
     assert layout(shared("r9700/logs"), shared("r9700/earlier-logs")) == {
         None: [("6016d0bd4 (7285) + 22577583a (7312)", 1090, 175), ("2aa45ef9e (7423)", 1536, 42)]
     }
+
+
+OOM = "CUDA error: out of memory\n"
+
+
+def test_a_crash_in_the_newer_round_is_not_hidden_by_the_older_result(tmp_path):
+    old = {"nov/m__a.log": log(build=7000), "nov/m__b.log": log(build=7001)}
+    write(tmp_path, old | {"dec/m__a.log": log(build=7500), "dec/m__b.log": OOM})
+    assert layout(tmp_path)[None][-1] == ("abc7500 (7500)", 2, 1)
+
+
+def test_a_round_that_only_crashed_gives_a_warning(tmp_path):
+    (warning,) = dataset(write(tmp_path, {"nov/m__a.log": log(), "dec/m__a.log": OOM})).records.warnings
+    assert (warning.file, "show the results of nov/m__a.log" in warning.message) == ("dec/m__a.log", True)
+
+
+def test_a_failure_on_other_hardware_makes_another_machine(tmp_path):
+    write(tmp_path, {"1/m__a.log": cuda_banner("RTX 3090") + log(), "2/m__a.log": cuda_banner("RTX 3060") + OOM})
+    assert layout(tmp_path) == {"RTX 3090": [(None, 2, 0)], "RTX 3060": [(None, 0, 1)]}
+
+
+def test_a_run_does_not_join_a_machine_that_cannot_run_it(tmp_path):
+    files = {"1/a.log": cuda_banner("NVIDIA RTX 3090") + log(), "2/a.log": cuda_banner("NVIDIA RTX 3060") + log()}
+    assert "Unknown hardware" in layout(write(tmp_path, files | {"1/b.log": log(backend="Metal")}))
+
+
+def test_only_a_configuration_orders_sources(tmp_path):
+    config = '[[source]]\npath = "x"\n[[source]]\npath = "y"'
+    write(tmp_path, {"x/m__a.log": log(build=1), "y/m__a.log": log(build=0), "sitegen.toml": config})
+    assert dataset(tmp_path).machines[0].is_ordered
+    assert not dataset(tmp_path / "x", tmp_path / "y").machines[0].is_ordered
+
+
+def test_one_commit_at_two_lengths_is_one_build(tmp_path):
+    write(tmp_path, {"a.log": log(), "b.log": log().replace("abc7000", "abc7000ff")})
+    assert [len(sheet.rows) for sheet in dataset(tmp_path).sheets] == [1]

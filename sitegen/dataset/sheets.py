@@ -1,0 +1,49 @@
+"""The shape of a dataset: machines, their campaigns, and each campaign's cells."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sitegen.dataset.cells import Rows, split_sweeps
+from sitegen.dataset.gaps import Gaps, find_gaps
+from sitegen.records import Failure, Findings, Record, Result
+
+
+@dataclass
+class Sheet:
+    """One campaign of one machine: what a grid shows."""
+
+    machine: str | None
+    campaign: str | None
+    results: list[Result]
+    failures: list[Failure]
+    unsplit: Rows
+    unread_files: frozenset[str] = frozenset()  # of its sources: those that were skipped
+
+    @property
+    def records(self) -> list[Record]:
+        return [*self.results, *self.failures]
+
+    @cached_property
+    def rows(self) -> Rows:
+        return split_sweeps([self.unsplit], self.failures)[0]
+
+    @cached_property
+    def gaps(self) -> Gaps:
+        return find_gaps(self.rows, self.failures)
+
+
+@dataclass
+class Machine:
+    name: str | None
+    sheets: list[Sheet]  # oldest first
+    is_ordered: bool  # False when nothing shows which campaign is newer
+
+
+@dataclass
+class Dataset:
+    records: Findings
+    machines: list[Machine]
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [sheet for machine in self.machines for sheet in machine.sheets]
