@@ -131,7 +131,7 @@ function showFrame(context, offered) {
 function showDrawing(context, drawing, isMidGesture) {
   const { view } = context.state;
   const [toolbar, tables] = [byId("toolbar"), byId("tables")];
-  const isSameView = document.body.dataset.view === view;
+
   document.body.dataset.view = view;
   byId("stats-line").textContent = drawing.stats ?? countShown(context);
   byId("verdict").replaceChildren(...(view === "grid" ? verdict(context) : []).flatMap((part) => part || []));
@@ -142,7 +142,7 @@ function showDrawing(context, drawing, isMidGesture) {
   tables.tabIndex = view === "grid" ? 0 : -1;
   setChildren(tables, drawing.body);
   tables.removeAttribute("aria-busy");
-  if (!isSameView) tables.scrollTo(0, 0);
+
   drawing.mounted?.();
   dispatchEvent(new Event("drawn"));
 }

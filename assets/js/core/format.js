@@ -4,14 +4,16 @@ export const KIND_NAMES = { pp: "Prompt processing", tg: "Text generation", mixe
 
 export const SHORT_NAMES = { pp: "Prompts", tg: "Generation", mixed: "Mixed" };
 
-const collator = new Intl.Collator("en", { numeric: true });
-const whole = new Intl.NumberFormat("en-US");
+// Intl would do these two jobs, but starting it delays the first numbers noticeably.
+const sortKey = (/** @type {string} */ name) =>
+  name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0"));
 
 /** Orders numbers, and names with numbers in them, as people do. @param {string} a @param {string} b */
-export const byName = (a, b) => Number(a) - Number(b) || collator.compare(a, b);
+export const byName = (a, b) =>
+  Number(a) - Number(b) || Number(sortKey(a) > sortKey(b)) - Number(sortKey(a) < sortKey(b));
 
 /** @param {number} count */
-export const formatCount = (count) => whole.format(count);
+export const formatCount = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** @param {number} count @param {string} noun */
 export const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
