@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sitegen.ingest.formats.fields import is_result, make_row
@@ -11,8 +12,14 @@ from sitegen.ingest.redact import redact
 MAX_NESTING = 100
 MARK = "\0"  # stands where an object was; decoded text has no NULs of its own
 
-# Verbose logs quote the start of a chat template, whose `{%` and `{{` are never closed.
-_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|(?<!\{)\{(?![{%#])|[}\[\]]')
+_DULL = r'"(?!(?:avg_ts|stddev_ts|cpu_info|build_commit)")(?:[^"\\\n]++|\\.)*+"'
+# Members that say nothing about where a record lies make one token. Verbose logs quote the start of a chat template,
+# whose `{%` and `{{` are never closed.
+_TOKEN = re.compile(
+    rf'{_DULL}(?:(?:: ?(?:[-\d.]++,|true,|false,)?|,)\s*+{_DULL})++'
+    r'|"(?:[^"\\\n]++|\\.)*+"?|(?<!\{)\{(?![{%#])|[}\[\]]'
+)
+_MEMBER_START = re.compile(r',(?=\s*+")')
 _STRING = r'"((?:[^"\\\n]++|\\.)*+)"'
 _PAIR = re.compile(rf'"(\w{{1,60}})"\s*+:\s*+(?:{_STRING}|(\[[^\[\]]*+\])|([^\s,{{}}\[\]"]++))')
 _SPLIT_NUMBER = re.compile(r",\d|\s++[\d.]++\s*+[,}]")
@@ -95,7 +102,7 @@ def parse_record(record: JsonRecord, line: int, form: str) -> tuple[Row, str] | 
     """Return the row and its publishable text, or None for an object that is not llama-bench's."""
     if not record.is_whole:
         raise CutShortError("the JSON record stops before its closing brace")
-    text = redact(record.text)
+    text = ",".join(map(_redact_member, _MEMBER_START.split(record.text)))
     try:
         parsed: dict[str, Any] = json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=str)
     except ValueError:
@@ -104,13 +111,20 @@ def parse_record(record: JsonRecord, line: int, form: str) -> tuple[Row, str] | 
         return None
     samples = parsed.get("samples_ts", parsed.get("samples_ns"))
     fields = {
-        _UNPRINTABLE.sub("", key): _UNPRINTABLE.sub("", str(int(value) if isinstance(value, bool) else value))
+        _printable(key): _printable(value) if isinstance(value, str) else str(int(value))
         for key, value in parsed.items()
         if isinstance(value, str | bool)
     }
     if "avg_ts" not in fields or not is_result(fields):
         raise UnreadableError("the JSON record has no usable avg_ts or model")
     return make_row(fields, line, form, repetitions=len(samples) or None if isinstance(samples, list) else None), text
+
+
+_redact_member = lru_cache(maxsize=4096)(redact)  # most members are the same in every record
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def _salvage(text: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.records import NO_BUILD, Build, Device, Settings, Test, Value
@@ -126,6 +127,7 @@ def make_settings(printed: dict[str, str]) -> Settings:
     return tuple((key, _setting_value(key, text)) for key, text in sorted(named.items()) if key and text)
 
 
+@lru_cache(maxsize=4096)
 def _setting_value(key: str, text: str) -> Value:
     lowered = text.lower()
     if key in _TEXT_SETTINGS:
