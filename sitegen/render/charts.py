@@ -38,7 +38,7 @@ def _template(text: str, grid: str, paper: str, series: str) -> Any:
     axis = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "automargin": True, "title": title}
     return layout.Template(
         layout={
-            "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": text},
+            "font": {"family": "Inter, -apple-system, BlinkMacSystemFont, Segoe UI, Roboto, Arial, sans-serif", "size": 12, "color": text},
             "paper_bgcolor": paper,
             "plot_bgcolor": paper,
             "colorway": series.split(),
