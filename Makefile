@@ -18,8 +18,8 @@ lint: .venv/.installed-dev node_modules/.package-lock.json
 	npx biome ci --error-on-warnings && npx tsc
 
 format: .venv/.installed-dev node_modules/.package-lock.json
-	"$(BIN)/ruff" check --fix
 	"$(BIN)/ruff" format
+	"$(BIN)/ruff" check --fix
 	npx biome check --write && npx tsc
 
 bench: browser

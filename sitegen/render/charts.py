@@ -8,6 +8,7 @@ from typing import Any
 from sitegen.errors import SitegenError
 from sitegen.render.hashed import HashedFiles
 
+_FONTS = "Inter, -apple-system, BlinkMacSystemFont, Segoe UI, Roboto, Arial, sans-serif"
 # Text, grid, paper, and series colours that stay apart under colour blindness (after Okabe and Ito).
 _THEMES = {
     "light": ("#3d4654", "#e4e7ec", "#ffffff", "#0072b2 #d55e00 #009e73 #b8569a #b98300 #3fa4dc #5b4bb7 #667085"),
@@ -38,7 +39,7 @@ def _template(text: str, grid: str, paper: str, series: str) -> Any:
     axis = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "automargin": True, "title": title}
     return layout.Template(
         layout={
-            "font": {"family": "Inter, -apple-system, BlinkMacSystemFont, Segoe UI, Roboto, Arial, sans-serif", "size": 12, "color": text},
+            "font": {"family": _FONTS, "size": 12, "color": text},
             "paper_bgcolor": paper,
             "plot_bgcolor": paper,
             "colorway": series.split(),

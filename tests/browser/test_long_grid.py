@@ -1,4 +1,4 @@
-"""Past 1,500 cells only the rows near the screen are in the document. Everything else still covers them all."""
+"""Past 800 cells only the rows near the screen are in the document. Everything else still covers them all."""
 
 import pytest
 from playwright.sync_api import expect

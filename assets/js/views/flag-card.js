@@ -32,7 +32,10 @@ export function flagCard({ site }, title, table, pairs) {
 
   const sides = pairs.map((pair) => {
     const places = pair.map((name) => table.columns.findIndex(({ key }) => key === name)).filter((place) => place >= 0);
-    const lines = table.lines.map((line) => ({ ...line, cells: places.map((place) => line.cells[place]) }));
+    // Where both sides share one setup, as they mostly do, nothing differs.
+    const lines = table.lines
+      .filter(({ cells }) => cells[places[0]]?.setup !== cells[places[1]]?.setup)
+      .map((line) => ({ ...line, cells: places.map((place) => line.cells[place]) }));
     return { ...table, columns: places.map((place) => table.columns[place]), lines };
   });
   const differences = findDifferences(sides).map(formatDifference);

@@ -10,7 +10,7 @@ import { emptyState } from "../ui/widgets.js";
 import { makeTableView } from "./grid-table.js";
 
 /** Up to this many cells, every row is in the document, so the browser's find sees them all. */
-const WHOLE_UP_TO = 1500;
+const WHOLE_UP_TO = 800;
 
 /** @type {Map<string, ReturnType<typeof makeTableView>>} */
 const views = new Map();

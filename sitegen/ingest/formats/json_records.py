@@ -16,7 +16,7 @@ _DULL = r'"(?!(?:avg_ts|stddev_ts|cpu_info|build_commit)")(?:[^"\\\n]++|\\.)*+"'
 # Members that say nothing about where a record lies make one token. Verbose logs quote the start of a chat template,
 # whose `{%` and `{{` are never closed.
 _TOKEN = re.compile(
-    rf'{_DULL}(?:(?:: ?(?:[-\d.]++,|true,|false,)?|,)\s*+{_DULL})++'
+    rf"{_DULL}(?:(?:: ?(?:[-\d.]++,|true,|false,)?|,)\s*+{_DULL})++"
     r'|"(?:[^"\\\n]++|\\.)*+"?|(?<!\{)\{(?![{%#])|[}\[\]]'
 )
 _MEMBER_START = re.compile(r',(?=\s*+")')
