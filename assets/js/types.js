@@ -72,7 +72,7 @@
 /**
  * @typedef {RowData & {key: string}} Row
  * @typedef {"pp" | "tg" | "mixed"} Kind
- * @typedef {TestData & {kind: Kind, backends: Set<string>}} Test
+ * @typedef {TestData & {kind: Kind, backends: Set<string>}} Test The backends are known once `cellsAt` has run for its depth.
  * @typedef {{name: string, base: string, tags: string[]}} Backend
  *
  * @typedef {object} Cell
@@ -95,7 +95,7 @@
  * @property {Row[]} rows
  * @property {Backend[]} backends
  * @property {Test[]} tests
- * @property {Map<number, Cell[]>} cells By depth.
+ * @property {(depth: number) => Cell[]} cellsAt
  *
  * @typedef {object} Scope What the filters can choose from: one sheet, or one of each machine.
  * @property {Sheet[]} sheets

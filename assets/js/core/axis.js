@@ -34,7 +34,7 @@ const ordered = new WeakMap();
 export function sweepsByEffect(scope) {
   const known = ordered.get(scope);
   if (known) return known;
-  const cells = [...scope.sheets[0].cells.values()].flat().filter(({ tps }) => tps > 0);
+  const cells = scope.depths.flatMap(scope.sheets[0].cellsAt).filter(({ tps }) => tps > 0);
   const keys = [...scope.sweeps.keys()]
     .map((key) => ({ key, effect: isSize(key) ? Number.MAX_VALUE : effectOf(cells, key) }))
     .sort((a, b) => b.effect - a.effect)

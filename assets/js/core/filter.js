@@ -34,7 +34,7 @@ export function settingFilter(scope, state) {
     const value = state.options.get(`set.${key}`);
     return value ? [[key, value]] : [];
   });
-  return (cell) => chosen.every(([key, value]) => (settingOf(cell, key) ?? value) === value);
+  return (cell) => !chosen.length || chosen.every(([key, value]) => (settingOf(cell, key) ?? value) === value);
 }
 
 /** The cells of the models and settings chosen, on every backend. @param {Scope} scope @param {State} state
@@ -45,8 +45,10 @@ export function matchingCells(scope, state, depths) {
   const cells = [];
   for (const sheet of scope.sheets) {
     const rows = new Set(sheet.rows.filter(hasModel));
+    const isWhole = rows.size === sheet.rows.length;
     for (const depth of depths) {
-      for (const cell of sheet.cells.get(depth) ?? []) if (rows.has(cell.row) && hasSettings(cell)) cells.push(cell);
+      for (const cell of sheet.cellsAt(depth))
+        if ((isWhole || rows.has(cell.row)) && hasSettings(cell)) cells.push(cell);
     }
   }
   return cells;

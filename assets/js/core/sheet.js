@@ -35,8 +35,25 @@ export function makeSheet(data, machine, campaign) {
   const rows = data.rows.map(makeRow);
   const tests = data.tests.map(makeTest);
   const backends = data.backends.map(({ name, tags }) => ({ name, tags, base: tags.reduce(withoutTag, name) }));
+  /** @type {Map<number, Cell[]>} */
+  const made = new Map();
   /** @type {Sheet} */
-  const sheet = { machine, campaign, data, rows, backends, tests, cells: new Map(tests.map((t) => [t.depth, []])) };
+  const sheet = { machine, campaign, data, rows, backends, tests, cellsAt };
+
+  /** The first screen shows one depth, so the others wait until they are asked for. @param {number} depth */
+  function cellsAt(depth) {
+    const cells = made.get(depth) ?? makeCells(sheet, depth);
+    made.set(depth, cells);
+    return cells;
+  }
+  return sheet;
+}
+
+/** @param {Sheet} sheet @param {number} depth */
+function makeCells(sheet, depth) {
+  const { data, rows, backends, tests } = sheet;
+  /** @type {Cell[]} */
+  const cells = [];
 
   /** @param {number} row @param {number} backend @param {number} test @param {number} setup @param {number} index */
   function add(row, backend, test, setup, index) {
@@ -55,24 +72,26 @@ export function makeSheet(data, machine, campaign) {
       repeats: null,
     };
     cell.test.backends.add(cell.backend.name);
-    sheet.cells.get(cell.test.depth)?.push(cell);
+    cells.push(cell);
     return cell;
   }
 
   const [rowOf, backendOf, testOf, setupOf, speeds, spreads] = data.cells;
   const repeats = new Map(data.repeats.map(([index, count, disagree]) => [index, { count, disagree }]));
   speeds.forEach((tps, index) => {
+    if (tests[testOf[index]].depth !== depth) return;
     const cell = add(rowOf[index], backendOf[index], testOf[index], setupOf[index], index);
     cell.tps = tps;
     cell.sd = spreads[index];
     cell.repeats = repeats.get(index) ?? null;
   });
   for (const [row, backend, test, setup, failure, log] of data.gaps) {
+    if (tests[test].depth !== depth) continue;
     const cell = add(row, backend, test, setup, log);
     cell.failure = data.failures[failure] ?? null;
     cell.state = cell.failure && cell.failure.kind !== "incomplete" ? "failed" : "incomplete";
   }
-  return sheet;
+  return cells;
 }
 
 /** @param {Sheet[]} sheets @returns {Scope} */
