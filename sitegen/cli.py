@@ -55,18 +55,21 @@ def _takes_paths(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--source", "sources", multiple=True, metavar="NAME=PATH", help="Read one named source from PATH.")
     @wraps(command)
     def with_request(paths: tuple[str, ...], config: str | None, sources: tuple[str, ...], **options: Any) -> None:
+        from sitegen.config import CONFIG_NAME
         from sitegen.project import Request
 
         pairs = [source.partition("=") for source in sources]
         if not all(name and path for name, _, path in pairs):
             raise UsageError("--source takes NAME=PATH, such as --source december=logs.")
-        command(Request(paths, config, {name: os.path.expanduser(path) for name, _, path in pairs}), **options)
+        request = Request(paths, config, {name: os.path.expanduser(path) for name, _, path in pairs})
+        if request.config_path() is None and os.path.isfile(CONFIG_NAME):
+            _say(f"./{CONFIG_NAME} is not used, because PATHs were given. To use it, add -c {CONFIG_NAME}.", "note")
+        command(request, **options)
 
     return with_request
 
 
 def _read(request: "Request") -> tuple["Project", "Dataset"]:
-    from sitegen.config import CONFIG_NAME
     from sitegen.pipeline import read_dataset
     from sitegen.project import open_project
 
@@ -80,8 +83,6 @@ def _read(request: "Request") -> tuple["Project", "Dataset"]:
             click.echo(f"\rReading logs: {done:,} of {total:,}".ljust(50), nl=False, err=True)
 
     project = open_project(request)
-    if project.config_path is None and os.path.isfile(CONFIG_NAME):
-        _say(f"./{CONFIG_NAME} is not used, because PATHs were given. To use it, add -c {CONFIG_NAME}.", "note")
     dataset = read_dataset(project, progress=progress)
     if is_showing:
         click.echo("\r".ljust(51) + "\r", nl=False, err=True)

@@ -41,7 +41,7 @@ export const formatParams = (billions) =>
   billions < 1 ? `${Math.round(billions * 1000)}M` : `${billions.toFixed(1)}B`;
 
 /** @param {number} gib */
-export const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024)} MiB` : `${gib.toFixed(1)} GiB`);
+const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024)} MiB` : `${gib.toFixed(1)} GiB`);
 
 /** @param {[string, Value | null]} setting */
 export const formatSetting = ([key, value]) => `${key} ${value ?? "not recorded"}`;
