@@ -21,7 +21,7 @@ def shared(name):
     """A path in ../shared, which holds other people's logs and is not part of the project."""
     path = ROOT.parent / "shared" / name
     if not path.exists():
-        pytest.skip(f"needs ../shared/{name}, which is not ours to redistribute")
+        pytest.skip(f"needs ../shared/{name}, which is not part of the repository")
     return path
 
 
