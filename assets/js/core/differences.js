@@ -2,6 +2,7 @@
 
 /** @import {Setup, Table} from "../types.js" */
 import { byName } from "./format.js";
+import { keep } from "./keep.js";
 import { hasResult } from "./ranking.js";
 
 /** @typedef {{key: string, values: Map<string, Set<string>>}} Difference The columns in which each value occurs. */
@@ -31,7 +32,7 @@ export function findDifferences(tables) {
     for (const { cells } of table.lines) {
       // Most rows repeat one of a few combinations of setups.
       const setups = cells.map((cell) => (hasResult(cell) ? cell.setup : undefined));
-      const signature = setups.map((s) => numbers.get(s) ?? numbers.set(s, numbers.size).size - 1).join();
+      const signature = setups.map((s) => keep(numbers, s, () => numbers.size)).join();
       if (seen.has(signature)) continue;
       seen.add(signature);
       const known = setups.map((setup) => (setup ? knownOf(setup) : []));
@@ -39,9 +40,9 @@ export function findDifferences(tables) {
       known.forEach((entries, place) => {
         for (const [key, value, isDefault] of entries) {
           if (compared.includes(key) || !all.some((other) => other[0] === key && other[1] !== value)) continue;
-          const values = found.get(key) ?? new Map();
+          const values = keep(found, key, () => new Map());
           const text = isDefault ? value + DEFAULT : String(value);
-          found.set(key, values.set(text, (values.get(text) ?? new Set()).add(table.columns[place].key)));
+          keep(values, text, () => new Set()).add(table.columns[place].key);
         }
       });
     }

@@ -2,6 +2,7 @@
 
 /** @import {Cell, Column, Line, Table} from "../types.js" */
 import { formatCount, plural } from "./format.js";
+import { keep } from "./keep.js";
 
 const TIE_POINTS = 1;
 
@@ -41,9 +42,7 @@ const rankings = new WeakMap();
 
 /** @param {Table} table @returns {Ranking} */
 export function rank(table) {
-  const ranking = rankings.get(table) ?? computeRanking(table);
-  rankings.set(table, ranking);
-  return ranking;
+  return keep(rankings, table, () => computeRanking(table));
 }
 
 /** @param {Table} table @returns {Ranking} */

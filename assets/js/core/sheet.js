@@ -3,6 +3,7 @@
 /** @import {Backend, CampaignData, Cell, MachineData, Row, RowData, Scope, Sheet, SheetData} from "../types.js" */
 /** @import {Test, TestData} from "../types.js" */
 import { byName } from "./format.js";
+import { keep } from "./keep.js";
 
 /** From this many sizes of one kind of test on, the sizes are a sweep and share a table. */
 export const FOLD_FROM = 4;
@@ -42,9 +43,7 @@ export function makeSheet(data, machine, campaign) {
 
   /** The first screen shows one depth, so the others wait until they are asked for. @param {number} depth */
   function cellsAt(depth) {
-    const cells = made.get(depth) ?? makeCells(sheet, depth);
-    made.set(depth, cells);
-    return cells;
+    return keep(made, depth, () => makeCells(sheet, depth));
   }
   return sheet;
 }

@@ -32,11 +32,3 @@ export function setContent(element, subject, make) {
   shown.set(element, subject);
   element.replaceChildren(...h("div", {}, make()).childNodes);
 }
-
-/** The value kept under a key, made on first use. @template K, V @param {Map<K, V>} kept @param {K} key
- * @param {() => V} make */
-export function keep(kept, key, make) {
-  const value = kept.get(key) ?? make();
-  kept.set(key, value);
-  return value;
-}

@@ -4,10 +4,11 @@
 import { nextSort } from "../core/arrange.js";
 import { columnText } from "../core/axis.js";
 import { formatRow, formatTable, hasSpread } from "../core/format.js";
+import { keep } from "../core/keep.js";
 import { winners } from "../core/ranking.js";
 import { showPlace } from "../ui/details.js";
 import { h } from "../ui/dom.js";
-import { keep, setAttributes, setChildren, setContent } from "../ui/patch.js";
+import { setAttributes, setChildren, setContent } from "../ui/patch.js";
 import { modelName } from "../ui/widgets.js";
 import { showWinners } from "../ui/winners.js";
 

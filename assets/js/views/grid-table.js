@@ -3,9 +3,10 @@
 /** @import {Context, Table} from "../types.js" */
 /** @import {RowView} from "./grid-row.js" */
 import { formatTable, KIND_NAMES } from "../core/format.js";
+import { keep } from "../core/keep.js";
 import { keepTabStop, wireCellKeys } from "../ui/cell-keys.js";
 import { byId, h } from "../ui/dom.js";
-import { keep, setAttributes, setChildren } from "../ui/patch.js";
+import { setAttributes, setChildren } from "../ui/patch.js";
 import { rowWindow } from "../ui/row-window.js";
 import { chosenWidth, heading } from "./grid-heading.js";
 import { makeRowView } from "./grid-row.js";

@@ -3,9 +3,9 @@ import { arrange } from "../core/arrange.js";
 import { columnText } from "../core/axis.js";
 import { formatCell, listCells } from "../core/exports.js";
 import { formatRow, formatTable, KIND_NAMES } from "../core/format.js";
+import { keep } from "../core/keep.js";
 import { winners } from "../core/ranking.js";
 import { byId } from "../ui/dom.js";
-import { keep } from "../ui/patch.js";
 import { emptyState } from "../ui/widgets.js";
 import { makeTableView } from "./grid-table.js";
 

@@ -1,0 +1,12 @@
+/**
+ * The value kept under a key, made on first use.
+ * @template K, V
+ * @param {{get: (key: K) => V | undefined, set: (key: K, value: V) => unknown}} kept A Map or a WeakMap.
+ * @param {K} key
+ * @param {() => V} make
+ */
+export function keep(kept, key, make) {
+  const value = kept.get(key) ?? make();
+  kept.set(key, value);
+  return value;
+}
