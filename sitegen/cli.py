@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sitegen.errors import SitegenError, UsageError
+from sitegen.records import DEFAULT_THRESHOLD
 from sitegen.report import describe_files, describe_warnings, harmless, plural, summarize
 
 if TYPE_CHECKING:
@@ -193,9 +194,9 @@ def export(request: "Request", form: str | None, output: str) -> None:
 @click.option(
     "--threshold",
     type=click.FloatRange(0, 1e6),
-    default=5.0,
+    default=DEFAULT_THRESHOLD,
     metavar="PERCENT",
-    help="The smallest move that counts as a change.  [default: 5]",
+    help=f"The smallest move that counts as a change.  [default: {DEFAULT_THRESHOLD:g}]",
 )
 @click.option("--format", "form", type=click.Choice(["md", "json"]), default="md", show_default=True)
 @click.option("--fail-on-regression", is_flag=True, help="Exit with status 1 for a slower or newly failing cell.")

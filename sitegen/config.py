@@ -21,6 +21,7 @@ from pydantic_core import ErrorDetails
 from sitegen.errors import UsageError
 from sitegen.ingest.decode import decode_document
 from sitegen.ingest.labels import compile_pattern
+from sitegen.report import plural
 
 CONFIG_NAME = "sitegen.toml"
 
@@ -169,7 +170,7 @@ def load_config(path: Path) -> Config:
     except ValidationError as error:
         mistakes += [_explain(mistake) for mistake in error.errors()]
     if mistakes:
-        count = f"{len(mistakes)} mistake{'s' * (len(mistakes) > 1)}"
+        count = plural(len(mistakes), "mistake")
         raise UsageError("\n  ".join([f"{path}: {count} in the configuration:", *mistakes]))
     return config
 

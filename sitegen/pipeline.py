@@ -9,7 +9,7 @@ from sitegen.errors import NothingFoundError, SitegenError
 from sitegen.ingest.collect import Progress, ReadCache, collect
 from sitegen.project import Project, Request, open_project
 from sitegen.records import Notice
-from sitegen.report import describe_warnings
+from sitegen.report import describe_warnings, plural
 
 
 def read_dataset(project: Project, *, cache: ReadCache | None = None, progress: Progress | None = None) -> Dataset:
@@ -39,8 +39,8 @@ def require_usable(dataset: Dataset, *, strict: bool = False) -> None:
             "Point sitegen at saved output, such as that of: llama-bench -m model.gguf > run.log 2>&1"
         )
     if strict and records.warnings:
-        count = len(records.warnings)
-        raise SitegenError(f"{count} warning{'s' * (count > 1)} with --strict. Fix the input, or exclude those files.")
+        count = plural(len(records.warnings), "warning")
+        raise SitegenError(f"{count} with --strict. Fix the input, or exclude those files.")
 
 
 def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Dataset]:

@@ -12,6 +12,7 @@ Settings = tuple[tuple[str, Value], ...]  # sorted by key
 RunKey = tuple[str, str, int]  # source, file, first line
 
 SCHEMA_VERSION = 1
+DEFAULT_THRESHOLD = 5.0  # percent that a speed must move to count as changed
 FAILURE_KINDS = {
     "oom": "Out of memory",
     "load": "Model did not load",

@@ -72,8 +72,9 @@ def _relabel(
     replaced: dict[int, Record] = {}
     for sheet in sheets.values():
         crowded = _crowded(sheet) if getattr(sheet, label) is None else []
-        members = sheet.records if crowded else []
-        for record, name in zip(members, (crowded and infer(members, crowded)) or (), strict=False):
+        if not crowded or (names := infer(sheet.records, crowded)) is None:
+            continue
+        for record, name in zip(sheet.records, names, strict=True):
             change: dict[str, Any] = {label: name}
             replaced[id(record)] = record._replace(origin=record.origin._replace(**change))
     if replaced:

@@ -3,10 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
-from sitegen.dataset.hardware import is_disjoint, label_hardware, main_devices
+from sitegen.dataset.hardware import label_hardware, main_devices, spans_machines
 from sitegen.dataset.settings import effective_settings
 from sitegen.records import BADGES, NO_BUILD, Failure, Result, Setup, Test, Value
 
@@ -59,9 +58,13 @@ def crowded_cells(rows: Rows) -> list[Cell]:
     return [cell for cells in rows.values() for cell in cells.values() if len(cell) > 1]
 
 
+def failed_row(failure: Failure) -> RowKey:
+    return RowKey(failure.model.name or "", failure.model.badges)
+
+
 def rivals(unsplit: Rows, failure: Failure) -> list[Result]:
     """The results of other runs in the cells that a failed run was after."""
-    cells = unsplit.get(RowKey(failure.model.name or "", failure.model.badges), {})
+    cells = unsplit.get(failed_row(failure), {})
     return [
         result
         for (backend, test), cell in cells.items()
@@ -86,7 +89,7 @@ def split_sweeps(sides: Sequence[Rows], failures: Iterable[Failure]) -> list[Row
         for setup in {result.setup for rows in sides for result in rivals(rows, failure)}:
             known = effective_settings(setup)
             differing = {key for key, value in failure.setup.settings if known.get(key, value) != value}
-            varying[RowKey(failure.model.name or "", failure.model.badges)] |= differing
+            varying[failed_row(failure)] |= differing
     split: list[Rows] = [{row: cells for row, cells in rows.items() if not varying.get(row)} for rows in sides]
     for row, keys in varying.items():
         if not keys:
@@ -115,9 +118,8 @@ def _varying(setups: set[Setup]) -> set[str]:
     }
     values["build"] = {setup.build.short for setup in setups} - {NO_BUILD}
     values["hardware"] = {len(main_devices(setup.devices)) for setup in setups} - {0}
-    hardware = {Setup(devices=setup.devices, cpu=setup.cpu) for setup in setups}
-    is_elsewhere = any(is_disjoint(*pair) for pair in combinations(hardware, 2))
-    return {key for key, found in values.items() if len(found) > 1 or (key == "hardware" and is_elsewhere)}
+    varying = {key for key, found in values.items() if len(found) > 1}
+    return varying | {"hardware"} if spans_machines(setups) else varying
 
 
 def _variants(setups: set[Setup], keys: list[str]) -> dict[Setup, Variant]:

@@ -11,9 +11,8 @@ from sitegen.dataset.hardware import is_disjoint, label_hardware
 from sitegen.dataset.matching import broken_files, with_names_of
 from sitegen.dataset.settings import differing_settings
 from sitegen.dataset.sheets import Sheet
-from sitegen.records import Failure, Result, Setup, Test
+from sitegen.records import DEFAULT_THRESHOLD, Failure, Result, Setup, Test
 
-DEFAULT_THRESHOLD = 5.0  # percent
 STATUSES = ("slower", "newly_failing", "faster", "fixed", "unchanged", "added", "removed", "no_result")
 
 

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from sitegen.dataset.cells import CellKey, RowKey, Rows
+from sitegen.dataset.cells import CellKey, RowKey, Rows, failed_row
 from sitegen.records import NO_BUILD, Failure, Origin, Result, Test
 
 # A failure, or the last result of a run that stops with no build line.
@@ -39,7 +39,7 @@ def find_gaps(rows: Rows, failures: Sequence[Failure], more_siblings: Sequence[R
             mark(row, backend, siblings.finished_beyond(row, origin), last)
     for failure in failures:
         if failure.model.name and failure.backend.name:
-            base = RowKey(failure.model.name, failure.model.badges)
+            base = failed_row(failure)
             measured = {row: [key for side in sides for key in side.get(row, ())] for row in variants.get(base, [base])}
             done = {test for row in measured for name, test in rows.get(row, ()) if name == failure.backend.name}
             tests = frozenset(failure.planned or siblings.expected(base, failure, done))

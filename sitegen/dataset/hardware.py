@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import combinations
 
 from sitegen.records import Device, Setup
 
@@ -42,6 +43,15 @@ def is_disjoint(one: Setup, other: Setup) -> bool:
         return True
     pairs = [(a, b) for a in main_devices(one.devices) for b in main_devices(other.devices)]
     return bool(pairs) and all(is_different(a, b) for a, b in pairs)
+
+
+def only_hardware(setup: Setup) -> Setup:
+    return Setup(devices=setup.devices, cpu=setup.cpu)
+
+
+def spans_machines(setups: Iterable[Setup]) -> bool:
+    """Whether any two of these runs were plainly on different computers."""
+    return any(is_disjoint(*pair) for pair in combinations(set(map(only_hardware, setups)), 2))
 
 
 def describe_hardware(setups: Iterable[Setup]) -> list[str]:

@@ -2,9 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 
-from sitegen.dataset.hardware import describe_hardware, is_disjoint, main_devices, signature
+from sitegen.dataset.hardware import (
+    describe_hardware,
+    is_disjoint,
+    main_devices,
+    only_hardware,
+    signature,
+    spans_machines,
+)
 from sitegen.dataset.neighbours import label_by_neighbours
 from sitegen.records import Record, Setup
 
@@ -15,11 +21,11 @@ _VENDORS = {"metal": "apple", "cuda": "nvidia", "rocm": "amd"}
 
 def infer_machines(records: Sequence[Record], crowded: Iterable[list[Record]]) -> list[str] | None:
     """Name a machine for every record, or for none. `crowded` are the cells that hold several runs."""
-    clashes = {frozenset(_hardware(result.setup) for result in cell) for cell in crowded}
-    if not any(is_disjoint(*pair) for kinds in clashes for pair in combinations(kinds, 2)):
+    together = {frozenset(only_hardware(record.setup) for record in cell) for cell in crowded}
+    if not any(map(spans_machines, together)):
         return None
-    names = _name_groups(list(dict.fromkeys(_hardware(record.setup) for record in records)))
-    known = [(record, names.get(_hardware(record.setup))) for record in records]
+    names = _name_groups(list(dict.fromkeys(only_hardware(record.setup) for record in records)))
+    known = [(record, names.get(only_hardware(record.setup))) for record in records]
     return [name or UNKNOWN_MACHINE for name in label_by_neighbours(known, _can_run, must_agree=True)]
 
 
@@ -28,10 +34,6 @@ def _can_run(record: Record, machine: str) -> bool:
     backend, words = (record.backend.name or "").lower(), machine.lower()
     needed = next((vendor for name, vendor in _VENDORS.items() if backend.startswith(name)), None)
     return needed is None or needed in words or not any(vendor in words for vendor in _VENDORS.values())
-
-
-def _hardware(setup: Setup) -> Setup:
-    return Setup(devices=setup.devices, cpu=setup.cpu)
 
 
 def _name_groups(kinds: list[Setup]) -> dict[Setup, str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sitegen.dataset.cells import RowKey
 from sitegen.dataset.sheets import Machine, Sheet
-from sitegen.records import Model, Test
+from sitegen.records import DEFAULT_THRESHOLD, Model, Test
 from sitegen.render.hashed import HashedFiles
 from sitegen.render.sheet_data import Numbering, describe_row, describe_test
 
@@ -13,7 +13,7 @@ _POINTS_PER_FILE = 20_000
 
 
 def changes_data(old: Sheet, new: Sheet) -> dict[str, Any]:
-    from sitegen.dataset.compare import DEFAULT_THRESHOLD, compare_sheets  # pandas takes half a second to import
+    from sitegen.dataset.compare import compare_sheets  # pandas takes half a second to import
 
     rows, tests = Numbering[RowKey](), Numbering[Test]()
     models: dict[RowKey, Model] = {}
