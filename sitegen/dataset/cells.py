@@ -81,8 +81,7 @@ def split_sweeps(sides: Sequence[Rows], failures: Iterable[Failure]) -> list[Row
         for row, cells in rows.items():
             for cell in cells.values():
                 if len(cell) > 1:
-                    if all(result.time for result in cell):  # otherwise source, file and line give the order
-                        cell.sort(key=lambda result: result.time or "")
+                    _sort_oldest_first(cell)
                     # Sides are expected to differ in their builds, so a split by build would match nothing.
                     varying[row] |= _varying({result.setup for result in cell}) - ({"build"} if sides[1:] else set())
     for failure in failures:  # the value of a sweep that failed
@@ -107,6 +106,14 @@ def split_sweeps(sides: Sequence[Rows], failures: Iterable[Failure]) -> list[Row
 def repeats_disagree(cell: Cell) -> bool:
     speeds = [result.tps for result in cell]
     return max(speeds) - min(speeds) > REPEAT_TOLERANCE * min(speeds)
+
+
+def _sort_oldest_first(cell: Cell) -> None:
+    """By time where every result has one, then by source and file. Results come in the order of sources and lines."""
+    sources = {name: place for place, name in enumerate(dict.fromkeys(result.origin.source for result in cell))}
+    cell.sort(key=lambda result: (sources[result.origin.source], natural(result.origin.file)))
+    if all(result.time for result in cell):
+        cell.sort(key=lambda result: result.time or "")
 
 
 def _varying(setups: set[Setup]) -> set[str]:

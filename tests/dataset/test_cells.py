@@ -71,6 +71,14 @@ def test_the_latest_repeat_is_by_time_before_file_order(tmp_path):
     assert speeds(sheet(tmp_path, files)) == {"": {"CPU": [100, 101]}}
 
 
+def test_repeats_without_times_go_by_source_and_then_by_the_numbers_in_file_names(tmp_path):
+    files = {
+        name: log({"pp512": tps}) for name, tps in {"z/run9.log": 100, "z/run10.log": 101, "a/run1.log": 102}.items()
+    }
+    files["sitegen.toml"] = '[[source]]\npath = "z"\n[[source]]\npath = "a"'
+    assert speeds(sheet(tmp_path, files)) == {"": {"CUDA": [100, 101, 102]}}
+
+
 def test_different_builds_in_a_labelled_campaign_split_the_row(tmp_path):
     files = {"m__a.log": log(build=7000) + log(build=7100), "sitegen.toml": '[[source]]\ncampaign = "May"'}
     assert sorted(speeds(sheet(tmp_path, files))) == ["build=abc7000 (7000)", "build=abc7100 (7100)"]
