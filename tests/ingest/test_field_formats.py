@@ -119,3 +119,12 @@ def test_colour_codes_inside_a_json_string_are_dropped():
     assert (
         read(json.dumps(fields(Record()) | {"cpu_info": "\x1b[1mSome CPU\x1b[0m"})).results[0].setup.cpu == "Some CPU"
     )
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "jsonl", "sql"])
+@pytest.mark.parametrize("name", ["depth", "n_dpeth"])
+def test_a_renamed_depth_is_reported_and_never_read_as_depth_zero(form, name):
+    found = read(printed(form, [Record(), Record(depth=4096, tps=700.0)]).replace("n_depth", name))
+    assert rates(found) == [("pp512", 1000, 0.1)]
+    (skipped,) = found.skipped
+    assert f"{name!r} in place of n_depth" in skipped.reason

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from functools import lru_cache
 
 from sitegen.ingest.banners import devices_from_names
@@ -92,12 +93,20 @@ def _test(fields: Mapping[str, str]) -> Test:
     for key, count in counts.items():
         if key in fields and count is None:
             raise UnreadableError(f"{key} is empty, so the test is unknown")
+        if key not in fields and (near := _misspelling(key, tuple(fields))) and fields[near] not in ("", "0"):
+            raise UnreadableError(f"it has {near!r} in place of {key}, so the test is unknown")
     test = Test(*(count or 0 for count in counts.values()))
     if test.n_prompt or test.n_gen:
         return test
     if named is None:
         raise UnreadableError("neither n_prompt nor n_gen says which test this is")
     return named._replace(depth=test.depth)
+
+
+@lru_cache(maxsize=64)
+def _misspelling(key: str, keys: tuple[str, ...]) -> str | None:
+    """An absent count is read as 0, which would put a result in the wrong cell if its field was only renamed."""
+    return next(iter(get_close_matches(key, keys, n=1, cutoff=0.8)), None)
 
 
 def _count(fields: Mapping[str, str], key: str) -> int | None:
