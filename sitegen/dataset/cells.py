@@ -51,7 +51,10 @@ def group_rows(results: Iterable[Result]) -> Rows:
             cells[key].append(result)
         else:
             cells[key] = [result]
-    return {RowKey(*row): cells for row, cells in rows.items()}
+    grouped = {RowKey(*row): cells for row, cells in rows.items()}
+    for cell in crowded_cells(grouped):
+        _sort_oldest_first(cell)
+    return grouped
 
 
 def crowded_cells(rows: Rows) -> list[Cell]:
@@ -81,7 +84,6 @@ def split_sweeps(sides: Sequence[Rows], failures: Iterable[Failure]) -> list[Row
         for row, cells in rows.items():
             for cell in cells.values():
                 if len(cell) > 1:
-                    _sort_oldest_first(cell)
                     # Sides are expected to differ in their builds, so a split by build would match nothing.
                     varying[row] |= _varying({result.setup for result in cell}) - ({"build"} if sides[1:] else set())
     for failure in failures:  # the value of a sweep that failed

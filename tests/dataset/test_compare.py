@@ -143,3 +143,13 @@ def test_a_rerun_on_another_build_still_matches(tmp_path):
 def test_different_hardware_is_noted(tmp_path):
     sides = [{"m__a.log": cuda_banner(name) + log()} for name in ("RTX 3090", "RTX 3060")]
     assert "hardware RTX 3090 → RTX 3060" in to_markdown(compare(tmp_path, *sides))
+
+
+def test_repeats_of_one_time_go_by_source_here_as_in_the_grid(tmp_path):
+    def run(tps, day):
+        return json.dumps(json.loads(jsonl(512, tps=tps)) | {"test_time": f"2026-01-0{day}T00:00:00Z"}) + "\n"
+
+    config = '[[source]]\npath = "a"\n[[source]]\npath = "b"'
+    new = {"a/run.jsonl": run(101, 2), "b/run.jsonl": run(100, 1) + run(102, 2), "sitegen.toml": config}
+    ((_, change),) = compare(tmp_path, {"run.jsonl": run(100, 1)}, new).changes
+    assert change.new.tps == 102
