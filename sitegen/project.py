@@ -10,13 +10,11 @@ from typing import NamedTuple
 from sitegen.config import CONFIG_NAME, Config, SourceConfig, load_config
 from sitegen.errors import UsageError
 from sitegen.git_source import fetch_source
-from sitegen.ingest.collect import Place
+from sitegen.ingest.collect import STDIN, Place
 from sitegen.ingest.discover import printable
 from sitegen.ingest.labels import Naming
 from sitegen.records import Notice
 from sitegen.resources import SITE_MARKER
-
-STDIN = "-"
 
 
 @dataclass(frozen=True)

@@ -93,6 +93,10 @@ class Device(NamedTuple):
     memory_mib: int | None = None
     integrated: bool | None = None
 
+    @property
+    def arch_label(self) -> str | None:
+        return self.arch and self.arch.replace("cc ", "compute capability ")
+
 
 class Build(NamedTuple):
     commit: str | None = None

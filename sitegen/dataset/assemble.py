@@ -27,9 +27,7 @@ def assemble(findings: Findings, explained_tags: Collection[str], *, is_configur
         sheets.values(), key=lambda s: sources.positions.get((s.results or s.failures)[0].origin.source, 0)
     ):
         by_machine[sheet.machine][sheet.campaign] = sheet
-        if findings.skipped:
-            own = {record.origin.source for record in sheet.records}
-            sheet.unread_files = frozenset(skipped.file for skipped in findings.skipped if skipped.source in own)
+        sheet.unread_files = frozenset(skipped.file for skipped in findings.skipped if skipped.source in sheet.sources)
     machines = []
     for name, campaigns in by_machine.items():
         members = {campaign: sheet.records for campaign, sheet in campaigns.items()}

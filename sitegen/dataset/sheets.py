@@ -24,6 +24,10 @@ class Sheet:
         return [*self.results, *self.failures]
 
     @cached_property
+    def sources(self) -> set[str]:
+        return {record.origin.source for record in self.records}
+
+    @cached_property
     def rows(self) -> Rows:
         return split_sweeps([self.unsplit], self.failures)[0]
 

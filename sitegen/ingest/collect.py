@@ -11,12 +11,14 @@ from typing import NamedTuple, TypeVar
 
 from sitegen.ingest.decode import decode
 from sitegen.ingest.discover import File, printable, scan
-from sitegen.ingest.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, read_texts
+from sitegen.ingest.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, read_texts, unread_file
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.labels import Naming, file_stem
 from sitegen.ingest.saved import MAX_DATASET_BYTES, may_be_dataset, read_dataset
 from sitegen.parallel import can_fork, in_background
-from sitegen.records import Failure, Findings, Result, Skipped, Source
+from sitegen.records import Failure, Findings, Result, Source
+
+STDIN = "-"
 
 _PARALLEL_FROM = 2000  # files
 _BATCH = 250
@@ -75,26 +77,24 @@ def _list_files(
     naming: Naming, paths: Sequence[Path], exclude: Sequence[str], ignore: Collection[str], findings: Findings
 ) -> list[File]:
     """Return the logs that are left to read. Standard input and exported datasets are read on the way."""
-    files = []
+    files: list[File] = []
     for path in paths:
-        if str(path) != "-" and path.is_dir():
+        if str(path) != STDIN and path.is_dir():
             files += scan(path, exclude, ignore)
             continue
-        name = "stdin" if str(path) == "-" else printable(path.name)
+        name = "stdin" if str(path) == STDIN else printable(path.name)
         try:
             if not _read_directly(path, name, naming, findings):
                 files.append(File(name, str(path), is_named=True))
-        except OSError as error:
-            findings.lose(Skipped(naming.source, name, None, f"cannot be read: {error.strerror}. Check the file."))
-        except UnreadableError as error:
-            findings.lose(Skipped(naming.source, name, None, str(error)))
+        except (OSError, UnreadableError) as error:
+            findings.lose(unread_file(naming, name, error))
     return sorted(files)
 
 
 def _read_directly(path: Path, name: str, naming: Naming, findings: Findings) -> bool:
     """Read an exported dataset, or a stream that can be read only once. False for an ordinary file."""
-    is_stream = str(path) == "-" or not path.is_file()
-    with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as stream:
+    is_stream = str(path) == STDIN or not path.is_file()
+    with nullcontext(sys.stdin.buffer) if str(path) == STDIN else path.open("rb") as stream:
         data = stream.read(HEAD_BYTES)
         is_dataset = may_be_dataset(data)
         if not is_dataset and not is_stream:

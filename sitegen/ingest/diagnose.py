@@ -202,9 +202,9 @@ def find_symptom(line: str, *, is_output: bool) -> Symptom | None:
 
 
 def make_hint(symptom: Symptom, devices: Iterable[Device]) -> str:
-    archs = sorted({device.arch for device in devices if device.arch})
+    archs = sorted({device.arch_label for device in devices if device.arch_label})
     versions = {version for gfx, version in _GFX_OVERRIDES.items() for arch in archs if re.fullmatch(gfx, arch)}
     return symptom.pattern.hint.format(
-        arch=" or ".join(arch.replace("cc ", "compute capability ") for arch in archs) or "this GPU",
+        arch=" or ".join(archs) or "this GPU",
         override=f" Or try HSA_OVERRIDE_GFX_VERSION={versions.pop()}." if len(versions) == 1 else "",
     )

@@ -23,8 +23,8 @@ class File(NamedTuple):
     is_named: bool = False  # given directly, not found in a folder
 
 
-def scan(root: Path, exclude: Sequence[str], ignore: Collection[str]) -> list[File]:
-    """List a folder's files in a fixed order.
+def scan(root: Path, exclude: Sequence[str], ignore: Collection[str]) -> Iterator[File]:
+    """Find a folder's files, in no particular order.
 
     Passes over hidden entries, built sites, Python environments, links that lead outside, what `exclude` matches,
     and the absolute paths in `ignore`.
@@ -32,7 +32,7 @@ def scan(root: Path, exclude: Sequence[str], ignore: Collection[str]) -> list[Fi
     patterns = [
         compile_pattern(glob.strip("/") if "/" in glob.strip("/") else f"**/{glob.strip('/')}") for glob in exclude
     ]
-    return sorted(_walk(str(root.resolve()), patterns, ignore))
+    return _walk(str(root.resolve()), patterns, ignore)
 
 
 def printable(name: str) -> str:

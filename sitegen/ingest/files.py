@@ -28,10 +28,8 @@ def read_group(files: Sequence[File], naming: Naming, findings: Findings) -> Non
     for file in files:
         try:
             data = _load(file, naming, findings)
-        except OSError as error:
-            findings.lose(Skipped(naming.source, file.name, None, f"cannot be read: {error.strerror}. Check the file."))
-        except UnreadableError as error:
-            findings.lose(Skipped(naming.source, file.name, None, str(error)))
+        except (OSError, UnreadableError) as error:
+            findings.lose(unread_file(naming, file.name, error))
         else:
             if data is not None:
                 texts.append((file.name, decode(data)))
@@ -55,6 +53,11 @@ def read_texts(texts: Sequence[tuple[str, str]], naming: Naming, findings: Findi
         if found and labels.misses_pattern and not any(run.is_explained for run in found):
             message = f"the path does not match the pattern {naming.pattern!r}, so its names come from the log."
             findings.warnings.append(Notice(f"{message} Change the pattern, or exclude the file.", naming.source, name))
+
+
+def unread_file(naming: Naming, name: str, error: OSError | UnreadableError) -> Skipped:
+    reason = f"cannot be read: {error.strerror}. Check the file." if isinstance(error, OSError) else str(error)
+    return Skipped(naming.source, name, None, reason)
 
 
 def check_size(size: int) -> None:

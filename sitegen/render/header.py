@@ -40,10 +40,8 @@ def default_title(dataset: Dataset) -> str:
 
 
 def _captured(project: Project, sheet: Sheet) -> str | None:
-    if project.captured:
-        sources = {record.origin.source for record in sheet.records}
-        if stated := dict.fromkeys(text for name, text in project.captured.items() if name in sources):
-            return ", ".join(stated)
+    if stated := dict.fromkeys(text for name, text in project.captured.items() if name in sheet.sources):
+        return ", ".join(stated)
     days = sorted({result.time[:10] for result in sheet.results if result.time})
     return project.config.captured or " to ".join(dict.fromkeys(map(_day, days[:1] + days[-1:]))) or None
 

@@ -72,8 +72,7 @@ def unread_input(dataset: Dataset, sheet: Sheet) -> list[tuple[str, str]]:
     lost = [skipped for skipped in dataset.records.skipped if (skipped.source, skipped.file, skipped.line) in warned]
     if not lost:
         return []
-    own = {record.origin.source for record in sheet.records}
-    foreign = {record.origin.source for other in dataset.sheets for record in other.records} - own
+    foreign = {source for other in dataset.sheets for source in other.sources} - sheet.sources
     found = [(f"{s.file}:{s.line}" if s.line else s.file, s.reason) for s in lost if s.source not in foreign]
     return found[:_MOST_UNREAD]
 
@@ -126,6 +125,6 @@ def _setup(setup: Setup, hardware: str | None, printed_anywhere: set[str]) -> di
 
 def _device(device: Device) -> str:
     memory = device.memory_mib and f"{device.memory_mib / 1024:.1f} GiB"
-    arch = device.arch and device.arch.replace("cc ", "compute capability ")
-    facts = ", ".join(filter(None, (arch, device.driver, memory or "", "integrated" if device.integrated else "")))
+    parts = device.arch_label, device.driver, memory or "", "integrated" if device.integrated else ""
+    facts = ", ".join(filter(None, parts))
     return f"{device.name} ({facts})" if facts else device.name

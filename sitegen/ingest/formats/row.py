@@ -143,12 +143,11 @@ def _setting_value(key: str, text: str) -> Value:
     return int(number) if number.is_integer() else number
 
 
-def gib(size: float, unit: float) -> float:
+def gib(size_bytes: float) -> float:
     """Round a size as the Markdown table does, so that a model has one size in every format."""
-    size_bytes = size * unit
     return round(size_bytes / 2**30, 2) if size_bytes >= 2**30 else round(round(size_bytes / 2**20, 2) / 1024, 5)
 
 
-def billions(count: float, unit: float) -> float:
+def billions(count: float) -> float:
     """Round a parameter count as the Markdown table does."""
-    return round(count * unit / 1e9, 2 if count * unit >= 1e9 else 5)
+    return round(count / 1e9, 2 if count >= 1e9 else 5)

@@ -266,4 +266,4 @@ def _quantity(cell: str | None, pattern: re.Pattern[str]) -> float | None:
     if not match:
         return None
     convert = gib if pattern is _SIZE_CELL else billions
-    return convert(parse_number(match[1]), _UNITS[match[2].lower()])
+    return convert(parse_number(match[1]) * _UNITS[match[2].lower()])
