@@ -2,6 +2,7 @@
 
 /** @import {Cell, Scope, State} from "../types.js" */
 import { settingOf } from "./filter.js";
+import { keep } from "./keep.js";
 import { groupBy, isSize } from "./sheet.js";
 
 /** @param {string} axis */
@@ -31,16 +32,15 @@ const ordered = new WeakMap();
 
 /** The swept settings, starting with the one that moves speed most. Test sizes come before all, since there are
  * always many of them and they would multiply the rows. @param {Scope} scope */
-export function sweepsByEffect(scope) {
-  const known = ordered.get(scope);
-  if (known) return known;
+export const sweepsByEffect = (scope) => keep(ordered, scope, () => orderSweeps(scope));
+
+/** @param {Scope} scope */
+function orderSweeps(scope) {
   const cells = scope.depths.flatMap(scope.sheets[0].cellsAt).filter(({ tps }) => tps > 0);
-  const keys = [...scope.sweeps.keys()]
+  return [...scope.sweeps.keys()]
     .map((key) => ({ key, effect: isSize(key) ? Number.MAX_VALUE : effectOf(cells, key) }))
     .sort((a, b) => b.effect - a.effect)
     .map(({ key }) => key);
-  ordered.set(scope, keys);
-  return keys;
 }
 
 /** The mean logarithm of fastest over slowest, among cells that differ only in this setting.

@@ -1,9 +1,8 @@
 // The reader's filters, which every view follows.
 
 /** @import {Cell, Failure, Row, Scope, Sheet, State, Test} from "../types.js" */
+import { NOT_RECORDED } from "./format.js";
 import { isSize, SIZE_KEYS } from "./sheet.js";
-
-export const NOT_RECORDED = "not recorded";
 
 /** @param {State} state @returns {(row: Pick<Row, "model" | "quant" | "params">) => boolean} */
 export function modelFilter(state) {

@@ -4,6 +4,8 @@ export const KIND_NAMES = { pp: "Prompt processing", tg: "Text generation", mixe
 
 export const SHORT_NAMES = { pp: "Prompts", tg: "Generation", mixed: "Mixed" };
 
+export const NOT_RECORDED = "not recorded";
+
 // Intl would do these two jobs, but starting it delays the first numbers noticeably.
 const sortKey = (/** @type {string} */ name) =>
   name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0"));
@@ -44,7 +46,7 @@ export const formatParams = (billions) =>
 const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024)} MiB` : `${gib.toFixed(1)} GiB`);
 
 /** @param {[string, Value | null]} setting */
-export const formatSetting = ([key, value]) => `${key} ${value ?? "not recorded"}`;
+export const formatSetting = ([key, value]) => `${key} ${value ?? NOT_RECORDED}`;
 
 /** @param {Row} row */
 export const formatRowFacts = (row) =>

@@ -2,6 +2,7 @@
 
 /** @import {Change, Column, Context, Row, SiteData} from "../types.js" */
 /** @import {Child} from "./dom.js" */
+import { shownBackends } from "../core/filter.js";
 import { formatCount, formatRowFacts, formatSetting } from "../core/format.js";
 import { resetChange } from "../core/state.js";
 import { h } from "./dom.js";
@@ -88,7 +89,7 @@ export const dialogLink = (key, onclick, text, tone = "") =>
 /** @param {Context} context */
 export function emptyState(context, advice = "") {
   const { scope, state } = context;
-  const hasBackends = scope.backends.some(({ name }) => !state.hide.includes(name));
+  const hasBackends = shownBackends(scope, state).length > 0;
   const [title, text, label, change] = hasBackends
     ? [
         "Nothing matches these filters",

@@ -1,7 +1,7 @@
 /** @import {Cell} from "../../types.js" */
 /** @import {Figure, Look} from "./look.js" */
-import { NOT_RECORDED, settingOf } from "../filter.js";
-import { byName, formatRow, formatSetting, formatTest } from "../format.js";
+import { settingOf } from "../filter.js";
+import { byName, formatRow, formatSetting, formatTest, NOT_RECORDED } from "../format.js";
 import { hasResult } from "../ranking.js";
 import { groupBy, isSize } from "../sheet.js";
 import { DASHES, hover, plain, SPEED_AXIS, series } from "./look.js";
