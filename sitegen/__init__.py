@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sitegen.errors import SitegenError
 
 if TYPE_CHECKING:
-    from sitegen.dataset.frames import Tables
+    from sitegen.export.frames import Tables
 
 __all__ = ["SitegenError", "build", "load"]
 
@@ -21,9 +21,9 @@ def load(*paths: str | os.PathLike[str], config: str | os.PathLike[str] | None =
     Input that may hold numbers but could not be read gives a `UserWarning`. Raises `SitegenError` for a wrong path
     or configuration, and when nothing usable is found.
     """
-    from sitegen.dataset.frames import make_tables
+    from sitegen.export.frames import make_tables
     from sitegen.pipeline import read_quietly
-    from sitegen.project import Request
+    from sitegen.sources.project import Request
 
     return make_tables(read_quietly(Request(paths, config))[1].records)
 
@@ -37,8 +37,8 @@ def build(
     """Build the site, as `sitegen build` does, and return its folder."""
     from sitegen.output import write_site
     from sitegen.pipeline import read_quietly
-    from sitegen.project import Request
     from sitegen.render.site import render_site
+    from sitegen.sources.project import Request
 
     project, dataset = read_quietly(Request(paths, config), strict=strict)
     return write_site(lambda put: render_site(project, dataset, put), Path(output))

@@ -22,7 +22,7 @@ from sitegen.report import describe_files, describe_warnings, harmless, plural, 
 
 if TYPE_CHECKING:
     from sitegen.dataset.sheets import Dataset
-    from sitegen.project import Project, Request
+    from sitegen.sources.project import Project, Request
 
 _config_option = click.option("-c", "--config", metavar="CONFIG", help="Use this sitegen.toml.")
 _strict_option = click.option("--strict", is_flag=True, help="Exit with status 1 if there is any warning.")
@@ -57,7 +57,7 @@ def _takes_paths(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_request(paths: tuple[str, ...], config: str | None, sources: tuple[str, ...], **options: Any) -> None:
         from sitegen.config import CONFIG_NAME
-        from sitegen.project import Request
+        from sitegen.sources.project import Request
 
         pairs = [source.partition("=") for source in sources]
         if not all(name and path for name, _, path in pairs):
@@ -72,7 +72,7 @@ def _takes_paths(command: Callable[..., None]) -> Callable[..., None]:
 
 def _read(request: "Request") -> tuple["Project", "Dataset"]:
     from sitegen.pipeline import read_dataset
-    from sitegen.project import open_project
+    from sitegen.sources.project import open_project
 
     gc.disable()  # Records hold no cycles and live until exit, so collecting would only cost time.
     started, is_showing = time.monotonic(), False
@@ -169,7 +169,7 @@ def export(request: "Request", form: str | None, output: str) -> None:
     Example:
       sitegen export logs --format csv -o results.csv
     """
-    from sitegen.dataset.export import csv_chunks, json_chunks, markdown_chunks
+    from sitegen.export.writers import csv_chunks, json_chunks, markdown_chunks
     from sitegen.output import write_file
     from sitegen.pipeline import is_input
 
@@ -207,8 +207,8 @@ def compare(old: str, new: str, config: str | None, threshold: float, form: str,
     Example:
       sitegen compare baseline/results.json logs --fail-on-regression
     """
-    from sitegen.dataset.comparison import compare_datasets, to_json, to_markdown
-    from sitegen.project import Request
+    from sitegen.compare.report import compare_datasets, to_json, to_markdown
+    from sitegen.sources.project import Request
 
     if math.isnan(threshold):
         raise UsageError("--threshold must be a number.")

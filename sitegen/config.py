@@ -19,8 +19,8 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from sitegen.errors import UsageError
-from sitegen.ingest.decode import decode_document
-from sitegen.ingest.labels import compile_pattern
+from sitegen.ingest.naming.labels import compile_pattern
+from sitegen.ingest.text.decode import decode_document
 from sitegen.report import plural
 
 CONFIG_NAME = "sitegen.toml"

@@ -6,10 +6,10 @@ from pathlib import Path
 from sitegen.dataset.assemble import assemble
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import NothingFoundError, SitegenError
-from sitegen.ingest.collect import Progress, ReadCache, collect
-from sitegen.project import Project, Request, open_project
 from sitegen.records import Notice
 from sitegen.report import describe_warnings, plural
+from sitegen.sources.collect import Progress, ReadCache, collect
+from sitegen.sources.project import Project, Request, open_project
 
 
 def read_dataset(project: Project, *, cache: ReadCache | None = None, progress: Progress | None = None) -> Dataset:

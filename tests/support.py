@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from sitegen.dataset.export import json_chunks
+from sitegen.export.writers import json_chunks
 from sitegen.pipeline import read_dataset
-from sitegen.project import Request, open_project
+from sitegen.sources.project import Request, open_project
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -11,10 +11,10 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from sitegen.ingest.collect import ReadCache
 from sitegen.pipeline import read_dataset
 from sitegen.preview.watcher import Watcher
-from sitegen.project import Request, open_project
+from sitegen.sources.collect import ReadCache
+from sitegen.sources.project import Request, open_project
 from tests.support import log, sitegen, write
 
 expect.set_options(timeout=20_000)

@@ -1,1 +1,1 @@
-"""The normalized dataset: duplicates, machines, campaigns, cells, comparison and export."""
+"""Records in, a dataset out: every record in its sheet and cell."""

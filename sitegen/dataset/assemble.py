@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from sitegen.dataset.campaigns import SourceOrder, infer_campaigns, order_campaigns
 from sitegen.dataset.cells import crowded_cells, group_rows, rivals
-from sitegen.dataset.doubts import find_doubts
-from sitegen.dataset.machines import infer_machines
-from sitegen.dataset.names import separate_models, tag_backends
+from sitegen.dataset.infer.campaigns import SourceOrder, infer_campaigns, order_campaigns
+from sitegen.dataset.infer.duplicates import merge_twins
+from sitegen.dataset.infer.machines import infer_machines
+from sitegen.dataset.infer.names import separate_models, tag_backends
 from sitegen.dataset.sheets import Dataset, Machine, Sheet
-from sitegen.dataset.twins import merge_twins
+from sitegen.dataset.warnings import find_doubts
 from sitegen.records import Failure, Findings, Record, Result
 
 

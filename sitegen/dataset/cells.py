@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sitegen.dataset.hardware import label_hardware, main_devices, spans_machines
-from sitegen.dataset.settings import effective_settings
+from sitegen.identity.hardware import label_hardware, main_devices, spans_machines
+from sitegen.identity.settings import effective_settings
 from sitegen.records import BADGES, NO_BUILD, Failure, Result, Setup, Test, Value
 
 Variant = tuple[tuple[str, Value | None], ...]  # the settings that vary in a row; None where not recorded

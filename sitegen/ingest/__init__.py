@@ -1,1 +1,1 @@
-"""Files in, records out."""
+"""Bytes in, records out, with no I/O."""

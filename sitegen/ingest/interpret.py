@@ -1,9 +1,9 @@
 """A run becomes records: its results, at most one failure, its warnings and its publishable text."""
 
-from sitegen.ingest.describe import Describer
-from sitegen.ingest.ending import find_failure
-from sitegen.ingest.labels import Labels, Naming
-from sitegen.ingest.run import Run
+from sitegen.ingest.failures import find_failure
+from sitegen.ingest.naming.describe import Describer
+from sitegen.ingest.naming.labels import Labels, Naming
+from sitegen.ingest.runs.run import Run
 from sitegen.records import (
     Findings,
     Notice,

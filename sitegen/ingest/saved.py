@@ -8,10 +8,10 @@ import re
 import zlib
 from typing import Any
 
-from sitegen.ingest.decode import decode_document
 from sitegen.ingest.formats.row import UnreadableError, make_settings, parse_test
-from sitegen.ingest.labels import Naming
-from sitegen.ingest.redact import redact
+from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.text.decode import decode_document
+from sitegen.ingest.text.redact import redact
 from sitegen.records import (
     FAILURE_KINDS,
     SCHEMA_VERSION,

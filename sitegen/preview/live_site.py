@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from sitegen.dataset.export import csv_chunks, json_chunks
 from sitegen.errors import SitegenError
-from sitegen.ingest.collect import ReadCache
+from sitegen.export.writers import csv_chunks, json_chunks
 from sitegen.pipeline import read_dataset
-from sitegen.project import Project, Request, open_project
 from sitegen.render.site import Pages
 from sitegen.report import describe_warnings, summarize
 from sitegen.resources import ASSETS, TEMPLATES
+from sitegen.sources.collect import ReadCache
+from sitegen.sources.project import Project, Request, open_project
 
 Say = Callable[[str, str], None]  # message, and "", "warning" or "error"
 

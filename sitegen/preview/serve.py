@@ -5,11 +5,11 @@ import webbrowser
 from contextlib import ExitStack, suppress
 
 from sitegen.errors import UsageError
-from sitegen.ingest.collect import STDIN
 from sitegen.preview.live_site import LiveSite, Say
 from sitegen.preview.server import Server
 from sitegen.preview.watcher import Watcher
-from sitegen.project import Request
+from sitegen.sources.collect import STDIN
+from sitegen.sources.project import Request
 
 
 def serve(request: Request, host: str, port: int, say: Say, *, open_browser: bool) -> None:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.ingest.decode import decode_document
+from sitegen.ingest.text.decode import decode_document
 from sitegen.render.hashed import HashedFiles
 from sitegen.render.linker import link
 from sitegen.resources import ASSETS

@@ -13,7 +13,7 @@ _POINTS_PER_FILE = 20_000
 
 
 def changes_data(old: Sheet, new: Sheet) -> dict[str, Any]:
-    from sitegen.dataset.compare import compare_sheets  # pandas takes half a second to import
+    from sitegen.compare.changes import compare_sheets  # pandas takes half a second to import
 
     rows, tests = Numbering[RowKey](), Numbering[Test]()
     models: dict[RowKey, Model] = {}

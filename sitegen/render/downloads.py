@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator
 
-from sitegen.dataset.export import csv_chunks, json_chunks
+from sitegen.export.writers import csv_chunks, json_chunks
 from sitegen.records import Findings
 
 GZIP_PAST_BYTES = 50_000_000

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from datetime import date
 
 from sitegen.config import Config, MachineConfig
-from sitegen.dataset.hardware import describe_hardware
 from sitegen.dataset.sheets import Dataset, Sheet
-from sitegen.project import Project
+from sitegen.identity.hardware import describe_hardware
 from sitegen.records import Setup
+from sitegen.sources.project import Project
 
 _MOST_NAMES = 3
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

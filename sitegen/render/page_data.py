@@ -3,7 +3,6 @@
 from typing import Any
 
 from sitegen.dataset.sheets import Dataset
-from sitegen.project import Project
 from sitegen.records import BADGES, FAILURE_KINDS
 from sitegen.render.campaign_data import changes_data, history_files
 from sitegen.render.charts import chart_files
@@ -11,6 +10,7 @@ from sitegen.render.hashed import HashedFiles
 from sitegen.render.header import machine_config, sheet_facts
 from sitegen.render.logs import LogStore
 from sitegen.render.sheet_data import DETAILS_PER_FILE, sheet_data, unread_input
+from sitegen.sources.project import Project
 
 
 def page_data(project: Project, dataset: Dataset, hashed: HashedFiles) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import markdown
 import nh3
 from markupsafe import Markup
 
-from sitegen.ingest.decode import decode_document
+from sitegen.ingest.text.decode import decode_document
 from sitegen.render.hashed import HashedFiles
 
 _IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"})

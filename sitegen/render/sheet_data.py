@@ -3,11 +3,11 @@
 from collections.abc import Collection, Hashable
 from typing import Any, TypeVar
 
-from sitegen.dataset.architectures import family, is_known_dense
 from sitegen.dataset.cells import UNKNOWN_BACKEND, RowKey, repeats_disagree
-from sitegen.dataset.hardware import name_hardware
-from sitegen.dataset.settings import effective_settings
 from sitegen.dataset.sheets import Dataset, Sheet
+from sitegen.identity.hardware import name_hardware
+from sitegen.identity.models import family, is_known_dense
+from sitegen.identity.settings import effective_settings
 from sitegen.records import Device, Failure, Model, Setup, Test
 from sitegen.render.hashed import HashedFiles
 from sitegen.render.logs import LogStore

@@ -10,12 +10,11 @@ import jinja2
 from markupsafe import Markup
 
 from sitegen.config import Config
-from sitegen.dataset.plain import plain_sections
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import UsageError
+from sitegen.export.text_tables import plain_sections
 from sitegen.output import Put
 from sitegen.parallel import in_background
-from sitegen.project import Project
 from sitegen.records import Findings
 from sitegen.render.assets import add_assets
 from sitegen.render.downloads import download_files
@@ -25,6 +24,7 @@ from sitegen.render.page_data import page_data
 from sitegen.render.prose import Prose
 from sitegen.report import summarize
 from sitegen.resources import TEMPLATES
+from sitegen.sources.project import Project
 
 _PARALLEL_FROM = 4000  # results
 POLICY = (

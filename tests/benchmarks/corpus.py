@@ -4,7 +4,7 @@ import random
 import re
 from itertools import count
 
-from sitegen.ingest.decode import decode, is_binary
+from sitegen.ingest.text.decode import decode, is_binary
 
 RATE = re.compile(r"(\d+\.\d+) ± (\d+\.\d+)")
 _JSON_RATE = re.compile(r'(?<="avg_ts": )\d+\.\d+')

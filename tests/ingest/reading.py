@@ -3,11 +3,11 @@
 import json
 from typing import NamedTuple
 
-from sitegen.dataset.twins import merge_twins
-from sitegen.ingest.decode import decode
-from sitegen.ingest.files import read_texts
-from sitegen.ingest.labels import Naming
+from sitegen.dataset.infer.duplicates import merge_twins
+from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.text.decode import decode
 from sitegen.records import Findings
+from sitegen.sources.files import read_texts
 
 FORMATS = ("md", "csv", "json", "jsonl", "sql")
 ERAS = (2023, 2024, 2026)

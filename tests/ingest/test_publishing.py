@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from sitegen.ingest.redact import redact
+from sitegen.ingest.text.redact import redact
 from tests.ingest.reading import FORMATS, Record, printed, published, read
 from tests.support import cuda_banner, exported, log, write
 

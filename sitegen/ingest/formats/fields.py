@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import lru_cache
 
-from sitegen.ingest.banners import devices_from_names
+from sitegen.ingest.formats.banners import devices_from_names
 from sitegen.ingest.formats.row import (
     Facts,
     Row,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sitegen.ingest.formats.fields import is_result, make_row
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.redact import redact
+from sitegen.ingest.text.redact import redact
 
 MAX_NESTING = 100
 MARK = "\0"  # stands where an object was; decoded text has no NULs of its own

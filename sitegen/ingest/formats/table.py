@@ -17,7 +17,7 @@ from sitegen.ingest.formats.row import (
     parse_rate,
     parse_test,
 )
-from sitegen.ingest.redact import redact
+from sitegen.ingest.text.redact import redact
 
 Columns = tuple[str, ...]
 

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sitegen.dataset.compare import Change, compare_sheets, count_statuses
-from sitegen.dataset.export import markdown_table, markdown_text
-from sitegen.dataset.plain import format_speed, row_label
+from sitegen.compare.changes import Change, compare_sheets, count_statuses
 from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.errors import SitegenError
+from sitegen.export.text_tables import format_speed, row_label
+from sitegen.export.writers import markdown_table, markdown_text
 from sitegen.records import FAILURE_KINDS, Result
 
 _MOST_ROWS = 30  # for each status; a comment on GitHub holds 65,536 characters

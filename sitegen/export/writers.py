@@ -7,9 +7,9 @@ from json.encoder import encode_basestring
 from operator import attrgetter
 from typing import Any
 
-from sitegen.dataset import schema
-from sitegen.dataset.plain import plain_sections
 from sitegen.dataset.sheets import Dataset
+from sitegen.export import schema
+from sitegen.export.text_tables import plain_sections
 from sitegen.records import SCHEMA_VERSION, Failure, Findings, Result
 
 _BATCH = 4096

@@ -3,17 +3,17 @@
 import os
 from collections.abc import Sequence
 
-from sitegen.ingest.companions import join_companions
-from sitegen.ingest.decode import decode, is_archive, is_binary
-from sitegen.ingest.discover import LINK_OUTSIDE, LINK_UNREAD, File
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
-from sitegen.ingest.labels import Naming, label_file
-from sitegen.ingest.run import Run
-from sitegen.ingest.run_builder import Remark
+from sitegen.ingest.naming.labels import Naming, label_file
+from sitegen.ingest.runs.companions import join_companions
+from sitegen.ingest.runs.run import Run
+from sitegen.ingest.runs.run_builder import Remark
+from sitegen.ingest.runs.splitter import split_runs
 from sitegen.ingest.saved import is_dataset_text
-from sitegen.ingest.splitter import split_runs
+from sitegen.ingest.text.decode import decode, is_archive, is_binary
 from sitegen.records import Findings, Notice, Skipped
+from sitegen.sources.discover import LINK_OUTSIDE, LINK_UNREAD, File
 
 MAX_FILE_BYTES = 64 * 2**20
 HEAD_BYTES = 8192

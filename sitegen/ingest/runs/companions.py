@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from sitegen.ingest.run import Run
+from sitegen.ingest.runs.run import Run
 from sitegen.records import NO_BUILD
 
 

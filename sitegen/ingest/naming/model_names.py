@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from sitegen.ingest.formats.row import Facts, Row
-from sitegen.ingest.labels import clean_model_name
-from sitegen.ingest.quants import quant_in_cell, quant_in_name
-from sitegen.ingest.run import Run
+from sitegen.ingest.naming.labels import clean_model_name
+from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
+from sitegen.ingest.runs.run import Run
 
 Identity = tuple[str | None, float | None, float | None]
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from sitegen.compare.matching import broken_files, with_names_of
 from sitegen.dataset.cells import RowKey, Rows, split_sweeps
 from sitegen.dataset.gaps import Gaps, find_gaps
-from sitegen.dataset.hardware import is_disjoint, label_hardware
-from sitegen.dataset.matching import broken_files, with_names_of
-from sitegen.dataset.settings import differing_settings
 from sitegen.dataset.sheets import Sheet
+from sitegen.identity.hardware import is_disjoint, label_hardware
+from sitegen.identity.settings import differing_settings
 from sitegen.records import DEFAULT_THRESHOLD, Failure, Result, Setup, Test
 
 STATUSES = ("slower", "newly_failing", "faster", "fixed", "unchanged", "added", "removed", "no_result")

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.ingest.backend_names import gpu_backends, loaded_backends, name_backend
 from sitegen.ingest.formats.row import Facts
-from sitegen.ingest.labels import Labels, Naming
-from sitegen.ingest.model_names import files_of_rows, identity, name_from_path
-from sitegen.ingest.quants import quant_in_cell, quant_in_name
-from sitegen.ingest.run import Run
+from sitegen.ingest.naming.backend_names import gpu_backends, loaded_backends, name_backend
+from sitegen.ingest.naming.labels import Labels, Naming
+from sitegen.ingest.naming.model_names import files_of_rows, identity, name_from_path
+from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
+from sitegen.ingest.runs.run import Run
 from sitegen.records import (
     NO_BUILD,
     Backend,

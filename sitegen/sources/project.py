@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from sitegen.config import CONFIG_NAME, Config, SourceConfig, load_config
 from sitegen.errors import UsageError
-from sitegen.git_source import fetch_source
-from sitegen.ingest.collect import STDIN, Place
-from sitegen.ingest.discover import printable
-from sitegen.ingest.labels import Naming
+from sitegen.ingest.naming.labels import Naming
 from sitegen.records import Notice
 from sitegen.resources import SITE_MARKER
+from sitegen.sources.collect import STDIN, Place
+from sitegen.sources.discover import printable
+from sitegen.sources.git_source import fetch_source
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.ingest.labels import compile_pattern
+from sitegen.ingest.naming.labels import compile_pattern
 from sitegen.resources import SITE_MARKER
 
 LINK_OUTSIDE = "a link that leads outside the source. To read its target, name that as a PATH."

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sitegen.ingest.formats import csv_rows, table
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.run import Run
+from sitegen.ingest.runs.run import Run
 from sitegen.records import NO_BUILD
 
 

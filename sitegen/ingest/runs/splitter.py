@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 
-from sitegen.ingest.banners import Banner
-from sitegen.ingest.diagnose import Symptom
 from sitegen.ingest.formats import csv_rows, json_records, lookalikes, sql_rows, table
+from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.fields import is_result
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.lines import MAX_LINE, Line, classify
-from sitegen.ingest.run import Run
-from sitegen.ingest.run_builder import Remark, RunBuilder, move_builds_down
-from sitegen.ingest.unwrap import unwrap
+from sitegen.ingest.runs.diagnose import Symptom
+from sitegen.ingest.runs.lines import MAX_LINE, Line, classify
+from sitegen.ingest.runs.run import Run
+from sitegen.ingest.runs.run_builder import Remark, RunBuilder, move_builds_down
+from sitegen.ingest.runs.unwrap import unwrap
 
 _RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d|, stddev_ts\))""")
 _MOST_GLUED = 50  # pieces of output on one line

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from sitegen.ingest.files import MAX_FILE_BYTES
+from sitegen.sources.files import MAX_FILE_BYTES
 from tests.ingest.reading import PAIR_RATES, printed, rates, read
 from tests.support import dataset, log, sitegen, write
 

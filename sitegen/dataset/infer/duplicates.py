@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sitegen.dataset.hardware import is_disjoint
+from sitegen.identity.hardware import is_disjoint
 from sitegen.records import NO_BUILD, Result
 
 # The form that prints more stands first, and is the one that is kept.

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sitegen.dataset import schema
+from sitegen.export import schema
 from sitegen.records import Failure, Findings, Result
 
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from sitegen.errors import SitegenError
-from sitegen.git_source import cache_folder
+from sitegen.sources.git_source import cache_folder
 from tests.support import ROOT, dataset, git, log, shared, sitegen, write
 
 

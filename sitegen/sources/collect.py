@@ -9,14 +9,14 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from sitegen.ingest.decode import decode
-from sitegen.ingest.discover import File, printable, scan
-from sitegen.ingest.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, read_texts, unread_file
 from sitegen.ingest.formats.row import UnreadableError
-from sitegen.ingest.labels import Naming, file_stem
+from sitegen.ingest.naming.labels import Naming, file_stem
 from sitegen.ingest.saved import MAX_DATASET_BYTES, may_be_dataset, read_dataset
+from sitegen.ingest.text.decode import decode
 from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Result, Source
+from sitegen.sources.discover import File, printable, scan
+from sitegen.sources.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, read_texts, unread_file
 
 STDIN = "-"
 

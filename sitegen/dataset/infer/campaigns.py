@@ -6,8 +6,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from sitegen.dataset.cells import natural
-from sitegen.dataset.neighbours import label_by_neighbours
-from sitegen.dataset.settings import upstream_number
+from sitegen.dataset.infer.neighbours import label_by_neighbours
+from sitegen.identity.settings import upstream_number
 from sitegen.records import NO_BUILD, Build, Record, Result, Source
 
 _Key = TypeVar("_Key", bound=Hashable)

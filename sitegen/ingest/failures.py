@@ -1,11 +1,11 @@
 """The failure of a run that did not end well."""
 
-from sitegen.ingest.describe import Describer
-from sitegen.ingest.diagnose import INCOMPLETE_HINT, make_hint
 from sitegen.ingest.formats.row import Row
-from sitegen.ingest.labels import Labels
-from sitegen.ingest.model_names import file_of_failure
-from sitegen.ingest.run import Run
+from sitegen.ingest.naming.describe import Describer
+from sitegen.ingest.naming.labels import Labels
+from sitegen.ingest.naming.model_names import file_of_failure
+from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
+from sitegen.ingest.runs.run import Run
 from sitegen.records import (
     Failure,
     Origin,

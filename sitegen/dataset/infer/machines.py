@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from sitegen.dataset.hardware import (
+from sitegen.dataset.infer.neighbours import label_by_neighbours
+from sitegen.identity.hardware import (
     describe_hardware,
     is_disjoint,
     main_devices,
@@ -11,7 +12,6 @@ from sitegen.dataset.hardware import (
     signature,
     spans_machines,
 )
-from sitegen.dataset.neighbours import label_by_neighbours
 from sitegen.records import Record, Setup
 
 UNKNOWN_MACHINE = "Unknown hardware"

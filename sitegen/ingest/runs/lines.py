@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sitegen.ingest.banners import parse_banner
-from sitegen.ingest.command import parse_command
-from sitegen.ingest.diagnose import find_symptom
 from sitegen.ingest.formats import csv_rows, lookalikes, sql_rows, table
-from sitegen.ingest.redact import redact
+from sitegen.ingest.formats.banners import parse_banner
+from sitegen.ingest.runs.command import parse_command
+from sitegen.ingest.runs.diagnose import find_symptom
+from sitegen.ingest.text.redact import redact
 from sitegen.records import Build
 
 MAX_LINE = 8192  # characters; JSON is lifted out before this applies

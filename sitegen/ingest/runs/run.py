@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from sitegen.ingest.command import Command
-from sitegen.ingest.diagnose import Symptom
 from sitegen.ingest.formats.row import Row
+from sitegen.ingest.runs.command import Command
+from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.records import NO_BUILD, Build, Device
 
 

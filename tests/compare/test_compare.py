@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sitegen.dataset.comparison import compare_datasets, to_json, to_markdown
+from sitegen.compare.report import compare_datasets, to_json, to_markdown
 from sitegen.errors import SitegenError
 from tests.support import cuda_banner, dataset, log, shared, sitegen, write
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sitegen.dataset.cells import Cell, crowded_cells, repeats_disagree, rivals
-from sitegen.dataset.settings import effective_settings
 from sitegen.dataset.sheets import Machine, Sheet
+from sitegen.identity.settings import effective_settings
 from sitegen.records import Notice, Record, Result
 
 

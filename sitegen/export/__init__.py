@@ -1,0 +1,1 @@
+"""A dataset as JSON, CSV, Markdown and DataFrames."""

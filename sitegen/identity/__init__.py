@@ -1,0 +1,1 @@
+"""What counts as the same model, run, hardware and settings."""

@@ -1,0 +1,1 @@
+"""Text into runs. Only here may a `Run` change."""

@@ -1,0 +1,1 @@
+"""Bytes into text, and text into what may be published."""
