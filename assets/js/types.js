@@ -39,7 +39,7 @@
  * @typedef {object} RowData
  * @property {string} model
  * @property {string[]} badges
- * @property {[string, Value | null][]} variant The swept settings that set this row apart.
+ * @property {[string, Value | null][]} sweep The swept settings that set this row apart.
  * @property {string | null} quant
  * @property {string} family
  * @property {number | null} params In billions.

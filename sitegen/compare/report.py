@@ -80,7 +80,7 @@ def to_json(comparison: Comparison) -> str:
             "machine": machine,
             "model": change.row.model,
             "badges": change.row.badges,
-            "sweep": dict(change.row.variant),
+            "sweep": dict(change.row.sweep),
             "backend": change.backend,
             "test": change.test.name,
             "depth": change.test.depth,

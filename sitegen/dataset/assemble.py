@@ -6,17 +6,17 @@ from typing import Any
 
 from sitegen.dataset.cells import crowded_cells, group_rows, rivals
 from sitegen.dataset.infer.campaigns import SourceOrder, infer_campaigns, order_campaigns
-from sitegen.dataset.infer.duplicates import merge_twins
+from sitegen.dataset.infer.duplicates import merge_duplicates
 from sitegen.dataset.infer.machines import infer_machines
 from sitegen.dataset.infer.names import separate_models, tag_backends
 from sitegen.dataset.sheets import Dataset, Machine, Sheet
-from sitegen.dataset.warnings import find_doubts
+from sitegen.dataset.warnings import find_warnings
 from sitegen.records import Failure, Findings, Record, Result
 
 
 def assemble(findings: Findings, explained_tags: Collection[str], *, is_configured: bool) -> Dataset:
     """`is_configured` says that the sources stand in a configuration's order, oldest first."""
-    records = _settle_names([*merge_twins(findings.results), *findings.failures], explained_tags)
+    records = _settle_names([*merge_duplicates(findings.results), *findings.failures], explained_tags)
     sources = SourceOrder.of(findings.sources, is_configured=is_configured)
     sheets = _make_sheets(records)
     _relabel(sheets, records, "machine", infer_machines)
@@ -34,7 +34,7 @@ def assemble(findings: Findings, explained_tags: Collection[str], *, is_configur
         order, is_ordered = order_campaigns(members, sources)
         machines.append(Machine(name, [campaigns[campaign] for campaign in order], is_ordered))
     results, failures = _by_type(records)
-    warnings = findings.warnings + [warning for machine in machines for warning in find_doubts(machine)]
+    warnings = findings.warnings + [warning for machine in machines for warning in find_warnings(machine)]
     return Dataset(Findings(findings.sources, results, failures, findings.skipped, warnings, findings.logs), machines)
 
 

@@ -9,7 +9,7 @@ from sitegen.identity.hardware import label_hardware, main_devices, spans_machin
 from sitegen.identity.settings import effective_settings
 from sitegen.records import BADGES, NO_BUILD, Failure, Result, Setup, Test, Value
 
-Variant = tuple[tuple[str, Value | None], ...]  # the settings that vary in a row; None where not recorded
+Sweep = tuple[tuple[str, Value | None], ...]  # the settings that vary in a row; None where not recorded
 UNKNOWN_BACKEND = "unknown"
 REPEAT_TOLERANCE = 0.10
 
@@ -22,17 +22,17 @@ def natural(name: str) -> str:
 class RowKey(NamedTuple):
     model: str
     badges: tuple[str, ...]
-    variant: Variant = ()
+    sweep: Sweep = ()
 
     @property
     def detail(self) -> str:
         """What tells this row from others of its model."""
-        settings = (f"{key}={'not recorded' if value is None else value}" for key, value in self.variant)
+        settings = (f"{key}={'not recorded' if value is None else value}" for key, value in self.sweep)
         return ", ".join([*(BADGES.get(badge, badge) for badge in self.badges), *settings])
 
     @property
     def order(self) -> tuple[object, ...]:
-        values = [(v is None, isinstance(v, str), 0 if v is None else v) for _, v in self.variant]
+        values = [(v is None, isinstance(v, str), 0 if v is None else v) for _, v in self.sweep]
         return natural(self.model), self.model, self.badges, values
 
 
@@ -96,11 +96,11 @@ def split_sweeps(sides: Sequence[Rows], failures: Iterable[Failure]) -> list[Row
         if not keys:
             continue
         setups = {result.setup for rows in sides for cell in rows.get(row, {}).values() for result in cell}
-        variants = _variants(setups, sorted(keys))
+        sweeps = _sweeps(setups, sorted(keys))
         for rows, out in zip(sides, split, strict=True):
             for key, cell in rows.get(row, {}).items():
                 for result in cell:
-                    cells = out.setdefault(row._replace(variant=variants[result.setup]), {})
+                    cells = out.setdefault(row._replace(sweep=sweeps[result.setup]), {})
                     cells.setdefault(key, []).append(result)
     return split
 
@@ -131,16 +131,16 @@ def _varying(setups: set[Setup]) -> set[str]:
     return varying | {"hardware"} if spans_machines(setups) else varying
 
 
-def _variants(setups: set[Setup], keys: list[str]) -> dict[Setup, Variant]:
-    """A setup that does not record a swept setting joins the one variant that it fits, else stands alone."""
+def _sweeps(setups: set[Setup], keys: list[str]) -> dict[Setup, Sweep]:
+    """A setup that does not record a swept setting joins the one row that it fits, else stands alone."""
     hardware = label_hardware(setups) if "hardware" in keys else {}
-    own: dict[Setup, Variant] = {}
+    own: dict[Setup, Sweep] = {}
     for setup in setups:
         values = {**effective_settings(setup), "build": setup.build.short.label, "hardware": hardware.get(setup)}
         own[setup] = tuple((key, values.get(key)) for key in keys)
-    complete = {variant for variant in own.values() if all(value is not None for _, value in variant)}
-    for setup, variant in own.items():
-        if variant not in complete:
-            fits = [full for full in complete if all(a[1] in (None, b[1]) for a, b in zip(variant, full, strict=True))]
-            own[setup] = fits[0] if len(fits) == 1 else variant
+    complete = {sweep for sweep in own.values() if all(value is not None for _, value in sweep)}
+    for setup, sweep in own.items():
+        if sweep not in complete:
+            fits = [full for full in complete if all(a[1] in (None, b[1]) for a, b in zip(sweep, full, strict=True))]
+            own[setup] = fits[0] if len(fits) == 1 else sweep
     return own

@@ -19,9 +19,9 @@ _DEFAULT_TESTS = frozenset({Test(512, 0), Test(0, 128)})
 def find_gaps(rows: Rows, failures: Sequence[Failure], more_siblings: Sequence[Rows] = ()) -> Gaps:
     sides = [rows, *more_siblings]
     siblings = _Siblings(sides)
-    variants: dict[RowKey, list[RowKey]] = defaultdict(list)
+    sweeps: dict[RowKey, list[RowKey]] = defaultdict(list)
     for row in dict.fromkeys(row for side in sides for row in side):
-        variants[RowKey(row.model, row.badges)].append(row)
+        sweeps[RowKey(row.model, row.badges)].append(row)
     gaps: Gaps = {}
 
     def mark(row: RowKey, backend: str, tests: Iterable[Test], cause: Failure | Result) -> None:
@@ -40,26 +40,26 @@ def find_gaps(rows: Rows, failures: Sequence[Failure], more_siblings: Sequence[R
     for failure in failures:
         if failure.model.name and failure.backend.name:
             base = failed_row(failure)
-            measured = {row: [key for side in sides for key in side.get(row, ())] for row in variants.get(base, [base])}
+            measured = {row: [key for side in sides for key in side.get(row, ())] for row in sweeps.get(base, [base])}
             done = {test for row in measured for name, test in rows.get(row, ()) if name == failure.backend.name}
             tests = frozenset(failure.planned or siblings.expected(base, failure, done))
-            for row in _failed_variants(failure, measured, rows):
+            for row in _failed_rows(failure, measured, rows):
                 # In a sweep, each row has tests of its own.
-                own = tests & {test for _, test in measured.get(row, ())} if row.variant else tests
+                own = tests & {test for _, test in measured.get(row, ())} if row.sweep else tests
                 mark(row, failure.backend.name, own or tests, failure)
     return gaps
 
 
-def _failed_variants(failure: Failure, measured: dict[RowKey, list[CellKey]], rows: Rows) -> list[RowKey]:
+def _failed_rows(failure: Failure, measured: dict[RowKey, list[CellKey]], rows: Rows) -> list[RowKey]:
     """Which rows of a sweep a failed run was after."""
     asked, first = dict(failure.setup.settings), next(iter(measured))
-    fitting = [row for row in measured if all(asked.get(key, value) == value for key, value in row.variant)]
+    fitting = [row for row in measured if all(asked.get(key, value) == value for key, value in row.sweep)]
     if not fitting:  # nothing finished with these settings
-        return [first._replace(variant=tuple((key, asked.get(key)) for key, _ in first.variant))]
+        return [first._replace(sweep=tuple((key, asked.get(key)) for key, _ in first.sweep))]
     if len(fitting) == 1:
         return fitting
     reached = [r for r in fitting if any(x.origin == failure.origin for cell in rows.get(r, {}).values() for x in cell)]
-    if reached:  # a run that got through several variants was sweeping, and was after the rest too
+    if reached:  # a run that got through several rows was sweeping, and was after the rest too
         return reached if len(reached) == 1 else fitting
     return [row for row in fitting if any(name == failure.backend.name for name, _ in measured[row])] or fitting
 

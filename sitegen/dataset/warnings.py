@@ -8,17 +8,17 @@ from sitegen.identity.settings import effective_settings
 from sitegen.records import Notice, Record, Result
 
 
-def find_doubts(machine: Machine) -> Iterator[Notice]:
+def find_warnings(machine: Machine) -> Iterator[Notice]:
     if not machine.is_ordered:
         names = "; ".join(sheet.campaign or "unlabelled" for sheet in machine.sheets[:6])
         advice = "List them as sources with a campaign each, oldest first."
         yield Notice(f"neither times nor build numbers give an order for the campaigns {names}. {advice}")
     for sheet in machine.sheets:
-        yield from filter(None, map(_doubtful_repeats, crowded_cells(sheet.rows)))
+        yield from filter(None, map(_unlike_repeats, crowded_cells(sheet.rows)))
         yield from _covered_failures(sheet)
 
 
-def _doubtful_repeats(cell: Cell) -> Notice | None:
+def _unlike_repeats(cell: Cell) -> Notice | None:
     printed = [{key for key, _ in result.setup.settings} for result in cell if result.format == "markdown"]
     one_sided = sorted(set.union(*printed) - set.intersection(*printed)) if printed else []
     speeds = sorted(result.tps for result in cell)

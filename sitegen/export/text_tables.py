@@ -9,22 +9,22 @@ from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.records import FAILURE_KINDS, Failure, Result, Test
 
 
-class PlainTable(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
 
 
-class PlainSection(NamedTuple):
+class TextSection(NamedTuple):
     title: str
-    tables: list[PlainTable]
+    tables: list[TextTable]
 
 
-def plain_sections(dataset: Dataset) -> Iterator[PlainSection]:
+def text_sections(dataset: Dataset) -> Iterator[TextSection]:
     for machine in dataset.machines:
         for sheet in reversed(machine.sheets):
             title = " · ".join(filter(None, (sheet.machine, sheet.campaign)))
-            yield PlainSection(title, _speed_tables(sheet) + _failure_tables(sheet.failures))
+            yield TextSection(title, _speed_tables(sheet) + _failure_tables(sheet.failures))
 
 
 def format_speed(tps: float, stddev: float | None) -> str:
@@ -36,7 +36,7 @@ def row_label(row: RowKey) -> str:
     return f"{row.model} ({detail})" if (detail := row.detail) else row.model
 
 
-def _speed_tables(sheet: Sheet) -> list[PlainTable]:
+def _speed_tables(sheet: Sheet) -> list[TextTable]:
     texts: dict[Test, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for row in sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order):
         label = row_label(row)
@@ -48,7 +48,7 @@ def _speed_tables(sheet: Sheet) -> list[PlainTable]:
     for test in sorted(texts, key=lambda test: test.order):
         backends = sorted({backend for cells in texts[test].values() for backend in cells})
         rows = [[label, *(cells.get(name, "–") for name in backends)] for label, cells in texts[test].items()]
-        tables.append(PlainTable(f"{test.label}, tokens per second", ["Model", *backends], rows))
+        tables.append(TextTable(f"{test.label}, tokens per second", ["Model", *backends], rows))
     return tables
 
 
@@ -63,7 +63,7 @@ def _gap_text(cause: Failure | Result) -> str:
     return f"failed: {cause.kind}" if isinstance(cause, Failure) and cause.kind != "incomplete" else "cut off"
 
 
-def _failure_tables(failures: list[Failure]) -> list[PlainTable]:
+def _failure_tables(failures: list[Failure]) -> list[TextTable]:
     rows = [
         [
             failure.model.name or "–",
@@ -75,4 +75,4 @@ def _failure_tables(failures: list[Failure]) -> list[PlainTable]:
         ]
         for failure in failures
     ]
-    return [PlainTable("Failed runs", ["Model", "Backend", "Depth", "Cause", "Message", "File"], rows)] if rows else []
+    return [TextTable("Failed runs", ["Model", "Backend", "Depth", "Cause", "Message", "File"], rows)] if rows else []

@@ -9,7 +9,7 @@ from typing import Any
 
 from sitegen.dataset.sheets import Dataset
 from sitegen.export import schema
-from sitegen.export.text_tables import plain_sections
+from sitegen.export.text_tables import text_sections
 from sitegen.records import SCHEMA_VERSION, Failure, Findings, Result
 
 _BATCH = 4096
@@ -41,7 +41,7 @@ def csv_chunks(records: Findings) -> Iterator[str]:
 
 
 def markdown_chunks(dataset: Dataset) -> Iterator[str]:
-    for section in plain_sections(dataset):
+    for section in text_sections(dataset):
         if section.title:
             yield f"# {markdown_text(section.title)}\n\n"
         for table in section.tables:

@@ -81,7 +81,7 @@ def describe_row(row: RowKey, model: Model) -> dict[str, Any]:
     return {
         "model": row.model,
         "badges": row.badges,
-        "variant": row.variant,
+        "sweep": row.sweep,
         "quant": model.quant,
         "family": family(model),
         "params": model.params_b,

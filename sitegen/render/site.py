@@ -12,7 +12,7 @@ from markupsafe import Markup
 from sitegen.config import Config
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import UsageError
-from sitegen.export.text_tables import plain_sections
+from sitegen.export.text_tables import text_sections
 from sitegen.output import Put
 from sitegen.parallel import in_background
 from sitegen.records import Findings
@@ -93,7 +93,7 @@ class Pages:
             put(name, self._render("page.html", page={"title": page.title, "href": name, "html": html}))
 
     def plain_tables(self) -> bytes:
-        return self._render("tables.html", sections=plain_sections(self.dataset))
+        return self._render("tables.html", sections=text_sections(self.dataset))
 
     def _render(self, template: str, **values: object) -> bytes:
         try:

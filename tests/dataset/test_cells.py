@@ -156,7 +156,7 @@ def test_the_value_of_a_sweep_that_failed_gets_its_row(tmp_path):
     )
 
 
-def test_a_run_that_died_in_one_variant_marks_only_that_one(tmp_path):
+def test_a_run_that_died_in_one_row_of_a_sweep_marks_only_that_one(tmp_path):
     files = {
         "m__a.log": log(n_ubatch=64) + log(n_ubatch=128),
         "m__b.log": log({"pp512": 1}, n_ubatch=64, build=None) + OOM,

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from sitegen.dataset.infer.duplicates import merge_twins
+from sitegen.dataset.infer.duplicates import merge_duplicates
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.text.decode import decode
 from sitegen.records import Findings
@@ -19,7 +19,7 @@ def read(content, name="run.log", *companions):
     files = [(name, content), *companions]
     texts = [(name, decode(data if isinstance(data, bytes) else data.encode())) for name, data in files]
     read_texts(texts, Naming("source"), findings)
-    findings.results = merge_twins(findings.results)
+    findings.results = merge_duplicates(findings.results)
     return findings
 
 

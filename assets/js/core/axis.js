@@ -23,7 +23,7 @@ export function defaultAxis(scope) {
   if (scope.backends.length > 1) return "backend";
   const { rows } = scope.sheets[0];
   const isCommon = (/** @type {string} */ key) =>
-    isSize(key) || 2 * rows.filter((row) => row.variant.some(([name]) => name === key)).length >= rows.length;
+    isSize(key) || 2 * rows.filter((row) => row.sweep.some(([name]) => name === key)).length >= rows.length;
   return sweepsByEffect(scope).find(isCommon) ?? "backend";
 }
 
@@ -47,7 +47,7 @@ function orderSweeps(scope) {
  * @param {Cell[]} cells @param {string} key */
 function effectOf(cells, key) {
   const alike = groupBy(cells, ({ row, backend, test }) =>
-    [row.model, row.badges, row.variant.filter(([name]) => name !== key), backend.name, test.name, test.depth].join(),
+    [row.model, row.badges, row.sweep.filter(([name]) => name !== key), backend.name, test.name, test.depth].join(),
   );
   const spans = [...alike.values()]
     .filter((own) => own.some((cell) => settingOf(cell, key) !== settingOf(own[0], key)))

@@ -23,7 +23,7 @@ export const shownBackends = (scope, state) => scope.backends.filter(({ name }) 
  * @param {{row: Row, test: Test, setup?: Cell["setup"]}} cell @param {string} key */
 export function settingOf({ row, test, setup }, key) {
   if (isSize(key)) return SIZE_KEYS[test.kind] === key ? `${test.prompt + test.gen}` : null;
-  const found = row.variant.find(([name]) => name === key) ?? setup?.settings.find(([name]) => name === key);
+  const found = row.sweep.find(([name]) => name === key) ?? setup?.settings.find(([name]) => name === key);
   return String(found?.[1] ?? NOT_RECORDED);
 }
 

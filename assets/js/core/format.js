@@ -53,7 +53,7 @@ export const formatRowFacts = (row) =>
   [row.quant, row.params && formatParams(row.params), row.size && formatSize(row.size)].filter(Boolean).join(" · ");
 
 /** A row's name in plain text. @param {SiteData} site @param {Row} row @param {string[]} labels */
-export function formatRow(site, row, labels = row.variant.map(formatSetting)) {
+export function formatRow(site, row, labels = row.sweep.map(formatSetting)) {
   const extras = [...row.badges.map((badge) => site.badges[badge] ?? badge), ...labels];
   return extras.length ? `${row.model} (${extras.join(", ")})` : row.model;
 }

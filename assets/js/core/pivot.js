@@ -71,7 +71,7 @@ function makeLines(scope, state, axis, columns, cells, namesTest) {
   const places = new Map(columns.map((column, place) => [column.key, place]));
   const isSweep = isSetting(axis);
   const labelsOf = (/** @type {Cell} */ cell) => [
-    ...cell.row.variant.filter(([key]) => key !== axis).map(formatSetting),
+    ...cell.row.sweep.filter(([key]) => key !== axis).map(formatSetting),
     ...(isSweep && scope.backends.length > 1 ? [cell.backend.name] : []),
     ...(namesTest ? [cell.test.name] : []),
   ];

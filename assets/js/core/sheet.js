@@ -15,7 +15,7 @@ export const isSize = (key) => key === SIZE_KEYS.pp || key === SIZE_KEYS.tg;
 /** @param {RowData} row @returns {Row} */
 export const makeRow = (row) => ({
   ...row,
-  key: [row.model, ...row.badges, ...row.variant.map((setting) => setting.join("="))].join("|"),
+  key: [row.model, ...row.badges, ...row.sweep.map((setting) => setting.join("="))].join("|"),
 });
 
 /** @param {TestData} test @returns {Test} */
@@ -102,7 +102,7 @@ export function makeScope(sheets) {
   /** @type {Map<string, string[]>} */
   const sweeps = new Map();
   for (const [key, settings] of groupBy(
-    rows.flatMap((row) => row.variant),
+    rows.flatMap((row) => row.sweep),
     ([key]) => key,
   )) {
     sweeps.set(key, [...new Set(settings.flatMap(([, value]) => (value === null ? [] : String(value))))].sort(byName));

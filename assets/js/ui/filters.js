@@ -68,7 +68,7 @@ export function showFilters(context, coversAllDepths) {
   byId("filters-toggle").textContent = active ? `Filters (${active})` : "Filters";
 }
 
-/** Variants of one backend stand together, and only the first spells out the name. @param {Context} context */
+/** Backends of one base name stand together, and only the first spells out the name. @param {Context} context */
 function buildBackends({ site, scope }) {
   const groups = [...groupBy(scope.backends, ({ base }) => base)].map(([base, backends]) =>
     h(

@@ -11,7 +11,7 @@ const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [640, 150, 52, 10, 126];
 export async function historyPlot({ sheet, row, backend, test }) {
   const { campaigns, history, isOrdered } = sheet.machine;
   const path = history.find(([model]) => model === row.model)?.[1];
-  const key = JSON.stringify([[row.model, row.badges, row.variant], backend.name, test.name, test.depth]);
+  const key = JSON.stringify([[row.model, row.badges, row.sweep], backend.name, test.name, test.depth]);
   /** @type {any[][]} */
   const series = path ? await load(path) : [];
   /** @type {[number, number, number | null][]} */

@@ -29,7 +29,7 @@ export const columnName = (site, { base, tags }) => [
 ];
 
 /** @param {SiteData} site @param {Row} row */
-export function modelName(site, row, labels = row.variant.map(formatSetting)) {
+export function modelName(site, row, labels = row.sweep.map(formatSetting)) {
   return [
     h("span", { class: "model-name", title: row.model }, row.model),
     h(

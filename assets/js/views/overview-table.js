@@ -47,7 +47,7 @@ function head({ site }, layers, columns) {
     "thead",
     {},
     h("tr", {}, h("th", { scope: "col", class: "corner", rowspan: hasTags ? 2 : 1 }, tests), bases),
-    hasTags && h("tr", { class: "variants" }, tags),
+    hasTags && h("tr", { class: "tag-row" }, tags),
   );
 }
 

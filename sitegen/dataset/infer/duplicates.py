@@ -9,7 +9,7 @@ from sitegen.records import NO_BUILD, Result
 _DETAIL = {"json": 0, "jsonl": 1, "csv": 2, "sql": 3, "markdown": 4}
 
 
-def merge_twins(results: list[Result]) -> list[Result]:
+def merge_duplicates(results: list[Result]) -> list[Result]:
     if len({result.format for result in results}) < 2:
         return results
     candidates = defaultdict(list)

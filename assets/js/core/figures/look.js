@@ -19,14 +19,14 @@ export const SPEED_AXIS = { title: { text: "tokens per second" }, rangemode: "to
 /** Plotly reads labels as markup. @param {string} text */
 export const plain = (text) => text.replace(/[&<>%]/g, (char) => `&#${char.charCodeAt(0)};`);
 
-/** A colour for each base name and a line for each of its variants, whatever the filters are.
+/** A colour for each base name and a line for each of its tagged forms, whatever the filters are.
  * @param {Backend[]} backends @param {string[]} colors @returns {Look["style"]} */
 export function backendStyles(backends, colors) {
   const bases = [...groupBy(backends, ({ base }) => base).values()];
   return (backend) => {
     const group = bases.findIndex(([{ base }]) => base === backend.base);
-    const variant = bases[group].findIndex(({ name }) => name === backend.name) + Math.floor(group / colors.length);
-    return { color: colors[group % colors.length], dash: DASHES[variant % 4], symbol: SYMBOLS[variant % 4] };
+    const form = bases[group].findIndex(({ name }) => name === backend.name) + Math.floor(group / colors.length);
+    return { color: colors[group % colors.length], dash: DASHES[form % 4], symbol: SYMBOLS[form % 4] };
   };
 }
 

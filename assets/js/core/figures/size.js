@@ -14,7 +14,7 @@ const MOST_LABELLED = 40;
  * @param {Cell[]} cells Results of one test, of models with a size. @returns {Figure} */
 export function sizeFigure({ site, style, width }, cells) {
   const traces = [...groupBy(cells, ({ backend }) => backend)].map(([backend, own]) => {
-    const families = groupBy(own, ({ row }) => JSON.stringify([row.family, row.variant])).values();
+    const families = groupBy(own, ({ row }) => JSON.stringify([row.family, row.sweep])).values();
     const points = [...families].flatMap((family) => [
       ...family.sort((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0)),
       null,

@@ -13,7 +13,7 @@ export function sweepFigure({ site, style, colors }, cells, key) {
   const hasSizes = new Set(cells.map(({ test }) => test.name)).size > 1;
   const namesTest = hasSizes && !isSize(key);
   const rest = (/** @type {Cell} */ { row, test }) => [
-    ...row.variant.filter(([name]) => name !== key).map(formatSetting),
+    ...row.sweep.filter(([name]) => name !== key).map(formatSetting),
     ...(namesTest ? [test.name] : []),
   ];
   const isOneBackend = cells.every(({ backend }) => backend === cells[0].backend);
