@@ -158,7 +158,7 @@ class Config(_Description):
 
 def load_config(path: Path) -> Config:
     try:
-        table = tomllib.loads(decode_document(path.read_bytes()))
+        table = tomllib.loads(decode_document(path.read_bytes(), path))
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {error.strerror}. Check the path of the configuration.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -6,11 +6,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from multiprocessing import active_children, get_context
 from typing import TypeVar
 
 _Value = TypeVar("_Value")
+_inherited: list[Callable[[], Iterable[object]]] = []  # in the child: closures do not pickle, but survive a fork
 
 
 def can_fork() -> bool:
@@ -27,28 +30,25 @@ def in_background(work: Callable[[], Iterable[_Value]], *, is_large: bool) -> It
     if not (is_large and can_fork()):
         yield cache(lambda: list(work()))
         return
-    reader, writer = os.pipe()
-    child = os.fork()
-    if child == 0:
-        try:
-            os.close(reader)
-            # Packed one by one, the values take a fraction of their memory while the parent is still busy.
-            packed = [pickle.dumps(value, pickle.HIGHEST_PROTOCOL) for value in work()]
-            with open(writer, "wb") as stream:
-                stream.writelines([pickle.dumps(len(packed)), *packed])
-        finally:
-            os._exit(0)
-    os.close(writer)
-    with open(reader, "rb") as answer:
+    others = set(active_children())
+    with ProcessPoolExecutor(1, get_context("fork"), _inherit, (work,)) as pool:
+        packed = pool.submit(_pack)
 
         def wait() -> list[_Value]:
-            try:
-                return [pickle.load(answer) for _ in range(pickle.load(answer))]
-            except (EOFError, pickle.UnpicklingError):
-                return list(work())
+            return list(work()) if packed.exception() else list(map(pickle.loads, packed.result()))
 
         try:
             yield cache(wait)
         finally:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
+            for child in set(active_children()) - others:
+                child.kill()
+
+
+def _inherit(work: Callable[[], Iterable[object]]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    _inherited.append(work)
+
+
+def _pack() -> list[bytes]:
+    """Packed one by one, the values take a fraction of their memory while the parent is still busy."""
+    return [pickle.dumps(value, pickle.HIGHEST_PROTOCOL) for value in _inherited.pop()()]

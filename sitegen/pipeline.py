@@ -1,6 +1,7 @@
 """The stages from a request to a dataset, and the checks that every command makes of it."""
 
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 from sitegen.dataset.assemble import assemble
@@ -17,17 +18,18 @@ def read_dataset(project: Project, *, cache: ReadCache | None = None, progress: 
     own_files = [*config.own_files(), *([project.config_path.resolve()] if project.config_path else [])]
     ignore = {str(path) for path in own_files}
     findings = collect(project.places, ignore=ignore, cache=cache, progress=progress)
-    findings.warnings[:0] = project.warnings
     dataset = assemble(
-        findings, {entry.tag for entry in config.legend if entry.tag}, is_configured=project.is_configured
+        findings._replace(warnings=[*project.warnings, *findings.warnings]),
+        {entry.tag for entry in config.legend if entry.tag},
+        is_configured=project.is_configured,
     )
     names = [machine.name for machine in dataset.machines if machine.name]
-    dataset.records.warnings += [
+    unmatched = [
         Notice(f"[[machine]] {entry.name!r} matches no machine. The machines are: {', '.join(names)}.")
         for entry in config.machine
         if names and entry.name not in [*names, *(place.naming.machine for place in project.places)]
     ]
-    return dataset
+    return replace(dataset, records=dataset.records._replace(warnings=(*dataset.records.warnings, *unmatched)))
 
 
 def require_usable(dataset: Dataset, *, strict: bool = False) -> None:
@@ -55,7 +57,7 @@ def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Da
 
 def is_input(project: Project, dataset: Dataset, path: Path) -> bool:
     """Whether this file is the configuration, was named as a PATH, or held a run."""
-    target, files = path.resolve(), {run[:2] for run in dataset.records.logs}
+    target, files = path.resolve(), {(source, file) for (source, file, _), _ in dataset.records.logs}
     if project.config_path and target == project.config_path.resolve():
         return True
     return any(

@@ -4,7 +4,8 @@ A result is made of small parts that thousands of results share, so later stages
 `sitegen.export.schema` flattens them into the published fields.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 Value = int | float | str
@@ -24,6 +25,8 @@ FAILURE_KINDS = {
     "crash": "Crash",
     "incomplete": "Cut off",
 }
+FORMATS = ("json", "jsonl", "csv", "sql", "markdown")  # the one that prints most stands first
+NO_END_MARK = ("jsonl", "csv", "sql")  # a killed run looks finished in these
 BADGES = {"dual": "Dual GPU", "rpc": "RPC"}
 
 
@@ -44,7 +47,11 @@ class Origin(NamedTuple):
 
     @property
     def run(self) -> RunKey:
-        return self[:3]
+        return self.source, self.file, self.run_line
+
+    @property
+    def file_key(self) -> tuple[str, str]:
+        return self.source, self.file
 
     @property
     def folder(self) -> str:
@@ -58,11 +65,13 @@ class Model(NamedTuple):
     type: str | None = None
     params_b: float | None = None
     size_gib: float | None = None
+    is_given: bool = False  # the owner gave the name: by configuration, pattern or file name
 
 
 class Backend(NamedTuple):
     name: str | None
     tags: tuple[str, ...] = ()
+    is_given: bool = False
 
 
 class Test(NamedTuple):
@@ -173,26 +182,26 @@ class Notice(NamedTuple):
     line: int | None = None
 
 
-@dataclass(slots=True)
-class Findings:
-    """What reading some files gave."""
+class Findings(NamedTuple):
+    """What reading some input gave. Stages return new findings, and never change those that they are given."""
 
-    sources: list[Source] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
-    failures: list[Failure] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    warnings: list[Notice] = field(default_factory=list)
-    logs: dict[RunKey, str] = field(default_factory=dict)
+    sources: Sequence[Source] = ()
+    results: Sequence[Result] = ()
+    failures: Sequence[Failure] = ()
+    skipped: Sequence[Skipped] = ()
+    warnings: Sequence[Notice] = ()
+    logs: Sequence[tuple[RunKey, str]] = ()
 
-    def extend(self, other: "Findings") -> None:
-        self.sources += other.sources
-        self.results += other.results
-        self.failures += other.failures
-        self.skipped += other.skipped
-        self.warnings += other.warnings
-        self.logs.update(other.logs)
+    @staticmethod
+    def join(parts: Iterable["Findings"]) -> "Findings":
+        listed = list(parts)
+        if len(listed) == 1:
+            return listed[0]
+        return Findings._make(tuple(chain.from_iterable(field)) for field in zip(Findings(), *listed, strict=True))
 
-    def lose(self, skipped: Skipped) -> None:
-        """Record input that may hold numbers but could not be read: it is both skipped and a warning."""
-        self.skipped.append(skipped)
-        self.warnings.append(Notice(skipped.reason, skipped.source, skipped.file, skipped.line))
+    @staticmethod
+    def lost(skipped: Skipped) -> "Findings":
+        """Input that may hold numbers but could not be read: it is both skipped and a warning."""
+        return Findings(
+            skipped=[skipped], warnings=[Notice(skipped.reason, skipped.source, skipped.file, skipped.line)]
+        )

@@ -50,14 +50,16 @@ def describe_files(records: Findings) -> Iterator[str]:
     results: dict[tuple[str, str], list[Result]] = defaultdict(list)
     notes: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
     for result in records.results:
-        results[result.origin[:2]].append(result)
+        results[result.origin.file_key].append(result)
     for failure in records.failures:
         text = f"failed ({failure.kind}): {failure.message}\n    {failure.hint}"
-        notes[failure.origin[:2]].append((failure.line or 0, text))
+        notes[failure.origin.file_key].append((failure.line or 0, text))
     for skipped in records.skipped:
-        notes[skipped[:2]].append((skipped.line or 0, f"skipped: {skipped.reason.replace('; skipped', '')}"))
+        notes[skipped.source, skipped.file].append(
+            (skipped.line or 0, f"skipped: {skipped.reason.replace('; skipped', '')}")
+        )
     order = {source.name: index for index, source in enumerate(records.sources)}
-    files = results.keys() | notes.keys() | {run[:2] for run in records.logs}
+    files = results.keys() | notes.keys() | {(source, file) for (source, file, _), _ in records.logs}
     for key in sorted(files, key=lambda key: (order.get(key[0], 0), key)):
         found = _describe_results(results[key]) if key in results else "no results"
         if key not in results and key not in notes:

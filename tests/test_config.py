@@ -62,6 +62,10 @@ def test_reads_the_encodings_of_windows_editors(tmp_path, encoding):
     assert load_config(tmp_path / "sitegen.toml").title == "Café"
 
 
+def test_a_configuration_that_is_no_text_is_named(tmp_path):
+    assert "sitegen.toml: not text in UTF-8" in mistakes(tmp_path, b"title = '\x81\x8d\x90'")
+
+
 def test_paths_replace_the_sources_and_keep_the_rest(tmp_path):
     config = '[[source]]\npath = "gone"\nmachine = "M"\n[rename.backend]\na = "b"'
     write(tmp_path, {"site/sitegen.toml": config, "logs/m__a.log": log()})

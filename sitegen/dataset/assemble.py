@@ -34,7 +34,7 @@ def assemble(findings: Findings, explained_tags: Collection[str], *, is_configur
         order, is_ordered = order_campaigns(members, sources)
         machines.append(Machine(name, [campaigns[campaign] for campaign in order], is_ordered))
     results, failures = _by_type(records)
-    warnings = findings.warnings + [warning for machine in machines for warning in find_warnings(machine)]
+    warnings = [*findings.warnings] + [warning for machine in machines for warning in find_warnings(machine)]
     return Dataset(Findings(findings.sources, results, failures, findings.skipped, warnings, findings.logs), machines)
 
 

@@ -16,7 +16,7 @@ class Part(NamedTuple):
 
 
 def _origin(origin: Origin) -> tuple[object, ...]:
-    return tuple(origin)
+    return origin.source, origin.file, origin.run_line, origin.machine, origin.campaign
 
 
 def _model(model: Model) -> tuple[object, ...]:

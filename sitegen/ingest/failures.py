@@ -6,11 +6,7 @@ from sitegen.ingest.naming.labels import Labels
 from sitegen.ingest.naming.model_names import file_of_failure
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
 from sitegen.ingest.runs.run import Run
-from sitegen.records import (
-    Failure,
-    Origin,
-    Test,
-)
+from sitegen.records import Failure, Origin, Test
 
 
 def find_failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:

@@ -4,35 +4,24 @@ from sitegen.ingest.failures import find_failure
 from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.runs.run import Run
-from sitegen.records import (
-    Findings,
-    Notice,
-    Origin,
-    Result,
-)
+from sitegen.records import Findings, Notice, Origin, Result
 
 _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 
 
-def interpret(run: Run, file: str, labels: Labels, naming: Naming, findings: Findings) -> None:
+def interpret(run: Run, file: str, labels: Labels, naming: Naming) -> Findings:
     origin = Origin(naming.source, file, run.line, labels.machine, labels.campaign)
     describer = Describer(run, labels, naming)
     asked = run.command.repetitions if run.command else None
-    warnings: dict[str, None] = {}
-    for line, facts, tps, stddev, repetitions, time in run.rows:
-        model, backend, setup = describer.row(facts)
-        findings.results.append(
-            Result(
-                origin, line, model, backend, setup, facts.test, tps, stddev, repetitions or asked, time, facts.format
-            )
-        )
-        if setup.warnings:
-            warnings.update(dict.fromkeys(setup.warnings))
-    if warnings and not (run.is_explained and run.companion_rows):  # one of two streams says it
-        findings.warnings += [Notice(warning, naming.source, file, run.line) for warning in warnings]
-    if failure := find_failure(run, origin, describer):
-        findings.failures.append(failure)
-    findings.logs[origin.run] = _publishable(run)
+    results = [
+        Result(origin, line, *describer.row(facts), facts.test, tps, stddev, repetitions or asked, time, facts.format)
+        for line, facts, tps, stddev, repetitions, time in run.rows
+    ]
+    is_said = run.is_explained and run.companion_rows  # by the other of two streams
+    texts = () if is_said else dict.fromkeys(warning for result in results for warning in result.setup.warnings)
+    warnings = [Notice(text, naming.source, file, run.line) for text in texts]
+    failure = find_failure(run, origin, describer)
+    return Findings((), results, [failure] if failure else (), (), warnings, [(origin.run, _publishable(run))])
 
 
 def _publishable(run: Run) -> str:

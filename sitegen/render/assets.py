@@ -23,7 +23,8 @@ def add_assets(hashed: HashedFiles, own_stylesheet: Path | None) -> Assets:
     css = "".join((ASSETS / "css" / f"{name}.css").read_text("utf-8") for name in _STYLES)
     stylesheets = [hashed.add("assets/site.css", re.sub(r"(?ms)/\*.*?\*/|^\s+", "", css).encode())]
     if own_stylesheet:
-        stylesheets.append(hashed.add("assets/custom.css", decode_document(own_stylesheet.read_bytes()).encode()))
+        own = decode_document(own_stylesheet.read_bytes(), own_stylesheet)
+        stylesheets.append(hashed.add("assets/custom.css", own.encode()))
     return Assets(
         script=hashed.add("assets/site.js", linked_script("main.js")),
         theme_script=hashed.add("assets/theme.js", linked_script("theme.js")),

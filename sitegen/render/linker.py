@@ -14,6 +14,7 @@ _IMPORT = re.compile(r'^import \{([\w\s,]+)\} from "(\.[^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?function|const|class) (\w+)", re.MULTILINE)
 _OTHER_SYNTAX = re.compile(r"^(?:import|export)\b.*|^const \{[^}]* as .*", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*(?:/\*(?:[^*]|\*(?!/))*+\*/|//.*)[ \t]*$", re.MULTILINE)
+_LITERAL = re.compile(r'\(/.*?/[a-z]*[,)]|"`+"')  # a regular expression or a string may hold a lone backtick
 _INDENT = re.compile(r"^\s+", re.MULTILINE)
 
 
@@ -31,6 +32,8 @@ def link(entry: str, read: Callable[[str], str]) -> str:
                 return f"const {{{match[1]}}} = m{visit(normpath(join(dirname(path), match[2])), (*importers, path))};"
 
             source = _IMPORT.sub(bind, _COMMENT.sub("", read(path)))
+            if open_line := next((line for line in source.split("\n") if _LITERAL.sub("", line).count("`") % 2), None):
+                raise SitegenError(f"{path}: a template literal that spans lines cannot be linked: {open_line}")
             names = ", ".join(name for _, name in _EXPORT.findall(source))
             source = _EXPORT.sub(r"\1 \2", source)
             if other := _OTHER_SYNTAX.search(source):

@@ -14,7 +14,7 @@ from sitegen.sources.project import Project
 
 
 def page_data(project: Project, dataset: Dataset, hashed: HashedFiles) -> dict[str, Any]:
-    logs = LogStore(dataset.records.logs)
+    logs = LogStore(dict(dataset.records.logs))
     embedded = dataset.machines[0].sheets[-1]
     machines = []
     for machine in dataset.machines:

@@ -21,7 +21,7 @@ class Prose:
         self.hashed, self.folder, self.pages = hashed, folder.resolve(), pages
 
     def file(self, path: Path, *, is_page: bool = False) -> Markup:
-        return self.text(decode_document(path.read_bytes()), path.parent, is_page=is_page)
+        return self.text(decode_document(path.read_bytes(), path), path.parent, is_page=is_page)
 
     def line(self, text: str) -> Markup:
         return Markup(str(self.text(" ".join(text.split()))).removeprefix("<p>").removesuffix("</p>"))

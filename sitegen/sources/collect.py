@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import count
@@ -50,71 +50,67 @@ def collect(
     cache: ReadCache | None = None,
     progress: Progress | None = None,
 ) -> Findings:
-    findings = Findings()
     previous = cache.entries if cache else {}
     if cache:
         cache.entries = {}
     # Where one source lies inside another, its files are its own.
     ignore = {*ignore, *(str(path) for place in places for path in place.paths)}
+    parts: list[Findings] = []
     for naming, paths, exclude in places:
-        found = Findings()
-        files = _list_files(naming, paths, exclude, ignore, found)
-        if files or not found.sources:
-            found.sources.append(Source(naming.source, naming.machine, naming.campaign))
+        files, found = _list_files(naming, paths, exclude, ignore)
+        if files or not any(part.sources for part in found):
+            found.append(Findings(sources=[Source(naming.source, naming.machine, naming.campaign)]))
         stems: dict[str, list[File]] = {}
         for file in files:
             stems.setdefault(file_stem(file.name), []).append(file)
         if cache is None:
-            _read_fresh(list(stems.values()), naming, found, progress)
+            found += _read_fresh(list(stems.values()), naming, progress)
         else:
-            for group in stems.values():
-                found.extend(_read_cached(group, naming, previous, cache))
-        findings.extend(_with_unique_sources(found, {source.name for source in findings.sources}))
-    return findings
+            found += [_read_cached(group, naming, previous, cache) for group in stems.values()]
+        parts.append(_with_unique_sources(Findings.join(found), {s.name for part in parts for s in part.sources}))
+    return Findings.join(parts)
 
 
 def _list_files(
-    naming: Naming, paths: Sequence[Path], exclude: Sequence[str], ignore: Collection[str], findings: Findings
-) -> list[File]:
-    """Return the logs that are left to read. Standard input and exported datasets are read on the way."""
+    naming: Naming, paths: Sequence[Path], exclude: Sequence[str], ignore: Collection[str]
+) -> tuple[list[File], list[Findings]]:
+    """Return the logs that are left to read, and what standard input and exported datasets held."""
     files: list[File] = []
+    found = []
     for path in paths:
         if str(path) != STDIN and path.is_dir():
             files += scan(path, exclude, ignore)
             continue
         name = "stdin" if str(path) == STDIN else printable(path.name)
         try:
-            if not _read_directly(path, name, naming, findings):
+            if read := _read_directly(path, name, naming):
+                found.append(read)
+            else:
                 files.append(File(name, str(path), is_named=True))
         except (OSError, UnreadableError) as error:
-            findings.lose(unread_file(naming, name, error))
-    return sorted(files)
+            found.append(unread_file(naming, name, error))
+    return sorted(files), found
 
 
-def _read_directly(path: Path, name: str, naming: Naming, findings: Findings) -> bool:
-    """Read an exported dataset, or a stream that can be read only once. False for an ordinary file."""
+def _read_directly(path: Path, name: str, naming: Naming) -> Findings | None:
+    """Read an exported dataset, or a stream that can be read only once. None for an ordinary file."""
     is_stream = str(path) == STDIN or not path.is_file()
     with nullcontext(sys.stdin.buffer) if str(path) == STDIN else path.open("rb") as stream:
         data = stream.read(HEAD_BYTES)
         is_dataset = may_be_dataset(data)
         if not is_dataset and not is_stream:
-            return False
+            return None
         data += stream.read((MAX_DATASET_BYTES if is_dataset else MAX_FILE_BYTES) + 1)
     saved = read_dataset(data, name, naming) if is_dataset else None
-    if saved:
-        findings.extend(saved)
-    elif is_stream:
-        check_size(len(data))
-        read_texts([(name, decode(data))], naming, findings)
-    return is_stream or saved is not None
+    if saved or not is_stream:
+        return saved
+    check_size(len(data))
+    return read_texts([(name, decode(data))], naming)
 
 
-def _read_fresh(groups: list[list[File]], naming: Naming, findings: Findings, progress: Progress | None) -> None:
+def _read_fresh(groups: list[list[File]], naming: Naming, progress: Progress | None) -> Iterator[Findings]:
     def read(start: int) -> Findings:
-        batch = Findings()
-        for group in groups[start : start + _BATCH]:
-            read_group(group, naming, batch)
-        return batch
+        return Findings.join(read_group(group, naming) for group in groups[start : start + _BATCH])
 
     starts = range(0, len(groups), _BATCH)
     # A second process gets a little under half, since it also has to pack what it finds.
@@ -123,9 +119,8 @@ def _read_fresh(groups: list[list[File]], naming: Naming, findings: Findings, pr
         for index, start in enumerate(starts[:own]):
             if progress:
                 progress(len(groups) * index // own, len(groups))
-            findings.extend(read(start))
-        for batch in rest():
-            findings.extend(batch)
+            yield read(start)
+        yield from rest()
 
 
 def _read_cached(
@@ -134,8 +129,7 @@ def _read_cached(
     key, stamp = f"{naming.source}\0{group[0].path}", _stamp(group)
     entry = previous.get(key)
     if entry is None or entry[1] != stamp or entry[0] != naming:
-        entry = naming, stamp, Findings()
-        read_group(group, naming, entry[2])
+        entry = naming, stamp, read_group(group, naming)
     cache.entries[key] = entry
     return entry[2]
 
@@ -150,7 +144,7 @@ def _stamp(group: list[File]) -> _Stamp:
 
 def _with_unique_sources(found: Findings, taken: set[str]) -> Findings:
     """An exported dataset brings the names of its own sources, which other sources may have too."""
-    found.sources = list({source.name: source for source in found.sources}.values())
+    found = found._replace(sources=list({source.name: source for source in found.sources}.values()))
     renames = {}
     for source in found.sources:
         if source.name in taken:
@@ -169,5 +163,5 @@ def _with_unique_sources(found: Findings, taken: set[str]) -> Findings:
         [renamed(failure) for failure in found.failures],
         [skipped._replace(source=renames.get(skipped.source, skipped.source)) for skipped in found.skipped],
         found.warnings,
-        {(renames.get(source, source), file, line): text for (source, file, line), text in found.logs.items()},
+        [((renames.get(source, source), file, line), text) for (source, file, line), text in found.logs],
     )

@@ -3,9 +3,10 @@
 import hashlib
 import os
 import re
-import sys
 import tempfile
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from sitegen.errors import SitegenError
 from sitegen.git import GitError, git, without_credentials
@@ -16,10 +17,8 @@ _UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("SITEGEN_CACHE_DIR"):
-        return Path(chosen).resolve()
-    default = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or default) / "sitegen"
+    chosen = os.environ.get("SITEGEN_CACHE_DIR")
+    return Path(chosen).resolve() if chosen else user_cache_path("sitegen", appauthor=False, opinion=False)
 
 
 def fetch_source(name: str, url: str, rev: str | None, path: str) -> tuple[Path, Notice | None]:

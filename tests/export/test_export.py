@@ -66,4 +66,4 @@ def test_the_first_results_format_opens_whole():
     for key in ("sources", "results", "failures", "skipped"):
         assert len(read[key]) == len(stored[key]) > 0
         assert all(now.items() >= then.items() for now, then in zip(read[key], stored[key], strict=True))
-    assert dataset(frozen).records.warnings == []
+    assert not dataset(frozen).records.warnings

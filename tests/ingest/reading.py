@@ -15,12 +15,10 @@ ERAS = (2023, 2024, 2026)
 
 def read(content, name="run.log", *companions):
     """The findings of one file, and of further (name, content) pairs of its stem."""
-    findings = Findings()
     files = [(name, content), *companions]
     texts = [(name, decode(data if isinstance(data, bytes) else data.encode())) for name, data in files]
-    read_texts(texts, Naming("source"), findings)
-    findings.results = merge_duplicates(findings.results)
-    return findings
+    findings = read_texts(texts, Naming("source"))
+    return Findings(*map(list, findings._replace(results=merge_duplicates(findings.results))))
 
 
 def rates(findings):
@@ -32,7 +30,7 @@ def kinds(findings):
 
 
 def published(findings):
-    return "\n".join(findings.logs.values())
+    return "\n".join(text for _, text in findings.logs)
 
 
 class Record(NamedTuple):

@@ -89,7 +89,7 @@ def test_the_quant_from_the_model_cell(ftype, quant):
 def test_tags_of_a_file_name():
     result = read(log(), "Heron-Q8_0__rocm-7.9__hblt0__fa1__longctx4096__curve-x__dual.log").results[0]
     assert result.model[:3] == ("Heron-Q8_0", "Q8_0", ("dual",))
-    assert result.backend == ("rocm-7.9-hblt0", ("hblt0",))
+    assert result.backend[:2] == ("rocm-7.9-hblt0", ("hblt0",))
 
 
 def test_a_pattern_names_files_and_warns_about_others(tmp_path):

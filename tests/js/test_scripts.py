@@ -2,14 +2,16 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from sitegen.render.assets import linked_script
 
-NODE = shutil.which("node")
-pytestmark = pytest.mark.skipif(NODE is None, reason="needs Node 20 or newer, which `make test` sets up")
+NODE = shutil.which("node", path=Path(sys.executable).parent) or shutil.which("node")
+IS_RECENT = NODE and subprocess.run([NODE, "-e", "Map.groupBy.name"], capture_output=True).returncode == 0
+pytestmark = pytest.mark.skipif(not IS_RECENT, reason="needs Node 22 or newer, which `make test` sets up")
 
 
 def node(*arguments):

@@ -88,6 +88,7 @@ def test_a_broken_template_names_its_line(tmp_path):
     ("modules", "message"),
     [
         ({"a.js": 'import { b } from "./b.js";', "b.js": 'import { a } from "./a.js";'}, "a.js → b.js → a.js"),
+        ({"a.js": "const text = `one\n  two`;"}, "spans lines"),
         ({"a.js": "export default 1;"}, "cannot be linked"),
         ({"a.js": 'import { b as c } from "./b.js";', "b.js": ""}, "cannot be linked"),
     ],

@@ -58,11 +58,24 @@ def test_a_flood_of_unreadable_lines_is_summed_up():
 
 
 @pytest.mark.parametrize("form", ["md", "csv"])
-@pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-8"), ("cp1252", "cp1252")])
+@pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-16"), ("cp1252", "cp1252")])
 def test_runs_appended_by_different_shells(form, encodings):
     found = read(b"".join(printed(form).encode(encoding) for encoding in encodings))
     assert rates(found) == PAIR_RATES * 2
     assert {result.setup.build.commit for result in found.results} == {"abc7000"}
+
+
+@pytest.mark.parametrize("form", ["md", "csv", "jsonl"])
+def test_utf_8_appended_to_utf_16_is_reported(form):
+    found = read(printed(form).encode("utf-16") + printed(form).encode())
+    assert rates(found) == PAIR_RATES
+    assert "mixed encodings" in found.warnings[0].message
+
+
+def test_prose_in_other_scripts_is_not_garbled():
+    assert not read(
+        f"{'═' * 60}\n这是在我的台式机上运行的基准测试结果，速度比笔记本电脑快很多。\n{log()}".encode("utf-16")
+    ).warnings
 
 
 def test_check_says_what_each_file_held(tmp_path):

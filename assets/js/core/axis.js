@@ -3,7 +3,7 @@
 /** @import {Cell, Scope, State} from "../types.js" */
 import { settingOf } from "./filter.js";
 import { keep } from "./keep.js";
-import { groupBy, isSize } from "./sheet.js";
+import { isSize } from "./sheet.js";
 
 /** @param {string} axis */
 export const isSetting = (axis) => axis !== "backend" && axis !== "machine";
@@ -46,7 +46,7 @@ function orderSweeps(scope) {
 /** The mean logarithm of fastest over slowest, among cells that differ only in this setting.
  * @param {Cell[]} cells @param {string} key */
 function effectOf(cells, key) {
-  const alike = groupBy(cells, ({ row, backend, test }) =>
+  const alike = Map.groupBy(cells, ({ row, backend, test }) =>
     [row.model, row.badges, row.sweep.filter(([name]) => name !== key), backend.name, test.name, test.depth].join(),
   );
   const spans = [...alike.values()]

@@ -1,7 +1,6 @@
 // Figures derived from measured rates: the time for a request, and the memory traffic of generation.
 
 /** @import {Cell, Row} from "../types.js" */
-import { groupBy } from "./sheet.js";
 
 /** @typedef {{row: Row, prompt: Cell | undefined, reply: Cell | undefined, firstToken: number, total: number}} Plan */
 
@@ -12,10 +11,10 @@ export function plan(cells, promptTokens, replyTokens) {
   const plans = [];
   /** @type {Row[]} */
   const unplanned = [];
-  for (const [row, own] of groupBy(cells, (cell) => cell.row)) {
+  for (const [row, own] of Map.groupBy(cells, (cell) => cell.row)) {
     /** @type {Plan | undefined} */
     let best;
-    for (const alike of groupBy(own, (cell) => cell.backend).values()) {
+    for (const alike of Map.groupBy(own, (cell) => cell.backend).values()) {
       const prompt = promptTokens ? nearest(alike, "pp", promptTokens) : undefined;
       const reply = replyTokens ? nearest(alike, "tg", replyTokens) : undefined;
       if ((promptTokens && !prompt) || (replyTokens && !reply)) continue;

@@ -3,7 +3,7 @@
 /** @import {Backend, Line, Table} from "../types.js" */
 import { byName } from "./format.js";
 import { hasResult } from "./ranking.js";
-import { groupBy, withoutTag } from "./sheet.js";
+import { withoutTag } from "./sheet.js";
 
 /**
  * @typedef {[string, string]} Pair The backend with the flag, and the one without.
@@ -18,7 +18,7 @@ const OUTLIERS_EACH_WAY = 3;
 export function tagPairs(backends) {
   const names = new Set(backends.map(({ name }) => name));
   const tagged = backends.flatMap(({ name, tags }) => tags.map((tag) => ({ tag, name, plain: withoutTag(name, tag) })));
-  const groups = groupBy(
+  const groups = Map.groupBy(
     tagged.filter(({ plain }) => names.has(plain)),
     ({ tag }) => tag,
   );
@@ -52,7 +52,7 @@ export function summarize(matches) {
 
 /** @param {Match[]} matches @returns {[string, Summary][]} */
 export const byQuant = (matches) =>
-  [...groupBy(matches, ({ line }) => line.row.quant ?? "unknown")]
+  [...Map.groupBy(matches, ({ line }) => line.row.quant ?? "unknown")]
     .sort((a, b) => byName(a[0], b[0]))
     .map(([quant, own]) => [quant, summarize(own)]);
 
@@ -62,7 +62,7 @@ export function outliers(matches) {
   return [1, -1].flatMap((sign) => {
     const far = matches.filter(({ ratio }) => ratio ** sign > OUTLIER_FACTOR);
     const further = (/** @type {Match} */ a, /** @type {Match} */ b) => sign * (b.ratio - a.ratio);
-    const extremes = [...groupBy(far, ({ line }) => line.row.model).values()].map((own) => own.sort(further)[0]);
+    const extremes = [...Map.groupBy(far, ({ line }) => line.row.model).values()].map((own) => own.sort(further)[0]);
     return extremes.sort(further).slice(0, OUTLIERS_EACH_WAY);
   });
 }

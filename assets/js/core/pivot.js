@@ -4,17 +4,17 @@
 import { chosenAxis, isSetting } from "./axis.js";
 import { matchingCells, settingOf, shownBackends } from "./filter.js";
 import { byName, formatSetting } from "./format.js";
-import { FOLD_FROM, groupBy, isSize, SIZE_KEYS } from "./sheet.js";
+import { FOLD_FROM, isSize, SIZE_KEYS } from "./sheet.js";
 
 const KINDS = /** @type {const} */ (["pp", "tg", "mixed"]);
 
 /** @param {Scope} scope @param {State} state @param {number} depth @returns {Table[]} */
 export function makeTables(scope, state, depth, axis = chosenAxis(scope, state)) {
-  const byTest = groupBy(matchingCells(scope, state, [depth]), (cell) => cell.test);
+  const byTest = Map.groupBy(matchingCells(scope, state, [depth]), (cell) => cell.test);
   const here = scope.sheets.flatMap((sheet) => sheet.tests).filter((test) => test.depth === depth);
   here.sort((a, b) => a.prompt - b.prompt || a.gen - b.gen);
   return KINDS.flatMap((kind) => {
-    const byLabel = groupBy(
+    const byLabel = Map.groupBy(
       here.filter((test) => test.kind === kind),
       (test) => test.name,
     );

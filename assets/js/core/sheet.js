@@ -101,7 +101,7 @@ export function makeScope(sheets) {
   const depths = ascending(tests.map((test) => test.depth));
   /** @type {Map<string, string[]>} */
   const sweeps = new Map();
-  for (const [key, settings] of groupBy(
+  for (const [key, settings] of Map.groupBy(
     rows.flatMap((row) => row.sweep),
     ([key]) => key,
   )) {
@@ -110,7 +110,7 @@ export function makeScope(sheets) {
   for (const kind of /** @type {const} */ (["pp", "tg"])) {
     const alike = tests.filter((test) => test.kind === kind);
     const sizes = (/** @type {Test[]} */ some) => ascending(some.map((test) => test.prompt + test.gen));
-    if ([...groupBy(alike, (test) => test.depth).values()].some((some) => sizes(some).length >= FOLD_FROM)) {
+    if ([...Map.groupBy(alike, (test) => test.depth).values()].some((some) => sizes(some).length >= FOLD_FROM)) {
       sweeps.set(SIZE_KEYS[kind], sizes(alike).map(String));
     }
   }
@@ -122,19 +122,6 @@ export function makeScope(sheets) {
     sizes: ascending(rows.flatMap((row) => row.params ?? [])),
     sweeps,
   };
-}
-
-/** @template T, K @param {Iterable<T>} items @param {(item: T) => K} keyOf */
-export function groupBy(items, keyOf) {
-  /** @type {Map<K, T[]>} */
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** @param {Backend} a @param {Backend} b */

@@ -2,7 +2,6 @@
 
 /** @import {Context, Scope} from "../types.js" */
 import { formatCount, formatParams } from "../core/format.js";
-import { groupBy } from "../core/sheet.js";
 import { resetChange } from "../core/state.js";
 import { byId, h, inputById } from "./dom.js";
 import { asChoice, segmentButtons, selectOptions, tagPill } from "./widgets.js";
@@ -70,7 +69,7 @@ export function showFilters(context, coversAllDepths) {
 
 /** Backends of one base name stand together, and only the first spells out the name. @param {Context} context */
 function buildBackends({ site, scope }) {
-  const groups = [...groupBy(scope.backends, ({ base }) => base)].map(([base, backends]) =>
+  const groups = [...Map.groupBy(scope.backends, ({ base }) => base)].map(([base, backends]) =>
     h(
       "div",
       { class: "backend-group" },

@@ -3,7 +3,7 @@
 /** @import {Context, RowData, TestData, View} from "../types.js" */
 import { modelFilter, settingFilter } from "../core/filter.js";
 import { formatCount, formatRow, formatSigned, formatSpeed, formatTest, plural } from "../core/format.js";
-import { groupBy, makeRow, makeTest } from "../core/sheet.js";
+import { makeRow, makeTest } from "../core/sheet.js";
 import { h } from "../ui/dom.js";
 import { load } from "../ui/loader.js";
 import { chosenOption, emptyState, firstItems, listTable, modelName, optionSegments } from "../ui/widgets.js";
@@ -41,7 +41,7 @@ export const changes = {
     const all = shownChanges(context, data);
     const name = (/** @type {string} */ status) => STATUSES.get(status)?.[machine.isOrdered ? 0 : 1] ?? status;
 
-    const groups = groupBy(all, ({ status }) => status);
+    const groups = Map.groupBy(all, ({ status }) => status);
     const size = (/** @type {number | null} */ percent) =>
       percent === null ? 1e9 : Math.abs(Math.log(1 + percent / 100));
     const moved = all.filter(({ status }) => MOVED.includes(status)).sort((a, b) => size(b.percent) - size(a.percent));

@@ -13,7 +13,6 @@ import { sizeFigure } from "../core/figures/size.js";
 import { sweepFigure } from "../core/figures/sweep.js";
 import { settingOf, shownCells } from "../core/filter.js";
 import { formatRow, KIND_NAMES } from "../core/format.js";
-import { groupBy } from "../core/sheet.js";
 import { byId, h } from "../ui/dom.js";
 import { figureCards, loadPlotting } from "../ui/plot.js";
 import { asChoice, chosenOption, emptyState, firstItems, optionSegments, optionSelect } from "../ui/widgets.js";
@@ -38,7 +37,7 @@ const CHARTS = {
       const choices = keys.filter((key) => scope.sweeps.has(key)).map(asChoice);
       const key = chosenOption(context, "setting", choices);
       const cells = shownCells(scope, state, [depth]).filter((cell) => settingOf(cell, key) !== null);
-      const groups = [...groupBy(cells, ({ row, test }) => [row.model, ...row.badges, test.kind].join()).values()];
+      const groups = [...Map.groupBy(cells, ({ row, test }) => [row.model, ...row.badges, test.kind].join()).values()];
       return {
         groups: groups.filter((own) => new Set(own.map((cell) => settingOf(cell, key))).size > 1),
         figure: (own) => sweepFigure(look, own, key),
@@ -67,7 +66,7 @@ const CHARTS = {
       const cells = shownCells(scope, state, scope.depths).filter(
         (cell) => cell.test.kind === kind && backends.includes(cell.backend),
       );
-      const byRow = groupBy(cells, (cell) => cell.row);
+      const byRow = Map.groupBy(cells, (cell) => cell.row);
       return {
         groups: scope.sheets[0].rows.map((row) => byRow.get(row) ?? []).filter((own) => own.length),
         figure: (own) => depthFigure(look, own, chosenOption(context, "scale", scales) === "share"),
@@ -80,13 +79,13 @@ const CHARTS = {
     label: "Backends",
     isOffered: (scope) => scope.backends.length > 1,
     select(context, look) {
-      const byRow = groupBy(shownCells(context.scope, context.state, [context.depth]), (cell) => cell.row);
+      const byRow = Map.groupBy(shownCells(context.scope, context.state, [context.depth]), (cell) => cell.row);
       /** @type {Choices} */
       const models = [...byRow.keys()].map((row) => [row.key, formatRow(context.site, row)]);
       const key = chosenOption(context, "model", models);
       const cells = [...byRow].find(([row]) => row.key === key)?.[1] ?? [];
       return {
-        groups: [...groupBy(cells, (cell) => cell.test).values()],
+        groups: [...Map.groupBy(cells, (cell) => cell.test).values()],
         figure: (own) => barFigure(look, own),
         controls: [optionSelect(context, "model", "Model", models)],
       };
@@ -102,7 +101,7 @@ const CHARTS = {
         ({ test, row, tps, backend }) => test.kind === "tg" && row.size && tps > 0 && backends.includes(backend),
       );
       return {
-        groups: [...groupBy(cells, (cell) => cell.test).values()],
+        groups: [...Map.groupBy(cells, (cell) => cell.test).values()],
         figure: (own) => sizeFigure(look, own),
         controls: [],
         backends,

@@ -3,7 +3,6 @@
 /** @import {Context, Failure, Sheet, View} from "../types.js" */
 import { shownFailures } from "../core/filter.js";
 import { byName, formatCount, plural } from "../core/format.js";
-import { groupBy } from "../core/sheet.js";
 import { unreadInput } from "../ui/caveats.js";
 import { showFailure } from "../ui/details.js";
 import { h } from "../ui/dom.js";
@@ -16,7 +15,9 @@ export const failures = {
   coversAllDepths: () => true,
   draw(context) {
     const found = shownFailures(context.scope, context.state);
-    const causes = [...groupBy(found, ([{ kind, hint }]) => kind + hint).values()].sort((a, b) => b.length - a.length);
+    const causes = [...Map.groupBy(found, ([{ kind, hint }]) => kind + hint).values()].sort(
+      (a, b) => b.length - a.length,
+    );
     const rows = () => causes.flat().map(([f]) => [f.kind, f.model, f.backend, f.depth, f.message, f.hint]);
     return {
       stats: `${plural(found.length, "failed run")}, at any context`,
@@ -36,7 +37,7 @@ export const failures = {
 function cause(context, runs) {
   const { site, scope } = context;
   const [[{ kind, hint }]] = runs;
-  const alike = groupBy(runs, ([{ model, depth, message }, sheet]) =>
+  const alike = Map.groupBy(runs, ([{ model, depth, message }, sheet]) =>
     JSON.stringify([sheet.machine.name, model, depth, message]),
   );
   const [groups, more] = firstItems(context, [...alike.values()], 12);

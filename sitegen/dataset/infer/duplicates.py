@@ -1,6 +1,7 @@
 """One run written in two formats counts once, with all that either form knows."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from sitegen.identity.hardware import is_disjoint
 from sitegen.records import NO_BUILD, Result
@@ -9,7 +10,7 @@ from sitegen.records import NO_BUILD, Result
 _DETAIL = {"json": 0, "jsonl": 1, "csv": 2, "sql": 3, "markdown": 4}
 
 
-def merge_duplicates(results: list[Result]) -> list[Result]:
+def merge_duplicates(results: Sequence[Result]) -> Sequence[Result]:
     if len({result.format for result in results}) < 2:
         return results
     candidates = defaultdict(list)

@@ -69,7 +69,7 @@ def tag_backends(backends: Collection[Backend], explained: Collection[str]) -> d
             and (part in given[name] or part in explained or "-".join(parts[:index] + parts[index + 1 :]) in given)
         )
         if tags != backend.tags:
-            tagged[backend] = Backend(backend.name, tags)
+            tagged[backend] = backend._replace(tags=tags)
     return tagged
 
 

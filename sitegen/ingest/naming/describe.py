@@ -9,15 +9,7 @@ from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import files_of_rows, identity, name_from_path
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
 from sitegen.ingest.runs.run import Run
-from sitegen.records import (
-    NO_BUILD,
-    Backend,
-    Build,
-    Device,
-    Model,
-    Settings,
-    Setup,
-)
+from sitegen.records import NO_BUILD, Backend, Build, Device, Model, Settings, Setup
 
 
 class _Context(NamedTuple):
@@ -54,14 +46,15 @@ class Describer:
             name = f"{name} ({(path and name_from_path(path)) or facts.model_type})"
         model = _model(name, path, labels.tags.badges, facts.model_type, facts.params_b, facts.size_gib)
         logged, setup = _setup(self.context, facts.backends, facts.settings, facts.devices, facts.cpu, facts.build)
-        return _renamed(model, self.naming), _backend(logged, labels, self.naming), setup
+        return *self.naming.renamed(model, _backend(logged, labels)), setup
 
     def unmeasured_model(self, path: str | None) -> Model:
-        return _renamed(_model(self.labels.model, path, self.labels.tags.badges, None, None, None), self.naming)
+        model = _model(self.labels.model, path, self.labels.tags.badges, None, None, None)
+        return self.naming.renamed(model, Backend(None))[0]
 
     def unmeasured_backend(self, printed: str | None, settings: Settings) -> tuple[Backend, Setup]:
         logged, setup = _setup(self.context, printed, settings)
-        return _backend(logged, self.labels, self.naming), setup
+        return self.naming.renamed(Model(None), _backend(logged, self.labels))[1], setup
 
 
 @lru_cache(maxsize=4096)
@@ -78,20 +71,11 @@ def _model(
     is_described = bool(label and cell and label.endswith(f"({cell})"))
     quant = None if is_described else quant_in_name(label or "") or quant_in_name(file_name)
     name = label or from_path or cell or file_name or None
-    return Model(name, quant or quant_in_cell(cell or ""), badges, cell, params_b, size_gib)
+    return Model(name, quant or quant_in_cell(cell or ""), badges, cell, params_b, size_gib, is_given=bool(label))
 
 
-def _renamed(model: Model, naming: Naming) -> Model:
-    renames = naming.model_renames
-    return model._replace(name=renames[model.name]) if model.name is not None and model.name in renames else model
-
-
-def _backend(logged: str | None, labels: Labels, naming: Naming) -> Backend:
-    name = labels.backend or logged
-    if name is not None and name in naming.backend_renames:
-        name = naming.backend_renames[name]
-        return Backend(name, tuple(tag for tag in labels.tags.extending if f"-{tag}" in name))
-    return _shared_backend(name, labels.tags.extending)
+def _backend(logged: str | None, labels: Labels) -> Backend:
+    return _shared_backend(labels.backend or logged, labels.tags.extending, bool(labels.backend))
 
 
 _shared_backend = lru_cache(maxsize=1024)(Backend)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.ingest.formats.row import make_settings
-from sitegen.records import BADGES, Settings
+from sitegen.records import BADGES, Backend, Model, Settings
 
 PATTERN_FIELDS = ("model", "backend", "machine", "campaign")
 
@@ -30,6 +30,13 @@ class Naming:
     pattern: str | None = None
     model_renames: Mapping[str, str] = field(default_factory=dict)
     backend_renames: Mapping[str, str] = field(default_factory=dict)
+
+    def renamed(self, model: Model, backend: Backend) -> tuple[Model, Backend]:
+        if name := self.model_renames.get(model.name or ""):
+            model = model._replace(name=name)
+        if name := self.backend_renames.get(backend.name or ""):
+            backend = backend._replace(name=name, tags=tuple(tag for tag in backend.tags if f"-{tag}" in name))
+        return model, backend
 
 
 class Tags(NamedTuple):

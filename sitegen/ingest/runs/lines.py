@@ -8,6 +8,7 @@ from sitegen.ingest.formats import csv_rows, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import parse_banner
 from sitegen.ingest.runs.command import parse_command
 from sitegen.ingest.runs.diagnose import find_symptom
+from sitegen.ingest.text.decode import is_garbled
 from sitegen.ingest.text.redact import redact
 from sitegen.records import Build
 
@@ -54,6 +55,8 @@ def classify(raw: str) -> Line:
 
 
 def _classify(raw: str) -> Line:
+    if is_garbled(raw):
+        return Line("garbled", "")
     if len(raw) > MAX_LINE:
         is_result = "avg_ts" in raw or "±" in raw or " GiB " in raw or " MiB " in raw
         return Line("too_long" if is_result else "other", "")

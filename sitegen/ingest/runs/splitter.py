@@ -243,6 +243,9 @@ class _Splitter(RunBuilder):
     def too_long(self, _: Line) -> None:
         self.lose(f"the line is longer than {MAX_LINE} characters", "Put each row on a line of its own.")
 
+    def garbled(self, _: Line) -> None:
+        self.lose("its text is garbled, probably by mixed encodings", "Save each shell's output in a file of its own.")
+
     def other(self, line: Line) -> None:
         text = line.text.strip(" \t,")
         self.run.follows_prose |= not self.run.opened and not self.run.rows and text[:1].isalpha()
@@ -271,6 +274,6 @@ _HANDLERS: dict[str, Callable[[_Splitter, Line], None]] = {
         *(_Splitter.csv_header, _Splitter.create_table, _Splitter.insert),
         *(_Splitter.banner, _Splitter.error, _Splitter.output, _Splitter.model_file, _Splitter.slow_build),
         *(_Splitter.command, _Splitter.prompt, _Splitter.other_program, _Splitter.lookalike),
-        *(_Splitter.joined, _Splitter.diagnostic, _Splitter.too_long, _Splitter.other),
+        *(_Splitter.joined, _Splitter.diagnostic, _Splitter.too_long, _Splitter.garbled, _Splitter.other),
     )
 }

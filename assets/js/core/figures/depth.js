@@ -1,21 +1,20 @@
 /** @import {Cell, SiteData} from "../../types.js" */
 /** @import {Figure, Look} from "./look.js" */
 import { formatCount, formatRow, formatSome } from "../format.js";
-import { groupBy } from "../sheet.js";
 import { hover, plain, SPEED_AXIS, series } from "./look.js";
 
 /** One row's speed against depth. @param {Look} look @param {Cell[]} cells Of one row and kind.
  * @param {boolean} isShare @returns {Figure} */
 export function depthFigure({ site, style }, cells, isShare) {
   // Where a depth has several test sizes, the one measured at the most depths stands for it.
-  const uses = groupBy(cells, ({ test }) => test.name);
+  const uses = Map.groupBy(cells, ({ test }) => test.name);
   const spread = (/** @type {Cell} */ cell) => uses.get(cell.test.name)?.length ?? 0;
   const names = new Map(cells.toSorted((a, b) => spread(a) - spread(b)).map(({ test }) => [test.depth, test.name]));
   const kept = cells
     .filter(({ test }) => names.get(test.depth) === test.name)
     .sort((a, b) => a.test.depth - b.test.depth);
   const depths = [...new Set(kept.map(({ test }) => test.depth))];
-  const lines = [...groupBy(kept, ({ backend }) => backend)].map(([backend, own]) => {
+  const lines = [...Map.groupBy(kept, ({ backend }) => backend)].map(([backend, own]) => {
     // A share is of the speed at the chart's first depth, so a backend with none there has no line.
     const scale = isShare ? 100 / (own[0].test.depth === depths[0] ? own[0].tps : Number.NaN) : 1;
     return {
@@ -26,7 +25,7 @@ export function depthFigure({ site, style }, cells, isShare) {
     };
   });
   const gaps = kept.filter(({ state }) => state !== "ok");
-  const sizes = [...groupBy(depths, (depth) => names.get(depth))];
+  const sizes = [...Map.groupBy(depths, (depth) => names.get(depth))];
   const change = sizes.map(
     ([name, [first, ...rest]]) => `${name} ${rest.length ? "from" : "at"} ${formatCount(first)}`,
   );
@@ -48,7 +47,7 @@ export function depthFigure({ site, style }, cells, isShare) {
 /** One cross for each depth with gaps, since a cross for each backend would hide the others.
  * @param {SiteData} site @param {Cell[]} gaps */
 function crosses(site, gaps) {
-  const byDepth = groupBy(gaps, ({ test }) => test.depth);
+  const byDepth = Map.groupBy(gaps, ({ test }) => test.depth);
   const cause = (/** @type {Cell} */ { backend, failure }) =>
     `${plain(backend.name)}: ${site.kinds[failure?.kind ?? "incomplete"]}`;
   return {

@@ -1,7 +1,5 @@
 // Names beside the points of a scatter plot, where they cover neither a point nor each other.
 
-import { groupBy } from "../sheet.js";
-
 /** @typedef {{x: number, y: number, halfWidth: number, halfHeight: number}} Box */
 
 const [HALF_LETTER, HALF_LINE, RADIUS] = [3.3, 7, 5];
@@ -31,7 +29,7 @@ export function placeLabels(points, [width, height]) {
     Math.abs(box.y - height / 2) + box.halfHeight <= height / 2 &&
     !taken.some((other) => overlap(box, other));
 
-  return [...groupBy(points.keys(), (index) => points[index].name)].flatMap(([name, own]) => {
+  return [...Map.groupBy(points.keys(), (index) => points[index].name)].flatMap(([name, own]) => {
     const halfWidth = name.length * HALF_LETTER;
     for (const [across, up] of DIRECTIONS) {
       for (const index of own) {

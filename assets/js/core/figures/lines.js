@@ -5,7 +5,7 @@ import { shownBackends } from "../filter.js";
 import { matchPairs } from "../flags.js";
 import { mainTables, makeTables } from "../pivot.js";
 import { rank } from "../ranking.js";
-import { familyOf, groupBy } from "../sheet.js";
+import { familyOf } from "../sheet.js";
 
 const READABLE = 4;
 /** Lines closer than this, as the logarithm of their ratio, lie on top of each other. */
@@ -24,7 +24,7 @@ export function plottedBackends(scope, state, kind) {
   const [main] = mainTables(tables[0], state);
   const order = main ? rank(main).standings.map(({ column }) => column.key) : [];
   const ranked = new Set([...order.flatMap((key) => shown.filter(({ name }) => name === key)), ...shown]);
-  const few = [...groupBy(ranked, ({ name }) => familyOf(name)).values()].map(([best]) => best).slice(0, READABLE);
+  const few = [...Map.groupBy(ranked, ({ name }) => familyOf(name)).values()].map(([best]) => best).slice(0, READABLE);
   for (const backend of ranked) {
     if (few.length < READABLE && few.every((other) => areApart(tables.flat(), backend, other))) few.push(backend);
   }

@@ -3,7 +3,6 @@
 /** @import {Backend, Cell, SiteData} from "../../types.js" */
 import { formatSpeed, formatTest } from "../format.js";
 import { hasResult } from "../ranking.js";
-import { groupBy } from "../sheet.js";
 
 /**
  * @typedef {{color: string, dash: string, symbol: string}} Style
@@ -22,7 +21,7 @@ export const plain = (text) => text.replace(/[&<>%]/g, (char) => `&#${char.charC
 /** A colour for each base name and a line for each of its tagged forms, whatever the filters are.
  * @param {Backend[]} backends @param {string[]} colors @returns {Look["style"]} */
 export function backendStyles(backends, colors) {
-  const bases = [...groupBy(backends, ({ base }) => base).values()];
+  const bases = [...Map.groupBy(backends, ({ base }) => base).values()];
   return (backend) => {
     const group = bases.findIndex(([{ base }]) => base === backend.base);
     const form = bases[group].findIndex(({ name }) => name === backend.name) + Math.floor(group / colors.length);

@@ -1,7 +1,6 @@
 /** @import {Cell} from "../../types.js" */
 /** @import {Figure, Look} from "./look.js" */
 import { formatRow, formatTest } from "../format.js";
-import { groupBy } from "../sheet.js";
 import { placeLabels } from "./labels.js";
 import { hover, plain, series } from "./look.js";
 
@@ -13,8 +12,8 @@ const MOST_LABELLED = 40;
 /** Generation speed against model size, with the quants of a family joined. @param {Look} look
  * @param {Cell[]} cells Results of one test, of models with a size. @returns {Figure} */
 export function sizeFigure({ site, style, width }, cells) {
-  const traces = [...groupBy(cells, ({ backend }) => backend)].map(([backend, own]) => {
-    const families = groupBy(own, ({ row }) => JSON.stringify([row.family, row.sweep])).values();
+  const traces = [...Map.groupBy(cells, ({ backend }) => backend)].map(([backend, own]) => {
+    const families = Map.groupBy(own, ({ row }) => JSON.stringify([row.family, row.sweep])).values();
     const points = [...families].flatMap((family) => [
       ...family.sort((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0)),
       null,

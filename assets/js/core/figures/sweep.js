@@ -3,7 +3,7 @@
 import { settingOf } from "../filter.js";
 import { byName, formatRow, formatSetting, formatTest, NOT_RECORDED } from "../format.js";
 import { hasResult } from "../ranking.js";
-import { groupBy, isSize } from "../sheet.js";
+import { isSize } from "../sheet.js";
 import { DASHES, hover, plain, SPEED_AXIS, series } from "./look.js";
 
 /** Speed against a swept setting, with a line for each combination of the rest.
@@ -17,7 +17,7 @@ export function sweepFigure({ site, style, colors }, cells, key) {
     ...(namesTest ? [test.name] : []),
   ];
   const isOneBackend = cells.every(({ backend }) => backend === cells[0].backend);
-  const groups = groupBy(cells, (cell) =>
+  const groups = Map.groupBy(cells, (cell) =>
     [...(isOneBackend && rest(cell).length ? [] : [cell.backend.name]), ...rest(cell)].join(", "),
   );
   const traces = [...groups].map(([name, own], index) => {
