@@ -1,5 +1,6 @@
 PYTHON ?= python3
 LOGS ?= data/demo
+BESIDE ?= c20b242
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
@@ -23,7 +24,7 @@ format: .venv/.installed-dev node_modules/.package-lock.json
 	npx biome check --write && npx tsc
 
 bench: browser
-	"$(BIN)/python" -m tests.benchmarks "$(LOGS)" $(SIZES)
+	"$(BIN)/python" -m tests.benchmarks "$(LOGS)" $(SIZES) --beside "$(BESIDE)"
 
 browser: .venv/.installed-dev
 	"$(BIN)/python" -m tests.chromium

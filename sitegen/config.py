@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -28,18 +29,14 @@ CONFIG_NAME = "sitegen.toml"
 View = Literal["grid", "overview", "charts", "flags", "planner", "changes", "failures"]
 
 
-def _file(path: Path, info: ValidationInfo) -> Path:
-    found: Path = (info.context or {})["folder"] / path
-    if not found.is_file():
-        raise ValueError(f"no such file: {found}. Paths are relative to the configuration file")
-    return found.resolve()
+def _existing(kind: str, exists: Callable[[Path], bool]) -> AfterValidator:
+    def check(path: Path, info: ValidationInfo) -> Path:
+        found: Path = (info.context or {})["folder"] / path
+        if not exists(found):
+            raise ValueError(f"no such {kind}: {found}. Paths are relative to the configuration file")
+        return found.resolve()
 
-
-def _folder(path: Path, info: ValidationInfo) -> Path:
-    found: Path = (info.context or {})["folder"] / path
-    if not found.is_dir():
-        raise ValueError(f"no such folder: {found}. Paths are relative to the configuration file")
-    return found.resolve()
+    return AfterValidator(check)
 
 
 def _web_address(url: str) -> str:
@@ -64,7 +61,7 @@ def _date_as_text(value: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(_date_as_text), Field(min_length=1)]
-ExistingFile = Annotated[Path, Field(strict=False), AfterValidator(_file)]
+ExistingFile = Annotated[Path, Field(strict=False), _existing("file", Path.is_file)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 PathPattern = Annotated[Text, AfterValidator(_pattern)]
 GitWord = Annotated[Text, AfterValidator(_git_word)]
@@ -141,7 +138,7 @@ class Config(_Description):
     captured: Text | None = None
     default_view: View = "grid"
     exclude: list[PathPattern] = []
-    templates: Annotated[Path, Field(strict=False), AfterValidator(_folder)] | None = None
+    templates: Annotated[Path, Field(strict=False), _existing("folder", Path.is_dir)] | None = None
     stylesheet: ExistingFile | None = None
     source: list[SourceConfig] = []
     machine: list[MachineConfig] = []

@@ -15,11 +15,14 @@ def test_help_gives_examples_without_importing_pandas(arguments):
     assert ("click" in done.stderr, "pandas" in done.stderr) == (True, False)
 
 
-def test_every_command_and_option_is_documented():
+@pytest.mark.parametrize("name", main.commands)
+def test_every_command_and_option_is_documented(name):
     manual = (ROOT / "docs/commands.md").read_text("utf-8")
-    words = [f"sitegen {name}" for name in main.commands]
-    words += [flag for command in main.commands.values() for option in command.params for flag in option.opts]
-    assert [word for word in words if word.startswith(("-", "sitegen")) and word not in manual] == []
+    synopsis = re.search(rf"^sitegen {name} .*(?:\n +.*)*", manual, re.MULTILINE)[0]
+    shared = manual.partition("## Choosing the input")[2].partition("\n## ")[0]
+    entry = re.search(rf"^\| `{name}` .*", manual, re.MULTILINE)[0]
+    documented = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", synopsis + shared + entry))
+    assert {flag for option in main.commands[name].params for flag in option.opts if flag[0] == "-"} <= documented
 
 
 def test_links_between_docs_lead_somewhere():
@@ -64,7 +67,8 @@ def test_reads_standard_input_and_prints_only_data():
 
 def test_building_in_place_twice_does_not_read_the_site(tmp_path):
     write(tmp_path, {"a.log": log()})
-    assert sitegen("build", cwd=tmp_path).stderr == sitegen("build", cwd=tmp_path).stderr
+    first, second = sitegen("build", cwd=tmp_path), sitegen("build", cwd=tmp_path)
+    assert (first.returncode, second.returncode, first.stderr) == (0, 0, second.stderr)
 
 
 def test_an_export_never_overwrites_a_log(tmp_path):

@@ -1,6 +1,7 @@
 """These run in processes of their own, because a process with threads, as pytest's can be, is never forked."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -19,14 +20,23 @@ def test_a_large_build_holds_every_result_in_order(tmp_path):
     assert results == exported(logs)["results"]
 
 
-def test_work_that_dies_in_the_child_is_done_again():
-    script = """
+def in_background(work):
+    """For each of two rounds, whether the values are the parent's process id."""
+    script = f"""
 import os
 from sitegen.parallel import in_background
 parent = os.getpid()
-with in_background(lambda: [1, 2] if os.getpid() == parent else os._exit(1), is_large=True) as wait:
-    print(wait())
+for _ in range(2):
+    with in_background(lambda: {work}, is_large=True) as wait:
+        print([value == parent for value in wait()])
 """
-    assert (
-        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[1, 2]\n"
-    )
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+
+
+@pytest.mark.skipif(len(getattr(os, "sched_getaffinity", lambda _: ())(0)) < 2, reason="needs two cores")
+def test_large_work_is_done_by_another_process_each_time():
+    assert in_background("[os.getpid()]") == ["[False]"] * 2
+
+
+def test_work_that_dies_in_the_child_is_done_again():
+    assert in_background("[os.getpid()] if os.getpid() == parent else os._exit(1)") == ["[True]"] * 2

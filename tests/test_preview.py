@@ -1,3 +1,4 @@
+import errno
 import http.client
 import queue
 import re
@@ -171,6 +172,20 @@ def test_reading_files_is_not_a_change(tmp_path):
     first = seen.get(timeout=30)
     watcher.stop()
     assert first.src_path == str(logs / "last")
+
+
+def test_polls_when_the_system_has_no_more_watches(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+
+    logs, watcher = write(tmp_path / "logs", {"a__cuda.log": log()}), Watcher()
+    monkeypatch.setattr(watcher.observer, "schedule", refuse)
+    watcher.watch([logs])
+    watcher.wait(0)
+    write(logs, {"b__cuda.log": log()})
+    is_seen = watcher.wait(30)
+    watcher.stop()
+    assert is_seen
 
 
 def test_only_changed_logs_are_read_again(tmp_path):

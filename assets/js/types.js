@@ -31,7 +31,8 @@
  * @property {[number[], number[], number[], number[], number[], (number | null)[]]} cells
  *   Columns: row, backend, test, setup, speed, deviation.
  * @property {[number, number, boolean][]} repeats Cell, count, and whether they disagree.
- * @property {number[][]} gaps Row, backend, test, setup, failure (or -1), log.
+ * @property {[number, number, number, number, number, number, string][]} gaps
+ *   Row, backend, test, setup, failure (or -1), log (or -1), and the kind of failure.
  * @property {Failure[]} failures
  * @property {[string, string][]} unread Where input that may hold results could not be read, and why.
  * @property {string[]} details

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sitegen.compare.changes import Change, compare_sheets, count_statuses
+from sitegen.compare.changes import STATUSES, Change, compare_sheets
 from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.errors import SitegenError
 from sitegen.export.text_tables import format_speed, row_label
@@ -24,7 +24,7 @@ class Comparison:
 
     @property
     def summary(self) -> dict[str, int]:
-        return count_statuses([change for _, change in self.changes])
+        return dict.fromkeys(STATUSES, 0) | Counter(change.status for _, change in self.changes)
 
     @property
     def has_regression(self) -> bool:

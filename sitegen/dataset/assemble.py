@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from sitegen.dataset.cells import crowded_cells, group_rows, rivals
@@ -18,24 +20,22 @@ def assemble(findings: Findings, explained_tags: Collection[str], *, is_configur
     """`is_configured` says that the sources stand in a configuration's order, oldest first."""
     records = _settle_names([*merge_duplicates(findings.results), *findings.failures], explained_tags)
     sources = SourceOrder.of(findings.sources, is_configured=is_configured)
-    sheets = _make_sheets(records)
-    _relabel(sheets, records, "machine", infer_machines)
-    _relabel(sheets, records, "campaign", lambda found, crowded: infer_campaigns(found, crowded, sources))
+    records, sheets = _relabel(records, _make_sheets(records), "machine", infer_machines)
+    records, sheets = _relabel(records, sheets, "campaign", partial(infer_campaigns, sources=sources))
 
     by_machine: dict[str | None, dict[str | None, Sheet]] = defaultdict(dict)
-    for sheet in sorted(
-        sheets.values(), key=lambda s: sources.positions.get((s.results or s.failures)[0].origin.source, 0)
-    ):
-        by_machine[sheet.machine][sheet.campaign] = sheet
-        sheet.unread_files = frozenset(skipped.file for skipped in findings.skipped if skipped.source in sheet.sources)
+    for sheet in sorted(sheets, key=lambda s: sources.positions.get((s.results or s.failures)[0].origin.source, 0)):
+        unread = frozenset(skipped.file for skipped in findings.skipped if skipped.source in sheet.sources)
+        by_machine[sheet.machine][sheet.campaign] = replace(sheet, unread_files=unread)
     machines = []
     for name, campaigns in by_machine.items():
-        members = {campaign: sheet.records for campaign, sheet in campaigns.items()}
-        order, is_ordered = order_campaigns(members, sources)
-        machines.append(Machine(name, [campaigns[campaign] for campaign in order], is_ordered))
+        order, is_ordered = order_campaigns({campaign: sheet.records for campaign, sheet in campaigns.items()}, sources)
+        own = [campaigns[campaign] for campaign in order]
+        linked = [replace(s, neighbours=(*own[max(n - 1, 0) : n], *own[n + 1 : n + 2])) for n, s in enumerate(own)]
+        machines.append(Machine(name, linked, is_ordered))
     results, failures = _by_type(records)
-    warnings = [*findings.warnings] + [warning for machine in machines for warning in find_warnings(machine)]
-    return Dataset(Findings(findings.sources, results, failures, findings.skipped, warnings, findings.logs), machines)
+    warnings = (*findings.warnings, *(warning for machine in machines for warning in find_warnings(machine)))
+    return Dataset(findings._replace(results=tuple(results), failures=tuple(failures), warnings=warnings), machines)
 
 
 def _settle_names(records: list[Record], explained_tags: Collection[str]) -> list[Record]:
@@ -52,33 +52,33 @@ def _by_type(records: Sequence[Record]) -> tuple[list[Result], list[Failure]]:
     return [r for r in records if isinstance(r, Result)], [r for r in records if isinstance(r, Failure)]
 
 
-def _make_sheets(records: Sequence[Record]) -> dict[tuple[str | None, str | None], Sheet]:
+def _make_sheets(records: Sequence[Record]) -> list[Sheet]:
     groups: dict[tuple[str | None, str | None], list[Record]] = defaultdict(list)
     for record in records:
-        groups[record.origin[3:]].append(record)
+        groups[record.origin.machine, record.origin.campaign].append(record)
     typed = {key: _by_type(group) for key, group in groups.items()}
-    return {key: Sheet(*key, results, failures, group_rows(results)) for key, (results, failures) in typed.items()}
+    return [Sheet(*key, results, failures, group_rows(results)) for key, (results, failures) in typed.items()]
 
 
 def _relabel(
-    sheets: dict[tuple[str | None, str | None], Sheet],
     records: list[Record],
+    sheets: list[Sheet],
     label: str,
     infer: Callable[[Sequence[Record], list[list[Record]]], list[str] | None],
-) -> None:
-    """Where `label` is missing and cells are crowded, infer it, and update the records and sheets in place."""
-    replaced: dict[int, Record] = {}
-    for sheet in sheets.values():
-        crowded = _crowded(sheet) if getattr(sheet, label) is None else []
-        if not crowded or (names := infer(sheet.records, crowded)) is None:
-            continue
-        for record, name in zip(sheet.records, names, strict=True):
-            change: dict[str, Any] = {label: name}
-            replaced[id(record)] = record._replace(origin=record.origin._replace(**change))
-    if replaced:
-        records[:] = [replaced.get(id(record), record) for record in records]
-        sheets.clear()
-        sheets.update(_make_sheets(records))
+) -> tuple[list[Record], list[Sheet]]:
+    """Where `label` is missing and cells are crowded, infer it. A sheet keeps its records in their order."""
+    names = {
+        (sheet.machine, sheet.campaign): iter(found)
+        for sheet in sheets
+        if getattr(sheet, label) is None and (crowded := _crowded(sheet)) and (found := infer(sheet.records, crowded))
+    }
+
+    def labelled(record: Record) -> Record:
+        own = names.get((record.origin.machine, record.origin.campaign))
+        change: dict[str, Any] = {label: next(own)} if own else {}
+        return record._replace(origin=record.origin._replace(**change))
+
+    return (relabelled := list(map(labelled, records)), _make_sheets(relabelled)) if names else (records, sheets)
 
 
 def _crowded(sheet: Sheet) -> list[list[Record]]:

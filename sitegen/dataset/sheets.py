@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sitegen.dataset.cells import Rows, split_sweeps
-from sitegen.dataset.gaps import Gaps, find_gaps
+from sitegen.dataset.gaps import Gaps, Side, find_gaps
 from sitegen.records import Failure, Findings, Record, Result
 
 
-@dataclass
+@dataclass(frozen=True)
 class Sheet:
     """One campaign of one machine: what a grid shows."""
 
@@ -18,6 +18,7 @@ class Sheet:
     failures: list[Failure]
     unsplit: Rows
     unread_files: frozenset[str] = frozenset()  # of its sources: those that were skipped
+    neighbours: tuple["Sheet", ...] = ()  # the campaigns before and after it
 
     @property
     def records(self) -> list[Record]:
@@ -31,19 +32,22 @@ class Sheet:
     def rows(self) -> Rows:
         return split_sweeps([self.unsplit], self.failures)[0]
 
+    def side(self, rows: Rows) -> Side:
+        return Side(rows, self.results, self.failures, self.unread_files)
+
     @cached_property
     def gaps(self) -> Gaps:
-        return find_gaps(self.rows, self.failures)
+        return find_gaps(self.side(self.rows), [sheet.side(sheet.unsplit) for sheet in self.neighbours])
 
 
-@dataclass
+@dataclass(frozen=True)
 class Machine:
     name: str | None
     sheets: list[Sheet]  # oldest first
     is_ordered: bool  # False when nothing shows which campaign is newer
 
 
-@dataclass
+@dataclass(frozen=True)
 class Dataset:
     records: Findings
     machines: list[Machine]

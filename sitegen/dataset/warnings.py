@@ -37,9 +37,9 @@ def _unlike_repeats(cell: Cell) -> Notice | None:
 
 def _covered_failures(sheet: Sheet) -> Iterator[Notice]:
     """A crashed run prints no build, so it cannot start a campaign, and an older result may stand in its place."""
-    marking = {id(cause) for cells in sheet.gaps.values() for cause in cells.values()}
+    marking = {gap.cause for cells in sheet.gaps.values() for gap in cells.values()}
     for failure in sheet.failures:
-        covering: list[Result] = [] if id(failure) in marking else rivals(sheet.unsplit, failure)
+        covering: list[Result] = [] if failure in marking else rivals(sheet.unsplit, failure)
         folders = {(result.origin.source, result.origin.folder) for result in covering}
         if folders and (failure.origin.source, failure.origin.folder) not in folders:
             advice = "If the failed run is from a later round, give each folder a campaign in sitegen.toml."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitegen.dataset.cells import Cell, RowKey
 from sitegen.dataset.sheets import Dataset, Sheet
-from sitegen.records import FAILURE_KINDS, Failure, Result, Test
+from sitegen.records import FAILURE_KINDS, Failure, Test
 
 
 class TextTable(NamedTuple):
@@ -42,8 +42,8 @@ def _speed_tables(sheet: Sheet) -> list[TextTable]:
         label = row_label(row)
         for (backend, test), cell in sheet.rows.get(row, {}).items():
             texts[test][label][backend] = _cell_text(cell)
-        for (backend, test), cause in sheet.gaps.get(row, {}).items():
-            texts[test][label][backend] = _gap_text(cause)
+        for (backend, test), gap in sheet.gaps.get(row, {}).items():
+            texts[test][label][backend] = "cut off" if gap.kind == "incomplete" else f"failed: {gap.kind}"
     tables = []
     for test in sorted(texts, key=lambda test: test.order):
         backends = sorted({backend for cells in texts[test].values() for backend in cells})
@@ -57,10 +57,6 @@ def _cell_text(cell: Cell) -> str:
     if len(cell) == 1:
         return latest
     return f"{latest} (earlier: {'; '.join(format_speed(result.tps, result.stddev) for result in cell[:-1])})"
-
-
-def _gap_text(cause: Failure | Result) -> str:
-    return f"failed: {cause.kind}" if isinstance(cause, Failure) and cause.kind != "incomplete" else "cut off"
 
 
 def _failure_tables(failures: list[Failure]) -> list[TextTable]:

@@ -1,4 +1,4 @@
-"""What a model's name and its model cell say about it."""
+"""Which records are of the same model, and what a model's name and its model cell say about it."""
 
 import re
 
@@ -11,7 +11,52 @@ _DENSE = frozenset(
     | {"gpt2", "gptneox", "falcon", "mpt", "bloom", "starcoder", "starcoder2", "stablelm", "command-r", "cohere2"}
     | {"olmo", "olmo2", "internlm2", "exaone", "exaone4", "chatglm", "glm4", "smollm3", "seed_oss", "mistral3"}
 )
+# Builds count tied embeddings differently, so one file can print somewhat different parameter counts.
+_SAME_FILE_RATIO = 1.35
+_LAST_DIGIT = 0.011
 _CELL = re.compile(r"(\S+) (\d+(?:\.\d+)?)([BM]) ")
+
+
+def is_same_model(one: Model, other: Model, *, is_exact: bool = False) -> bool:
+    """`is_exact` says that one build printed both on one backend, where one file always has one size."""
+    if is_nameless(one) or is_nameless(other):
+        return has_same_weights(one, other)
+    sizes = [(a, b) for a, b in ((one.params_b, other.params_b), (one.size_gib, other.size_gib)) if a and b]
+    is_same_size = all(a == b if is_exact else max(a, b) / min(a, b) < _SAME_FILE_RATIO for a, b in sizes)
+    is_same_quant = one.quant == other.quant or not (one.quant and other.quant)
+    return plain_name(one) == plain_name(other) and is_same_size and is_same_quant
+
+
+def has_same_weights(one: Model, other: Model) -> bool:
+    """Whether type, parameters and size agree. A size that was rounded here may be one digit off a table's."""
+    slack = 0 if is_nameless(one) and is_nameless(other) else _LAST_DIGIT
+    sizes = [(a, b) for a, b in ((one.params_b, other.params_b), (one.size_gib, other.size_gib)) if a and b]
+    return one.type == other.type and all(abs(a - b) <= slack * min(a, b, 1) for a, b in sizes)
+
+
+def is_nameless(model: Model) -> bool:
+    """Whether only its model cell names it."""
+    return model.type is not None and plain_name(model) == model.type
+
+
+def plain_name(model: Model) -> str:
+    """The name without what `with_size` added."""
+    return (model.name or "").removesuffix(f" ({_size(model)})")
+
+
+def with_size(model: Model) -> str:
+    """The name for a model that shares its own with another."""
+    return f"{plain_name(model)} ({_size(model)})"
+
+
+def _size(model: Model) -> str:
+    is_cell = model.type and (model.name or "").startswith(model.type)
+    parts = [] if is_cell or not model.quant else [model.quant]
+    if model.params_b:
+        parts.append(f"{model.params_b:.2f} B" if model.params_b >= 1 else f"{model.params_b * 1000:.2f} M")
+    if model.size_gib:
+        parts.append(f"{model.size_gib:.2f} GiB" if model.size_gib >= 1 else f"{model.size_gib * 1024:.2f} MiB")
+    return ", ".join(parts)
 
 
 def is_known_dense(model: Model) -> bool:

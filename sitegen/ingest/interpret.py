@@ -1,10 +1,12 @@
 """A run becomes records: its results, at most one failure, its warnings and its publishable text."""
 
-from sitegen.ingest.failures import find_failure
+from sitegen.ingest.formats.row import Row
 from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
+from sitegen.ingest.naming.model_names import file_of_failure
+from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
 from sitegen.ingest.runs.run import Run
-from sitegen.records import Findings, Notice, Origin, Result
+from sitegen.records import Failure, Findings, Notice, Origin, Result, Test
 
 _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 
@@ -20,7 +22,7 @@ def interpret(run: Run, file: str, labels: Labels, naming: Naming) -> Findings:
     is_said = run.is_explained and run.companion_rows  # by the other of two streams
     texts = () if is_said else dict.fromkeys(warning for result in results for warning in result.setup.warnings)
     warnings = [Notice(text, naming.source, file, run.line) for text in texts]
-    failure = find_failure(run, origin, describer)
+    failure = _failure(run, origin, describer)
     return Findings((), results, [failure] if failure else (), (), warnings, [(origin.run, _publishable(run))])
 
 
@@ -34,3 +36,62 @@ def _publishable(run: Run) -> str:
         notes = dict.fromkeys(dropped, "") | dict.fromkeys(dropped[:1], f"[{len(dropped)} lines left out]")
         text = [kept for index, line in enumerate(text) if (kept := notes.get(index, line))]
     return "\n".join(text)
+
+
+def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
+    rows, labels = describer.rows, describer.labels
+    ending = _ending(run, rows)
+    if ending is None:
+        return None
+    line, kind, message, hint = ending
+    path, asked = file_of_failure(run, rows), run.command.settings if run.command else ()
+    model, backend, setup = describer.unmeasured(path, _failed_backend(run), asked)
+    if rows:
+        measured, backend, setup = describer.row(rows[-1].facts)
+        is_next_model = path and not labels.model and path != describer.model_file(rows[-1].facts)
+        model = model if is_next_model else measured
+    setup = setup._replace(settings=tuple(sorted((dict(labels.tags.settings) | dict(asked)).items())))
+    planned = run.command.planned if run.command else None
+    if planned and any(row.facts.test not in planned for row in rows):
+        planned = None
+    depth = _failed_depth(labels, planned, rows)
+    return Failure(origin, line, model, backend, setup, depth, kind, message, hint, planned)
+
+
+def _ending(run: Run, rows: list[Row]) -> tuple[int, str, str, str] | None:
+    """The line, kind, message and hint of a run that did not end well."""
+    if run.is_explained or (run.has_unreadable_rows and not run.errors and not run.cut):
+        return None
+    if run.errors and (run.has_died or not run.is_finished or not rows):
+        line, symptom = min(run.errors, key=lambda error: error[1].rank)
+        return line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values())
+    if run.cut:
+        return run.cut[0], "incomplete", run.cut[1], INCOMPLETE_HINT
+    if rows:
+        return None
+    if run.opened:
+        return max(run.opened.values()), "incomplete", "the table has no rows", INCOMPLETE_HINT
+    return run.line, "incomplete", "no results follow the device banner", INCOMPLETE_HINT
+
+
+def _failed_depth(labels: Labels, planned: tuple[Test, ...] | None, rows: list[Row]) -> int | None:
+    if labels.tags.depth is not None:
+        return labels.tags.depth
+    if not planned:
+        return None if rows else 0
+    done = {row.facts.test for row in rows}
+    pending = [test.depth for test in planned if test not in done]
+    if pending:
+        return pending[0]
+    return planned[0].depth if planned[0].depth == planned[-1].depth else None
+
+
+def _failed_backend(run: Run) -> str | None:
+    """The backend that an error names, else those of the banner. ROCm builds also say "CUDA error"."""
+    announced = run.banners.keys() | {backend for backend, _ in run.devices}
+    if "ROCm" in announced and "CUDA" not in run.banners:
+        announced.discard("CUDA")
+    named = next((symptom.backend for _, symptom in run.errors if symptom.backend), None)
+    if named == "CUDA" and "ROCm" in announced:
+        return "ROCm"
+    return named or ",".join(sorted(announced)) or None

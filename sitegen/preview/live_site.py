@@ -36,7 +36,7 @@ class LiveSite:
         self.request, self.say = request, say
         self.project = open_project(request)
         self.config_bytes = self._config_bytes()
-        self.cache = ReadCache()
+        self.cache: ReadCache = {}
         self.warnings: set[str] = set()
         self.snapshot = Snapshot()
         self.changed = threading.Condition()  # guards the replacement of `snapshot`

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from sitegen.compare.changes import compare_sheets
 from sitegen.dataset.cells import RowKey
 from sitegen.dataset.sheets import Machine, Sheet
 from sitegen.records import DEFAULT_THRESHOLD, Model, Test
@@ -13,8 +14,6 @@ _POINTS_PER_FILE = 20_000
 
 
 def changes_data(old: Sheet, new: Sheet) -> dict[str, Any]:
-    from sitegen.compare.changes import compare_sheets  # pandas takes half a second to import
-
     rows, tests = Numbering[RowKey](), Numbering[Test]()
     models: dict[RowKey, Model] = {}
     changes = []

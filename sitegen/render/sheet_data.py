@@ -29,12 +29,12 @@ class Numbering(dict[_Key, int]):
 def sheet_data(sheet: Sheet, logs: LogStore, hashed: HashedFiles) -> tuple[dict[str, Any], Collection[Setup]]:
     """Return the data and the setups in it. Cells are columns of numbers, which keeps them small and quick to parse."""
     backends, tests, setups = Numbering[str](), Numbering[Test](), Numbering[Setup]()
-    failure_numbers = {id(failure): number for number, failure in enumerate(sheet.failures)}
+    failure_numbers: dict[object, int] = {failure: number for number, failure in enumerate(sheet.failures)}
     rows, cells, repeats, gaps = [], [], [], []
     details: list[list[tuple[object, ...]]] = []
     for number, row in enumerate(sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)):
         measured, missing = sheet.rows.get(row, {}), sheet.gaps.get(row, {})
-        models = [cell[-1].model for cell in measured.values()] + [cause.model for cause in missing.values()]
+        models = [cell[-1].model for cell in measured.values()] + [gap.model for gap in missing.values()]
         rows.append(describe_row(row, next((model for model in models if model.params_b), models[0])))
         for (backend, test), cell in measured.items():
             last = cell[-1]
@@ -42,16 +42,16 @@ def sheet_data(sheet: Sheet, logs: LogStore, hashed: HashedFiles) -> tuple[dict[
                 repeats.append((len(details), len(cell), repeats_disagree(cell)))
             cells.append((number, backends[backend], tests[test], setups[last.setup], last.tps, last.stddev))
             details.append([(r.tps, r.stddev, r.repetitions, r.time, r.line, logs.number(r.origin)) for r in cell])
-        for (backend, test), cause in missing.items():
-            place = number, backends[backend], tests[test], setups[cause.setup]
-            gaps.append((*place, failure_numbers.get(id(cause), -1), logs.number(cause.origin)))
+        for (backend, test), (kind, _, cause) in missing.items():
+            place = number, backends[backend], tests[test], setups[cause.setup if cause else Setup()]
+            gaps.append((*place, failure_numbers.get(cause, -1), logs.number(cause.origin) if cause else -1, kind))
     failures = [_failure(failure, setups[failure.setup], logs) for failure in sheet.failures]
     tags = {backend.name or UNKNOWN_BACKEND: backend.tags for backend in {r.backend for r in sheet.records}}
     hardware = name_hardware(setups)
     printed = {key for setup in setups for key, _ in setup.settings}
     data = {
         "rows": rows,
-        "backends": [{"name": name, "tags": tags[name]} for name in backends],
+        "backends": [{"name": name, "tags": tags.get(name, ())} for name in backends],
         "tests": [describe_test(test) for test in tests],
         "setups": [_setup(setup, hardware[setup], printed) for setup in setups],
         "cells": list(zip(*cells, strict=True)) or [()] * 6,

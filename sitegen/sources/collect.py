@@ -4,8 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -36,11 +35,8 @@ class Place(NamedTuple):
     exclude: Sequence[str] = ()
 
 
-@dataclass
-class ReadCache:
-    """What unchanged files gave last time. The preview keeps one, so that it reads only what changed."""
-
-    entries: dict[str, tuple[Naming, _Stamp, Findings]] = field(default_factory=dict)
+# What unchanged files gave last time. The preview keeps one, so that it reads only what changed.
+ReadCache = dict[str, tuple[Naming, _Stamp, Findings]]
 
 
 def collect(
@@ -50,9 +46,7 @@ def collect(
     cache: ReadCache | None = None,
     progress: Progress | None = None,
 ) -> Findings:
-    previous = cache.entries if cache else {}
-    if cache:
-        cache.entries = {}
+    previous = {key: cache.pop(key) for key in list(cache)} if cache else {}
     # Where one source lies inside another, its files are its own.
     ignore = {*ignore, *(str(path) for place in places for path in place.paths)}
     parts: list[Findings] = []
@@ -123,14 +117,12 @@ def _read_fresh(groups: list[list[File]], naming: Naming, progress: Progress | N
         yield from rest()
 
 
-def _read_cached(
-    group: list[File], naming: Naming, previous: dict[str, tuple[Naming, _Stamp, Findings]], cache: ReadCache
-) -> Findings:
+def _read_cached(group: list[File], naming: Naming, previous: ReadCache, cache: ReadCache) -> Findings:
     key, stamp = f"{naming.source}\0{group[0].path}", _stamp(group)
     entry = previous.get(key)
     if entry is None or entry[1] != stamp or entry[0] != naming:
         entry = naming, stamp, read_group(group, naming)
-    cache.entries[key] = entry
+    cache[key] = entry
     return entry[2]
 
 
@@ -142,14 +134,15 @@ def _stamp(group: list[File]) -> _Stamp:
     return tuple((file.name, s.st_mtime_ns, s.st_ctime_ns, s.st_size) for file, s in zip(group, stats, strict=True))
 
 
+def free_name(name: str, taken: Collection[str | None]) -> str:
+    return next(free for free in chain([name], (f"{name}-{number}" for number in count(2))) if free not in taken)
+
+
 def _with_unique_sources(found: Findings, taken: set[str]) -> Findings:
     """An exported dataset brings the names of its own sources, which other sources may have too."""
     found = found._replace(sources=list({source.name: source for source in found.sources}.values()))
-    renames = {}
-    for source in found.sources:
-        if source.name in taken:
-            free = (f"{source.name}-{number}" for number in count(2))
-            renames[source.name] = next(n for n in free if n not in taken and all(s.name != n for s in found.sources))
+    names = taken | {source.name for source in found.sources}
+    renames = {source.name: free_name(source.name, names) for source in found.sources if source.name in taken}
     if not renames:
         return found
 

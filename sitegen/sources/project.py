@@ -12,7 +12,7 @@ from sitegen.errors import UsageError
 from sitegen.ingest.naming.labels import Naming
 from sitegen.records import Notice
 from sitegen.resources import SITE_MARKER
-from sitegen.sources.collect import STDIN, Place
+from sitegen.sources.collect import STDIN, Place, free_name
 from sitegen.sources.discover import printable
 from sitegen.sources.git_source import fetch_source
 
@@ -121,11 +121,7 @@ def _unique_names(pairs: list[tuple[str | None, str]]) -> list[str]:
     reserved = {given for given, _ in pairs}
     names: list[str] = []
     for given, default in pairs:
-        name, number = given or default, 1
-        while name in names or (name != given and name in reserved):
-            number += 1
-            name = f"{given or default}-{number}"
-        names.append(name)
+        names.append(given if given and given not in names else free_name(given or default, {*names, *reserved}))
     return names
 
 

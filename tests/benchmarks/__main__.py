@@ -1,5 +1,7 @@
-"""`make bench LOGS=folder SIZES="810 8100"`: speed, memory and weight on collections of several sizes."""
+"""`make bench`: speed, memory and weight on collections of several sizes, beside another commit in the same run."""
 
+import argparse
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -10,44 +12,74 @@ from playwright.sync_api import sync_playwright
 from tests import chromium
 from tests.benchmarks import build_time, page_time
 from tests.benchmarks.corpus import make_corpus
+from tests.support import ROOT
 
 ROUNDS = 3
 LARGEST_PREVIEW = 20_000
 
 
-def measure(source, size, scratch):
-    logs, site = scratch / "logs", scratch / "site"
+def in_turns(rounds, measure, subjects):
+    """Each subject's measurements. Taking turns keeps a busy moment of the machine from falling on one alone."""
+    return list(zip(*([measure(*subject) for subject in subjects] for _ in range(rounds)), strict=True))
+
+
+def measure(source, size, codes, scratch):
+    """The figures of each checkout."""
+    logs = scratch / "logs"
     paths = make_corpus(source, logs, size)
-    # In turns, so that a busy moment of the machine does not fall on one of them alone.
-    rounds = [(build_time.floor(logs), build_time.imports(), build_time.build(logs, site)) for _ in range(ROUNDS)]
-    floor, imports, build = map(median, zip(*rounds, strict=True))
-    sizes = [path.stat().st_size / 1e6 for path in site.rglob("*") if path.is_file()]
-    figures = {
-        "Floor": f"{floor:.2f} s",
-        "Importing the dependencies": f"{imports:.2f} s",
-        "Cold build": f"{build:.2f} s ({build / floor:.1f} × floor)",
-        "Peak memory": f"{build_time.peak_megabytes(logs, site):.0f} MB",
-        "Site: files, size, largest file": f"{len(sizes)}, {sum(sizes):.0f} MB, {max(sizes):.1f} MB",
-    }
+    subjects = [(code, logs, scratch / f"site-{index}") for index, code in enumerate(codes)]
+    floor = median(build_time.floor(logs) for _ in range(ROUNDS))
+    imports = median(build_time.imports() for _ in range(ROUNDS))
+    builds = in_turns(ROUNDS, build_time.build, subjects)
+    peaks = [build_time.peak_megabytes(*subject) for subject in subjects]
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
-        seconds, weight = map(median, zip(*(page_time.first_numbers(browser, site) for _ in range(5)), strict=True))
-        figures |= {"First numbers": f"{seconds:.2f} s", "Gzipped before the first numbers": f"{weight:.0f} KB"}
-        figures |= {name.capitalize(): f"{ms:.0f} ms" for name, ms in page_time.interactions(browser, site).items()}
-        if size <= LARGEST_PREVIEW:
-            figures["Preview: changed log on screen"] = f"{page_time.preview_update(browser, logs, paths):.2f} s"
-    return figures
+        loads = in_turns(5, page_time.first_numbers, [(browser, site) for *_, site in subjects])
+        for (code, _, site), times, peak, load in zip(subjects, builds, peaks, loads, strict=True):
+            sizes = [path.stat().st_size / 1e6 for path in site.rglob("*") if path.is_file()]
+            seconds, weight = map(median, zip(*load, strict=True))
+            figures = {
+                "Floor": f"{floor:.2f} s",
+                "Importing the dependencies": f"{imports:.2f} s",
+                "Cold build": f"{median(times):.2f} s",
+                "Peak memory": f"{peak:.0f} MB",
+                "Site: files, size, largest file": f"{len(sizes)}, {sum(sizes):.0f} MB, {max(sizes):.1f} MB",
+                "First numbers": f"{seconds:.2f} s",
+                "Gzipped before the first numbers": f"{weight:.0f} KB",
+            }
+            figures |= {name.capitalize(): f"{ms:.0f} ms" for name, ms in page_time.interactions(browser, site).items()}
+            if size <= LARGEST_PREVIEW:
+                seconds = page_time.preview_update(browser, code, logs, paths)
+                figures["Preview: changed log on screen"] = f"{seconds:.2f} s"
+            yield figures
 
 
-def main(source, *sizes):
-    columns = {}
-    for size in map(int, sizes or (810, 8100, 81000)):
-        print(f"Measuring {size:,} logs…", file=sys.stderr)
-        with tempfile.TemporaryDirectory() as scratch:
-            columns[f"{size:,} logs"] = measure(Path(source), size, Path(scratch).resolve())
+def checkout(commit, folder):
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True).stdout
+    subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
+    return folder
+
+
+def print_table(columns):
     print(f"| | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
     for name in dict.fromkeys(name for figures in columns.values() for name in figures):
         print(f"| {name} | {' | '.join(figures.get(name, '') for figures in columns.values())} |")
 
 
-main(*sys.argv[1:])
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("logs", type=Path)
+    parser.add_argument("sizes", type=int, nargs="*", default=[810, 8100, 81000])
+    parser.add_argument("--beside", help="a commit to measure in the same run")
+    options, columns = parser.parse_args(), {}
+    with tempfile.TemporaryDirectory() as other:
+        codes = {"": ROOT} | ({f", {options.beside}": checkout(options.beside, other)} if options.beside else {})
+        for size in options.sizes:
+            print(f"Measuring {size:,} logs…", file=sys.stderr)
+            with tempfile.TemporaryDirectory() as scratch:
+                found = measure(options.logs, size, codes.values(), Path(scratch).resolve())
+                columns |= {f"{size:,} logs{name}": figures for name, figures in zip(codes, found, strict=True)}
+    print_table(columns)
+
+
+main()

@@ -20,9 +20,9 @@ for folder, _, names in os.walk(sys.argv[1]):
 _IMPORTS = "import click, jinja2, markdown, nh3, pandas, plotly.graph_objects, pydantic, watchdog.observers"
 
 
-def seconds(*arguments):
+def seconds(*arguments, cwd=None):
     started = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    subprocess.run([sys.executable, *map(str, arguments)], cwd=cwd, check=True, capture_output=True)
     return time.perf_counter() - started
 
 
@@ -34,12 +34,13 @@ def imports():
     return seconds("-c", _IMPORTS)
 
 
-def build(logs, site):
+def build(code, logs, site):
+    """`code` is the checkout to build with: Python looks in the current folder first."""
     shutil.rmtree(site, ignore_errors=True)
-    return seconds("-m", "sitegen", "build", logs, "-o", site)
+    return seconds("-m", "sitegen", "build", logs, "-o", site, cwd=code)
 
 
-def peak_megabytes(logs, site):
+def peak_megabytes(code, logs, site):
     """Of a build and its child processes together, in a run of its own, because sampling takes time."""
     peak, done = 0, threading.Event()
 
@@ -53,7 +54,7 @@ def peak_megabytes(logs, site):
 
     sampler = threading.Thread(target=sample)
     sampler.start()
-    build(logs, site)
+    build(code, logs, site)
     done.set()
     sampler.join()
     return peak / 1e6

@@ -67,10 +67,10 @@ def interactions(browser, site, rounds=5):
     return {name: median(values) for name, values in times.items()}
 
 
-def preview_update(browser, logs, paths, rounds=5):
+def preview_update(browser, code, logs, paths, rounds=5):
     """The median seconds from saving one log until an open preview has painted its new number."""
     command = [sys.executable, "-m", "sitegen", "serve", str(logs), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
+    with subprocess.Popen(command, cwd=code, stderr=subprocess.PIPE, encoding="utf-8") as server:
         try:
             url = next(match[0] for line in server.stderr if (match := re.search(r"http://\S+", line)))
             page = browser.new_page(viewport=_VIEWPORT)

@@ -153,3 +153,21 @@ def test_repeats_of_one_time_go_by_source_here_as_in_the_grid(tmp_path):
     new = {"a/run.jsonl": run(101, 2), "b/run.jsonl": run(100, 1) + run(102, 2), "sitegen.toml": config}
     ((_, change),) = compare(tmp_path, {"run.jsonl": run(100, 1)}, new).changes
     assert change.new.tps == 102
+
+
+def test_models_that_share_only_a_name_are_not_compared(tmp_path):
+    large = log({"pp512": 100, "tg128": 5}, model="llama 70B Q4_0", size="36.20 GiB", params="68.98 B")
+    old, new = {"m__cuda.log": log(), "n__cuda.log": log()}, {"m__cuda.log": large, "n__cuda.log": log()}
+    assert counts(compare(tmp_path, old, new)) == {"unchanged": 2, "added": 2, "removed": 2}
+
+
+def test_a_size_that_is_rounded_otherwise_still_matches(tmp_path):
+    old = {"a.log": log({"pp512": 10}, size="3.57 GiB")}
+    assert counts(compare(tmp_path, old, {"b.jsonl": jsonl(512, tps=5)})) == {"slower": 1}
+
+
+def test_the_grid_and_the_comparison_agree_on_what_was_cut_off(tmp_path):
+    config = "".join(f'[[source]]\npath = "{name}"\ncampaign = "{name}"\n' for name in ("old", "new"))
+    assert counts(compare(tmp_path, {"a.jsonl": jsonl(64, 512)}, {"a.jsonl": jsonl(64)}))["newly_failing"] == 1
+    (gaps,) = dataset(write(tmp_path, {"sitegen.toml": config})).sheets[-1].gaps.values()
+    assert [(test.name, gap.kind) for (_, test), gap in gaps.items()] == [("pp512", "incomplete")]

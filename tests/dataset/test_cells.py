@@ -21,9 +21,9 @@ def speeds(sheet, test="pp512"):
 
 def gaps(sheet):
     return {
-        (row.model, backend, test.label): cause.kind if isinstance(cause, Failure) else "no build line"
+        (row.model, backend, test.label): gap.kind if isinstance(gap.cause, Failure) else "no build line"
         for row, cells in sheet.gaps.items()
-        for (backend, test), cause in cells.items()
+        for (backend, test), gap in cells.items()
     }
 
 

@@ -66,3 +66,19 @@ def test_a_survived_error_in_the_other_stream_is_no_failure(form):
 def test_two_streams_warn_once():
     found = read(printed("md"), "a.md", ("a.stderr.jsonl", "warning: debug build\n" + printed("jsonl")))
     assert len(found.warnings) == 1
+
+
+def test_files_of_one_stem_with_other_hardware_are_two_runs(tmp_path):
+    other = printed("jsonl").replace("7000", "7100")
+    files = {"x.log": cuda_banner("NVIDIA H200", "compute capability 9.0") + printed("md"), "x.jsonl": other}
+    results = dataset(write(tmp_path, files)).records.results
+    assert {(r.format, r.setup.devices[0].name) for r in results} == {
+        ("markdown", "NVIDIA H200"),
+        ("jsonl", "NVIDIA GeForce RTX 3090"),
+    }
+
+
+def test_a_table_named_by_a_pattern_and_its_records_count_once(tmp_path):
+    files = {"hip/m.log": printed("md"), "all.jsonl": printed("jsonl")}
+    write(tmp_path, files | {"sitegen.toml": '[[source]]\npattern = "{backend}/{model}.log"'})
+    assert [(r.model.name, r.backend.name) for r in dataset(tmp_path).records.results] == [("m", "hip")] * 2

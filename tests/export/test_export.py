@@ -1,26 +1,29 @@
 import csv
 import io
 import json
+import re
 
 import markdown
 import pandas as pd
 import pytest
 
 import sitegen as api
-from tests.support import DEMO, FIXTURES, dataset, exported, log, sitegen, write
+from tests.support import DEMO, FIXTURES, ROOT, dataset, exported, log, sitegen, write
 
-SHARED_FIELDS = {"source", "file", "line", "machine", "campaign", "model", "quant", "backend", "tags", "badges"} | {
-    *("depth", "devices", "build_commit", "build_number")
-}
-RESULT_FIELDS = {"test", "n_prompt", "n_gen", "tps", "stddev", "repetitions", "model_type", "params_b", "size_gib"}
+
+def documented_fields():
+    """The names in the first column of each of the manual's tables of fields."""
+    tables = re.findall(r"\| Field \| Meaning \|\n((?:\|.*\n)+)", (ROOT / "docs/dataset.md").read_text("utf-8"))
+    return [set(re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\|([^|]*)", table)))) for table in tables]
 
 
 def test_json_has_the_documented_fields():
     document = exported(DEMO)
     assert list(document) == ["schema", "sources", "results", "failures", "skipped"]
     assert (len(document["results"]), len(document["failures"]), document["skipped"]) == (170, 3, [])
-    assert document["results"][0].keys() >= SHARED_FIELDS | RESULT_FIELDS | {"settings", "time"}
-    assert document["failures"][0].keys() >= SHARED_FIELDS | {"kind", "message", "hint"}
+    shared, of_results, of_failures = documented_fields()
+    assert document["results"][0].keys() == shared | of_results
+    assert document["failures"][0].keys() == shared | of_failures
 
 
 def test_csv_and_the_python_api_hold_what_json_holds():

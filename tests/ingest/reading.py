@@ -59,7 +59,7 @@ def fields(record, era=2026):
         "build_commit": "abc7000",
         "build_number": 7000,
         "cpu_info": "Some CPU",
-        "gpu_info": "Card X",
+        "gpu_info": "NVIDIA GeForce RTX 3090",
         **backend,
         "model_filename": record.file,
         "model_type": record.model,

@@ -4,11 +4,14 @@
 import { formatRow, formatSpeed } from "./format.js";
 
 /** @param {Value | null} value */
-function markdownText(value) {
+export function markdownText(value) {
   return String(value ?? "")
     .replace(/\s+/g, " ")
+    .trim()
     .replace(/[\\`*[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=\/\/)|(?<=www)\./g, "\\$&")
-    .replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`)
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
     .replace(/@(?=\w)/g, "@&#8203;");
 }
 

@@ -84,11 +84,11 @@ function makeCells(sheet, depth) {
     cell.sd = spreads[index];
     cell.repeats = repeats.get(index) ?? null;
   });
-  for (const [row, backend, test, setup, failure, log] of data.gaps) {
+  for (const [row, backend, test, setup, failure, log, kind] of data.gaps) {
     if (tests[test].depth !== depth) continue;
     const cell = add(row, backend, test, setup, log);
     cell.failure = data.failures[failure] ?? null;
-    cell.state = cell.failure && cell.failure.kind !== "incomplete" ? "failed" : "incomplete";
+    cell.state = kind === "incomplete" ? kind : "failed";
   }
   return cells;
 }

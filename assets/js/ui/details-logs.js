@@ -48,6 +48,7 @@ async function repeatList(site, cell, repeats) {
 
 /** @param {SiteData} site @param {number} number @param {number | null} line */
 export async function logText(site, number, line) {
+  if (number < 0) return [];
   const [file, text] = await loadLog(site, number);
   return [
     h("h3", {}, "Log ", h("span", { class: "muted" }, line ? `${file}, line ${line}` : file)),

@@ -85,7 +85,7 @@ function resultSummary(cell) {
 function gapSummary(site, failure) {
   if (!failure) {
     const text =
-      "The log stops before this test and has no build line, unlike those beside it. The run was stopped, or its end was trimmed.";
+      "The log stops before this test, unlike the logs of similar runs, and shows no error. The run was stopped, or its end was trimmed.";
     return h("div", { class: "callout incomplete" }, h("strong", {}, "Cut off"), h("p", {}, text));
   }
   return h(

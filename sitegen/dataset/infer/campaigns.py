@@ -30,9 +30,9 @@ class SourceOrder(NamedTuple):
 def infer_campaigns(records: Sequence[Record], crowded: list[list[Record]], sources: SourceOrder) -> list[str] | None:
     """Name a campaign for every record, or for none. `crowded` are the cells that hold several runs."""
     builds = _builds(records, crowded)
-    build_of = {id(record): build for record, build in zip(records, builds, strict=True)}
+    build_of = dict(zip(records, builds, strict=True))
     overlaps: dict[Build, set[Build]] = defaultdict(set)
-    for together in {frozenset(filter(None, (build_of[id(record)] for record in cell))) for cell in crowded}:
+    for together in {frozenset(filter(None, (build_of[record] for record in cell))) for cell in crowded}:
         for build in together:
             overlaps[build] |= together - {build}
     if not any(overlaps.values()):
@@ -54,14 +54,14 @@ def infer_campaigns(records: Sequence[Record], crowded: list[list[Record]], sour
 
 def _builds(records: Sequence[Record], crowded: list[list[Record]]) -> list[Build | None]:
     """A run that crashed printed no build line. It takes a neighbour's, other than one that already has its cell."""
-    taken: dict[int, set[Build]] = defaultdict(set)
+    taken: dict[Record, set[Build]] = defaultdict(set)
     for cell in crowded:
         builds = {record.setup.build.short for record in cell}
         for record in cell:
             if record.setup.build == NO_BUILD:
-                taken[id(record)] |= builds
+                taken[record] |= builds
     known = [(record, None if record.setup.build == NO_BUILD else record.setup.build.short) for record in records]
-    return label_by_neighbours(known, lambda record, build: build not in taken[id(record)], must_agree=False)
+    return label_by_neighbours(known, lambda record, build: build not in taken[record], must_agree=False)
 
 
 def order_campaigns(

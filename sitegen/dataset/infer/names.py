@@ -3,10 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from sitegen.identity.models import is_same_model, with_size
 from sitegen.records import NO_BUILD, Backend, Build, Model
-
-# Builds count tied embeddings differently, so one file can print somewhat different parameter counts.
-_SAME_FILE_RATIO = 1.35
 
 
 def separate_models(sightings: Iterable[tuple[Model, Backend, Build]]) -> dict[Model, Model]:
@@ -16,37 +14,18 @@ def separate_models(sightings: Iterable[tuple[Model, Backend, Build]]) -> dict[M
         if model.name and model.type:
             by_name[model.name][model] |= set() if build == NO_BUILD else {(backend, build)}
     renamed: dict[Model, Model] = {}
-    for name, seen in by_name.items():
+    for seen in by_name.values():
         groups: list[list[Model]] = []
         for model in sorted(seen, key=lambda m: (-(m.params_b or 0), -(m.size_gib or 0), m.quant or "", m.badges)):
             for group in groups:
-                if all(_is_same(other, model, is_exact=bool(seen[other] & seen[model])) for other in group):
+                if all(is_same_model(other, model, is_exact=bool(seen[other] & seen[model])) for other in group):
                     group.append(model)
                     break
             else:
                 groups.append([model])
         if len(groups) > 1:
-            renamed |= {m: m._replace(name=f"{name} ({_describe(group[0])})") for group in groups for m in group}
+            renamed |= {m: m._replace(name=with_size(group[0])) for group in groups for m in group}
     return renamed
-
-
-def _is_same(one: Model, other: Model, *, is_exact: bool) -> bool:
-    """`is_exact` says that one build printed both on one backend, where one file always has one size."""
-    pairs = [(a, b) for a, b in ((one.params_b, other.params_b), (one.size_gib, other.size_gib)) if a and b]
-    is_named_by_cell = one.name == one.type and other.name == other.type
-    if (is_exact or is_named_by_cell) and any(a != b for a, b in pairs):
-        return False
-    is_same_quant = one.quant == other.quant or not (one.quant and other.quant)
-    return is_same_quant and all(max(a, b) / min(a, b) < _SAME_FILE_RATIO for a, b in pairs)
-
-
-def _describe(model: Model) -> str:
-    parts = [] if model.name == model.type or not model.quant else [model.quant]
-    if model.params_b:
-        parts.append(f"{model.params_b:.2f} B" if model.params_b >= 1 else f"{model.params_b * 1000:.2f} M")
-    if model.size_gib:
-        parts.append(f"{model.size_gib:.2f} GiB" if model.size_gib >= 1 else f"{model.size_gib * 1024:.2f} MiB")
-    return ", ".join(parts)
 
 
 def tag_backends(backends: Collection[Backend], explained: Collection[str]) -> dict[Backend, Backend]:
@@ -57,10 +36,7 @@ def tag_backends(backends: Collection[Backend], explained: Collection[str]) -> d
             given[backend.name].update(backend.tags)
     known = {*explained, *(tag for tags in given.values() for tag in tags)}
     tagged = {}
-    for backend in backends:
-        if not backend.name:
-            continue
-        name = backend.name
+    for backend, name in ((backend, backend.name) for backend in backends if backend.name):
         parts = _suffixes(name, known)
         tags = tuple(
             part

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitegen.ingest.formats.row import Facts
 from sitegen.ingest.naming.backend_names import gpu_backends, loaded_backends, name_backend
 from sitegen.ingest.naming.labels import Labels, Naming
-from sitegen.ingest.naming.model_names import files_of_rows, identity, name_from_path
+from sitegen.ingest.naming.model_names import files_of_rows, model_cells, name_from_path
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
 from sitegen.ingest.runs.run import Run
 from sitegen.records import NO_BUILD, Backend, Build, Device, Model, Settings, Setup
@@ -32,12 +32,12 @@ class Describer:
             tuple(run.banners.items()), tuple(run.devices.items()), run.build, run.slow_build, has_rpc
         )
         self.rows = rows = run.rows + run.companion_rows
-        models = {(row.facts.model_file, identity(row.facts)) for row in rows}
+        models = {(row.facts.model_file, model_cells(row.facts)) for row in rows}
         self.files = files_of_rows(run, rows) if run.command or run.errors or len(models) > 1 else {}
         self.is_mixed = bool(labels.model) and len(models) > 1 and len({model for _, model in models}) > 1
 
     def model_file(self, facts: Facts) -> str | None:
-        return facts.model_file or (self.files.get(identity(facts)) if self.files else None)
+        return facts.model_file or (self.files.get(model_cells(facts)) if self.files else None)
 
     def row(self, facts: Facts) -> tuple[Model, Backend, Setup]:
         labels, path = self.labels, self.model_file(facts)
@@ -46,15 +46,12 @@ class Describer:
             name = f"{name} ({(path and name_from_path(path)) or facts.model_type})"
         model = _model(name, path, labels.tags.badges, facts.model_type, facts.params_b, facts.size_gib)
         logged, setup = _setup(self.context, facts.backends, facts.settings, facts.devices, facts.cpu, facts.build)
-        return *self.naming.renamed(model, _backend(logged, labels)), setup
+        return *self.naming.renamed(model, _backend(logged, labels.backend, labels.tags.extending)), setup
 
-    def unmeasured_model(self, path: str | None) -> Model:
-        model = _model(self.labels.model, path, self.labels.tags.badges, None, None, None)
-        return self.naming.renamed(model, Backend(None))[0]
-
-    def unmeasured_backend(self, printed: str | None, settings: Settings) -> tuple[Backend, Setup]:
+    def unmeasured(self, path: str | None, printed: str | None, settings: Settings) -> tuple[Model, Backend, Setup]:
         logged, setup = _setup(self.context, printed, settings)
-        return self.naming.renamed(Model(None), _backend(logged, self.labels))[1], setup
+        model = _model(self.labels.model, path, self.labels.tags.badges, None, None, None)
+        return *self.naming.renamed(model, _backend(logged, self.labels.backend, self.labels.tags.extending)), setup
 
 
 @lru_cache(maxsize=4096)
@@ -74,11 +71,9 @@ def _model(
     return Model(name, quant or quant_in_cell(cell or ""), badges, cell, params_b, size_gib, is_given=bool(label))
 
 
-def _backend(logged: str | None, labels: Labels) -> Backend:
-    return _shared_backend(labels.backend or logged, labels.tags.extending, bool(labels.backend))
-
-
-_shared_backend = lru_cache(maxsize=1024)(Backend)
+@lru_cache(maxsize=1024)
+def _backend(logged: str | None, label: str | None, tags: tuple[str, ...]) -> Backend:
+    return Backend(label or logged, tags, bool(label))
 
 
 @lru_cache(maxsize=4096)

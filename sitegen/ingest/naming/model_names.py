@@ -8,14 +8,14 @@ from sitegen.ingest.naming.labels import clean_model_name
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
 from sitegen.ingest.runs.run import Run
 
-Identity = tuple[str | None, float | None, float | None]
+ModelCells = tuple[str | None, float | None, float | None]
 
 # Names that converters and model stores give to every model.
 _ANONYMOUS = re.compile(r"sha256[-:][0-9a-f]+|[0-9a-f]{32,}|model|ggml-model(?:[-_.]\w+)?|~", re.IGNORECASE)
 _LOAD_SETTINGS = ("n_gpu_layers", "n_cpu_moe", "split_mode", "tensor_split", "use_mmap", "load_mode", "devices")
 
 
-def identity(facts: Facts) -> Identity:
+def model_cells(facts: Facts) -> ModelCells:
     return facts.model_type, facts.params_b, facts.size_gib
 
 
@@ -30,10 +30,10 @@ def name_from_path(path: str) -> str | None:
     return f"{name}-{quant}" if quant and quant_in_name(quant) else name
 
 
-def files_of_rows(run: Run, rows: list[Row]) -> dict[Identity, str]:
+def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:
     """The model files of rows that name none themselves, where the rest of the run leaves no doubt."""
-    models = list(dict.fromkeys(identity(row.facts) for row in rows))
-    known = {(identity(row.facts), row.facts.model_file) for row in rows if row.facts.model_file}
+    models = list(dict.fromkeys(model_cells(row.facts) for row in rows))
+    known = {(model_cells(row.facts), row.facts.model_file) for row in rows if row.facts.model_file}
     if known:
         return dict(known) if len(known) == len(dict(known)) else {}
     asked = run.command.models if run.command else ()
@@ -67,11 +67,11 @@ def _next_model(run: Run, rows: list[Row]) -> str | None:
     if not command or not command.planned or command.is_sweep:
         return None
     finished, pending = divmod(len(run.rows), len(command.planned))
-    is_between = not pending and finished == len({identity(row.facts) for row in rows})
+    is_between = not pending and finished == len({model_cells(row.facts) for row in rows})
     return command.models[finished] if is_between and finished < len(command.models) else None
 
 
-def _contradicts(path: str, model: Identity) -> bool:
+def _contradicts(path: str, model: ModelCells) -> bool:
     cell, params_b, _ = model
     name = name_from_path(path) or ""
     in_name, in_cell = quant_in_name(name), quant_in_cell(cell or "")

@@ -2,8 +2,9 @@
 
 from itertools import combinations
 
+from sitegen.identity.runs import Reading, is_same_run, may_be_one_setup
 from sitegen.ingest.runs.run import Run
-from sitegen.records import NO_BUILD
+from sitegen.records import NO_BUILD, Setup
 
 
 def join_companions(files: list[list[Run]]) -> None:
@@ -11,19 +12,32 @@ def join_companions(files: list[list[Run]]) -> None:
     for first, second in combinations([runs for runs in files if runs][:6], 2):
         if len(first) == len(second):
             for one, other in zip(first, second, strict=True):
-                if _is_same_run(one, other):
+                if _are_one(one, other):
                     _join(one, other)
         else:
             _lend_banner(first, second)
             _lend_banner(second, first)
 
 
-def _is_same_run(one: Run, other: Run) -> bool:
+def _are_one(one: Run, other: Run) -> bool:
     if not one.rows or not other.rows:
-        return not one.opened.keys() & other.opened.keys()
-    first, second = one.rows[0], other.rows[0]
-    is_alike = first.facts.test == second.facts.test and abs(first.tps - second.tps) < 0.0051
-    return is_alike and first.facts.format != second.facts.format
+        return not one.opened.keys() & other.opened.keys() and may_be_one_setup(_setup(one), _setup(other))
+    first, second = (
+        Reading(_setup(run), row.facts.test, row.tps, row.stddev, row.time)
+        for run in (one, other)
+        for row in run.rows[:1]
+    )
+    return one.rows[0].facts.format != other.rows[0].facts.format and is_same_run(first, second)
+
+
+def _setup(run: Run) -> Setup:
+    devices = tuple(run.devices.values())
+    if not run.rows:
+        return Setup(devices=devices, build=run.build)
+    facts = run.rows[0].facts
+    return Setup(
+        facts.settings, devices or facts.devices or (), facts.cpu, run.build if facts.build == NO_BUILD else facts.build
+    )
 
 
 def _join(one: Run, other: Run) -> None:
@@ -47,7 +61,8 @@ def _lend_banner(stderr: list[Run], stdout: list[Run]) -> None:
         run.is_explained = not run.has_died
     if all(run.devices == stderr[0].devices for run in stderr):
         for run in stdout:
-            _share(run, stderr[0])
+            if may_be_one_setup(_setup(run), _setup(stderr[0])):
+                _share(run, stderr[0])
 
 
 def _share(run: Run, companion: Run) -> None:

@@ -74,7 +74,7 @@ class _Splitter(RunBuilder):
         if self.csv and line.kind in ("other", "fragment", "row", "command") and csv_rows.belongs(line.text, self.csv):
             self.csv_record(line.text, self.csv)
         elif line.kind != "blank":
-            _HANDLERS[line.kind](self, line)
+            getattr(self, line.kind)(line)
             is_comment = line.kind == "other" and line.text.lstrip().startswith("#")
             self.after_command = line.kind == "command" or (self.after_command and is_comment)
 
@@ -265,15 +265,3 @@ class _Splitter(RunBuilder):
         elif _RATE_FIELD.search(text):
             self.lose("it is neither a JSON object nor an INSERT statement", "Save llama-bench's own output instead.")
             self.run.has_unreadable_rows = True
-
-
-_HANDLERS: dict[str, Callable[[_Splitter, Line], None]] = {
-    method.__name__: method
-    for method in (
-        *(_Splitter.header, _Splitter.separator, _Splitter.row, _Splitter.fragment, _Splitter.build),
-        *(_Splitter.csv_header, _Splitter.create_table, _Splitter.insert),
-        *(_Splitter.banner, _Splitter.error, _Splitter.output, _Splitter.model_file, _Splitter.slow_build),
-        *(_Splitter.command, _Splitter.prompt, _Splitter.other_program, _Splitter.lookalike),
-        *(_Splitter.joined, _Splitter.diagnostic, _Splitter.too_long, _Splitter.garbled, _Splitter.other),
-    )
-}

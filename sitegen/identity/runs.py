@@ -1,0 +1,31 @@
+"""Whether two pieces of output come from one run of llama-bench."""
+
+from typing import NamedTuple
+
+from sitegen.identity.hardware import is_disjoint
+from sitegen.records import NO_BUILD, Result, Setup, Test
+
+_ROUNDING = 0.00501  # Markdown prints two decimals
+
+
+class Reading(NamedTuple):
+    """A row that is not yet a result."""
+
+    setup: Setup
+    test: Test
+    tps: float
+    stddev: float | None
+    time: str | None
+
+
+def is_same_run(one: Reading | Result, other: Reading | Result) -> bool:
+    """Slow tests agree to two decimals by chance, so nothing else about the two may disagree."""
+    is_alike = abs(one.tps - other.tps) <= _ROUNDING and abs((one.stddev or 0) - (other.stddev or 0)) <= _ROUNDING
+    is_same_time = one.time == other.time or not (one.time and other.time)
+    return one.test == other.test and is_alike and is_same_time and may_be_one_setup(one.setup, other.setup)
+
+
+def may_be_one_setup(one: Setup, other: Setup) -> bool:
+    settings = dict(one.settings)
+    is_same_build = len({one.build.short, other.build.short} - {NO_BUILD}) < 2
+    return is_same_build and all(settings.get(k, v) == v for k, v in other.settings) and not is_disjoint(one, other)
