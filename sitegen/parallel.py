@@ -10,10 +10,11 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from multiprocessing import active_children, get_context
-from typing import TypeVar
+from tempfile import TemporaryFile
+from typing import Any, TypeVar
 
 _Value = TypeVar("_Value")
-_inherited: list[Callable[[], Iterable[object]]] = []  # in the child: closures do not pickle, but survive a fork
+_inherited: list[Any] = []  # in the child: closures do not pickle, but survive a fork
 
 
 def can_fork() -> bool:
@@ -31,11 +32,14 @@ def in_background(work: Callable[[], Iterable[_Value]], *, is_large: bool) -> It
         yield cache(lambda: list(work()))
         return
     others = set(active_children())
-    with ProcessPoolExecutor(1, get_context("fork"), _inherit, (work,)) as pool:
+    with TemporaryFile() as spool, ProcessPoolExecutor(1, get_context("fork"), _inherit, (work, spool)) as pool:
         packed = pool.submit(_pack)
 
         def wait() -> list[_Value]:
-            return list(work()) if packed.exception() else list(map(pickle.loads, packed.result()))
+            if packed.exception():
+                return list(work())
+            spool.seek(0)
+            return [pickle.load(spool) for _ in range(packed.result())]
 
         try:
             yield cache(wait)
@@ -44,11 +48,14 @@ def in_background(work: Callable[[], Iterable[_Value]], *, is_large: bool) -> It
                 child.kill()
 
 
-def _inherit(work: Callable[[], Iterable[object]]) -> None:
+def _inherit(*job: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    _inherited.append(work)
+    _inherited.extend(job)
 
 
-def _pack() -> list[bytes]:
-    """Packed one by one, the values take a fraction of their memory while the parent is still busy."""
-    return [pickle.dumps(value, pickle.HIGHEST_PROTOCOL) for value in _inherited.pop()()]
+def _pack() -> int:
+    """The values wait in a file. Through the pool's pipe, they would be in memory three times over."""
+    work, spool = _inherited
+    count = sum(1 for value in work() if spool.write(pickle.dumps(value, pickle.HIGHEST_PROTOCOL)))
+    spool.flush()
+    return count

@@ -73,11 +73,8 @@ def _describe_results(results: list[Result]) -> str:
         distinct = list(dict.fromkeys(name or f"unknown {noun}" for name in names))
         return " and ".join(distinct) if len(distinct) < 3 else plural(len(distinct), noun)
 
-    models, backends = (
-        some([r.model.name for r in results], "model"),
-        some([r.backend.name for r in results], "backend"),
-    )
-    return f"{plural(len(results), 'result')}, {models} on {backends}"
+    models = some([result.model.name for result in results], "model")
+    return f"{plural(len(results), 'result')}, {models} on {some([r.backend.name for r in results], 'backend')}"
 
 
 def _place(records: Findings, source: str | None, file: str, line: int | None) -> str:

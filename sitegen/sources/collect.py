@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain, count
@@ -54,9 +55,9 @@ def collect(
         files, found = _list_files(naming, paths, exclude, ignore)
         if files or not any(part.sources for part in found):
             found.append(Findings(sources=[Source(naming.source, naming.machine, naming.campaign)]))
-        stems: dict[str, list[File]] = {}
+        stems: dict[str, list[File]] = defaultdict(list)
         for file in files:
-            stems.setdefault(file_stem(file.name), []).append(file)
+            stems[file_stem(file.name)].append(file)
         if cache is None:
             found += _read_fresh(list(stems.values()), naming, progress)
         else:

@@ -33,7 +33,7 @@ def read_group(files: Sequence[File], naming: Naming) -> Findings:
                 texts.append((file.name, decode(data)))
             elif data:
                 unread.append(Findings(skipped=[Skipped(naming.source, file.name, None, data)]))
-    return Findings.join([*unread, read_texts(texts, naming)])
+    return Findings.join([*unread, read_texts(texts, naming)]) if unread else read_texts(texts, naming)
 
 
 def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> Findings:
@@ -78,11 +78,10 @@ def _load(file: File) -> bytes | str:
             return "an archive or a spreadsheet. If it holds logs, unpack it or save it as CSV."
         if is_binary(head):
             return "a binary file, not a log." if file.is_named else ""
-        more = stream.read(HEAD_BYTES)  # most logs end here, and readall() costs two more system calls
-        if not more:
+        if len(head) < HEAD_BYTES:  # most logs end here, and readall() costs three more system calls
             return head
         check_size(os.fstat(stream.fileno()).st_size)
-        return head + more + stream.readall()
+        return head + stream.readall()
 
 
 def _split(text: str) -> tuple[list[Run], list[Remark]]:

@@ -68,5 +68,4 @@ def _merge(full: Result, other: Result) -> Result:
 
 
 def _device_detail(result: Result) -> tuple[bool, bool]:
-    devices = result.setup.devices
-    return any(device.arch or device.driver for device in devices), bool(devices)
+    return any(device.arch or device.driver for device in result.setup.devices), bool(result.setup.devices)

@@ -32,6 +32,8 @@ class Naming:
     backend_renames: Mapping[str, str] = field(default_factory=dict)
 
     def renamed(self, model: Model, backend: Backend) -> tuple[Model, Backend]:
+        if not (self.model_renames or self.backend_renames):
+            return model, backend
         if name := self.model_renames.get(model.name or ""):
             model = model._replace(name=name)
         if name := self.backend_renames.get(backend.name or ""):

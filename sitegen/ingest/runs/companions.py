@@ -22,22 +22,18 @@ def join_companions(files: list[list[Run]]) -> None:
 def _are_one(one: Run, other: Run) -> bool:
     if not one.rows or not other.rows:
         return not one.opened.keys() & other.opened.keys() and may_be_one_setup(_setup(one), _setup(other))
-    first, second = (
-        Reading(_setup(run), row.facts.test, row.tps, row.stddev, row.time)
-        for run in (one, other)
-        for row in run.rows[:1]
-    )
-    return one.rows[0].facts.format != other.rows[0].facts.format and is_same_run(first, second)
+    (first, *_), (second, *_) = one.rows, other.rows
+    readings = [
+        Reading(_setup(run), r.facts.test, r.tps, r.stddev, r.time) for run, r in ((one, first), (other, second))
+    ]
+    return first.facts.format != second.facts.format and is_same_run(*readings)
 
 
 def _setup(run: Run) -> Setup:
-    devices = tuple(run.devices.values())
-    if not run.rows:
-        return Setup(devices=devices, build=run.build)
-    facts = run.rows[0].facts
-    return Setup(
-        facts.settings, devices or facts.devices or (), facts.cpu, run.build if facts.build == NO_BUILD else facts.build
-    )
+    own = Setup(devices=tuple(run.devices.values()), build=run.build)
+    for _, facts, *_ in run.rows[:1]:
+        own = Setup(facts.settings, own.devices or facts.devices or (), facts.cpu, max(facts.build, own.build, key=any))
+    return own
 
 
 def _join(one: Run, other: Run) -> None:

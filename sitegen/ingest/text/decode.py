@@ -38,10 +38,9 @@ def is_binary(head: bytes) -> bool:
 
 def decode(data: bytes) -> str:
     """Return a log's text with `\\n` line ends and no colour codes, NULs, odd spaces or `>` quoting."""
-    text: str = webencodings.decode(data, "utf-8", "replace")[0]
-    for odd, plain in _SUBSTITUTES.items():
-        if odd in text:
-            text = text.replace(odd, plain)
+    text: str = webencodings.decode(data, webencodings.UTF8, "replace")[0]
+    for odd in filter(text.__contains__, _SUBSTITUTES):
+        text = text.replace(odd, _SUBSTITUTES[odd])
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
