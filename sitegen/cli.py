@@ -9,7 +9,7 @@ import math
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -70,7 +70,7 @@ def _takes_paths(command: Callable[..., None]) -> Callable[..., None]:
     return with_request
 
 
-def _read(request: "Request") -> tuple["Project", "Dataset"]:
+def _read(request: "Request", other: "Dataset | None" = None) -> tuple["Project", "Dataset"]:
     from sitegen.pipeline import read_dataset
     from sitegen.sources.project import open_project
 
@@ -84,20 +84,35 @@ def _read(request: "Request") -> tuple["Project", "Dataset"]:
             click.echo(f"\rReading logs: {done:,} of {total:,}".ljust(50), nl=False, err=True)
 
     project = open_project(request)
-    dataset = read_dataset(project, progress=progress)
+    dataset = read_dataset(project, progress=progress, other=other)
     if is_showing:
         click.echo("\r".ljust(51) + "\r", nl=False, err=True)
     return project, dataset
 
 
-def _read_usable(request: "Request", *, strict: bool = False) -> tuple["Project", "Dataset"]:
+def _read_usable(
+    request: "Request", *, strict: bool = False, other: "Dataset | None" = None
+) -> tuple["Project", "Dataset"]:
     from sitegen.pipeline import require_usable
 
-    project, dataset = _read(request)
+    project, dataset = _read(request, other)
     for warning in describe_warnings(dataset.records, most=10):
         _say(warning, "warning")
     require_usable(dataset, strict=strict)
     return project, dataset
+
+
+def _deliver(chunks: Iterable[str], output: str, project: "Project", dataset: "Dataset", what: str) -> None:
+    from sitegen.output import write_file
+    from sitegen.pipeline import is_input
+
+    if output == "-":
+        sys.stdout.writelines(chunks)
+    elif is_input(project, dataset, Path(output)):
+        raise UsageError(f"{output} is one of the inputs, so it is left alone. Give -o another file.")
+    else:
+        write_file("".join(chunks).encode(), Path(output))
+        _say(f"Wrote {what} to {output}")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -141,20 +156,23 @@ def build(request: "Request", output: str, strict: bool) -> None:
 @_takes_paths
 @_strict_option
 def check(request: "Request", strict: bool) -> None:
-    """Say what each file holds, what failed, and what was skipped.
+    """Say what each file holds, what failed, what was skipped, and how the files were grouped.
 
     \b
     Example:
       sitegen check logs --strict
     """
+    from sitegen.account import describe_grouping
     from sitegen.pipeline import require_usable
 
-    _, dataset = _read(request)
+    project, dataset = _read(request)
     for line in describe_files(dataset.records):
         click.echo(harmless(line))
     for warning in describe_warnings(dataset.records):
         _say(warning, "warning")
-    click.echo(f"\n{summarize(dataset.records)}.")
+    account = describe_grouping(project, dataset)
+    summary = f"{summarize(dataset.records)}."
+    click.echo(harmless("\n".join(["", summary, "", *account] if dataset.guesses else ["", *account, summary])))
     require_usable(dataset, strict=strict)
 
 
@@ -170,21 +188,61 @@ def export(request: "Request", form: str | None, output: str) -> None:
       sitegen export logs --format csv -o results.csv
     """
     from sitegen.export.writers import csv_chunks, json_chunks, markdown_chunks
-    from sitegen.output import write_file
-    from sitegen.pipeline import is_input
 
     project, dataset = _read_usable(request)
-    if is_input(project, dataset, Path(output)):
-        raise UsageError(f"{output} is one of the inputs, so it is left alone. Give -o another file.")
     form = form or Path(output).suffix[1:].lower()
     chunks = (
         markdown_chunks(dataset) if form == "md" else (csv_chunks if form == "csv" else json_chunks)(dataset.records)
     )
-    if output == "-":
-        sys.stdout.writelines(chunks)
+    _deliver(chunks, output, project, dataset, summarize(dataset.records))
+
+
+@main.command()
+@_takes_paths
+@click.option(
+    "--by", type=click.Choice(["model", "machine"]), default="model", help="What the lines are.  [default: model]"
+)
+@click.option("--experiment", metavar="NAME", help="Default: the one with the most cells; with --by machine, all.")
+@click.option("--model", metavar="NAME", help="Default: all; with --by machine, the one that most machines ran.")
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="Default: the lowest measured.")
+@click.option("--baseline", metavar="NAME", help="The variant or backend that ratios are to.")
+@click.option("--format", "form", type=click.Choice(["md", "json", "svg"]), help="Default: by FILE's ending, or md.")
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write here instead of to standard output.")
+@click.option("--into", metavar="FILE", help="Rewrite what stands between the markers in this Markdown file.")
+@click.option("--check", is_flag=True, help="With --into: write nothing, and exit with status 1 if it is out of date.")
+def summary(request: "Request", form: str | None, output: str, into: str | None, check: bool, **choice: Any) -> None:
+    """Print the best speed of each model, or of each machine.
+
+    \b
+    Examples:
+      sitegen summary logs
+      sitegen summary logs --by machine -o scoreboard.svg
+      sitegen summary logs --into README.md    between <!-- sitegen:summary -->
+                                               and <!-- /sitegen:summary -->
+    """
+    from sitegen.output import write_file
+    from sitegen.summary.chart import to_svg
+    from sitegen.summary.readme import with_summary
+    from sitegen.summary.request import Choice, choose_table, to_json, to_markdown
+
+    if check and not into:
+        raise UsageError("--check needs --into FILE, the file to check.")
+    if into and (output != "-" or form not in (None, "md")):
+        raise UsageError("--into writes Markdown into its own FILE, so it goes with neither -o nor another --format.")
+    project, dataset = _read_usable(request)
+    table = choose_table(dataset, Choice(**choice), project.config.baseline)
+    text = {"json": to_json, "svg": to_svg}.get(form or Path(output).suffix[1:].lower(), to_markdown)(table)
+    if not into:
+        _deliver([text], output, project, dataset, "the summary")
+        return
+    old, new = with_summary(Path(into), text)
+    if old == new:
+        _say(f"{into} is up to date.")
+    elif check:
+        raise SitegenError(f"the summary in {into} is out of date. Run the same command without --check.")
     else:
-        write_file(chunks, Path(output))
-        _say(f"Wrote {summarize(dataset.records)} to {output}")
+        write_file(new, Path(into))
+        _say(f"Wrote the summary into {into}")
 
 
 @main.command()
@@ -212,14 +270,15 @@ def compare(old: str, new: str, config: str | None, threshold: float, form: str,
 
     if math.isnan(threshold):
         raise UsageError("--threshold must be a number.")
-    before, after = (_read_usable(Request([path], config))[1] for path in (old, new))
+    _, before = _read_usable(Request([old], config))
+    _, after = _read_usable(Request([new], config), other=before)
     comparison = compare_datasets(before, after, threshold)
     sys.stdout.write(to_json(comparison) if form == "json" else to_markdown(comparison))
-    summary = comparison.summary
-    if fail_on_regression and summary["removed"]:
-        _say(f"{plural(summary['removed'], 'cell')} of OLD found no match in NEW, and so went unchecked.", "warning")
+    counts = comparison.summary
+    if fail_on_regression and counts["removed"]:
+        _say(f"{plural(counts['removed'], 'cell')} of OLD found no match in NEW, and so went unchecked.", "warning")
     if fail_on_regression and comparison.has_regression:
-        raise SitegenError(f"regression: {summary['slower']} slower, {summary['newly_failing']} newly failing.")
+        raise SitegenError(f"regression: {counts['slower']} slower, {counts['newly_failing']} newly failing.")
 
 
 @main.command()

@@ -1,6 +1,7 @@
 """`sitegen.toml`, validated. Every mistake in a file is reported at once."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Callable
 from datetime import date
@@ -26,7 +27,9 @@ from sitegen.report import plural
 
 CONFIG_NAME = "sitegen.toml"
 
-View = Literal["grid", "overview", "charts", "flags", "planner", "changes", "failures"]
+View = Literal[
+    "grid", "overview", "charts", "flags", "planner", "changes", "failures", "summary", "scoreboard", "model"
+]
 
 
 def _existing(kind: str, exists: Callable[[Path], bool]) -> AfterValidator:
@@ -48,6 +51,12 @@ def _web_address(url: str) -> str:
 def _pattern(pattern: str) -> str:
     compile_pattern(pattern)
     return pattern
+
+
+def _fragment(fragment: str) -> str:
+    if not re.fullmatch(r"#?[^=&#]+=[^&]*(?:&[^=&]+=[^&]*)*", fragment):
+        raise ValueError("must be the part of a link after its #, such as view=grid&depth=4096")
+    return fragment.removeprefix("#")
 
 
 def _git_word(word: str) -> str:
@@ -78,13 +87,19 @@ class SourceConfig(_Table):
     rev: GitWord | None = None
     machine: Text | None = None
     campaign: Text | None = None
+    experiment: Text | None = None
+    variant: Text | None = None
     backend: Text | None = None
     model: Text | None = None
     pattern: PathPattern | None = None
     captured: Text | None = None
+    settings: list[Text] = []
+    measurements: list[Text] = []
 
     @model_validator(mode="after")
-    def _check_git(self) -> Self:
+    def _check(self) -> Self:
+        if both := sorted({*self.settings} & {*self.measurements}):
+            raise ValueError(f"{both[0]!r} is in both settings and measurements. Keep it in one")
         if self.rev and not self.git:
             raise ValueError("rev needs git, the address of the repository")
         if self.git and (self.path.startswith(("/", "\\")) or ".." in self.path.replace("\\", "/").split("/")):
@@ -129,6 +144,10 @@ class PageConfig(_Table):
 class RenameConfig(_Table):
     model: dict[str, Text] = {}
     backend: dict[str, Text] = {}
+    machine: dict[str, Text] = {}
+    campaign: dict[str, Text] = {}
+    experiment: dict[str, Text] = {}
+    variant: dict[str, str] = {}  # an empty name takes the variant away
 
 
 class Config(_Description):
@@ -136,7 +155,9 @@ class Config(_Description):
     description: Text | None = None
     url: WebAddress | None = None
     captured: Text | None = None
-    default_view: View = "grid"
+    default_view: View | None = None
+    baseline: Text | None = None
+    start: Annotated[Text, AfterValidator(_fragment)] | None = None
     exclude: list[PathPattern] = []
     templates: Annotated[Path, Field(strict=False), _existing("folder", Path.is_dir)] | None = None
     stylesheet: ExistingFile | None = None

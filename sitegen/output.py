@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from sitegen.errors import SitegenError, UsageError
@@ -78,11 +78,19 @@ def _swap(new: Path, folder: Path, backup: Path) -> None:
             backup.rename(folder)
 
 
-def write_file(chunks: Iterable[str], output: Path) -> None:
-    """Write UTF-8 text. It is all made before the file is touched, so a failed export leaves the last one."""
-    content = "".join(chunks).encode()
+def write_file(content: bytes, output: Path) -> None:
+    """Write beside the file and then replace it, so that it is whole or as it was."""
     try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(content)
+        if output.exists() and not output.is_file():  # such as /dev/stdout; a folder fails here
+            output.write_bytes(content)
+            return
+        target = Path(os.path.realpath(output))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=f".{target.name[:100]}-", dir=target.parent) as scratch:
+            new = Path(scratch, "new")
+            new.write_bytes(content)
+            if target.exists():
+                shutil.copymode(target, new)
+            new.replace(target)
     except OSError as error:
         raise UsageError(f"cannot write {output}: {error.strerror}. Give -o another file.") from None

@@ -11,9 +11,13 @@ from sitegen.records import Notice
 from sitegen.report import describe_warnings, plural
 from sitegen.sources.collect import Progress, ReadCache, collect
 from sitegen.sources.project import Project, Request, open_project
+from sitegen.summary.opening import baselines
 
 
-def read_dataset(project: Project, *, cache: ReadCache | None = None, progress: Progress | None = None) -> Dataset:
+def read_dataset(
+    project: Project, *, cache: ReadCache | None = None, progress: Progress | None = None, other: Dataset | None = None
+) -> Dataset:
+    """`other` is what this will be compared with. Its files show what a log is called."""
     config = project.config
     own_files = [*config.own_files(), *([project.config_path.resolve()] if project.config_path else [])]
     ignore = {str(path) for path in own_files}
@@ -22,13 +26,18 @@ def read_dataset(project: Project, *, cache: ReadCache | None = None, progress: 
         findings._replace(warnings=[*project.warnings, *findings.warnings]),
         {entry.tag for entry in config.legend if entry.tag},
         is_configured=project.is_configured,
+        other_logs={result.origin.file for result in other.records.results} if other else (),
     )
-    names = [machine.name for machine in dataset.machines if machine.name]
+    names = list(dict.fromkeys(machine.name for machine in dataset.machines if machine.name))
     unmatched = [
         Notice(f"[[machine]] {entry.name!r} matches no machine. The machines are: {', '.join(names)}.")
         for entry in config.machine
-        if names and entry.name not in [*names, *(place.naming.machine for place in project.places)]
+        if names and entry.name not in [*names, *(place.naming.labels.get("machine") for place in project.places)]
     ]
+    if config.baseline and dataset.machines and config.baseline not in (known := baselines(dataset.machines)):
+        unmatched.append(
+            Notice(f"baseline {config.baseline!r} is no variant or backend. Those are: {', '.join(known)}.")
+        )
     return replace(dataset, records=dataset.records._replace(warnings=(*dataset.records.warnings, *unmatched)))
 
 
@@ -57,7 +66,7 @@ def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Da
 
 def is_input(project: Project, dataset: Dataset, path: Path) -> bool:
     """Whether this file is the configuration, was named as a PATH, or held a run."""
-    target, files = path.resolve(), {(source, file) for (source, file, _), _ in dataset.records.logs}
+    target, files = path.resolve(), {(source, file) for (source, file, _), *_ in dataset.records.logs}
     if project.config_path and target == project.config_path.resolve():
         return True
     return any(

@@ -4,12 +4,14 @@ A result is made of small parts that thousands of results share, so later stages
 `sitegen.export.schema` flattens them into the published fields.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 Value = int | float | str
 Settings = tuple[tuple[str, Value], ...]  # sorted by key
+Measurements = tuple[tuple[str, int | float], ...]
+Added = tuple[tuple[str, str, bool], ...]  # a field that llama-bench does not print, its text, and whether it is quoted
 RunKey = tuple[str, str, int]  # source, file, first line
 
 SCHEMA_VERSION = 1
@@ -27,13 +29,25 @@ FAILURE_KINDS = {
 }
 FORMATS = ("json", "jsonl", "csv", "sql", "markdown")  # the one that prints most stands first
 NO_END_MARK = ("jsonl", "csv", "sql")  # a killed run looks finished in these
-BADGES = {"dual": "Dual GPU", "rpc": "RPC"}
+EMPTY_WRAPPERS = "of the wrapper's records hold no result."
+NO_EVIDENCE = "a device banner or an error, but no sign of llama-bench, such as its command or its table header."
+BADGES = {"dual": "Dual GPU", "triple": "Triple GPU", "quad": "Quad GPU", "rpc": "RPC"}
+
+
+class Rules(NamedTuple):
+    """What the owner says about one source, beyond its labels."""
+
+    renames: Mapping[str, Mapping[str, str]] = {}  # by label
+    settings: Sequence[str] = ()
+    measurements: Sequence[str] = ()
+    stored_in: str | None = None  # the exported dataset that it comes from, whose records are settled
 
 
 class Source(NamedTuple):
     name: str
     machine: str | None = None
     campaign: str | None = None
+    rules: Rules = Rules()
 
 
 class Origin(NamedTuple):
@@ -44,6 +58,7 @@ class Origin(NamedTuple):
     run_line: int
     machine: str | None
     campaign: str | None
+    experiment: str | None = None
 
     @property
     def run(self) -> RunKey:
@@ -66,12 +81,14 @@ class Model(NamedTuple):
     params_b: float | None = None
     size_gib: float | None = None
     is_given: bool = False  # the owner gave the name: by configuration, pattern or file name
+    file: str | None = None  # the name of its file, without the folder, where the run says it
 
 
 class Backend(NamedTuple):
     name: str | None
     tags: tuple[str, ...] = ()
     is_given: bool = False
+    variant: str | None = None
 
 
 class Test(NamedTuple):
@@ -134,6 +151,9 @@ class Setup(NamedTuple):
     cpu: str | None = None
     build: Build = NO_BUILD
     warnings: tuple[str, ...] = ()
+    # A table leaves out the settings that are at their default. These are its columns whose value is not known, or
+    # None where no table shows which were left out.
+    unread_columns: tuple[str, ...] | None = None
 
 
 class Result(NamedTuple):
@@ -148,6 +168,9 @@ class Result(NamedTuple):
     repetitions: int | None
     time: str | None
     format: str | None
+    inferred: tuple[str, ...] = ()  # the published names of the fields that nothing states, sorted
+    measurements: Measurements = ()
+    added: Added = ()  # until the dataset knows what each one is
 
 
 class Failure(NamedTuple):
@@ -161,6 +184,8 @@ class Failure(NamedTuple):
     message: str
     hint: str
     planned: tuple[Test, ...] | None  # what a pasted command asked for
+    inferred: tuple[str, ...] = ()
+    measurements: Measurements = ()
 
 
 Record = Result | Failure
@@ -182,6 +207,14 @@ class Notice(NamedTuple):
     line: int | None = None
 
 
+class Log(NamedTuple):
+    """The text of a run that may be published."""
+
+    run: RunKey
+    text: str
+    companions: tuple[RunKey, ...] = ()  # the same run in other files
+
+
 class Findings(NamedTuple):
     """What reading some input gave. Stages return new findings, and never change those that they are given."""
 
@@ -190,7 +223,9 @@ class Findings(NamedTuple):
     failures: Sequence[Failure] = ()
     skipped: Sequence[Skipped] = ()
     warnings: Sequence[Notice] = ()
-    logs: Sequence[tuple[RunKey, str]] = ()
+    logs: Sequence[Log] = ()
+    suspects: Sequence[Failure] = ()  # failures, if their files turn out to be named like llama-bench's logs
+    titles: Sequence[tuple[tuple[str, str], str]] = ()  # the Markdown title of a source's file
 
     @staticmethod
     def join(parts: Iterable["Findings"]) -> "Findings":

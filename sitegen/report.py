@@ -59,11 +59,11 @@ def describe_files(records: Findings) -> Iterator[str]:
             (skipped.line or 0, f"skipped: {skipped.reason.replace('; skipped', '')}")
         )
     order = {source.name: index for index, source in enumerate(records.sources)}
-    files = results.keys() | notes.keys() | {(source, file) for (source, file, _), _ in records.logs}
+    files = results.keys() | notes.keys() | {(source, file) for (source, file, _), *_ in records.logs}
     for key in sorted(files, key=lambda key: (order.get(key[0], 0), key)):
         found = _describe_results(results[key]) if key in results else "no results"
         if key not in results and key not in notes:
-            found = "part of a run that is counted from another file"
+            found = "a copy, or a piece of a run that is counted from another file"
         yield f"{_place(records, *key, None)}: {found}"
         yield from (f"  line {line}: {text}" if line else f"  {text}" for line, text in sorted(notes.get(key, ())))
 

@@ -80,3 +80,29 @@ def git(folder, *arguments):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "init.defaultBranch=main"]
     done = subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, capture_output=True, check=True)
     return done.stdout.decode().strip()
+
+
+def record(tps=50, *, model="heron-7B-Q4_0", test=(0, 128), day=1, **fields):
+    """One of llama-bench's JSON records, as a dict."""
+    return {
+        "build_commit": "abc7000",
+        "build_number": 7000,
+        "cpu_info": "Example CPU 1",
+        "gpu_info": "NVIDIA GeForce RTX 3090",
+        "backends": "CUDA",
+        "model_filename": f"models/{model}.gguf",
+        "model_type": "llama 7B Q4_0",
+        "model_size": 3825065984,
+        "model_n_params": 6738415616,
+        "flash_attn": 0,
+        "n_prompt": test[0],
+        "n_gen": test[1],
+        "n_depth": 0,
+        "test_time": f"2026-01-{day:02}T00:00:00Z",
+        "avg_ts": tps,
+        "stddev_ts": 0.1,
+    } | fields
+
+
+def lines(*objects):
+    return "".join(json.dumps(own) + "\n" for own in objects)

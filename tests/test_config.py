@@ -38,7 +38,7 @@ def test_all_mistakes_are_reported_at_once(tmp_path):
     )
     for expected in (
         "10 mistakes",
-        "titel: unknown key. Did you mean title? Allowed: captured,",
+        "titel: unknown key. Did you mean title? Allowed: baseline, captured,",
         "default_view: should be 'grid', 'overview',",
         "source[1].pattern: {gpu} is unknown or repeated; allowed, once each: {model}",
         "source[1].title: unknown key. Top-level keys must stand above",
@@ -125,3 +125,32 @@ def test_each_project_folder_keeps_its_own_excludes_and_renames(tmp_path):
         },
     )
     assert {result["model"] for result in exported(tmp_path / "a", tmp_path / "b")["results"]} == {"m", "renamed"}
+
+
+def test_mistakes_in_the_keys_that_group_runs(tmp_path):
+    text = """
+        start = "overview"
+        [[source]]
+        varient = "a"
+        [[source]]
+        settings = ["x"]
+        measurements = ["x"]
+        [rename.machines]
+        a = "b"
+    """
+    message = mistakes(tmp_path, text)
+    for expected in (
+        "4 mistakes",
+        "start: must be the part of a link after its #",
+        "source[1].varient: unknown key. Did you mean variant?",
+        "source[2]: 'x' is in both settings and measurements",
+        "rename.machines: unknown key. Did you mean machine?",
+    ):
+        assert expected in message
+
+
+def test_a_baseline_or_an_added_field_that_is_not_there_gives_a_warning(tmp_path):
+    write(tmp_path, {"m__a.log": log(), "sitegen.toml": 'baseline = "stock"\n[[source]]\nsettings = ["watts"]'})
+    field, baseline = (warning.message for warning in dataset(tmp_path).records.warnings)
+    assert "has no added field 'watts'" in field
+    assert "baseline 'stock' is no variant or backend. Those are: a." in baseline

@@ -5,23 +5,24 @@ from math import hypot
 from typing import NamedTuple
 
 from sitegen.compare.matching import matched
-from sitegen.dataset.cells import RowKey, Rows, split_sweeps
+from sitegen.dataset.cells import Column, RowKey, Rows
 from sitegen.dataset.gaps import Gaps, find_gaps
 from sitegen.dataset.sheets import Sheet
+from sitegen.dataset.sweeps import split_sweeps
 from sitegen.identity.hardware import is_disjoint, label_hardware
 from sitegen.identity.settings import differing_settings
 from sitegen.records import DEFAULT_THRESHOLD, Result, Setup, Test
 
 STATUSES = ("slower", "newly_failing", "faster", "fixed", "unchanged", "added", "removed", "no_result")
 
-_Key = tuple[RowKey, str, Test]
+_Key = tuple[RowKey, Column, Test]
 _Outcome = tuple[Result | None, str | None]  # a result, or the kind of a gap
 _NOTHING = None, None
 
 
 class Change(NamedTuple):
     row: RowKey
-    backend: str
+    column: Column
     test: Test
     status: str
     percent: float | None

@@ -4,11 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sitegen.compare.changes import STATUSES, Change, compare_sheets
-from sitegen.dataset.sheets import Dataset, Sheet
+from sitegen.dataset.sheets import Dataset, Machine, Sheet
 from sitegen.errors import SitegenError
-from sitegen.export.text_tables import format_speed, row_label
+from sitegen.export.wording import fixed, format_speed, row_label
 from sitegen.export.writers import markdown_table, markdown_text
 from sitegen.records import FAILURE_KINDS, Result
 
@@ -17,10 +18,17 @@ _IN_COMMON = {"slower", "faster", "unchanged", "newly_failing", "fixed"}
 _LISTED = ("slower", "newly_failing", "faster", "fixed", "added", "removed")
 
 
+class _Place(NamedTuple):
+    """Each is None where the sides have only one."""
+
+    experiment: str | None
+    machine: str | None
+
+
 @dataclass(frozen=True)
 class Comparison:
     threshold: float
-    changes: list[tuple[str | None, Change]]  # with the machine, where there are several
+    changes: list[tuple[_Place, Change]]
 
     @property
     def summary(self) -> dict[str, int]:
@@ -32,27 +40,38 @@ class Comparison:
 
 
 def compare_datasets(old: Dataset, new: Dataset, threshold: float) -> Comparison:
-    """Compare each side's newest campaigns. Machine names matter only when a side has several."""
-    is_single = len(old.machines) == len(new.machines) == 1
-    before, after = ({None if is_single else m.name: m.sheets[-1] for m in side.machines} for side in (old, new))
-    empty = Sheet(None, None, [], [], {})
+    """Compare the current sheets of each side. A label's name matters only where a side has several."""
+    sides = [dict(side.experiments) for side in (old, new)]
+    if min(map(len, sides)) == 1 and not sides[0].keys() & sides[1].keys():
+        sides = [{None: next(iter(side.values()))} for side in sides]  # the one that its site opens on
+    before, after = _sheets(*sides), _sheets(*reversed(sides))
+    empty = Sheet(None, None, None, [], [], {})
     changes = [
-        (name, change)
-        for name in before | after
-        for change in compare_sheets(before.get(name, empty), after.get(name, empty), threshold)
+        (place, change)
+        for place in before | after
+        for change in compare_sheets(before.get(place, empty), after.get(place, empty), threshold)
     ]
     if not any(change.status in _IN_COMMON for _, change in changes):
         raise SitegenError(_explain_mismatch(before, after))
     return Comparison(threshold, changes)
 
 
-def _explain_mismatch(old: dict[str | None, Sheet], new: dict[str | None, Sheet]) -> str:
-    def names(side: dict[str | None, Sheet]) -> dict[str, set[str]]:
+def _sheets(side: dict[str | None, list[Machine]], other: dict[str | None, list[Machine]]) -> dict[_Place, Sheet]:
+    return {
+        _Place(experiment, None if len(own) == len(other.get(experiment, ())) == 1 else machine.name): machine.current
+        for experiment, own in side.items()
+        for machine in own
+    }
+
+
+def _explain_mismatch(old: dict[_Place, Sheet], new: dict[_Place, Sheet]) -> str:
+    def names(side: dict[_Place, Sheet]) -> dict[str, set[str]]:
         rows = [(row, list(found[row])) for s in side.values() for found in (s.rows, s.gaps) for row in found]
         return {
-            "machines": {name or "unlabelled" for name in side},
+            "experiments": {place.experiment or "unlabelled" for place in side},
+            "machines": {place.machine or "unlabelled" for place in side},
             "models": {row_label(row) for row, _ in rows},
-            "backends": {backend for _, cells in rows for backend, _ in cells},
+            "backends": {column.label for _, cells in rows for column, _ in cells},
             "tests": {test.label for _, cells in rows for _, test in cells},
         }
 
@@ -77,11 +96,12 @@ def to_json(comparison: Comparison) -> str:
 
     cells = [
         {
-            "machine": machine,
+            **place._asdict(),
             "model": change.row.model,
             "badges": change.row.badges,
             "sweep": dict(change.row.sweep),
-            "backend": change.backend,
+            "backend": change.column.backend,
+            "variant": change.column.variant or None,
             "test": change.test.name,
             "depth": change.test.depth,
             "status": change.status,
@@ -91,7 +111,7 @@ def to_json(comparison: Comparison) -> str:
             "new": side(change.new, change.new_failure),
             "settings_changed": {key: {"old": old, "new": new} for key, old, new in change.differences},
         }
-        for machine, change in comparison.changes
+        for place, change in comparison.changes
     ]
     document = {"threshold": comparison.threshold, "summary": comparison.summary, "cells": cells}
     return json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
@@ -112,7 +132,7 @@ def to_markdown(comparison: Comparison) -> str:
         parts.append(f"Settings differ: {markdown_text('; '.join(notes))}.\n")
     groups = {s.replace("_", " "): [pair for pair in comparison.changes if pair[1].status == s] for s in _LISTED}
     groups["failing, with no old result"] = [
-        (machine, c) for machine, c in comparison.changes if c.status == "no_result" and c.new_failure
+        (place, c) for place, c in comparison.changes if c.status == "no_result" and c.new_failure
     ]
     groups["within noise"] = [pair for pair in comparison.changes if pair[1].caveat == "within noise"]
     for title, pairs in groups.items():
@@ -124,18 +144,18 @@ def to_markdown(comparison: Comparison) -> str:
     return "\n".join(parts)
 
 
-def _row(pair: tuple[str | None, Change]) -> list[str]:
-    machine, change = pair
+def _row(pair: tuple[_Place, Change]) -> list[str]:
+    place, change = pair
     speeds = [
         format_speed(result.tps, result.stddev) if result else FAILURE_KINDS.get(failure or "", "–")
         for result, failure in ((change.old, change.old_failure), (change.new, change.new_failure))
     ]
     notes = [change.caveat, *(f"{key} {old} → {new}" for key, old, new in change.differences)]
     return [
-        f"{machine}: {row_label(change.row)}" if machine else row_label(change.row),
-        change.backend,
+        ": ".join(filter(None, (*place, row_label(change.row)))),
+        change.column.label,
         change.test.label,
         *speeds,
-        "" if change.percent is None else f"{change.percent:+.1f}%",
+        "" if change.percent is None else f"{'+' * (change.percent >= 0)}{fixed(change.percent, 1)}%",
         "; ".join(filter(None, notes)),
     ]

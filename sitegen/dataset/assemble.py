@@ -1,87 +1,101 @@
-"""Findings in, dataset out: duplicates merged, names settled, and every record in a machine, campaign and cell."""
+"""Findings in, dataset out: copies merged, names settled, and every record in its sheet and cell."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
-from sitegen.dataset.cells import crowded_cells, group_rows, rivals
-from sitegen.dataset.infer.campaigns import SourceOrder, infer_campaigns, order_campaigns
-from sitegen.dataset.infer.duplicates import merge_duplicates
-from sitegen.dataset.infer.machines import infer_machines
-from sitegen.dataset.infer.names import separate_models, tag_backends
-from sitegen.dataset.sheets import Dataset, Machine, Sheet
+from sitegen.dataset.infer.added import sort_added
+from sitegen.dataset.infer.campaigns import SourceOrder, order_campaigns
+from sitegen.dataset.infer.duplicates import merge_duplicates, without_copied
+from sitegen.dataset.infer.grouping import Grouping
+from sitegen.dataset.infer.labels import marked, rename
+from sitegen.dataset.infer.names import separate_models, tag_backends, unify_models
+from sitegen.dataset.infer.suspects import judge_suspects
+from sitegen.dataset.latest import latest_sheet
+from sitegen.dataset.sheets import Dataset, Guess, Machine, Sheet
 from sitegen.dataset.warnings import find_warnings
-from sitegen.records import Failure, Findings, Record, Result
+from sitegen.records import Failure, Findings, Record, Result, Rules, Source
 
 
-def assemble(findings: Findings, explained_tags: Collection[str], *, is_configured: bool) -> Dataset:
+def assemble(
+    findings: Findings, explained_tags: Collection[str], *, is_configured: bool, other_logs: Collection[str] = ()
+) -> Dataset:
     """`is_configured` says that the sources stand in a configuration's order, oldest first."""
-    records = _settle_names([*merge_duplicates(findings.results), *findings.failures], explained_tags)
-    sources = SourceOrder.of(findings.sources, is_configured=is_configured)
-    records, sheets = _relabel(records, _make_sheets(records), "machine", infer_machines)
-    records, sheets = _relabel(records, sheets, "campaign", partial(infer_campaigns, sources=sources))
+    findings = judge_suspects(findings, other_logs)
+    rules = {source.name: source.rules for source in findings.sources}
+    sources = [_renamed(source) for source in findings.sources]
+    order = SourceOrder.of(sources, is_configured=is_configured)
+    results = merge_duplicates(findings.results, {name: own.stored_in for name, own in rules.items() if own.stored_in})
+    failures = without_copied(findings.failures, findings.results, results)
+    results, fields, notices = sort_added(results, rules)
+    records, models = _name_models([*results, *failures], rules)
+    grouping = Grouping(records, rules, order)
+    grouping.run(dict(findings.titles))
+    grouping.records = _tag_backends(grouping.records, explained_tags)
+    machines = _machines(grouping.sheets, findings, order)
+    settled = Findings(
+        sources,
+        tuple(record for record in grouping.records if isinstance(record, Result)),
+        tuple(record for record in grouping.records if isinstance(record, Failure)),
+        findings.skipped,
+        (*findings.warnings, *notices, *(warning for machine in machines for warning in find_warnings(machine))),
+        findings.logs,
+    )
+    return Dataset(settled, machines, (*grouping.guesses, *models, *fields), len(findings.results) - len(results))
 
-    by_machine: dict[str | None, dict[str | None, Sheet]] = defaultdict(dict)
+
+def _renamed(source: Source) -> Source:
+    machines, campaigns = (source.rules.renames.get(label, {}) for label in ("machine", "campaign"))
+    return source._replace(
+        machine=machines.get(source.machine or "", source.machine),
+        campaign=campaigns.get(source.campaign or "", source.campaign),
+    )
+
+
+def _name_models(records: Sequence[Record], rules: Mapping[str, Rules]) -> tuple[Sequence[Record], list[Guess]]:
+    """The owner may rename a model as it was read, or as it is called once its names are one."""
+    renames = {old: new for own in rules.values() for old, new in own.renames.get("model", {}).items()}
+    unified = unify_models({record.model for record in records})
+    unified = {old: new for old, new in unified.items() if renames.get(old.name or "", new.name) == new.name}
+    if unified:
+        records = [
+            r._replace(model=unified[r.model], inferred=marked(r.inferred, "model", r.model.name not in renames))
+            if r.model in unified
+            else r
+            for r in records
+        ]
+    records = rename(records, "model", rules)
+    if parted := separate_models({(record.model, record.backend, record.setup.build) for record in records}):
+        records = [r._replace(model=parted[r.model]) if r.model in parted else r for r in records]
+    evidence = "the same architecture, parameters and size"
+    pairs = sorted({(new.name or "", old.name) for old, new in unified.items() if old.name not in renames})
+    return records, [Guess("model", new, evidence, old) for new, old in pairs]
+
+
+def _tag_backends(records: Sequence[Record], explained_tags: Collection[str]) -> Sequence[Record]:
+    tagged = tag_backends({record.backend for record in records}, explained_tags)
+    return [r._replace(backend=tagged[r.backend]) if r.backend in tagged else r for r in records] if tagged else records
+
+
+def _machines(sheets: list[Sheet], findings: Findings, sources: SourceOrder) -> list[Machine]:
+    skipped = defaultdict(set)
+    for entry in findings.skipped:
+        skipped[entry.source].add(entry.file)
+    unread = {source: frozenset(files) for source, files in skipped.items()}
+    grouped: dict[tuple[str | None, str | None], dict[str | None, Sheet]] = defaultdict(dict)
     for sheet in sorted(sheets, key=lambda s: sources.positions.get((s.results or s.failures)[0].origin.source, 0)):
-        unread = frozenset(skipped.file for skipped in findings.skipped if skipped.source in sheet.sources)
-        by_machine[sheet.machine][sheet.campaign] = replace(sheet, unread_files=unread)
+        first, *others = [unread.get(source, frozenset()) for source in sheet.sources]
+        files = first.union(*others) if others else first
+        grouped[sheet.experiment, sheet.machine][sheet.campaign] = replace(sheet, unread_files=files)
     machines = []
-    for name, campaigns in by_machine.items():
-        order, is_ordered = order_campaigns({campaign: sheet.records for campaign, sheet in campaigns.items()}, sources)
-        own = [campaigns[campaign] for campaign in order]
-        linked = [replace(s, neighbours=(*own[max(n - 1, 0) : n], *own[n + 1 : n + 2])) for n, s in enumerate(own)]
-        machines.append(Machine(name, linked, is_ordered))
-    results, failures = _by_type(records)
-    warnings = (*findings.warnings, *(warning for machine in machines for warning in find_warnings(machine)))
-    return Dataset(findings._replace(results=tuple(results), failures=tuple(failures), warnings=warnings), machines)
-
-
-def _settle_names(records: list[Record], explained_tags: Collection[str]) -> list[Record]:
-    models = separate_models({(record.model, record.backend, record.setup.build) for record in records})
-    backends = tag_backends({record.backend for record in records}, explained_tags)
-    for index, record in enumerate(records):
-        model, backend = models.get(record.model) if models else None, backends.get(record.backend)
-        if model or backend:
-            records[index] = record._replace(model=model or record.model, backend=backend or record.backend)
-    return records
-
-
-def _by_type(records: Sequence[Record]) -> tuple[list[Result], list[Failure]]:
-    return [r for r in records if isinstance(r, Result)], [r for r in records if isinstance(r, Failure)]
-
-
-def _make_sheets(records: Sequence[Record]) -> list[Sheet]:
-    groups: dict[tuple[str | None, str | None], list[Record]] = defaultdict(list)
-    for record in records:
-        groups[record.origin.machine, record.origin.campaign].append(record)
-    typed = {key: _by_type(group) for key, group in groups.items()}
-    return [Sheet(*key, results, failures, group_rows(results)) for key, (results, failures) in typed.items()]
-
-
-def _relabel(
-    records: list[Record],
-    sheets: list[Sheet],
-    label: str,
-    infer: Callable[[Sequence[Record], list[list[Record]]], list[str] | None],
-) -> tuple[list[Record], list[Sheet]]:
-    """Where `label` is missing and cells are crowded, infer it. A sheet keeps its records in their order."""
-    names = {
-        (sheet.machine, sheet.campaign): iter(found)
-        for sheet in sheets
-        if getattr(sheet, label) is None and (crowded := _crowded(sheet)) and (found := infer(sheet.records, crowded))
-    }
-
-    def labelled(record: Record) -> Record:
-        own = names.get((record.origin.machine, record.origin.campaign))
-        change: dict[str, Any] = {label: next(own)} if own else {}
-        return record._replace(origin=record.origin._replace(**change))
-
-    return (relabelled := list(map(labelled, records)), _make_sheets(relabelled)) if names else (records, sheets)
-
-
-def _crowded(sheet: Sheet) -> list[list[Record]]:
-    """The runs of each cell that has several, a failed one included."""
-    cells: list[list[Record]] = [[*cell] for cell in crowded_cells(sheet.unsplit)]
-    return cells + [[failure, *found] for failure in sheet.failures if (found := rivals(sheet.unsplit, failure))]
+    for key, campaigns in grouped.items():
+        order, is_ordered = order_campaigns({name: sheet.records for name, sheet in campaigns.items()}, sources)
+        own = [campaigns[name] for name in order]
+        own = [replace(s, neighbours=(*own[max(n - 1, 0) : n], *own[n + 1 : n + 2])) for n, s in enumerate(own)]
+        is_inferred = len(own) > 1 and any("campaign" in (s.results or s.failures)[0].inferred for s in own)
+        latest = latest_sheet(own, "Latest" if is_ordered else "Combined") if is_inferred else None
+        machines.append(Machine(*key, own, is_ordered, latest))
+    sizes: dict[str | None, int] = defaultdict(int)
+    for machine in machines:
+        sizes[machine.experiment] += sum(map(len, machine.current.rows.values()))
+    return sorted(machines, key=lambda machine: (-sizes[machine.experiment], machine.experiment or ""))

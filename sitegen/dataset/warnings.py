@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from sitegen.dataset.cells import Cell, crowded_cells, repeats_disagree, rivals
+from sitegen.dataset.cells import Cell, crowded_cells, repeats_disagree
 from sitegen.dataset.sheets import Machine, Sheet
+from sitegen.dataset.sweeps import rivals
 from sitegen.identity.settings import effective_settings
-from sitegen.records import Notice, Record, Result
+from sitegen.records import Notice, Record
 
 
 def find_warnings(machine: Machine) -> Iterator[Notice]:
@@ -37,15 +38,12 @@ def _unlike_repeats(cell: Cell) -> Notice | None:
 
 def _covered_failures(sheet: Sheet) -> Iterator[Notice]:
     """A crashed run prints no build, so it cannot start a campaign, and an older result may stand in its place."""
-    marking = {gap.cause for cells in sheet.gaps.values() for gap in cells.values()}
-    for failure in sheet.failures:
-        covering: list[Result] = [] if failure in marking else rivals(sheet.unsplit, failure)
+    marking = {gap.cause for cells in sheet.gaps.values() for gap in cells.values()} if sheet.failures else set()
+    for failures, covering in rivals(sheet.unsplit, (failure for failure in sheet.failures if failure not in marking)):
         folders = {(result.origin.source, result.origin.folder) for result in covering}
-        if folders and (failure.origin.source, failure.origin.folder) not in folders:
-            advice = "If the failed run is from a later round, give each folder a campaign in sitegen.toml."
-            yield _at(
-                failure, f"this run failed, but its cells show the results of {covering[-1].origin.file}. {advice}"
-            )
+        shown = f"this run failed, but its cells show the results of {covering[-1].origin.file}."
+        advice = "If the failed run is from a later round, give each folder a campaign in sitegen.toml."
+        yield from (_at(f, f"{shown} {advice}") for f in failures if (f.origin.source, f.origin.folder) not in folders)
 
 
 def _at(record: Record, message: str) -> Notice:

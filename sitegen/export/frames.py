@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -28,7 +29,7 @@ def _frame(records: Sequence[Result | Failure], layout: schema.Layout) -> pd.Dat
         if isinstance(part, str):
             columns[part] = [getattr(record, part) for record in records]
         else:
-            values = [part.values(getattr(record, part.attribute)) for record in records]
+            values = [part.values(own) for own in map(attrgetter(part.attribute), records)]
             columns |= {name: [row[index] for row in values] for index, name in enumerate(part.fields)}
     return pd.DataFrame({name: pd.Series(values, dtype=_dtype(name)) for name, values in columns.items()})
 

@@ -34,6 +34,13 @@ _SETUP = Part(
 _PLACE = ("source", "file", "run_line", "machine", "campaign")
 _ORIGIN = Part("origin", _PLACE, attrgetter(*_PLACE))
 
+_GROUPING = (
+    Part("origin.experiment", ("experiment",), lambda name: (name,)),
+    Part("backend.variant", ("variant",), lambda name: (name,)),
+    Part("measurements", ("measurements",), lambda pairs: (dict(pairs),)),
+    Part("inferred", ("inferred",), lambda names: (list(names),)),
+)
+
 # In the order of the published columns. A plain name is a field that is published as it is.
 Layout = tuple[Part | str, ...]
 RESULT: Layout = (
@@ -44,6 +51,7 @@ RESULT: Layout = (
     _SETUP,
     _ORIGIN,
     *("line", "format"),
+    *_GROUPING,
 )
 FAILURE: Layout = (
     _MODEL,
@@ -53,8 +61,13 @@ FAILURE: Layout = (
     _SETUP,
     _ORIGIN,
     "line",
+    *_GROUPING,
 )
+
+SOURCE = ("name", "machine", "campaign")
 
 INTEGERS = frozenset({"n_prompt", "n_gen", "depth", "repetitions", "build_number", "run_line", "line"})
 FLOATS = frozenset({"tps", "stddev", "params_b", "size_gib"})
-NESTED = frozenset({"badges", "tags", "settings", "devices", "device_details", "warnings", "planned_tests"})
+NESTED = frozenset(
+    {"badges", "tags", "settings", "devices", "device_details", "warnings", "planned_tests", "measurements", "inferred"}
+)

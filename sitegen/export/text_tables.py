@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitegen.dataset.cells import Cell, RowKey
+from sitegen.dataset.cells import Cell, column_of
 from sitegen.dataset.sheets import Dataset, Sheet
+from sitegen.export.wording import format_speed, row_label
 from sitegen.records import FAILURE_KINDS, Failure, Test
 
 
@@ -18,32 +19,24 @@ class TextTable(NamedTuple):
 class TextSection(NamedTuple):
     title: str
     tables: list[TextTable]
+    machine: int | None = None  # its position in the dataset
 
 
 def text_sections(dataset: Dataset) -> Iterator[TextSection]:
-    for machine in dataset.machines:
-        for sheet in reversed(machine.sheets):
-            title = " · ".join(filter(None, (sheet.machine, sheet.campaign)))
-            yield TextSection(title, _speed_tables(sheet) + _failure_tables(sheet.failures))
-
-
-def format_speed(tps: float, stddev: float | None) -> str:
-    """A deviation of zero mostly means one repetition, so it is not shown as one."""
-    return f"{tps:.2f} ± {stddev:.2f}" if stddev and stddev >= 0.005 else f"{tps:.2f}"
-
-
-def row_label(row: RowKey) -> str:
-    return f"{row.model} ({detail})" if (detail := row.detail) else row.model
+    for number, machine in enumerate(dataset.machines):
+        for sheet in [*filter(None, [machine.latest]), *reversed(machine.sheets)]:
+            title = " · ".join(filter(None, (sheet.experiment, sheet.machine, sheet.campaign)))
+            yield TextSection(title, _speed_tables(sheet) + _failure_tables(sheet.failures), number)
 
 
 def _speed_tables(sheet: Sheet) -> list[TextTable]:
     texts: dict[Test, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for row in sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order):
         label = row_label(row)
-        for (backend, test), cell in sheet.rows.get(row, {}).items():
-            texts[test][label][backend] = _cell_text(cell)
-        for (backend, test), gap in sheet.gaps.get(row, {}).items():
-            texts[test][label][backend] = "cut off" if gap.kind == "incomplete" else f"failed: {gap.kind}"
+        for (column, test), cell in sheet.rows.get(row, {}).items():
+            texts[test][label][column.label] = _cell_text(cell)
+        for (column, test), gap in sheet.gaps.get(row, {}).items():
+            texts[test][label][column.label] = "cut off" if gap.kind == "incomplete" else f"failed: {gap.kind}"
     tables = []
     for test in sorted(texts, key=lambda test: test.order):
         backends = sorted({backend for cells in texts[test].values() for backend in cells})
@@ -63,7 +56,7 @@ def _failure_tables(failures: list[Failure]) -> list[TextTable]:
     rows = [
         [
             failure.model.name or "–",
-            failure.backend.name or "–",
+            column_of(failure.backend).label if failure.backend.name else "–",
             "–" if failure.depth is None else str(failure.depth),
             FAILURE_KINDS[failure.kind],
             failure.message,

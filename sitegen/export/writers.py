@@ -20,7 +20,9 @@ _CSV_QUOTED = re.compile(r'[",;\n\r\t]')
 def json_chunks(records: Findings) -> Iterator[str]:
     """One record to a line, so that the file diffs well."""
     lists: dict[str, Iterable[list[str]]] = {
-        "sources": [[_encode(source._asdict())[1:-1] for source in records.sources]],
+        "sources": [
+            [_encode({key: getattr(source, key) for key in schema.SOURCE})[1:-1] for source in records.sources]
+        ],
         "results": _lines(records.results, schema.RESULT, _json_field),
         "failures": _lines(records.failures, schema.FAILURE, _json_field),
         "skipped": [[_encode(skipped._asdict())[1:-1] for skipped in records.skipped]],

@@ -14,6 +14,7 @@ _DENSE = frozenset(
 # Builds count tied embeddings differently, so one file can print somewhat different parameter counts.
 _SAME_FILE_RATIO = 1.35
 _LAST_DIGIT = 0.011
+_BEFORE_FILE_TYPE = re.compile(r"^.{1,80}? (?=[A-Z]{0,3}(?:Q\d|F\d|FP\d))")
 _CELL = re.compile(r"(\S+) (\d+(?:\.\d+)?)([BM]) ")
 
 
@@ -24,14 +25,34 @@ def is_same_model(one: Model, other: Model, *, is_exact: bool = False) -> bool:
     sizes = [(a, b) for a, b in ((one.params_b, other.params_b), (one.size_gib, other.size_gib)) if a and b]
     is_same_size = all(a == b if is_exact else max(a, b) / min(a, b) < _SAME_FILE_RATIO for a, b in sizes)
     is_same_quant = one.quant == other.quant or not (one.quant and other.quant)
-    return plain_name(one) == plain_name(other) and is_same_size and is_same_quant
+    if plain_name(one) == plain_name(other):
+        return is_same_size and is_same_quant
+    return not (one.is_given or other.is_given) and _is_same_name(one, other) and has_same_weights(one, other)
+
+
+def _is_same_name(one: Model, other: Model) -> bool:
+    """Whether two names differ only by case, or by a quant suffix that one of them lacks."""
+    first, second = (one.name or "").casefold(), (other.name or "").casefold()
+    return first in (second, family(other).casefold()) or second == family(one).casefold()
 
 
 def has_same_weights(one: Model, other: Model) -> bool:
     """Whether type, parameters and size agree. A size that was rounded here may be one digit off a table's."""
     slack = 0 if is_nameless(one) and is_nameless(other) else _LAST_DIGIT
     sizes = [(a, b) for a, b in ((one.params_b, other.params_b), (one.size_gib, other.size_gib)) if a and b]
-    return one.type == other.type and all(abs(a - b) <= slack * min(a, b, 1) for a, b in sizes)
+    is_same_type = one.type == other.type or (len(sizes) == 2 and _is_same_type(one.type or "", other.type or ""))
+    return is_same_type and all(abs(a - b) <= slack * min(a, b, 1) for a, b in sizes)
+
+
+def _is_same_type(one: str, other: str) -> bool:
+    """Builds differ in the size label, and in how fully they spell a file type. Q4_0 and IQ4_NL have one size."""
+    first, second = (_BEFORE_FILE_TYPE.sub("", cell) for cell in (one, other))
+    is_same_quant = f"{first}_".startswith(f"{second}_") or f"{second}_".startswith(f"{first}_")
+    return is_same_quant and architecture(one) == architecture(other)
+
+
+def architecture(cell: str | None) -> str:
+    return (cell or "").partition(" ")[0].lower()
 
 
 def is_nameless(model: Model) -> bool:

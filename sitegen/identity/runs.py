@@ -1,5 +1,6 @@
 """Whether two pieces of output come from one run of llama-bench."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sitegen.identity.hardware import is_disjoint
@@ -25,7 +26,15 @@ def is_same_run(one: Reading | Result, other: Reading | Result) -> bool:
     return one.test == other.test and is_alike and is_same_time and may_be_one_setup(one.setup, other.setup)
 
 
+def is_same_table(one: Sequence[Result], other: Sequence[Result]) -> bool:
+    """Whether one table is the other, or several of its rows. Without a deviation, equal figures prove too little."""
+    part, whole = sorted(({(r.test, r.tps, r.stddev) for r in table} for table in (one, other)), key=len)
+    return part <= whole and (len(part) > 1 or part == whole) and any(stddev for *_, stddev in part)
+
+
 def may_be_one_setup(one: Setup, other: Setup) -> bool:
+    if one.unread_columns == other.unread_columns == () and one.settings != other.settings:
+        return False  # two whole tables of one run have the same columns
     settings = dict(one.settings)
     is_same_build = len({one.build.short, other.build.short} - {NO_BUILD}) < 2
     return is_same_build and all(settings.get(k, v) == v for k, v in other.settings) and not is_disjoint(one, other)

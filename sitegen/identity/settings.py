@@ -42,6 +42,15 @@ _BY_BUILD: dict[str, tuple[tuple[int, Value | None], ...]] = {
 }
 # Columns of ik_llama.cpp, whose build numbers and defaults are its own.
 _FORK_SETTINGS = frozenset({"mla_attn", "attn_max_batch", "ser", "fused_moe", "grouped_er", "use_thp", "reuse"})
+_OTHER_SETTINGS = frozenset(
+    {"n_gpu_layers", "n_threads", "repack", "no_fused_up_gate", "fused_up_gate", "no_ooae", "ooae", "defer_experts"}
+    | {"cuda_params", "mqkv", "muge", "rcache", "sas", "max_gpu", "fdn"}
+)
+
+
+def is_own_setting(key: str) -> bool:
+    """Whether llama-bench prints this field. A cell under no header is taken for one of its settings."""
+    return key in _ALWAYS or key in _BY_BUILD or key in _FORK_SETTINGS | _OTHER_SETTINGS or key.startswith("column_")
 
 
 def upstream_number(setup: Setup) -> int | None:
@@ -51,19 +60,23 @@ def upstream_number(setup: Setup) -> int | None:
     return number if number and number >= FIRST_BUILD and not is_fork else None
 
 
-@lru_cache(maxsize=4096)
-def effective_settings(setup: Setup) -> dict[str, Value]:
-    """What was printed, over the build's documented defaults. What is in neither is unknown."""
-    printed = dict(setup.settings)
-    if any(key.startswith("column_") for key in printed):  # with no header, any cell could be any setting
-        return printed
+def default_settings(setup: Setup) -> dict[str, Value]:
+    """The documented defaults of the build."""
     defaults = dict(_ALWAYS)
     if number := upstream_number(setup):
         for key, eras in _BY_BUILD.items():
             value = next(value for first, value in reversed(eras) if number >= first)
             if value is not None:
                 defaults[key] = value
-    return defaults | printed
+    return defaults
+
+
+@lru_cache(maxsize=4096)
+def effective_settings(setup: Setup) -> dict[str, Value]:
+    """What was printed, over the defaults that a table shows by leaving them out. What is in neither is unknown."""
+    if setup.unread_columns is None:
+        return dict(setup.settings)
+    return {k: v for k, v in default_settings(setup).items() if k not in setup.unread_columns} | dict(setup.settings)
 
 
 def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:

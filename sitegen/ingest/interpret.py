@@ -1,41 +1,50 @@
 """A run becomes records: its results, at most one failure, its warnings and its publishable text."""
 
 from sitegen.ingest.formats.row import Row
+from sitegen.ingest.formats.table import setting_names
 from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import file_of_failure
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
 from sitegen.ingest.runs.run import Run
-from sitegen.records import Failure, Findings, Notice, Origin, Result, Test
+from sitegen.records import Failure, Findings, Log, Notice, Origin, Result, Test
 
 _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 
 
-def interpret(run: Run, file: str, labels: Labels, naming: Naming) -> Findings:
-    origin = Origin(naming.source, file, run.line, labels.machine, labels.campaign)
-    describer = Describer(run, labels, naming)
+def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
+    origin = Origin(naming.source, run.file, run.line, labels.machine, labels.campaign, labels.experiment)
+    describer = Describer(run, labels)
     asked = run.command.repetitions if run.command else None
     results = [
-        Result(origin, line, *describer.row(facts), facts.test, tps, stddev, repetitions or asked, time, facts.format)
-        for line, facts, tps, stddev, repetitions, time in run.rows
+        Result(
+            origin, line, *describer.row(f), f.test, tps, stddev, repetitions or asked, time, f.format, (), (), f.added
+        )
+        for line, f, tps, stddev, repetitions, time in run.rows
     ]
     is_said = run.is_explained and run.companion_rows  # by the other of two streams
     texts = () if is_said else dict.fromkeys(warning for result in results for warning in result.setup.warnings)
-    warnings = [Notice(text, naming.source, file, run.line) for text in texts]
+    warnings = [Notice(text, naming.source, run.file, run.line) for text in texts]
     failure = _failure(run, origin, describer)
-    return Findings((), results, [failure] if failure else (), (), warnings, [(origin.run, _publishable(run))])
+    log = Log(origin.run, _publishable(run), tuple((naming.source, *place) for place in run.companions))
+    return Findings((), results, [failure] if failure else (), (), warnings, [log])
 
 
 def _publishable(run: Run) -> str:
-    text = run.text
-    extra = len(text) - len(run.rows) - _MOST_CHATTER
-    if extra > 0:
+    """What is left out leaves an empty line, so that every line keeps its number."""
+    kept = run.text
+    if len(kept) > len(run.rows) + _MOST_CHATTER:
         # Verbose output: drop chatter from the middle, where it says least.
-        chatter = [index for index, line in enumerate(text) if line[0] not in '|{"I']
+        told = {line for line, _ in run.errors}
+        chatter = [index for index, (line, text) in enumerate(kept) if text[0] not in '|{"I' and line not in told]
         dropped = chatter[_MOST_CHATTER // 2 : -_MOST_CHATTER // 2]
         notes = dict.fromkeys(dropped, "") | dict.fromkeys(dropped[:1], f"[{len(dropped)} lines left out]")
-        text = [kept for index, line in enumerate(text) if (kept := notes.get(index, line))]
-    return "\n".join(text)
+        kept = [(line, shown) for index, (line, text) in enumerate(kept) if (shown := notes.get(index, text))]
+    pieces, at = [], run.line
+    for line, text in kept:
+        pieces.append("\n" * (line - at) + text)
+        at = max(at, line) + text.count("\n") if text[0] == "{" else max(at, line)
+    return "".join(pieces)
 
 
 def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
@@ -50,7 +59,9 @@ def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
         measured, backend, setup = describer.row(rows[-1].facts)
         is_next_model = path and not labels.model and path != describer.model_file(rows[-1].facts)
         model = model if is_next_model else measured
-    setup = setup._replace(settings=tuple(sorted((dict(labels.tags.settings) | dict(asked)).items())))
+    settings = dict(labels.tags.settings) | dict(asked)
+    unread = run.columns and tuple(name for name in setting_names(run.columns) if name not in settings)
+    setup = setup._replace(settings=tuple(sorted(settings.items())), unread_columns=unread)
     planned = run.command.planned if run.command else None
     if planned and any(row.facts.test not in planned for row in rows):
         planned = None

@@ -16,12 +16,14 @@ from sitegen.ingest.saved_entries import DeviceEntry, FailureEntry, RecordEntry,
 from sitegen.ingest.text.decode import decode, decode_document
 from sitegen.ingest.text.redact import redact
 from sitegen.records import (
+    BADGES,
     SCHEMA_VERSION,
     Backend,
     Build,
     Device,
     Failure,
     Findings,
+    Measurements,
     Model,
     Origin,
     Result,
@@ -90,43 +92,55 @@ def _cause(error: Exception) -> str:
 
 
 def _shared(entry: RecordEntry, naming: Naming) -> tuple[Origin, int | None, Model, Backend, Setup]:
-    """The fields that results and failures have in common. Labels and renames of the configuration apply."""
-    labels = naming.machine or entry.machine, naming.campaign or entry.campaign
-    badges, names = tuple(entry.badges or ()), entry.devices or []
-    model = Model(
-        naming.model or entry.model, entry.quant, badges, entry.model_type, entry.params_b, entry.size_gib, True
-    )
-    backend = Backend(naming.backend or entry.backend, tuple(entry.tags or ()), is_given=True)
+    """The fields that results and failures have in common. Labels of the configuration apply."""
+    entry = entry.model_copy(update=naming.labels) if naming.labels else entry
+    names = entry.devices or []
     details = entry.device_details or [DeviceEntry()] * len(names)
-    setup = Setup(
-        tuple(sorted((entry.settings or {}).items())),
-        tuple(Device(name, **vars(detail)) for name, detail in zip(names, details, strict=True)),
-        entry.cpu,
-        Build(entry.build_commit, entry.build_number),
-        tuple(entry.warnings or ()),
+    settings = tuple(sorted((entry.settings or {}).items()))
+    is_table = getattr(entry, "format", None) == "markdown" and not any(
+        key.startswith("column_") for key, _ in settings
     )
-    origin = Origin(entry.source, entry.file, entry.run_line or 1, *labels)
-    return origin, entry.line, *naming.renamed(model, backend), setup
+    return (
+        Origin(entry.source, entry.file, entry.run_line or 1, entry.machine, entry.campaign, entry.experiment),
+        entry.line,
+        Model(
+            entry.model, entry.quant, tuple(entry.badges or ()), entry.model_type, entry.params_b, entry.size_gib, True
+        ),
+        Backend(entry.backend, tuple(entry.tags or ()), True, entry.variant),
+        Setup(
+            settings,
+            tuple(Device(name, **vars(detail)) for name, detail in zip(names, details, strict=True)),
+            entry.cpu,
+            Build(entry.build_commit, entry.build_number),
+            tuple(entry.warnings or ()),
+            () if is_table else None,
+        ),
+    )
+
+
+def _extras(entry: RecordEntry, naming: Naming) -> tuple[tuple[str, ...], Measurements]:
+    inferred = tuple(field for field in entry.inferred or () if field not in naming.labels)
+    return inferred, tuple((entry.measurements or {}).items())
 
 
 def _read_source(fields: object, naming: Naming) -> Findings:
-    entry = SourceEntry.model_validate(fields)
-    return Findings(sources=[Source(entry.name, naming.machine or entry.machine, naming.campaign or entry.campaign)])
+    entry = SourceEntry.model_validate(fields).model_copy(update=naming.labels)
+    return Findings(
+        sources=[Source(entry.name, entry.machine, entry.campaign, naming.rules._replace(stored_in=naming.source))]
+    )
 
 
 def _read_result(fields: object, naming: Naming) -> Findings:
     entry = ResultEntry.model_validate(fields)
     test = entry.test._replace(depth=entry.test.depth or entry.depth)
     measured = float(entry.tps), entry.stddev, entry.repetitions, entry.time, entry.format
-    return Findings(results=[Result(*_shared(entry, naming), test, *measured)])
+    return Findings(results=[Result(*_shared(entry, naming), test, *measured, *_extras(entry, naming))])
 
 
 def _read_failure(fields: object, naming: Naming) -> Findings:
     entry = FailureEntry.model_validate(fields)
-    cause = entry.kind, entry.message or "", entry.hint or ""
-    return Findings(
-        failures=[Failure(*_shared(entry, naming), entry.depth, *cause, tuple(entry.planned_tests or ()) or None)]
-    )
+    cause = entry.kind, entry.message or "", entry.hint or "", tuple(entry.planned_tests or ()) or None
+    return Findings(failures=[Failure(*_shared(entry, naming), entry.depth, *cause, *_extras(entry, naming))])
 
 
 def _read_skipped(fields: object, _: Naming) -> Findings:
@@ -142,7 +156,7 @@ def _read_original(run: dict[str, Any], naming: Naming) -> Findings:
         "file": redact(run.get("log") or "results.json"),
         "model": run.get("model_clean") or run.get("model"),
         "backend": run.get("env"),
-        "badges": ["dual"] * (run.get("gpu_config") == "dual") + ["rpc"] * bool(run.get("rpc")),
+        "badges": [badge for badge in BADGES if badge == run.get("gpu_config") or run.get(badge)],
         "depth": run.get("context_tokens") or 0,
         "build_commit": build.get("hash"),
         "build_number": None if build.get("number") is None else int(build["number"]),

@@ -57,6 +57,10 @@ class RecordEntry(_Entry):
     run_line: Count | None = None
     machine: Text | None = None
     campaign: Text | None = None
+    experiment: Text | None = None
+    variant: Text | None = None
+    inferred: list[Text] | None = None
+    measurements: dict[Text, int | float] | None = None
     model: Text | None = None
     quant: Text | None = None
     badges: list[Text] | None = None

@@ -6,14 +6,13 @@ from typing import Any
 from sitegen.compare.changes import compare_sheets
 from sitegen.dataset.cells import RowKey
 from sitegen.dataset.sheets import Machine, Sheet
+from sitegen.dataset.sweeps import split_sweeps
 from sitegen.records import DEFAULT_THRESHOLD, Model, Test
-from sitegen.render.hashed import HashedFiles
-from sitegen.render.sheet_data import Numbering, describe_row, describe_test
-
-_POINTS_PER_FILE = 20_000
+from sitegen.render.bundles import Bundle, Numbering
+from sitegen.render.sheet_data import describe_row, describe_test
 
 
-def changes_data(old: Sheet, new: Sheet) -> dict[str, Any]:
+def store_changes(old: Sheet, new: Sheet, bundle: Bundle) -> int:
     rows, tests = Numbering[RowKey](), Numbering[Test]()
     models: dict[RowKey, Model] = {}
     changes = []
@@ -24,36 +23,32 @@ def changes_data(old: Sheet, new: Sheet) -> dict[str, Any]:
                 (result.tps, result.stddev) if result else failure
                 for result, failure in ((change.old, change.old_failure), (change.new, change.new_failure))
             ]
-            percent = None if change.percent is None else round(change.percent, 2)
-            place = rows[change.row], change.backend, tests[change.test]
-            changes.append((*place, change.status, percent, change.caveat, *sides, change.differences))
-    return {
+            place = rows[change.row], change.column.label, tests[change.test]
+            changes.append((*place, change.status, change.caveat, *sides, change.differences))
+    data: dict[str, Any] = {
         "threshold": DEFAULT_THRESHOLD,
         "rows": [describe_row(row, models[row]) for row in rows],
         "tests": [describe_test(test) for test in tests],
         "changes": changes,
     }
+    return bundle.add(data, 70 * len(changes) + 200 * len(rows))
 
 
-def history_files(machine: Machine, hashed: HashedFiles) -> list[tuple[str, str]]:
-    """Return each model with the file that holds its cells' speeds by campaign. Two campaigns need no plot."""
-    if len(machine.sheets) < 3:
+def store_history(machine: Machine, bundle: Bundle) -> list[tuple[str, int]]:
+    """Return each model with the number of its cells' speeds by campaign. Two stated campaigns need no plot."""
+    if len(machine.sheets) < 3 and not machine.latest:
         return []
-    by_model: dict[str, dict[tuple[object, ...], list[object]]] = defaultdict(lambda: defaultdict(list))
-    for number, sheet in enumerate(machine.sheets):
-        for row, cells in sheet.rows.items():
-            for (backend, test), cell in cells.items():
-                by_model[row.model][row, backend, test.name, test.depth].append((number, cell[-1].tps, cell[-1].stddev))
-    batches: list[list[str]] = []
-    size = _POINTS_PER_FILE
-    for model, series in by_model.items():
-        if size >= _POINTS_PER_FILE:
-            batches.append([])
-            size = 0
-        batches[-1].append(model)
-        size += sum(map(len, series.values()))
-    files: list[tuple[str, str]] = []
-    for models in batches:
-        path = hashed.add_data("history", [(*key, points) for m in models for key, points in by_model[m].items()])
-        files += [(model, path) for model in models]
-    return files
+    # A sweep that only some campaigns took part in splits them all, so that a line follows one setting.
+    together = {row: defaultdict[Any, Any](list) for sheet in machine.sheets for row in sheet.unsplit}
+    for sheet in machine.sheets:
+        for row, cells in sheet.unsplit.items():
+            for key, cell in cells.items():
+                together[row][key] += cell
+    numbers = {sheet.campaign: number for number, sheet in enumerate(machine.sheets)}
+    by_model = defaultdict(list)
+    for row, cells in split_sweeps([dict(together)], ())[0].items():
+        for (column, test), cell in cells.items():
+            points = {numbers[result.origin.campaign]: (result.tps, result.stddev) for result in cell}
+            series = [(number, *figures) for number, figures in points.items()]
+            by_model[row.model].append((row.badges, row.sweep, column.label, test.name, test.depth, series))
+    return [(model, bundle.add(own, sum(60 + 20 * len(s[-1]) for s in own))) for model, own in by_model.items()]

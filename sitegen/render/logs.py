@@ -1,31 +1,18 @@
-"""Log text for the page: numbered as it is referred to, and stored in a few files that load on demand."""
+"""Log text for the page. A run is stored once, however many campaigns its results lie in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
-from sitegen.records import Origin, RunKey
-from sitegen.render.hashed import HashedFiles
-
-_FILE_CHARACTERS = 600_000
+from sitegen.records import Log, RunKey
+from sitegen.render.bundles import Bundle, Numbering
 
 
-class LogStore:
-    def __init__(self, texts: Mapping[RunKey, str]) -> None:
-        self.texts = texts
-        self.numbers: dict[Origin, int] = {}
-
-    def number(self, origin: Origin) -> int:
-        return self.numbers.setdefault(origin, len(self.numbers))
-
-    def write(self, hashed: HashedFiles) -> list[tuple[int, str]]:
-        """Return the first number and the path of each file. An entry is a run's file name and its text."""
-        files = []
-        entries: list[tuple[str, str | None]] = []
-        size = 0
-        for origin, number in self.numbers.items():
-            text = self.texts.get(origin.run)  # an imported dataset has none
-            entries.append((origin.file, text))
-            size += len(origin.file) + len(text or "")
-            if size > _FILE_CHARACTERS or number == len(self.numbers) - 1:
-                files.append((number + 1 - len(entries), hashed.add_data("logs", entries)))
-                entries, size = [], 0
-        return files
+def store_logs(numbers: Numbering[RunKey], logs: Iterable[Log], bundle: Bundle) -> None:
+    """Store each run that has a number: its file, first line and text, and the numbers of its other pieces."""
+    by_run = {log.run: log for log in logs}
+    for run in [run for run, log in by_run.items() if log.companions and run in numbers]:
+        for companion in by_run[run].companions:
+            numbers.setdefault(companion, len(numbers))
+    for run in numbers:
+        _, text, companions = by_run.get(run) or (run, None, ())  # an imported dataset has none
+        pieces = [numbers[companion] for companion in companions if companion in numbers] if companions else ()
+        bundle.add((run[1], run[2], text, *pieces), len(run[1]) + len(text or ""))

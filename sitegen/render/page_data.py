@@ -1,55 +1,92 @@
 """The data that the explorer page embeds: one sheet, and where to load the others."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-from sitegen.dataset.sheets import Dataset
-from sitegen.records import BADGES, FAILURE_KINDS
-from sitegen.render.campaign_data import changes_data, history_files
+from sitegen.dataset.cells import column_of
+from sitegen.dataset.sheets import Dataset, Machine, Sheet
+from sitegen.export.wording import SETTINGS, SWITCHES
+from sitegen.records import BADGES, FAILURE_KINDS, Record, RunKey
+from sitegen.render.bundles import Bundle, Numbering
+from sitegen.render.campaign_data import store_changes, store_history
 from sitegen.render.charts import chart_files
 from sitegen.render.hashed import HashedFiles
-from sitegen.render.header import machine_config, sheet_facts
-from sitegen.render.logs import LogStore
-from sitegen.render.sheet_data import DETAILS_PER_FILE, sheet_data, unread_input
+from sitegen.render.header import Unread, machine_config, sheet_facts
+from sitegen.render.logs import store_logs
+from sitegen.render.scoreboard_data import catalogue_data, scoreboard_data
+from sitegen.render.sheet_data import DETAILS_PER_ITEM, Stores, describe_column, sheet_data
 from sitegen.sources.project import Project
+from sitegen.summary.opening import default_baseline, opening_view
+
+if TYPE_CHECKING:
+    from sitegen.summary.bests import Best
+
+_BUNDLES = ("sheet", "details", "measurements", "changes", "history", "logs")
 
 
-def page_data(project: Project, dataset: Dataset, hashed: HashedFiles) -> dict[str, Any]:
-    logs = LogStore(dict(dataset.records.logs))
-    embedded = dataset.machines[0].sheets[-1]
-    machines = []
-    for machine in dataset.machines:
-        campaigns = []
-        for number, sheet in enumerate(machine.sheets):
-            data, setups = sheet_data(sheet, logs, hashed)
-            data["facts"] = sheet_facts(project, sheet, setups)
-            data["unread"] = unread_input(dataset, sheet)
-            changes = changes_data(machine.sheets[number - 1], sheet) if number else None
-            campaigns.append(
-                {
-                    "name": sheet.campaign or "Unlabelled",
-                    "sheet": data if sheet is embedded else hashed.add_data("sheet", data),
-                    "changes": changes and hashed.add_data("changes", changes),
-                }
-            )
-        machines.append(
+def page_data(project: Project, dataset: Dataset, scores: Sequence["Best"], hashed: HashedFiles) -> dict[str, Any]:
+    config, unread = project.config, Unread(dataset)
+    bundles = {kind: Bundle(kind, hashed) for kind in _BUNDLES}
+    records: list[Record] = [*dataset.records.results, *dataset.records.failures]
+    stores = Stores(
+        Numbering[RunKey](),
+        bundles["details"],
+        bundles["measurements"],
+        {column_of(backend): backend.tags for backend in {record.backend for record in records}},
+        {key for settings in {record.setup.settings for record in records} for key, _ in settings},
+    )
+
+    def stored(sheet: Sheet) -> dict[str, Any] | int:
+        data, setups = sheet_data(sheet, stores)
+        data |= {"facts": sheet_facts(project, sheet, setups), "unread": unread.of(sheet)}
+        size = 25 * len(sheet.results) + 200 * len(sheet.rows) + 500 * (len(setups) + len(sheet.failures))
+        return data if sheet is dataset.machines[0].current else bundles["sheet"].add(data, size)
+
+    def machine_data(machine: Machine) -> dict[str, Any]:
+        campaigns = [
             {
-                "name": machine.name or "Unlabelled",
-                "isOrdered": machine.is_ordered,
-                "bandwidth": machine_config(project.config, machine.name).memory_bandwidth_gbs,
-                "campaigns": campaigns,
-                "history": history_files(machine, hashed),
+                "name": sheet.campaign or "Unlabelled",
+                "sheet": stored(sheet),
+                "changes": before and store_changes(before, sheet, bundles["changes"]),
+                "gone": [column.label for column in before.columns if column not in sheet.columns] if before else [],
             }
-        )
+            for before, sheet in zip([None, *machine.sheets], machine.sheets, strict=False)
+        ]
+        columns = {c for s in machine.sheets for c in (*s.columns, *(column_of(f.backend) for f in s.failures))}
+        return {
+            "experiment": machine.experiment or "",
+            "name": machine.name or "Unlabelled",
+            "isOrdered": machine.is_ordered,
+            "bandwidth": machine_config(config, machine.name).memory_bandwidth_gbs,
+            "columns": [describe_column(column, stores.tags) for column in sorted(columns) if len(campaigns) > 1],
+            "campaigns": campaigns,
+            "latest": machine.latest
+            and campaigns[-1] | {"name": machine.latest.campaign, "sheet": stored(machine.latest)},
+            "history": store_history(machine, bundles["history"]),
+        }
+
+    machines = list(map(machine_data, dataset.machines))
+    store_logs(stores.logs, dataset.records.logs, bundles["logs"])
     chart_paths, files = chart_files()
     for path, content in files.items():
         hashed.put(path, content)
     return {
-        "defaultView": project.config.default_view,
+        "defaultView": config.default_view or opening_view(dataset),
+        "linkView": config.default_view or "grid",
+        "start": config.start or "",
         "kinds": FAILURE_KINDS,
         "badges": BADGES,
-        "legendTags": [entry.tag for entry in project.config.legend],
+        "settings": SETTINGS,
+        "switches": SWITCHES,
+        "legendTags": [entry.tag for entry in config.legend],
+        "experiments": [
+            {"name": name or "", "baseline": default_baseline(own, config.baseline) or ""}
+            for name, own in dataset.experiments.items()
+        ],
         "machines": machines,
-        "logs": logs.write(hashed),
-        "detailsPerFile": DETAILS_PER_FILE,
+        "files": {kind: bundle.close() for kind, bundle in bundles.items()},
+        "detailsPerItem": DETAILS_PER_ITEM,
+        "catalogue": hashed.add_data("models", catalogue_data(dataset)),
+        "scoreboard": hashed.add_data("scoreboard", scoreboard_data(dataset, scores)) if scores else None,
         "charts": chart_paths,
     }

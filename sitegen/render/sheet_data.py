@@ -1,80 +1,80 @@
 """One sheet as the page reads it. `assets/js/types.js` describes the same shapes from the other side."""
 
-from collections.abc import Collection, Hashable
-from typing import Any, TypeVar
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
-from sitegen.dataset.cells import UNKNOWN_BACKEND, RowKey, repeats_disagree
-from sitegen.dataset.sheets import Dataset, Sheet
+from sitegen.dataset.cells import Cell, Column, RowKey, column_of, repeats_disagree
+from sitegen.dataset.sheets import Sheet
 from sitegen.identity.hardware import name_hardware
 from sitegen.identity.models import family, is_known_dense
-from sitegen.identity.settings import effective_settings
-from sitegen.records import Device, Failure, Model, Setup, Test
-from sitegen.render.hashed import HashedFiles
-from sitegen.render.logs import LogStore
+from sitegen.identity.settings import default_settings, effective_settings
+from sitegen.records import Device, Failure, Model, Result, RunKey, Setup, Test
+from sitegen.render.bundles import Bundle, Numbering
 
-DETAILS_PER_FILE = 8000
-_MOST_UNREAD = 50
-
-_Key = TypeVar("_Key", bound=Hashable)
+DETAILS_PER_ITEM = 8000
 
 
-class Numbering(dict[_Key, int]):
-    """Gives each key a number when it is first looked up."""
+class Stores(NamedTuple):
+    """What the sheets of a site share."""
 
-    def __missing__(self, key: _Key) -> int:
-        self[key] = len(self)
-        return self[key]
+    logs: Numbering[RunKey]
+    details: Bundle
+    measurements: Bundle
+    tags: Mapping[Column, tuple[str, ...]]
+    printed: Collection[str]  # the settings that some run printed, since only those can differ
 
 
-def sheet_data(sheet: Sheet, logs: LogStore, hashed: HashedFiles) -> tuple[dict[str, Any], Collection[Setup]]:
-    """Return the data and the setups in it. Cells are columns of numbers, which keeps them small and quick to parse."""
-    backends, tests, setups = Numbering[str](), Numbering[Test](), Numbering[Setup]()
+def sheet_data(sheet: Sheet, stores: Stores) -> tuple[dict[str, Any], Collection[Setup]]:
+    """Return the data and the setups in it. Cells are lists of numbers, which keeps them small and quick to parse."""
+    columns, tests, setups, logs = Numbering[Column](), Numbering[Test](), Numbering[Setup](), stores.logs
     failure_numbers: dict[object, int] = {failure: number for number, failure in enumerate(sheet.failures)}
-    rows, cells, repeats, gaps = [], [], [], []
-    details: list[list[tuple[object, ...]]] = []
+    rows, gaps = [], []
+    by_depth: dict[int, tuple[list[tuple[object, ...]], list[Cell]]] = {}
     for number, row in enumerate(sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)):
         measured, missing = sheet.rows.get(row, {}), sheet.gaps.get(row, {})
-        models = [cell[-1].model for cell in measured.values()] + [gap.model for gap in missing.values()]
+        models = [cell[-1].model for cell in measured.values()] + [gap.record.model for gap in missing.values()]
         rows.append(describe_row(row, next((model for model in models if model.params_b), models[0])))
-        for (backend, test), cell in measured.items():
+        for (column, test), cell in measured.items():
             last = cell[-1]
-            if len(cell) > 1:
-                repeats.append((len(details), len(cell), repeats_disagree(cell)))
-            cells.append((number, backends[backend], tests[test], setups[last.setup], last.tps, last.stddev))
-            details.append([(r.tps, r.stddev, r.repetitions, r.time, r.line, logs.number(r.origin)) for r in cell])
-        for (backend, test), (kind, _, cause) in missing.items():
-            place = number, backends[backend], tests[test], setups[cause.setup if cause else Setup()]
-            gaps.append((*place, failure_numbers.get(cause, -1), logs.number(cause.origin) if cause else -1, kind))
+            figures, cells = by_depth.get(test.depth) or by_depth.setdefault(test.depth, ([], []))
+            figures.append((number, columns[column], tests[test], setups[last.setup], last.tps, last.stddev))
+            cells.append(cell)
+        for (column, test), (kind, cause, _) in missing.items():
+            place = number, columns[column], tests[test], setups[cause.setup if cause else Setup()]
+            gaps.append((*place, failure_numbers.get(cause, -1), logs[cause.origin.run] if cause else -1, kind))
     failures = [_failure(failure, setups[failure.setup], logs) for failure in sheet.failures]
-    tags = {backend.name or UNKNOWN_BACKEND: backend.tags for backend in {r.backend for r in sheet.records}}
+    cells = [cell for _, own in by_depth.values() for cell in own]
+    chunks = (cells[start : start + DETAILS_PER_ITEM] for start in range(0, len(cells), DETAILS_PER_ITEM))
+    details = ([[_details(result, logs) for result in cell] for cell in chunk] for chunk in chunks)
     hardware = name_hardware(setups)
-    printed = {key for setup in setups for key, _ in setup.settings}
+    names = sorted({name for cell in cells for name, _ in cell[-1].measurements})
     data = {
         "rows": rows,
-        "backends": [{"name": name, "tags": tags.get(name, ())} for name in backends],
+        "columns": [describe_column(column, stores.tags) for column in columns],
         "tests": [describe_test(test) for test in tests],
-        "setups": [_setup(setup, hardware[setup], printed) for setup in setups],
-        "cells": list(zip(*cells, strict=True)) or [()] * 6,
-        "repeats": repeats,
+        "setups": [_setup(setup, hardware[setup], stores.printed) for setup in setups],
+        "cells": [(depth, *zip(*figures, strict=True)) for depth, (figures, _) in by_depth.items()],
+        "repeats": [(index, len(cell), repeats_disagree(cell)) for index, cell in enumerate(cells) if len(cell) > 1],
         "gaps": gaps,
         "failures": failures,
-        "details": [
-            hashed.add_data("details", details[start : start + DETAILS_PER_FILE])
-            for start in range(0, len(details), DETAILS_PER_FILE)
-        ],
+        "details": [stores.details.add(chunk, (40 + 25 * len(names)) * len(chunk)) for chunk in details],
+        "measurements": {name: _store_measurement(name, cells, stores.measurements) for name in names},
     }
     return data, setups.keys()
 
 
-def unread_input(dataset: Dataset, sheet: Sheet) -> list[tuple[str, str]]:
-    """The place and reason of skipped input that may hold this sheet's results. That is what the build warns of."""
-    warned = {(notice.source, notice.file, notice.line) for notice in dataset.records.warnings}
-    lost = [skipped for skipped in dataset.records.skipped if (skipped.source, skipped.file, skipped.line) in warned]
-    if not lost:
-        return []
-    foreign = {source for other in dataset.sheets for source in other.sources} - sheet.sources
-    found = [(f"{s.file}:{s.line}" if s.line else s.file, s.reason) for s in lost if s.source not in foreign]
-    return found[:_MOST_UNREAD]
+def _details(result: Result, logs: Numbering[RunKey]) -> tuple[object, ...]:
+    own = result.tps, result.stddev, result.repetitions, result.time, result.line, logs[result.origin.run]
+    return (*own, result.inferred, dict(result.measurements)) if result.inferred or result.measurements else own
+
+
+def _store_measurement(name: str, cells: Iterable[Cell], bundle: Bundle) -> int:
+    values = [dict(cell[-1].measurements).get(name) for cell in cells]
+    return bundle.add(values, 8 * len(values))
+
+
+def describe_column(column: Column, tags: Mapping[Column, tuple[str, ...]]) -> dict[str, Any]:
+    return {"name": column.label, "backend": column.backend, "variant": column.variant, "tags": tags.get(column, ())}
 
 
 def describe_row(row: RowKey, model: Model) -> dict[str, Any]:
@@ -86,6 +86,7 @@ def describe_row(row: RowKey, model: Model) -> dict[str, Any]:
         "family": family(model),
         "params": model.params_b,
         "size": model.size_gib,
+        "file": model.file,
         "dense": is_known_dense(model),
     }
 
@@ -94,27 +95,29 @@ def describe_test(test: Test) -> dict[str, Any]:
     return {"name": test.name, "prompt": test.n_prompt, "gen": test.n_gen, "depth": test.depth}
 
 
-def _failure(failure: Failure, setup: int, logs: LogStore) -> dict[str, Any]:
+def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str, Any]:
     return {
         "model": failure.model.name,
         "quant": failure.model.quant,
-        "backend": failure.backend.name,
+        "column": column_of(failure.backend).label if failure.backend.name else None,
+        "inferred": failure.inferred,
         "depth": failure.depth,
         "kind": failure.kind,
         "message": failure.message,
         "hint": failure.hint,
         "line": failure.line,
         "setup": setup,
-        "log": logs.number(failure.origin),
+        "log": logs[failure.origin.run],
     }
 
 
-def _setup(setup: Setup, hardware: str | None, printed_anywhere: set[str]) -> dict[str, Any]:
-    """Defaults are listed only for settings that some run printed, since only those can differ."""
-    own = dict(setup.settings)
+def _setup(setup: Setup, hardware: str | None, printed_anywhere: Collection[str]) -> dict[str, Any]:
+    own, defaults = dict(setup.settings), default_settings(setup)
     settings = sorted(effective_settings(setup).items())
     return {
-        "settings": [(key, value, key not in own) for key, value in settings if key in printed_anywhere],
+        "settings": [(key, value, own.get(key) != value) for key, value in settings if key in printed_anywhere],
+        "usual": [key for key, value in settings if own.get(key) == value == defaults.get(key)],
+        "unknown": setup.unread_columns or (),
         "devices": list(map(_device, setup.devices)),
         "hardware": hardware,
         "cpu": setup.cpu,

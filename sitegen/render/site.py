@@ -2,9 +2,10 @@
 
 import re
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 from markupsafe import Markup
@@ -25,6 +26,9 @@ from sitegen.render.prose import Prose
 from sitegen.report import summarize
 from sitegen.resources import TEMPLATES
 from sitegen.sources.project import Project
+
+if TYPE_CHECKING:
+    from sitegen.summary.bests import Best
 
 _PARALLEL_FROM = 4000  # results
 POLICY = (
@@ -48,7 +52,7 @@ class Pages:
     def __init__(self, project: Project, dataset: Dataset, downloads: Callable[[], Iterable[str]], put: Put) -> None:
         """`downloads` gives the names of the dataset files. It is asked last, as they may still be in the making."""
         config, hashed = project.config, HashedFiles(put)
-        self.dataset = dataset
+        self.dataset, self.baseline = dataset, config.baseline
         self.environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(
                 [
@@ -64,7 +68,8 @@ class Pages:
         pages = list(zip(config.page, _page_names(config), strict=True))
         folder = project.config_path.parent if project.config_path else Path()
         prose = Prose(hashed, folder, {page.file: name for page, name in pages})
-        data = page_data(project, dataset, hashed)
+        self.scores = _scores(dataset)
+        data = page_data(project, dataset, self.scores, hashed)
         counts = summarize(Findings(results=dataset.records.results, failures=dataset.records.failures))
         self.context: dict[str, Any] = {
             "title": config.title or default_title(dataset),
@@ -85,7 +90,7 @@ class Pages:
             {"label": entry.label, "html": prose.file(entry.file) if entry.file else prose.text(entry.text or "")}
             for entry in config.legend
         ]
-        facts = data["machines"][0]["campaigns"][-1]["sheet"]["facts"]
+        facts = (data["machines"][0]["latest"] or data["machines"][0]["campaigns"][-1])["sheet"]["facts"]
         put("index.html", self._render("index.html", legends=legends, facts=facts, data=Markup(script_json(data))))
         put("404.html", self._render("404.html"))
         for page, name in pages:
@@ -93,7 +98,10 @@ class Pages:
             put(name, self._render("page.html", page={"title": page.title, "href": name, "html": html}))
 
     def plain_tables(self) -> bytes:
-        return self._render("tables.html", sections=text_sections(self.dataset))
+        from sitegen.summary.tables import headline_sections
+
+        sections = chain(headline_sections(self.dataset, self.baseline, self.scores), text_sections(self.dataset))
+        return self._render("tables.html", sections=sections)
 
     def _render(self, template: str, **values: object) -> bytes:
         try:
@@ -104,6 +112,15 @@ class Pages:
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".html")]
             place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else template
             raise UsageError(f"{place}: {type(error).__name__}: {error}. Fix the template.") from error
+
+
+def _scores(dataset: Dataset) -> Sequence["Best"]:
+    """With one machine there is no scoreboard, and a preview need not wait for pandas to be imported."""
+    if len({machine.name for machine in dataset.machines}) < 2:
+        return ()
+    from sitegen.summary.bests import best_speeds
+
+    return best_speeds(dataset.machines, by="machine")
 
 
 def _page_names(config: Config) -> list[str]:

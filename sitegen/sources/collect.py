@@ -2,26 +2,29 @@
 
 import os
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from sitegen.identity.files import file_stem, is_piece
 from sitegen.ingest.formats.row import UnreadableError
-from sitegen.ingest.naming.labels import Naming, file_stem
+from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.reading import read_texts
 from sitegen.ingest.saved import MAX_DATASET_BYTES, may_be_dataset, read_dataset
 from sitegen.ingest.text.decode import decode
 from sitegen.parallel import can_fork, in_background
-from sitegen.records import Failure, Findings, Result, Source
+from sitegen.records import Failure, Findings, Log, Result, RunKey, Source
 from sitegen.sources.discover import File, printable, scan
-from sitegen.sources.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, read_texts, unread_file
+from sitegen.sources.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, unread_file
 
 STDIN = "-"
 
 _PARALLEL_FROM = 2000  # files
 _BATCH = 250
+_MOST_PIECES = 20
 
 Progress = Callable[[int, int], None]  # files read, files in all
 _Record = TypeVar("_Record", Result, Failure)
@@ -54,16 +57,32 @@ def collect(
     for naming, paths, exclude in places:
         files, found = _list_files(naming, paths, exclude, ignore)
         if files or not any(part.sources for part in found):
-            found.append(Findings(sources=[Source(naming.source, naming.machine, naming.campaign)]))
-        stems: dict[str, list[File]] = defaultdict(list)
-        for file in files:
-            stems[file_stem(file.name)].append(file)
+            labels = naming.labels
+            found.append(
+                Findings(sources=[Source(naming.source, labels.get("machine"), labels.get("campaign"), naming.rules)])
+            )
         if cache is None:
-            found += _read_fresh(list(stems.values()), naming, progress)
+            found += _read_fresh(_group(files), naming, progress)
         else:
-            found += [_read_cached(group, naming, previous, cache) for group in stems.values()]
+            found += [_read_cached(group, naming, previous, cache) for group in _group(files)]
         parts.append(_with_unique_sources(Findings.join(found), {s.name for part in parts for s in part.sources}))
     return Findings.join(parts)
+
+
+def _group(files: list[File]) -> list[list[File]]:
+    """The files that may be one run: those of one stem, or all of a small folder that holds a run's pieces."""
+    stems: dict[str, list[File]] = defaultdict(list)
+    for file in files:
+        stems[file_stem(file.name)].append(file)
+    folders = {stem.rpartition("/")[0] for stem in stems if is_piece(stem)}
+    if not folders:
+        return list(stems.values())
+    sizes = Counter(stem.rpartition("/")[0] for stem in stems)
+    groups: dict[str, list[File]] = defaultdict(list)
+    for stem, own in stems.items():
+        folder = stem.rpartition("/")[0]
+        groups[f"{folder}/" if folder in folders and sizes[folder] <= _MOST_PIECES else stem] += own
+    return list(groups.values())
 
 
 def _list_files(
@@ -151,11 +170,15 @@ def _with_unique_sources(found: Findings, taken: set[str]) -> Findings:
         origin = record.origin
         return record._replace(origin=origin._replace(source=renames.get(origin.source, origin.source)))
 
-    return Findings(
-        [source._replace(name=renames.get(source.name, source.name)) for source in found.sources],
-        [renamed(result) for result in found.results],
-        [renamed(failure) for failure in found.failures],
-        [skipped._replace(source=renames.get(skipped.source, skipped.source)) for skipped in found.skipped],
-        found.warnings,
-        [((renames.get(source, source), file, line), text) for (source, file, line), text in found.logs],
+    def moved(run: RunKey) -> RunKey:
+        return renames.get(run[0], run[0]), run[1], run[2]
+
+    return found._replace(
+        sources=[source._replace(name=renames.get(source.name, source.name)) for source in found.sources],
+        results=[renamed(result) for result in found.results],
+        failures=[renamed(failure) for failure in found.failures],
+        suspects=[renamed(failure) for failure in found.suspects],
+        skipped=[skipped._replace(source=renames.get(skipped.source, skipped.source)) for skipped in found.skipped],
+        logs=[Log(moved(run), text, tuple(map(moved, others))) for run, text, others in found.logs],
+        titles=[((renames.get(source, source), file), title) for (source, file), title in found.titles],
     )

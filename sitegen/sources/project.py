@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from sitegen.config import CONFIG_NAME, Config, SourceConfig, load_config
 from sitegen.errors import UsageError
-from sitegen.ingest.naming.labels import Naming
-from sitegen.records import Notice
+from sitegen.ingest.naming.labels import PATTERN_FIELDS, Naming
+from sitegen.records import Notice, Rules
 from sitegen.resources import SITE_MARKER
 from sitegen.sources.collect import STDIN, Place, free_name
 from sitegen.sources.discover import printable
@@ -65,8 +65,8 @@ def open_project(request: Request) -> Project:
     if unknown := sorted(request.overrides.keys() - set(names)):
         raise UsageError(f"--source {unknown[0]}: no source has that name. The sources are: {', '.join(names)}.")
     for name, (source, config, base, files) in zip(names, wanted, strict=True):
-        labels = source.machine, source.campaign, source.model, source.backend, source.pattern
-        naming = Naming(name, *labels, config.rename.model, config.rename.backend)
+        labels = {field: label for field in PATTERN_FIELDS if (label := getattr(source, field))}
+        naming = Naming(name, labels, source.pattern, Rules(vars(config.rename), source.settings, source.measurements))
         override = request.overrides.get(name)
         paths = files if files and not override else [_dataset_of(_locate(name, source, base, override, project))]
         project.places.append(Place(naming, tuple(paths), config.exclude))

@@ -4,13 +4,17 @@ import pytest
 
 from sitegen.compare.report import compare_datasets, to_json, to_markdown
 from sitegen.errors import SitegenError
+from sitegen.pipeline import read_dataset
+from sitegen.sources.project import Request, open_project
 from tests.support import cuda_banner, dataset, log, shared, sitegen, write
 
 OOM = cuda_banner() + "CUDA error: out of memory\n"
 
 
 def compare(tmp_path, old, new, threshold=5):
-    return compare_datasets(dataset(write(tmp_path / "old", old)), dataset(write(tmp_path / "new", new)), threshold)
+    before = dataset(write(tmp_path / "old", old))
+    after = read_dataset(open_project(Request([write(tmp_path / "new", new)])), other=before)
+    return compare_datasets(before, after, threshold)
 
 
 def counts(comparison):
@@ -96,7 +100,7 @@ def test_the_two_r9700_campaigns():
     comparison = compare_datasets(dataset(shared("r9700/earlier-logs")), dataset(shared("r9700/logs")), 5)
     assert [comparison.summary[status] for status in ("faster", "slower", "unchanged")] == [288, 65, 611]
     _, worst = comparison.changes[0]
-    assert (worst.row.model, worst.backend, worst.old.tps, worst.new.tps) == (
+    assert (worst.row.model, worst.column.backend, worst.old.tps, worst.new.tps) == (
         "gpt-oss-120b-mxfp4",
         "vulkan_radv",
         24.3,
@@ -149,8 +153,8 @@ def test_repeats_of_one_time_go_by_source_here_as_in_the_grid(tmp_path):
     def run(tps, day):
         return json.dumps(json.loads(jsonl(512, tps=tps)) | {"test_time": f"2026-01-0{day}T00:00:00Z"}) + "\n"
 
-    config = '[[source]]\npath = "a"\n[[source]]\npath = "b"'
-    new = {"a/run.jsonl": run(101, 2), "b/run.jsonl": run(100, 1) + run(102, 2), "sitegen.toml": config}
+    config = '[[source]]\npath = "1"\n[[source]]\npath = "2"'
+    new = {"1/run.jsonl": run(101, 2), "2/run.jsonl": run(100, 1) + run(102, 2), "sitegen.toml": config}
     ((_, change),) = compare(tmp_path, {"run.jsonl": run(100, 1)}, new).changes
     assert change.new.tps == 102
 

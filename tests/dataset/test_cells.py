@@ -14,16 +14,16 @@ def sheet(tmp_path, files):
 def speeds(sheet, test="pp512"):
     """{row detail: {backend: [speeds, latest last]}}"""
     return {
-        row.detail: {backend: [r.tps for r in cell] for (backend, own), cell in cells.items() if own.label == test}
+        row.detail: {column.label: [r.tps for r in cell] for (column, own), cell in cells.items() if own.label == test}
         for row, cells in sheet.rows.items()
     }
 
 
 def gaps(sheet):
     return {
-        (row.model, backend, test.label): gap.kind if isinstance(gap.cause, Failure) else "no build line"
+        (row.model, column.label, test.label): gap.kind if isinstance(gap.cause, Failure) else "no build line"
         for row, cells in sheet.gaps.items()
-        for (backend, test), gap in cells.items()
+        for (column, test), gap in cells.items()
     }
 
 
@@ -65,17 +65,17 @@ def test_repeats_all_stay_and_warn_when_they_disagree(tmp_path):
 def test_the_latest_repeat_is_by_time_before_file_order(tmp_path):
     record = '{{"model_type": "llama 7B Q4_0", "backends": "CPU", "n_prompt": 512, "avg_ts": {}, "test_time": "{}"}}'
     files = {
-        "a.jsonl": record.format(101, "2026-02-01T00:00:00Z"),
-        "b.jsonl": record.format(100, "2026-01-01T00:00:00Z"),
+        "1.jsonl": record.format(101, "2026-02-01T00:00:00Z"),
+        "2.jsonl": record.format(100, "2026-01-01T00:00:00Z"),
     }
     assert speeds(sheet(tmp_path, files)) == {"": {"CPU": [100, 101]}}
 
 
 def test_repeats_without_times_go_by_source_and_then_by_the_numbers_in_file_names(tmp_path):
     files = {
-        name: log({"pp512": tps}) for name, tps in {"z/run9.log": 100, "z/run10.log": 101, "a/run1.log": 102}.items()
+        name: log({"pp512": tps}) for name, tps in {"2/run9.log": 100, "2/run10.log": 101, "1/run1.log": 102}.items()
     }
-    files["sitegen.toml"] = '[[source]]\npath = "z"\n[[source]]\npath = "a"'
+    files["sitegen.toml"] = '[[source]]\npath = "2"\n[[source]]\npath = "1"'
     assert speeds(sheet(tmp_path, files)) == {"": {"CUDA": [100, 101, 102]}}
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ingest.reading import PAIR, PAIR_RATES, kinds, printed, rates, read
-from tests.support import cuda_banner, dataset, write
+from tests.support import cuda_banner, dataset, log, write
 
 SURVIVED = "ggml_vulkan: Device memory allocation of size 1024 failed.\n"
 
@@ -82,3 +82,21 @@ def test_a_table_named_by_a_pattern_and_its_records_count_once(tmp_path):
     files = {"hip/m.log": printed("md"), "all.jsonl": printed("jsonl")}
     write(tmp_path, files | {"sitegen.toml": '[[source]]\npattern = "{backend}/{model}.log"'})
     assert [(r.model.name, r.backend.name) for r in dataset(tmp_path).records.results] == [("m", "hip")] * 2
+
+
+@pytest.mark.parametrize("form", ["md", "csv", "jsonl"])
+def test_a_copy_counts_once_wherever_it_lies(tmp_path, form):
+    files = {"logs/a.txt": printed(form), "backup/b.txt": cuda_banner() + printed(form), "README.md": printed(form) * 2}
+    assert [r.setup.devices[0].arch for r in dataset(write(tmp_path, files)).records.results] == ["cc 8.6"] * 2
+
+
+def test_equal_tables_with_no_deviation_or_one_equal_row_are_two_runs(tmp_path):
+    flat = log({"pp512": (9, 0), "tg128": (5, 0)})
+    assert len(dataset(write(tmp_path / "a", {"1.md": flat, "2.md": flat})).records.results) == 4
+    files = {"1.md": log(), "2.md": log({"pp512": 999, "tg128": 50})}
+    assert len(dataset(write(tmp_path / "b", files)).records.results) == 4
+
+
+def test_the_copy_of_a_failed_run_did_not_fail_again(tmp_path):
+    text = log(build=None) + "CUDA error: out of memory\n"
+    assert len(dataset(write(tmp_path, {"1.md": text, "2.md": text})).records.failures) == 1

@@ -29,19 +29,15 @@ def test_only_plainly_different_hardware_makes_another_machine(tmp_path, one, ot
     assert len(layout(tmp_path)) == machines
 
 
-def test_different_hardware_in_different_cells_is_one_machine(tmp_path):
+def test_different_gpus_are_different_machines_even_in_different_cells(tmp_path):
     write(tmp_path, {"m__a.log": cuda_banner("RTX 3090") + log(), "m__b.log": cuda_banner("RTX 3060") + log()})
-    assert layout(tmp_path) == {None: [(None, 4, 0)]}
+    assert list(layout(tmp_path)) == ["RTX 3090", "RTX 3060"]
 
 
 def test_a_run_with_no_banner_joins_the_machine_of_its_folder(tmp_path):
     files = {"1/m__a.log": cuda_banner("RTX 3090") + log(), "2/m__a.log": cuda_banner("RTX 3060") + log()}
-    write(tmp_path, files | {"1/m__cpu.log": log(), "3/m__cpu.log": log()})
-    assert layout(tmp_path) == {
-        "RTX 3090": [(None, 4, 0)],
-        "RTX 3060": [(None, 2, 0)],
-        "Unknown hardware": [(None, 2, 0)],
-    }
+    write(tmp_path, files | {"1/m__cpu.log": log(), "attic/m__cpu.log": log({"tg8": 1})})
+    assert layout(tmp_path) == {"RTX 3090": [(None, 4, 0)], "RTX 3060": [(None, 2, 0)], "attic": [(None, 1, 0)]}
 
 
 def test_different_cpus_are_different_machines(tmp_path):
@@ -94,12 +90,14 @@ OOM = "CUDA error: out of memory\n"
 def test_a_crash_in_the_newer_round_is_not_hidden_by_the_older_result(tmp_path):
     old = {"nov/m__a.log": log(build=7000), "nov/m__b.log": log(build=7001)}
     write(tmp_path, old | {"dec/m__a.log": log(build=7500), "dec/m__b.log": OOM})
-    assert layout(tmp_path)[None][-1] == ("abc7500 (7500)", 2, 1)
+    assert layout(tmp_path)[None][-1] == ("dec", 2, 1)
+    latest = dataset(tmp_path).machines[0].latest
+    assert ({result.backend.name for result in latest.results}, len(latest.failures)) == ({"a"}, 1)
 
 
 def test_a_round_that_only_crashed_gives_a_warning(tmp_path):
-    (warning,) = dataset(write(tmp_path, {"nov/m__a.log": log(), "dec/m__a.log": OOM})).records.warnings
-    assert (warning.file, "show the results of nov/m__a.log" in warning.message) == ("dec/m__a.log", True)
+    (warning,) = dataset(write(tmp_path, {"1/m__a.log": log(), "2/m__a.log": OOM})).records.warnings
+    assert (warning.file, "show the results of 1/m__a.log" in warning.message) == ("2/m__a.log", True)
 
 
 def test_a_failure_on_other_hardware_makes_another_machine(tmp_path):
@@ -109,7 +107,7 @@ def test_a_failure_on_other_hardware_makes_another_machine(tmp_path):
 
 def test_a_run_does_not_join_a_machine_that_cannot_run_it(tmp_path):
     files = {"1/a.log": cuda_banner("NVIDIA RTX 3090") + log(), "2/a.log": cuda_banner("NVIDIA RTX 3060") + log()}
-    assert "Unknown hardware" in layout(write(tmp_path, files | {"1/b.log": log(backend="Metal")}))
+    assert "b" in layout(write(tmp_path, files | {"1/b.log": log(backend="Metal")}))
 
 
 def test_only_a_configuration_orders_sources(tmp_path):

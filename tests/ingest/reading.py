@@ -3,11 +3,13 @@
 import json
 from typing import NamedTuple
 
+from sitegen.dataset.infer.added import sort_added
 from sitegen.dataset.infer.duplicates import merge_duplicates
+from sitegen.dataset.infer.suspects import judge_suspects
 from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.reading import read_texts
 from sitegen.ingest.text.decode import decode
-from sitegen.records import Findings
-from sitegen.sources.files import read_texts
+from sitegen.records import Findings, Rules
 
 FORMATS = ("md", "csv", "json", "jsonl", "sql")
 ERAS = (2023, 2024, 2026)
@@ -17,8 +19,9 @@ def read(content, name="run.log", *companions):
     """The findings of one file, and of further (name, content) pairs of its stem."""
     files = [(name, content), *companions]
     texts = [(name, decode(data if isinstance(data, bytes) else data.encode())) for name, data in files]
-    findings = read_texts(texts, Naming("source"))
-    return Findings(*map(list, findings._replace(results=merge_duplicates(findings.results))))
+    findings = judge_suspects(read_texts(texts, Naming("source")), ["run.log"])
+    results, _, _ = sort_added(merge_duplicates(findings.results), {"source": Rules()})
+    return Findings(*map(list, findings._replace(results=results)))
 
 
 def rates(findings):
@@ -30,7 +33,7 @@ def kinds(findings):
 
 
 def published(findings):
-    return "\n".join(text for _, text in findings.logs)
+    return "\n".join(log.text for log in findings.logs)
 
 
 class Record(NamedTuple):
@@ -42,6 +45,7 @@ class Record(NamedTuple):
     model: str = "llama 7B Q4_0"
     file: str = "models/heron-7B-Q4_0.gguf"
     backend: str = "CUDA"
+    second: int = 0
 
     @property
     def label(self):
@@ -50,6 +54,8 @@ class Record(NamedTuple):
 
 
 PAIR = (Record(), Record(0, 128, tps=50.0))
+LATER_PAIR = (Record(tps=1001.0, second=1), Record(0, 128, tps=51.0, second=2))
+LATER_RATES = [("pp512", 1001, 0.1), ("tg128", 51, 0.1)]
 PAIR_RATES = [("pp512", 1000, 0.1), ("tg128", 50, 0.1)]
 
 
@@ -69,7 +75,7 @@ def fields(record, era=2026):
         "n_prompt": record.n_prompt,
         "n_gen": record.n_gen,
         **({"n_depth": record.depth} if era == 2026 else {}),
-        "test_time": "2025-01-02T03:04:05Z",
+        "test_time": f"2025-01-02T03:04:{5 + record.second:02}Z",
         "avg_ns": 123456789,
         "stddev_ns": 1234,
         "avg_ts": record.tps,

@@ -98,7 +98,9 @@ def test_a_file_name_shows_that_a_bare_crash_was_a_run():
 
 
 def test_a_debug_build_warns_for_its_own_run_only():
-    found = read(HEADER + "warning: debug build, performance may be affected\n" + log() + log())
+    found = read(
+        HEADER + "warning: debug build, performance may be affected\n" + log() + log({"pp512": 2000, "tg128": 60})
+    )
     assert [bool(result.setup.warnings) for result in found.results] == [True, True, False, False]
     assert "debug build" in found.warnings[0].message
 

@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from tests.ingest.reading import PAIR, PAIR_RATES, Record, fields, kinds, printed, rates, read
+from tests.ingest.reading import LATER_PAIR, LATER_RATES, PAIR, PAIR_RATES, Record, fields, kinds, printed, rates, read
 
 TEMPLATE = "llama_model_loader: - kv  30: tokenizer.chat_template str = {% for m in messages %}{% if {{ lo...\n"
 
 
 def test_unclosed_and_appended_arrays_keep_their_records():
-    found = read(printed("json").rstrip("]\n") + printed("json"))
-    assert rates(found) == PAIR_RATES * 2
+    found = read(printed("json").rstrip("]\n") + printed("json", LATER_PAIR))
+    assert rates(found) == PAIR_RATES + LATER_RATES
     assert kinds(found) == ["incomplete"]
 
 

@@ -94,7 +94,7 @@ def test_tags_of_a_file_name():
 
 def test_a_pattern_names_files_and_warns_about_others(tmp_path):
     config = 'exclude = ["old"]\n[[source]]\npath = "."\npattern = "{backend}/{model}.log"\n'
-    files = {"sitegen.toml": config, "hip/heron.log": log(), "stray.log": log(), "old/heron.log": log()}
+    files = {"sitegen.toml": config, "hip/heron.log": log(), "stray.log": log({"tg8": 1}), "old/heron.log": log()}
     records = dataset(write(tmp_path, files)).records
     assert {(r.model.name, r.backend.name) for r in records.results} == {("heron", "hip"), ("llama 7B Q4_0", "CUDA")}
     assert [warning.file for warning in records.warnings] == ["stray.log"]

@@ -78,7 +78,7 @@ def runs(draw):
         st.integers(0, 99_999),
         st.sampled_from(["llama 7B Q4_0", "qwen3moe 30B.A3B Q4_K - Medium", "llama4 17Bx16E (Scout) IQ2_M - 2.7 bpw"]),
     )
-    return era, draw(st.lists(record, min_size=1, max_size=4))
+    return era, [own._replace(second=n) for n, own in enumerate(draw(st.lists(record, min_size=1, max_size=4)))]
 
 
 def expected(records):

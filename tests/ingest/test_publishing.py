@@ -102,7 +102,7 @@ def test_a_clean_log_and_its_backtrace_are_published_whole():
 
 def test_verbose_output_is_shortened_but_keeps_its_rows():
     text = published(read("".join(f"load_tensors: layer {n}\n" for n in range(5000)) + log()))
-    assert text.count("\n") < 500
+    assert len(list(filter(None, text.split("\n")))) < 500
     assert "lines left out" in text
     assert text.endswith(log().strip())
 

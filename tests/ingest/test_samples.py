@@ -88,7 +88,7 @@ def test_a_bug_report_with_three_backends():
     assert {r.model.name for r in records.results} == {failure.model.name}
     assert "not built for gfx90c" in failure.hint
     assert "HSA_OVERRIDE_GFX_VERSION=9.0.0" in failure.hint
-    assert not any(word in text for _, text in records.logs for word in ("thanks", "aptitude", "lscpu"))
+    assert not any(word in log.text for log in records.logs for word in ("thanks", "aptitude", "lscpu"))
 
 
 def test_a_thread_with_no_benchmark_gives_status_1():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sitegen.dataset.cells import natural
-from sitegen.export.text_tables import format_speed
+from sitegen.export.wording import format_speed
 from sitegen.export.writers import markdown_text
 
 CASES = json.loads((Path(__file__).parent / "cases.json").read_text("utf-8"))

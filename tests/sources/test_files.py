@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from sitegen.sources.files import MAX_FILE_BYTES
-from tests.ingest.reading import PAIR_RATES, printed, rates, read
+from tests.ingest.reading import LATER_PAIR, LATER_RATES, PAIR, PAIR_RATES, printed, rates, read
 from tests.support import dataset, log, sitegen, write
 
 
@@ -60,8 +60,10 @@ def test_a_flood_of_unreadable_lines_is_summed_up():
 @pytest.mark.parametrize("form", ["md", "csv"])
 @pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-16"), ("cp1252", "cp1252")])
 def test_runs_appended_by_different_shells(form, encodings):
-    found = read(b"".join(printed(form).encode(encoding) for encoding in encodings))
-    assert rates(found) == PAIR_RATES * 2
+    found = read(
+        b"".join(printed(form, pair).encode(own) for pair, own in zip((PAIR, LATER_PAIR), encodings, strict=True))
+    )
+    assert rates(found) == PAIR_RATES + LATER_RATES
     assert {result.setup.build.commit for result in found.results} == {"abc7000"}
 
 

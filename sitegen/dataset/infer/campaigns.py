@@ -1,12 +1,15 @@
-"""Campaigns: builds that serve as campaigns where nobody labelled any, and the order of a machine's campaigns."""
+"""Campaigns: dates or builds that serve as campaigns where nobody labelled any, and the order of campaigns."""
 
-import re
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from sitegen.dataset.cells import natural
+from sitegen.dataset.infer.collisions import Collision
+from sitegen.dataset.infer.labels import Inference
 from sitegen.dataset.infer.neighbours import label_by_neighbours
+from sitegen.dataset.infer.words import Date, date_in, free_stem
+from sitegen.dataset.sheets import Guess
 from sitegen.identity.settings import upstream_number
 from sitegen.records import NO_BUILD, Build, Record, Result, Source
 
@@ -27,41 +30,72 @@ class SourceOrder(NamedTuple):
         return max(self.positions.get(record.origin.source, 0) for record in records)
 
 
-def infer_campaigns(records: Sequence[Record], crowded: list[list[Record]], sources: SourceOrder) -> list[str] | None:
-    """Name a campaign for every record, or for none. `crowded` are the cells that hold several runs."""
-    builds = _builds(records, crowded)
-    build_of = dict(zip(records, builds, strict=True))
-    overlaps: dict[Build, set[Build]] = defaultdict(set)
-    for together in {frozenset(filter(None, (build_of[record] for record in cell))) for cell in crowded}:
-        for build in together:
-            overlaps[build] |= together - {build}
-    if not any(overlaps.values()):
-        return None
+def campaigns_by_date(records: Sequence[Record], collisions: list[Collision]) -> Inference:
+    """The dates of folders, or those of files where one dated folder holds several."""
+
+    def differ(date_of: Callable[[Record], Date | None], within: Callable[[Record], object] = lambda _: None) -> bool:
+        dates = [{(within(record), date) for record in own if (date := date_of(record))} for own in collisions]
+        return any(len(own) > len({group for group, _ in own}) for own in dates)
+
+    date_of = _date if differ(_date, within=_folder_date) else _folder_date
+    if not differ(date_of):
+        return Inference()
+    names = [date and date.name for date in map(date_of, records)]
+    return Inference(
+        names, [Guess("campaign", name, "a date in the path") for name in sorted(set(filter(None, names)))]
+    )
+
+
+def campaigns_by_build(records: Sequence[Record], collisions: list[Collision], sources: SourceOrder) -> Inference:
+    """Builds that follow each other and share no cell are one round."""
+    builds = _builds(records, collisions)
+    build_of = {(r.origin.file_key, r.setup.build.short): build for r, build in zip(records, builds, strict=True)}
+    cells: dict[Build, set[int]] = defaultdict(set)  # the collisions that each takes part in
+    for number, collision in enumerate(collisions):
+        together = set(filter(None, (build_of[r.origin.file_key, r.setup.build.short] for r in collision)))
+        for build in together if len(together) > 1 else ():
+            cells[build].add(number)
+    if not cells:
+        return Inference()
     by_build: dict[Build, list[Record]] = defaultdict(list)
     for record in records:
         if record.setup.build != NO_BUILD:
             by_build[record.setup.build.short].append(record)
-    # From the newest back, each build goes just behind the newer ones that it shares a cell with.
-    age: dict[Build, int] = {}
-    for build in reversed(_order(by_build, sources)[0]):
-        age[build] = max((age[other] + 1 for other in overlaps[build] if other in age), default=0)
-    members = defaultdict(list)
-    for build in reversed(age):
-        members[age[build]].append(by_build[build][0].setup.build.label or "")
-    names = {n: " + ".join(own) if len(own) < 3 else f"{own[-1]} + {len(own) - 1} older" for n, own in members.items()}
-    return [names[0 if found is None else age[found]] for found in builds]
+    order, is_ordered = _order(by_build, sources)
+    rounds: list[list[Build]] = []
+    taken: set[int] = set()
+    for build in reversed(order):
+        if not rounds or taken & cells[build] or not is_ordered:
+            rounds.append([])
+            taken = set()
+        rounds[-1].insert(0, build)
+        taken |= cells[build]
+    names: dict[Build, str] = {}
+    for own in rounds:
+        labels = [min(record.setup.build.label or "" for record in by_build[build]) for build in own]
+        names |= dict.fromkeys(own, " + ".join(labels) if len(own) < 3 else f"{labels[0]} to {labels[-1]}")
+    guesses = [Guess("campaign", name, "its build") for name in dict.fromkeys(names[build] for build in order)]
+    return Inference([names[build] if build else None for build in builds], guesses)
 
 
-def _builds(records: Sequence[Record], crowded: list[list[Record]]) -> list[Build | None]:
+def _folder_date(record: Record) -> Date | None:
+    return date_in(f"{record.origin.folder}/") or date_in(f"{record.origin.source}/")
+
+
+def _date(record: Record) -> Date | None:
+    return date_in(free_stem(record)) or _folder_date(record)
+
+
+def _builds(records: Sequence[Record], collisions: list[Collision]) -> list[Build | None]:
     """A run that crashed printed no build line. It takes a neighbour's, other than one that already has its cell."""
-    taken: dict[Record, set[Build]] = defaultdict(set)
-    for cell in crowded:
-        builds = {record.setup.build.short for record in cell}
-        for record in cell:
+    taken: dict[tuple[str, str], list[set[Build]]] = defaultdict(list)
+    for collision in collisions:
+        builds = {record.setup.build.short for record in collision}
+        for record in collision:
             if record.setup.build == NO_BUILD:
-                taken[record] |= builds
+                taken[record.origin.file_key].append(builds)
     known = [(record, None if record.setup.build == NO_BUILD else record.setup.build.short) for record in records]
-    return label_by_neighbours(known, lambda record, build: build not in taken[record], must_agree=False)
+    return label_by_neighbours(known, lambda r, build: not any(build in own for own in taken[r.origin.file_key]))
 
 
 def order_campaigns(
@@ -72,13 +106,27 @@ def order_campaigns(
         return list(campaigns), True
     if sources.labelled.issuperset(campaigns):
         first = {name: min(sources.positions.get(r.origin.source, 0) for r in own) for name, own in campaigns.items()}
-        return sorted(campaigns, key=first.__getitem__), True
-    dates = {
-        name: natural(found[0]) for name in campaigns if (found := re.search(r"\d{4}-\d\d(?:-\d\d.*)?", name or ""))
-    }
-    if len(set(dates.values())) == len(campaigns):
-        return sorted(campaigns, key=dates.__getitem__), True
-    return _order(campaigns, sources)
+        if len(set(first.values())) == len(first):
+            return sorted(campaigns, key=first.__getitem__), True
+    named = {name: date for name, own in campaigns.items() if name and (date := date_in(name) or _date(own[0]))}
+    # The runs with no label may be the oldest or the newest, but the others still have their order.
+    rest: list[str | None] = [name for name in campaigns if name not in named]
+    days = {name: (*date[:3], natural(name) if date_in(name) else "") for name, date in named.items()}
+    is_dated = len(set(days.values())) == len(days) and all(date.month for date in named.values())
+    if is_dated and not rest and all(date.year for date in named.values()):
+        return sorted(campaigns, key=lambda name: days[name or ""]), True
+    if is_dated and not rest and not any(date.year for date in named.values()):
+        times = {name: _latest_time(own) for name, own in campaigns.items()}
+        if None not in times.values() and len(set(times.values())) == len(times):
+            return sorted(campaigns, key=lambda name: times[name] or ""), True
+        # With no year, the longest pause is where they start: November, December, January.
+        months = sorted({date.month for date in named.values()})
+        start = max(months, key=lambda month: (month - months[months.index(month) - 1]) % 12)
+        return sorted(campaigns, key=lambda name: ((days[name or ""][1] - start) % 12, days[name or ""])), True
+    order, is_ordered = _order(campaigns, sources)
+    if not is_ordered and is_dated and named:
+        return [*rest, *sorted(named, key=days.__getitem__)], False
+    return order, is_ordered
 
 
 def _order(groups: Mapping[_Key, Sequence[Record]], sources: SourceOrder) -> tuple[list[_Key], bool]:

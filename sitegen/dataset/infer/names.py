@@ -1,10 +1,36 @@
-"""Names that depend on the whole dataset: models whose names clash, and the tags of backends."""
+"""Names that depend on the whole dataset: one name for a model, two for two, and the tags of backends."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from sitegen.identity.models import is_same_model, with_size
+from sitegen.identity.models import architecture, has_same_weights, is_nameless, is_same_model, with_size
 from sitegen.records import NO_BUILD, Backend, Build, Model
+
+
+def unify_models(models: Collection[Model]) -> dict[Model, Model]:
+    """Give one name to a model that logs name in several ways. Only those that change are returned."""
+    alike: dict[tuple[object, ...], list[Model]] = defaultdict(list)
+    for model in sorted(models, key=_fullest_first):
+        if not model.is_given and model.params_b and model.size_gib:
+            alike[architecture(model.type), model.params_b].append(model)
+    changed = {}
+    for group in alike.values():
+        heads: list[Model] = []
+        for model in group:
+            # Two fine-tunes share a fingerprint, and what fits both joins neither.
+            fits = {head.name: head for head in heads if is_same_model(head, model) and has_same_weights(head, model)}
+            kin = [head for head in fits.values() if is_nameless(head) == is_nameless(model)] or list(fits.values())
+            if model.name in fits or len(kin) != 1:
+                heads.append(model)
+            else:
+                changed[model] = model._replace(name=kin[0].name, quant=kin[0].quant)
+    return changed
+
+
+def _fullest_first(model: Model) -> tuple[object, ...]:
+    """Names before cells, and a name with its quant before one without."""
+    name = model.name or ""
+    return is_nameless(model), "?" in name, len(name) * (1 if is_nameless(model) else -1), name, model.size_gib or 0
 
 
 def separate_models(sightings: Iterable[tuple[Model, Backend, Build]]) -> dict[Model, Model]:

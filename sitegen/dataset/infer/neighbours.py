@@ -1,4 +1,4 @@
-"""Label a run that does not show its build or its hardware by the runs that were saved beside it."""
+"""Label a run that does not show its build by the runs that were saved beside it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
@@ -10,7 +10,7 @@ _Label = TypeVar("_Label", bound=Hashable)
 
 
 def label_by_neighbours(
-    known: Sequence[tuple[Record, _Label | None]], fits: Callable[[Record, _Label], bool], *, must_agree: bool
+    known: Sequence[tuple[Record, _Label | None]], fits: Callable[[Record, _Label], bool]
 ) -> list[_Label | None]:
     """Return a label for every record, in order.
 
@@ -26,8 +26,9 @@ def label_by_neighbours(
 
     def guess(record: Record) -> _Label | None:
         for circle in _circles(record):
-            if labels := [label for label, _ in votes[circle].most_common() if fits(record, label)]:
-                return labels[0] if len(labels) == 1 or not must_agree else None
+            ranked = sorted(votes[circle].items(), key=lambda vote: (-vote[1], str(vote[0])))
+            if label := next((label for label, _ in ranked if fits(record, label)), None):
+                return label
         return None
 
     return [guess(record) if label is None else label for record, label in known]

@@ -13,12 +13,12 @@ from sitegen.ingest.formats.row import (
     UnreadableError,
     billions,
     gib,
-    make_settings,
     parse_number,
     parse_rate,
     parse_test,
+    split_fields,
 )
-from sitegen.records import Build, Test
+from sitegen.records import Added, Build, Test
 
 # Before the `backends` field, each backend had a flag. The first that is set names the build.
 _BACKEND_FLAGS = {
@@ -38,6 +38,10 @@ _DESCRIBING = frozenset(
 )
 
 
+class Number(str):
+    """A number in JSON, as it was written. Any other text there was quoted, and `"25.10"` is no number."""
+
+
 def is_result(keys: Collection[str]) -> bool:
     """Whether these are llama-bench's own fields, and not those of somebody's summary of them."""
     return "avg_ts" in keys and ("model_type" in keys or "model_filename" in keys)
@@ -47,8 +51,24 @@ def make_row(
     fields: Mapping[str, str], line: int, form: str, *, repetitions: int | None = None, decimal_comma: bool = False
 ) -> Row:
     tps, stddev = parse_rate(fields["avg_ts"], fields.get("stddev_ts"), decimal_comma=decimal_comma)
-    facts = _facts(tuple(pair for pair in fields.items() if pair[0] not in _MEASURED), form)
+    own, added = _sort_keys(tuple(fields))
+    facts = _facts(own, tuple(map(fields.__getitem__, own)), form)
+    if added:
+        facts = facts._replace(added=added_fields({key: fields[key] for key in added}, is_json=form.startswith("json")))
     return Row(line, facts, tps, stddev, repetitions, utc_time(fields.get("test_time", "")))
+
+
+def added_fields(fields: Mapping[str, str], *, is_json: bool) -> Added:
+    return tuple((key, text.strip(), is_json and not isinstance(text, Number)) for key, text in fields.items())
+
+
+@lru_cache(maxsize=256)
+def _sort_keys(keys: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The keys that say what was run, and those that somebody added."""
+    added = split_fields({key: "" for key in keys if key not in _MEASURED | _DESCRIBING})[1]
+    for key in ("n_prompt", "n_gen", "n_depth"):
+        added.pop((key not in keys and _misspelling(key, keys)) or "", None)
+    return tuple(key for key in keys if key not in _MEASURED and key not in added), tuple(added)
 
 
 def utc_time(text: str) -> str | None:
@@ -62,8 +82,8 @@ def utc_time(text: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _facts(pairs: tuple[tuple[str, str], ...], form: str) -> Facts:
-    fields = {key: value.strip() for key, value in pairs}
+def _facts(keys: tuple[str, ...], values: tuple[str, ...], form: str) -> Facts:
+    fields = {key: value.strip() for key, value in zip(keys, values, strict=True)}
     if not fields.get("model_type") and not fields.get("model_filename"):
         raise UnreadableError("the record names no model")
     size, params, gpus = _count(fields, "model_size"), _count(fields, "model_n_params"), fields.get("gpu_info")
@@ -76,7 +96,7 @@ def _facts(pairs: tuple[tuple[str, str], ...], form: str) -> Facts:
         params_b=billions(params) if params else None,
         size_gib=gib(size) if size else None,
         backends=fields.get("backends") or _flagged_backend(fields),
-        settings=make_settings({key: value for key, value in fields.items() if key not in _DESCRIBING}),
+        settings=split_fields({key: value for key, value in fields.items() if key not in _DESCRIBING})[0],
         model_file=fields.get("model_filename") or None,
         devices=devices_from_names(gpus or "", old_style="backends" not in fields) if knows_devices else None,
         cpu=fields.get("cpu_info", "").rpartition(", ")[2].strip() or None,  # accelerators are listed first

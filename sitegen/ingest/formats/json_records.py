@@ -1,24 +1,22 @@
-"""JSON and JSONL output, recovered object by object: arrays are often unclosed, appended, wrapped or interleaved."""
+"""JSON and JSONL output, read object by object, with what a wrapper script put around each."""
 
 import json
 import re
+from collections import defaultdict
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sitegen.ingest.formats.fields import is_result, make_row
+from sitegen.ingest.formats.fields import Number, added_fields, is_result, make_row
+from sitegen.ingest.formats.json_spans import Other, Span, find_objects
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
 from sitegen.ingest.text.redact import redact
+from sitegen.records import Added
 
-MAX_NESTING = 100
 MARK = "\0"  # stands where an object was; decoded text has no NULs of its own
 
-_DULL = r'"(?!(?:avg_ts|stddev_ts|cpu_info|build_commit)")(?:[^"\\\n]++|\\.)*+"'
-# Members that say nothing about where a record lies make one token. Verbose logs quote the start of a chat template,
-# whose `{%` and `{{` are never closed.
-_TOKEN = re.compile(
-    rf"{_DULL}(?:(?:: ?(?:[-\d.]++,|true,|false,)?|,)\s*+{_DULL})++"
-    r'|"(?:[^"\\\n]++|\\.)*+"?|(?<!\{)\{(?![{%#])|[}\[\]]'
-)
+_MOST_FIELDS = 100  # of one wrapper
+_DECODER = json.JSONDecoder(strict=False, parse_float=Number, parse_int=Number, parse_constant=Number)
 _MEMBER_START = re.compile(r',(?=\s*+")')
 _STRING = r'"((?:[^"\\\n]++|\\.)*+)"'
 _PAIR = re.compile(rf'"(\w{{1,60}})"\s*+:\s*+(?:{_STRING}|(\[[^\[\]]*+\])|([^\s,{{}}\[\]"]++))')
@@ -30,29 +28,65 @@ _UNPRINTABLE = re.compile("\x1b\\[[0-9;]{0,40}m|[\ud800-\udfff\0-\x08\x0a-\x1f]"
 class JsonRecord(NamedTuple):
     text: str
     is_whole: bool
+    wrapped: Added = ()  # the fields of the objects around it
 
 
-class _Open:
-    """An object whose closing brace has not been seen."""
-
-    def __init__(self, start: int) -> None:
-        self.start = self.last = start
-        self.has_build = self.has_rate = False
-        self.arrays = 0
+class Lifted(NamedTuple):
+    text: str  # with a MARK for each record, and every other line in its place
+    records: list[JsonRecord]
+    empty_wrappers: int  # objects that are shaped like the wrappers, but hold no record
 
 
-def lift_records(text: str) -> tuple[str, list[JsonRecord]]:
-    """Take llama-bench's objects out of the text, leaving a MARK for each and every other line in its place."""
+def lift_records(text: str) -> Lifted:
     text = _WRAPPED.sub(_unwrap, text)
+    spans, others = find_objects(text)
+    wrapped, read, empty = _read_wrappers(text, others)
     pieces: list[str] = []
     records: list[JsonRecord] = []
     position = 0
-    for start, end, is_whole in sorted(_spans(text)):
+
+    def pass_on(end: int) -> None:
+        """A wrapper that is one whole line has nothing else to say, and is slow to classify."""
+        *lines, last = text[position:end].split("\n")
+        start = position
+        for line in lines:
+            pieces.append("\n" if start + len(line) in read else f"{line}\n")
+            start += len(line) + 1
+        pieces.append("" if start in read else last)
+
+    for (start, end, is_whole), index in sorted(zip(spans, range(len(spans)), strict=True)):
         if start >= position:
-            records.append(JsonRecord(text[start:end], is_whole))
-            pieces += text[position:start], MARK, "\n" * text.count("\n", start, end)
+            records.append(JsonRecord(text[start:end], is_whole, added_fields(wrapped[index], is_json=True)))
+            pass_on(start)
+            pieces += MARK, "\n" * text.count("\n", start, end)
             position = end
-    return "".join([*pieces, text[position:]]), records
+    pass_on(len(text))
+    return Lifted("".join(pieces), records, empty)
+
+
+def _read_wrappers(text: str, others: list[Other]) -> tuple[dict[int, dict[str, str]], set[int], int]:
+    """Return each record's outer fields, the ends of the wrappers that have a line, and how many are empty."""
+    wrapped: dict[int, dict[str, str]] = defaultdict(dict)
+    keys: dict[int, set[str]] = defaultdict(set)  # by depth
+    read: list[Span] = []
+    for wrapper in (other for other in others if other.records):
+        members = _own_members(text, wrapper)
+        keys[wrapper.depth].update(members)
+        fields = dict(list(_scalars(members).items())[:_MOST_FIELDS])
+        for index in wrapper.records:
+            wrapped[index] = fields | wrapped[index]
+        read.append(wrapper.span)
+    alike = ((o.span, _own_members(text, o).keys(), keys[o.depth]) for o in others if not o.records and o.depth in keys)
+    empty = [span for span, own, usual in alike if 2 * len(own & usual) > len(own)]
+    is_line = (s for s in read + empty if text[s.start - 1 : s.start] in "\n" and text.find("\n", s.start, s.end) < 0)
+    return wrapped, {edge for span in is_line for edge in span[:2]}, len(empty)
+
+
+def _own_members(text: str, wrapper: Other) -> dict[str, Any]:
+    edges = [wrapper.span.start, *(edge for member in wrapper.members for edge in member[:2]), wrapper.span.end]
+    with suppress(UnreadableError):
+        return _parse("null".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))[0]
+    return {}
 
 
 def _unwrap(record: re.Match[str]) -> str:
@@ -62,62 +96,36 @@ def _unwrap(record: re.Match[str]) -> str:
     return "".join(lines) + "\n" * (len(lines) - 1) if is_wrapped else record[0]
 
 
-def _spans(text: str) -> list[tuple[int, int, bool]]:
-    spans: list[tuple[int, int, bool]] = []
-    stack: list[_Open] = []
-    for match in _TOKEN.finditer(text):
-        token = match[0]
-        if token == "{":
-            # After a record that was cut, the next run's record is not its member: no key introduces it.
-            if stack and stack[-1].has_build and not _is_member(text, match.start()):
-                cut = stack.pop()
-                spans.append((cut.start, cut.last, False))
-            stack.append(_Open(match.start()))
-        elif not stack:
-            continue
-        elif token == "}":
-            closed = stack.pop()
-            # A wrapper may have an avg_ts of its own. The records are the objects inside it.
-            if closed.has_rate and (closed.has_build or not spans or spans[-1][0] < closed.start):
-                spans.append((closed.start, match.end(), True))
-        elif token in "[]":
-            stack[-1].arrays += 1 if token == "[" else -1
-        else:
-            stack[-1].last = match.end()
-            stack[-1].has_rate |= token == '"avg_ts"' or (token == '"stddev_ts"' and stack[-1].has_build)
-            stack[-1].has_build |= token == '"cpu_info"' or token == '"build_commit"'
-        if stack and max(len(stack), stack[-1].arrays) > MAX_NESTING:
-            raise UnreadableError(f"JSON is nested more than {MAX_NESTING} levels deep")
-    last_whole = max((start for start, _, is_whole in spans if is_whole), default=-1)
-    cuts = [cut for cut in stack if cut.has_rate or (cut.has_build and cut.start > last_whole)]
-    return spans + [(cut.start, cut.last, False) for cut in cuts]
-
-
-def _is_member(text: str, start: int) -> bool:
-    before = text[max(0, start - 200) : start].rstrip()
-    return before.endswith(("},", '":')) or before.removesuffix("[").rstrip().endswith('":')
-
-
 def parse_record(record: JsonRecord, line: int, form: str) -> tuple[Row, str] | None:
     """Return the row and its publishable text, or None for an object that is not llama-bench's."""
     if not record.is_whole:
         raise CutShortError("the JSON record stops before its closing brace")
-    text = ",".join(map(_redact_member, _MEMBER_START.split(record.text)))
-    try:
-        parsed: dict[str, Any] = json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=str)
-    except ValueError:
-        parsed = _salvage(text)
+    parsed, text = _parse(record.text)
     if "avg_ts" in parsed and not is_result(parsed):
         return None
-    samples = parsed.get("samples_ts", parsed.get("samples_ns"))
-    fields = {
-        _printable(key): _printable(value) if isinstance(value, str) else str(int(value))
-        for key, value in parsed.items()
-        if isinstance(value, str | bool)
-    }
+    samples, fields = parsed.get("samples_ts", parsed.get("samples_ns")), _scalars(parsed)
     if "avg_ts" not in fields or not is_result(fields):
         raise UnreadableError("the JSON record has no usable avg_ts or model")
-    return make_row(fields, line, form, repetitions=len(samples) or None if isinstance(samples, list) else None), text
+    row = make_row(fields, line, form, repetitions=len(samples) or None if isinstance(samples, list) else None)
+    if outer := tuple(field for field in record.wrapped if field[0] not in fields):
+        row = row._replace(facts=row.facts._replace(added=outer + row.facts.added))
+    return row, text
+
+
+def _parse(text: str) -> tuple[dict[str, Any], str]:
+    text = ",".join(map(_redact_member, _MEMBER_START.split(text)))
+    try:
+        return _DECODER.decode(text), text
+    except ValueError:
+        return _salvage(text), text
+
+
+def _scalars(members: dict[str, Any]) -> dict[str, str]:
+    return {
+        _printable(key): _printable(value) if isinstance(value, str) else Number(int(value))
+        for key, value in members.items()
+        if isinstance(value, str | bool)
+    }
 
 
 _redact_member = lru_cache(maxsize=4096)(redact)  # most members are the same in every record
@@ -139,7 +147,7 @@ def _salvage(text: str) -> dict[str, Any]:
         elif bare is not None and _SPLIT_NUMBER.match(text, match.end()):
             raise UnreadableError(f"the JSON record is damaged: {key} has a comma or a break in its number")
         elif bare != "null":
-            fields[key] = bare or re.sub(r'\\(["\\/])', r"\1", string or "")
+            fields[key] = Number(bare) if bare else re.sub(r'\\(["\\/])', r"\1", string or "")
     if '"' in _PAIR.sub("", text):
         raise UnreadableError("the JSON record is damaged: one of its fields is broken")
     return fields

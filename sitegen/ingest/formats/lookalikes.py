@@ -8,9 +8,11 @@ _SWEEP = "llama-sweep-bench output: it measures single batches, with no model or
 _LLAMAFILE = "llamafile-bench output: it has other defaults, and no backend or deviation"
 _COMPARISON = "a comparison table, as compare-llama-bench.py prints: it has averages of runs, with no deviation"
 _OWN_CSV = "a CSV that sitegen exported. To read exported results back, name their results.json as a PATH"
+_OWN_SUMMARY = "a table that `sitegen summary` wrote"
 SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
 
 _SIGNS = (
+    (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _OWN_SUMMARY),
     (r"\btps\W{1,3}stddev\W{1,3}repetitions\b", _OWN_CSV),
     (r"\bttfr \(ms\)|[|\t] *+peak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|^llama-benchy \(|\bt_s_mean\b", _BENCHY),
     (r"\bTest\s*+\|\s*+t/s \S[^|]*+\|\s*+t/s \S", _COMPARISON),

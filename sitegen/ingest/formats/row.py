@@ -5,7 +5,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.records import NO_BUILD, Build, Device, Settings, Test, Value
+from sitegen.identity.settings import is_own_setting
+from sitegen.records import NO_BUILD, Added, Build, Device, Settings, Test, Value
 
 
 class UnreadableError(ValueError):
@@ -30,6 +31,9 @@ class Facts(NamedTuple):
     devices: tuple[Device, ...] | None = None  # empty when the row itself says that there were none
     cpu: str | None = None
     build: Build = NO_BUILD
+    added: Added = ()
+    omits_defaults: bool = False  # its table still has all the columns that llama-bench printed
+    variant: str | None = None
 
 
 class Row(NamedTuple):
@@ -125,6 +129,12 @@ def make_settings(printed: dict[str, str]) -> Settings:
     """Give settings their JSON names and one spelling per value. Empty cells say nothing."""
     named = {SETTING_NAMES.get(key, key): text.strip() for key, text in printed.items()}
     return tuple((key, _setting_value(key, text)) for key, text in sorted(named.items()) if key and text)
+
+
+def split_fields(printed: dict[str, str]) -> tuple[Settings, dict[str, str]]:
+    """llama-bench's own settings, and the fields that somebody added."""
+    own = {key: text for key, text in printed.items() if is_own_setting(SETTING_NAMES.get(key, key))}
+    return make_settings(own), {key: text for key, text in printed.items() if key and key not in own}
 
 
 @lru_cache(maxsize=4096)

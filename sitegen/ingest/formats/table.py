@@ -6,16 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.ingest.formats.row import (
+    SETTING_NAMES,
     TEST_PATTERN,
     CutShortError,
     Facts,
     UnreadableError,
     billions,
     gib,
-    make_settings,
     parse_number,
     parse_rate,
     parse_test,
+    split_fields,
 )
 from sitegen.ingest.text.redact import redact
 
@@ -112,6 +113,10 @@ def parse_header(line: str) -> tuple[Columns, str] | None:
     return tuple(names), glued
 
 
+def setting_names(columns: Columns) -> tuple[str, ...]:
+    return tuple(SETTING_NAMES.get(name, name) for name in columns if name not in _NOT_SETTINGS)
+
+
 def is_separator(line: str) -> bool:
     return "|" in line and _SEPARATOR.fullmatch(line) is not None
 
@@ -173,6 +178,7 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
     named, before, after = aligned or _by_position(cells, at)
     is_open = not after and (not aligned or not columns or columns[-1] == "t/s")
     mean, stddev = _read_rate(named, is_open=is_open, needs_spread=line.startswith("|"))
+    settings, added = split_fields({key: cell for key, cell in named.items() if key not in _NOT_SETTINGS})
     facts = Facts(
         format="markdown",
         test=test,
@@ -180,7 +186,9 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
         params_b=_quantity(named.get("params"), _PARAMS_CELL),
         size_gib=_quantity(named.get("size"), _SIZE_CELL),
         backends=named.get("backend") or None,
-        settings=make_settings({key: cell for key, cell in named.items() if key not in _NOT_SETTINGS}),
+        settings=settings,
+        added=tuple((key, cell, False) for key, cell in added.items()),
+        omits_defaults=bool(aligned) and "backend" in named,
     )
     if facts.model_type is None:
         raise UnreadableError("the model cell is empty")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sitegen.ingest.formats.row import Facts
 from sitegen.ingest.naming.backend_names import gpu_backends, loaded_backends, name_backend
-from sitegen.ingest.naming.labels import Labels, Naming
+from sitegen.ingest.naming.labels import Labels
 from sitegen.ingest.naming.model_names import files_of_rows, model_cells, name_from_path
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
 from sitegen.ingest.runs.run import Run
@@ -23,10 +23,10 @@ class _Context(NamedTuple):
 
 
 class Describer:
-    __slots__ = ("context", "files", "is_mixed", "labels", "naming", "rows")
+    __slots__ = ("context", "files", "is_mixed", "labels", "rows")
 
-    def __init__(self, run: Run, labels: Labels, naming: Naming) -> None:
-        self.labels, self.naming = labels, naming
+    def __init__(self, run: Run, labels: Labels) -> None:
+        self.labels = labels
         has_rpc = bool(run.command and run.command.has_rpc)
         self.context = _Context(
             tuple(run.banners.items()), tuple(run.devices.items()), run.build, run.slow_build, has_rpc
@@ -45,13 +45,15 @@ class Describer:
         if self.is_mixed:  # one label for several models would stack them in one cell
             name = f"{name} ({(path and name_from_path(path)) or facts.model_type})"
         model = _model(name, path, labels.tags.badges, facts.model_type, facts.params_b, facts.size_gib)
-        logged, setup = _setup(self.context, facts.backends, facts.settings, facts.devices, facts.cpu, facts.build)
-        return *self.naming.renamed(model, _backend(logged, labels.backend, labels.tags.extending)), setup
+        logged, setup = _setup(
+            self.context, facts.backends, facts.settings, facts.devices, facts.cpu, facts.build, facts.omits_defaults
+        )
+        return model, _backend(logged, labels.backend, labels.tags.extending, labels.variant or facts.variant), setup
 
     def unmeasured(self, path: str | None, printed: str | None, settings: Settings) -> tuple[Model, Backend, Setup]:
         logged, setup = _setup(self.context, printed, settings)
         model = _model(self.labels.model, path, self.labels.tags.badges, None, None, None)
-        return *self.naming.renamed(model, _backend(logged, self.labels.backend, self.labels.tags.extending)), setup
+        return model, _backend(logged, self.labels.backend, self.labels.tags.extending, self.labels.variant), setup
 
 
 @lru_cache(maxsize=4096)
@@ -68,12 +70,21 @@ def _model(
     is_described = bool(label and cell and label.endswith(f"({cell})"))
     quant = None if is_described else quant_in_name(label or "") or quant_in_name(file_name)
     name = label or from_path or cell or file_name or None
-    return Model(name, quant or quant_in_cell(cell or ""), badges, cell, params_b, size_gib, is_given=bool(label))
+    return Model(
+        name,
+        quant or quant_in_cell(cell or ""),
+        badges,
+        cell,
+        params_b,
+        size_gib,
+        bool(label),
+        file_name if file_name.endswith(".gguf") else None,
+    )
 
 
 @lru_cache(maxsize=1024)
-def _backend(logged: str | None, label: str | None, tags: tuple[str, ...]) -> Backend:
-    return Backend(label or logged, tags, bool(label))
+def _backend(logged: str | None, label: str | None, tags: tuple[str, ...], variant: str | None) -> Backend:
+    return Backend(label or logged, tags, bool(label), variant)
 
 
 @lru_cache(maxsize=4096)
@@ -84,6 +95,7 @@ def _setup(
     listed: tuple[Device, ...] | None = None,
     cpu: str | None = None,
     build: Build = NO_BUILD,
+    omits_defaults: bool = False,
 ) -> tuple[str | None, Setup]:
     """Return the backend's name as the log gives it, and the setup."""
     loaded = loaded_backends(printed or "")
@@ -105,5 +117,12 @@ def _setup(
     if absent and not gpu_backends(loaded) - absent:
         names = " and ".join(sorted(absent))
         warnings.append(f"{names} found no device, so this ran on the CPU. If that was not meant, check the driver.")
-    setup = Setup(settings, devices, cpu, context.build if build == NO_BUILD else build, tuple(warnings))
+    setup = Setup(
+        settings,
+        devices,
+        cpu,
+        context.build if build == NO_BUILD else build,
+        tuple(warnings),
+        () if omits_defaults else None,
+    )
     return (name if printed else None), setup

@@ -2,43 +2,27 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from sitegen.identity.files import file_stem
 from sitegen.ingest.formats.row import make_settings
-from sitegen.records import BADGES, Backend, Model, Settings
+from sitegen.records import BADGES, Rules, Settings
 
-PATTERN_FIELDS = ("model", "backend", "machine", "campaign")
+PATTERN_FIELDS = ("model", "backend", "machine", "campaign", "experiment", "variant")
 
-_EXTENSIONS = frozenset({"log", "txt", "md", "json", "jsonl", "ndjson", "csv", "tsv", "sql", "out", "err", "output"})
-_STREAM = re.compile(r"(?:^|[._-])std(?:err|out)$")
 _MODEL_SUFFIXES = re.compile(r"(?:-\d{5}-of-\d{5}|\.gguf|[-_.]GGUF){1,4}$", re.IGNORECASE)
 _SETTING_TAG = re.compile(r"(fa|ub|longctx)([0-9]{1,9})")
 _TAG_SETTINGS = {"fa": "flash_attn", "ub": "n_ubatch"}
 
 
-@dataclass(frozen=True)
-class Naming:
+class Naming(NamedTuple):
     """How the configuration names the files of one source."""
 
     source: str
-    machine: str | None = None
-    campaign: str | None = None
-    model: str | None = None
-    backend: str | None = None
+    labels: Mapping[str, str] = {}  # for all its runs
     pattern: str | None = None
-    model_renames: Mapping[str, str] = field(default_factory=dict)
-    backend_renames: Mapping[str, str] = field(default_factory=dict)
-
-    def renamed(self, model: Model, backend: Backend) -> tuple[Model, Backend]:
-        if not (self.model_renames or self.backend_renames):
-            return model, backend
-        if name := self.model_renames.get(model.name or ""):
-            model = model._replace(name=name)
-        if name := self.backend_renames.get(backend.name or ""):
-            backend = backend._replace(name=name, tags=tuple(tag for tag in backend.tags if f"-{tag}" in name))
-        return model, backend
+    rules: Rules = Rules()
 
 
 class Tags(NamedTuple):
@@ -52,25 +36,14 @@ _NO_TAGS = Tags()
 
 
 class Labels(NamedTuple):
-    model: str | None
-    backend: str | None
-    tags: Tags
-    machine: str | None
-    campaign: str | None
-    misses_pattern: bool
-
-
-def file_stem(path: str) -> str:
-    """The path without its extensions and without `.stderr`. Files of one stem can be one run."""
-    while True:
-        stem, dot, extension = path.rpartition(".")
-        if not dot or extension.lower() not in _EXTENSIONS:
-            break
-        path = stem
-    if not path.endswith(("stderr", "stdout")):
-        return path
-    folder, slash, name = path.rpartition("/")
-    return folder + slash + _STREAM.sub("", name)
+    model: str | None = None
+    backend: str | None = None
+    tags: Tags = _NO_TAGS
+    misses_pattern: bool = False
+    machine: str | None = None
+    campaign: str | None = None
+    experiment: str | None = None
+    variant: str | None = None
 
 
 @lru_cache(maxsize=4096)
@@ -84,19 +57,16 @@ def label_file(path: str, naming: Naming) -> Labels:
     if len(parts) > 1 and all(parts):
         tags = _read_tags(tuple(parts[2:]))
         model, backend = clean_model_name(parts[0]), "-".join((parts[1], *tags.extending))
-    if not (naming.pattern or naming.backend):
-        return Labels(naming.model or model, backend, tags, naming.machine, naming.campaign, False)
+    if not (naming.pattern or naming.labels):
+        return Labels(model, backend, tags)
     match = compile_pattern(naming.pattern).fullmatch(path) if naming.pattern else None
-    found = match.groupdict() if match else {}
-    fixed_backend = naming.backend or found.get("backend")
-    return Labels(
-        model=naming.model or (clean_model_name(found["model"]) if "model" in found else model),
-        backend=fixed_backend or backend,
-        tags=tags._replace(extending=()) if fixed_backend else tags,
-        machine=naming.machine or found.get("machine"),
-        campaign=naming.campaign or found.get("campaign"),
-        misses_pattern=bool(naming.pattern) and not match,
-    )
+    found = {
+        key: clean_model_name(text) if key == "model" else text
+        for key, text in (match.groupdict() if match else {}).items()
+    }
+    stated: dict[str, Any] = {**found, **naming.labels}
+    tags = tags._replace(extending=()) if "backend" in stated else tags
+    return Labels(model, backend, tags, bool(naming.pattern) and not match)._replace(**stated)
 
 
 @lru_cache(maxsize=1024)

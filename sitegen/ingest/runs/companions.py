@@ -9,7 +9,7 @@ from sitegen.records import NO_BUILD, Setup
 
 def join_companions(files: list[list[Run]]) -> None:
     """Let the two halves of each run share what they know, and leave one of them to report a failure."""
-    for first, second in combinations([runs for runs in files if runs][:6], 2):
+    for first, second in combinations(sorted(filter(None, files), key=lambda runs: runs[0].has_output)[-6:], 2):
         if len(first) == len(second):
             for one, other in zip(first, second, strict=True):
                 if _are_one(one, other):
@@ -17,6 +17,19 @@ def join_companions(files: list[list[Run]]) -> None:
         else:
             _lend_banner(first, second)
             _lend_banner(second, first)
+
+
+def as_notes(runs: list[Run]) -> list[Run]:
+    """A file with no output and no error may describe a run in parts: here its command, there its banner."""
+    commands = {run.command for run in runs if run.command}
+    if len(runs) < 2 or len(commands) != 1 or any(run.has_output or run.errors or run.is_foreign for run in runs):
+        return runs
+    first, *rest = runs
+    for run in rest:
+        first.text += run.text
+        first.command, first.banners = first.command or run.command, run.banners | first.banners
+        first.devices = first.devices or run.devices
+    return [first]
 
 
 def _are_one(one: Run, other: Run) -> bool:
@@ -39,12 +52,14 @@ def _setup(run: Run) -> Setup:
 def _join(one: Run, other: Run) -> None:
     for run, companion in ((one, other), (other, one)):
         _share(run, companion)
-        run.companion_rows = companion.rows
+        run.companion_rows = companion.rows or run.companion_rows
+        run.columns = run.columns or companion.columns
         if companion.rows and not companion.cut and not run.has_died:
             run.errors = []  # in a stream of their own, no later row shows that the run survived them
         run.build = companion.build if run.build == NO_BUILD else run.build
     reporter = max(one, other, key=lambda run: (bool(run.errors), bool(run.cut), bool(run.rows), bool(run.opened)))
     silent = other if reporter is one else one
+    reporter.is_explained |= silent.is_explained and not reporter.has_output and not reporter.errors
     silent.is_explained = True
     silent.errors = silent.errors or reporter.errors  # they may name the model of its rows
 
@@ -62,6 +77,7 @@ def _lend_banner(stderr: list[Run], stdout: list[Run]) -> None:
 
 
 def _share(run: Run, companion: Run) -> None:
+    run.companions.append((companion.file, companion.line))
     run.banners = run.banners or companion.banners
     run.devices = run.devices or companion.devices
     run.command = run.command or companion.command

@@ -10,8 +10,9 @@ from sitegen.records import NO_BUILD, Build, Device
 
 @dataclass(slots=True)
 class Run:
+    file: str = ""
     line: int = 0
-    text: list[str] = field(default_factory=list)  # redacted, and only what belongs to the run
+    text: list[tuple[int, str]] = field(default_factory=list)  # by line: redacted, and only what belongs to the run
     rows: list[Row] = field(default_factory=list)
     command: Command | None = None
     build: Build = NO_BUILD
@@ -21,6 +22,7 @@ class Run:
     model_file: str | None = None  # the file that -v output last loaded
     slow_build: str | None = None
     opened: dict[str, int] = field(default_factory=dict)  # format: the line where its output began
+    columns: tuple[str, ...] | None = None  # of its table
     errors: list[tuple[int, Symptom]] = field(default_factory=list)
     cut: tuple[int, str] | None = None  # where and how the output stops early
     has_unreadable_rows: bool = False
@@ -28,6 +30,7 @@ class Run:
     is_finished: bool = False
     is_foreign: bool = False  # another program's output
     companion_rows: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
+    companions: list[tuple[str, int]] = field(default_factory=list)  # the file and line of its other pieces
     is_explained: bool = False  # that file reports this run's failure, if there is one
 
     @property
@@ -40,10 +43,15 @@ class Run:
 
     @property
     def is_llama_bench(self) -> bool:
-        """Whether there is evidence of a run, beyond an error line that could be any program's."""
+        """Whether llama-bench itself shows. Every llama.cpp tool prints a banner, and any program an error."""
         if self.rows or self.opened.keys() - {"json"}:
             return True
         if self.is_foreign:
             return False
-        is_named = any(self.command or self.opened or symptom.model_file for _, symptom in self.errors)
-        return self.has_banner or is_named or self.cut is not None
+        if self.command or self.opened:
+            return bool(self.errors or self.has_banner or self.cut)
+        return self.cut is not None or any(symptom.model_file for _, symptom in self.errors)
+
+    @property
+    def has_output(self) -> bool:
+        return bool(self.rows or self.opened)

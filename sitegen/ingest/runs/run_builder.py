@@ -41,7 +41,7 @@ class RunBuilder:
         self.run.line = self.run.line or self.number
         self.last_kept = self.number
         if text:
-            self.run.text.append(text)
+            self.run.text.append((self.number, text))
 
     def lose(self, cause: str, advice: str = "Compare it with what llama-bench printed.") -> None:
         self.remarks.append(Remark(self.number, f"looks like a result, but {cause}; skipped. {advice}", is_loss=True))
@@ -62,6 +62,7 @@ class RunBuilder:
         if ended.is_finished:
             return
         self.columns, self.csv, self.in_array = state
+        self.run.columns = self.columns
         self.run.banners, self.run.devices = dict(ended.banners), dict(ended.devices)
         if opening:
             form, start = opening

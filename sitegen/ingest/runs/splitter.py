@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from sitegen.ingest.formats import csv_rows, json_records, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import Banner
@@ -12,28 +13,38 @@ from sitegen.ingest.runs.lines import MAX_LINE, Line, classify
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark, RunBuilder, move_builds_down
 from sitegen.ingest.runs.unwrap import unwrap
+from sitegen.records import EMPTY_WRAPPERS
 
 _RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d|, stddev_ts\))""")
 _MOST_GLUED = 50  # pieces of output on one line
 _MOST_BACKENDS = 50
 _MOST_GAP = 20  # lines of a debugger's talk between an error and its backtrace
+_MOST_STRAY_LINES = 2  # such as a wrapper script's heading
 
 
-def split_runs(text: str) -> tuple[list[Run], list[Remark]]:
+class Split(NamedTuple):
+    runs: list[Run]
+    remarks: list[Remark]
+    has_other_text: bool = False  # it is a note or a transcript, and not just a saved log
+
+
+def split_runs(text: str) -> Split:
     """Return every stretch of output that may be a run, and what was passed over."""
     splitter = _Splitter()
     if "{" in text and ('"avg_ts"' in text or '"build_commit"' in text):
         try:
-            text, records = json_records.lift_records(text)
+            text, records, empty = json_records.lift_records(text)
         except UnreadableError as error:
-            return [], [Remark(None, f"{error}. Save llama-bench's own output instead.", is_loss=True)]
+            return Split([], [Remark(None, f"{error}. Save llama-bench's own output instead.", is_loss=True)])
         splitter.records = iter(records)
+        if empty:
+            splitter.remarks.append(Remark(None, f"{empty:,} {EMPTY_WRAPPERS}", is_loss=False))
     splitter.read(unwrap(text))
     if text.strip() == "[":
         splitter.runs[0].cut = (1, "the JSON array is never closed")
     if len(splitter.runs) > 1:
         move_builds_down(splitter.runs)
-    return splitter.runs, splitter.remarks
+    return Split(splitter.runs, splitter.remarks, splitter.other_lines > _MOST_STRAY_LINES)
 
 
 def _table_part(text: str, before: str, after: str) -> str:
@@ -48,7 +59,7 @@ class _Splitter(RunBuilder):
     def __init__(self) -> None:
         super().__init__()
         self.records: Iterator[json_records.JsonRecord] = iter(())
-        self.glued = 0
+        self.glued = self.other_lines = 0
 
     def read(self, lines: list[str]) -> None:
         for self.number, raw in enumerate(lines, 1):
@@ -89,7 +100,7 @@ class _Splitter(RunBuilder):
         columns, glued = line.detail
         self.feed_glued(glued)
         self.open("markdown", _table_part(line.text, glued, ""))
-        self.columns = columns
+        self.columns = self.run.columns = columns
 
     def joined(self, line: Line) -> None:
         for piece in line.detail:
@@ -161,7 +172,7 @@ class _Splitter(RunBuilder):
         if self.run.is_finished:
             self.close()
         self.run.build = line.detail
-        self.keep("\n" + line.text)
+        self.keep(line.text)
         # People also paste the build line above the table, where it ends nothing.
         if self.run.rows or self.run.opened:
             self.run.is_finished = True
@@ -229,6 +240,7 @@ class _Splitter(RunBuilder):
         self.run.slow_build = self.run.slow_build if self.run.slow_build == "debug build" else line.detail
 
     def other_program(self, _: Line) -> None:
+        self.other_lines += 1 + _MOST_STRAY_LINES
         if self.run.rows or self.run.opened:
             self.close()
         self.run.is_foreign = self.run.command is None or not self.run.command.is_llama_bench
@@ -248,6 +260,7 @@ class _Splitter(RunBuilder):
 
     def other(self, line: Line) -> None:
         text = line.text.strip(" \t,")
+        self.other_lines += not self.run.errors and (1 + _MOST_STRAY_LINES * text.startswith("```"))
         self.run.follows_prose |= not self.run.opened and not self.run.rows and text[:1].isalpha()
         if text == "[":
             self.open("json", text)

@@ -1,0 +1,94 @@
+"""The order in which labels are inferred. Each step works on what the ones before it left in doubt."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
+
+from sitegen.dataset.infer.campaigns import SourceOrder, campaigns_by_build, campaigns_by_date
+from sitegen.dataset.infer.collisions import Collision, find_collisions
+from sitegen.dataset.infer.experiments import infer_experiments
+from sitegen.dataset.infer.labels import Inference, infer, rename
+from sitegen.dataset.infer.machines import infer_drivers, infer_machines
+from sitegen.dataset.infer.variants import infer_from_names, infer_from_paths
+from sitegen.dataset.sheets import Guess, Sheet, make_sheets
+from sitegen.records import Record, Rules
+
+
+class Grouping:
+    """Records on their way to having every label, and what was guessed on the way."""
+
+    def __init__(self, records: Sequence[Record], rules: Mapping[str, Rules], sources: SourceOrder) -> None:
+        self.records, self.rules, self.sources = records, rules, sources
+        self.guesses: list[Guess] = []
+        self.made: tuple[Sequence[Record], list[Sheet], list[list[Collision]] | None] | None = None
+        # An exported dataset opens as it was stored. Beside other sources, what it left open may have to be told apart.
+        self.stored = {source for source, own in rules.items() if own.stored_in}
+        self.is_settled = len({own.stored_in for own in rules.values()}) == 1 and self.stored == rules.keys()
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        if self.made is None or self.made[0] is not self.records:
+            self.made = self.records, make_sheets(self.records), None
+        return self.made[1]
+
+    def run(self, titles: Mapping[tuple[str, str], str]) -> None:
+        self._step("machine", lambda r: r.origin.machine is None or None, lambda own, _: infer_machines(own, titles))
+        self._rename("machine")
+        self._step("backend", lambda _: True, lambda own, _: infer_drivers(own))
+        self._rename("backend")
+        self._step("experiment", self._experiment_scope, lambda own, _: infer_experiments(own))
+        self._rename("experiment")
+        self._tell_apart("variant", self._variant_scope, infer_from_names)
+        self._tell_apart("campaign", _campaign_scope, campaigns_by_date)
+        self._tell_apart("campaign", _campaign_scope, partial(campaigns_by_build, sources=self.sources))
+        self._tell_apart("variant", self._variant_scope, infer_from_paths)
+        self._rename("variant")
+        self._rename("campaign")
+
+    def _experiment_scope(self, record: Record) -> Hashable:
+        """The sources of a configuration were listed to be seen together, so each is looked into alone."""
+        source, *_, experiment = record.origin
+        return None if experiment or source in self.stored else source if self.sources.is_configured else True
+
+    def _variant_scope(self, record: Record) -> Hashable:
+        return record.origin.source not in self.stored or None
+
+    def _rename(self, label: str) -> None:
+        self.records = rename(self.records, label, self.rules)
+
+    def _tell_apart(
+        self,
+        label: str,
+        scope_of: Callable[[Record], Hashable],
+        work: Callable[[list[Record], list[Collision]], Inference],
+    ) -> None:
+        sheets = self.sheets
+        assert self.made is not None
+        found = self.made[2] if self.made[2] is not None else list(map(find_collisions, sheets))
+        self.made = self.records, sheets, found
+        scoped = defaultdict(list)
+        for collision in (collision for own in found for collision in own):
+            if own := [record for record in collision if scope_of(record) is not None]:
+                scoped[scope_of(own[0])].append(own)
+        if scoped:
+            self._step(label, scope_of, lambda own, scope: work(own, scoped[scope]) if scope in scoped else Inference())
+
+    def _step(
+        self, label: str, scope_of: Callable[[Record], Hashable], work: Callable[[list[Record], Hashable], Inference]
+    ) -> None:
+        """Infer a label within each scope. A record whose scope is None takes no part."""
+        if self.is_settled:
+            return
+        scopes = list(map(scope_of, self.records))
+        members: dict[Hashable, list[Record]] = defaultdict(list)
+        for scope, record in zip(scopes, self.records, strict=True):
+            members[scope].append(record)
+        found = {scope: work(own, scope) for scope, own in members.items() if scope is not None}
+        names = {scope: iter(inference.names) for scope, inference in found.items() if inference.names}
+        if names:
+            self.records = infer(self.records, label, [next(names[s]) if s in names else None for s in scopes])
+            self.guesses += [guess for inference in found.values() for guess in inference.guesses]
+
+
+def _campaign_scope(record: Record) -> Hashable:
+    return None if record.origin.campaign else (record.origin.experiment, record.origin.machine)

@@ -1,0 +1,179 @@
+"""What the names of files and folders say: dates, counters, hardware, and words that describe nothing in the log."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from sitegen.identity.files import file_stem
+from sitegen.identity.settings import effective_settings
+from sitegen.records import Record
+
+_MONTHS = (
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+)
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
+_YEAR, _MM, _DD = r"20[2-9]\d", r"0[1-9]|1[0-2]", r"0[1-9]|[12]\d|3[01]"
+_TIME = r"(?:[T_ -]?[0-2]\d[-_:.h]?[0-5]\d(?:[-_:.m]?[0-5]\d)?Z?(?!\d))?"
+_DATES = [
+    re.compile(rf"(?<![0-9]){pattern}(?![0-9])", re.IGNORECASE)
+    for pattern in (
+        rf"(?P<year>{_YEAR})(?P<mark>[-_./]?)(?P<month>{_MM})(?P=mark)(?P<day>{_DD}){_TIME}",
+        rf"(?P<year>{_YEAR})[-_./](?P<month>{_MM})",
+        rf"(?P<day>1[3-9]|[23]\d)[-_.](?P<month>{_MM})[-_.](?P<year>{_YEAR})",
+        rf"(?P<month>{_MM})[-_.](?P<day>1[3-9]|[23]\d)[-_.](?P<year>{_YEAR})",
+        rf"(?:{_MM})[-_.](?:{_MM})[-_.](?P<year>{_YEAR})",  # day and month could be either way round
+        rf"(?P<year>{_YEAR})[-_. /]?(?P<month>{_MONTH})(?![a-z])(?:[-_. ]?(?P<day>[0-3]?\d))?",
+        rf"(?:(?P<day>[0-3]?\d)[-_. ]?)?(?<![a-z])(?P<month>{_MONTH})[-_. ]?(?P<year>{_YEAR})",
+        rf"(?<![a-z])(?P<month>{_MONTH})[-_. ]?(?P<day>[0-3]?\d)(?![a-z])(?:,?[-_. ](?P<year>{_YEAR}))?",
+        # `dec` in a longer name is more often decoding.
+        rf"(?:(?<![a-z])(?=(?:{'|'.join(_MONTHS)})(?![a-z]))|(?<![^/])(?=[a-z]+(?:/|$)))(?P<month>{_MONTH})(?![a-z])",
+    )
+]
+_WORD = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")
+_FILLER = re.compile(
+    r"(?:(?:re)?runs?|rep|repeat|retry|trial|try|iter|iteration|take|pass|round|attempt|sample|copy|again|night|day"
+    r"|logs?|results?|output|out|bench|benchmarks?|raw|data|std(?:out|err)|llama|cpp|gguf)\d*|(?:r|no|test)?\d+"
+    r"|(?:pp|tg|p|n|d|depth)\d+k?"
+)
+_OPTIONS = {"ub": "n_ubatch", "ubatch": "n_ubatch", "b": "n_batch", "batch": "n_batch", "t": "n_threads"}
+_OPTIONS |= {
+    "threads": "n_threads",
+    "ngl": "n_gpu_layers",
+    "fa": "flash_attn",
+    "ncmoe": "n_cpu_moe",
+    "mmap": "use_mmap",
+}
+# Words that name a condition of the runs. They are never a round of the same work.
+_CONDITION = re.compile(
+    r"\d+(?:w|watts?|mhz|ghz)|on|off|maxn\w*|eco|turbo|performance|powersave|balanced|silent|battery|oc|overclock\w*"
+    r"|undervolt\w*|stock|vanilla|upstream|mainline|master|patched"
+)
+_PRODUCT = re.compile(
+    r"(?<![a-z0-9])(?:(?:rtx|gtx|rx|arc|radeon)[-_ ]?(?:pro[-_ ]?)?[a-z]?\d{3,4}(?:[-_ ]?(?:ti|super|xtx|xt|gre)){0,2}"
+    r"|[345]0[5-9]0[-_ ]?(?:ti|super)|[67]\d00[-_ ]?xtx?|[ahv]100|h200|l40s?|gb10|mi\d{2,3}x?"
+    r"|(?:apple|mac|macbook|mbp|mini|studio|air)[-_ ]?m[1-9](?:[-_ ]?(?:pro|max|ultra))?|m[1-9][-_ ]?(?:pro|max|ultra)"
+    r"|(?:agx[-_ ]?)?(?:orin|xavier)(?:[-_ ]?(?:nano|nx|agx))?"
+    r"|(?:raspberry[-_ ]?|r)pi[-_ ]?\d|strix[-_ ]?(?:halo|point)"
+    r")(?![a-z0-9])",
+    re.IGNORECASE,
+)
+
+
+class Date(NamedTuple):
+    """A part that the name leaves open is 0."""
+
+    year: int
+    month: int
+    day: int
+    name: str  # for a campaign
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+    @property
+    def key(self) -> str:
+        return self.text.casefold()
+
+
+@lru_cache(maxsize=4096)
+def date_in(text: str) -> Date | None:
+    """The last date of the most exact kind."""
+    for match in (found[-1] for pattern in _DATES if (found := list(pattern.finditer(text)))):
+        parts = match.groupdict()
+        year, day, month = int(parts.get("year") or 0), int(parts.get("day") or 0), (parts.get("month") or "0").lower()
+        number = int(month) if month.isdigit() else [name[:3] for name in _MONTHS].index(month[:3]) + 1
+        is_numeric = month.isdigit() and number
+        return Date(year, number, day, f"{year}-{number:02}" + f"-{day:02}" * bool(day) if is_numeric else match[0])
+    return None
+
+
+@lru_cache(maxsize=1 << 14)
+def words_of(text: str) -> tuple[Word, ...]:
+    """All but dates, counters, and words that any log could be called."""
+    for pattern in _DATES:
+        text = pattern.sub(lambda match: " " * len(match[0]), text)
+    words = (Word(match[0], *match.span()) for match in _WORD.finditer(text))
+    return tuple(word for word in words if not _FILLER.fullmatch(word.key))
+
+
+def free_stem(record: Record) -> str:
+    """The file's name, unless it has the form `MODEL__BACKEND`, in which every part is a label."""
+    stem = file_stem(record.origin.file).rpartition("/")[2]
+    return "" if "__" in stem and record.model.is_given and record.backend.is_given else stem
+
+
+def is_condition(word: str) -> bool:
+    return _CONDITION.fullmatch(word) is not None
+
+
+def product_name(text: str) -> str:
+    """The hardware that a name or a title mentions, as it is spelled there."""
+    return str(["", *_PRODUCT.findall(text)][-1])
+
+
+@lru_cache(maxsize=4096)
+def product_in(text: str) -> str | None:
+    """That hardware, in one spelling."""
+    return (
+        re.sub(r"[-_ ]|^(?:apple|mac(?:book)?|mbp|mini|studio|air|rtx|gtx|rx|radeon)", "", product_name(text).lower())
+        or None
+    )
+
+
+class Described:
+    """The words that only repeat what some records say: their model, build and settings, and perhaps their backend."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        kinds = {(record.model, record.backend, record.setup) for record in records}
+        self.models = {model for model, _, _ in kinds}
+        self.names = {_squeezed(name) for model in self.models for name in (model.name, model.type) if name}
+        self.parts = {part.casefold() for m in self.models for part in _WORD.findall(f"{m.name or ''} {m.type or ''}")}
+        self.backends = {part.casefold() for _, backend, _ in kinds for part in _WORD.findall(backend.name or "")}
+        self.backends |= {"hip"} if "rocm" in self.backends else set()
+        self.builds = {setup.build for *_, setup in kinds}
+        self.settings = {pair for *_, setup in kinds for pair in effective_settings(setup).items()}
+
+    def is_model(self, word: str) -> bool:
+        if word in self.parts or (len(word) > 3 and any(_squeezed(word) in name for name in self.names)):
+            return True
+        size = re.search(r"(\d+(?:\.\d+)?)([bm])$", word)  # coder30b
+        billions = size and float(size[1]) / (1 if size[2] == "b" else 1000)
+        return bool(billions and any(0.7 < billions / model.params_b < 1.4 for model in self.models if model.params_b))
+
+    def is_build(self, word: str) -> bool:
+        is_hash = len(word) > 5 and any((commit or "")[:7] == word[:7] for commit, _ in self.builds)
+        return is_hash or any(word in (f"b{number}", f"build{number}") for _, number in self.builds) or word == "build"
+
+    def is_setting(self, word: str) -> bool:
+        option = _OPTIONS.get(word.rstrip("0123456789"))
+        values = (value.casefold() for _, value in self.settings if isinstance(value, str))
+        is_option = word[-1].isdigit() and any(key == option for key, _ in self.settings)
+        return is_option or (not word.isalpha() and any(word == value.partition("_")[0] for value in values))
+
+    def __contains__(self, word: str) -> bool:
+        return self.is_model(word) or self.is_build(word) or self.is_setting(word)
+
+    def covers(self, name: str) -> bool:
+        """Whether a folder's name says nothing new about the records in it."""
+        words = [word.key for word in words_of(name)]
+        is_one_model = len({model.params_b for model in self.models}) == 1 and any(map(self.is_model, words))
+        return is_one_model or all(word in self or word in self.backends for word in words)
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())

@@ -1,0 +1,28 @@
+"""Which files are pieces of one run, as far as their names tell."""
+
+import re
+
+_EXTENSIONS = frozenset(
+    {"log", "txt", "md", "json", "jsonl", "ndjson", "csv", "tsv", "sql", "out", "err", "output", "ipynb"}
+    | {"meta", "raw", "cmd", "command", "env", "info", "run"}
+)
+_STREAM = re.compile(r"(?:^|[._-])std(?:err|out)$")
+_PIECES = frozenset({"", "command", "cmd", "cmdline", "argv", "invocation"})
+
+
+def file_stem(path: str) -> str:
+    """The path without its extensions and without `.stderr`. Files of one stem can be one run."""
+    while True:
+        stem, dot, extension = path.rpartition(".")
+        if not dot or extension.lower() not in _EXTENSIONS:
+            break
+        path = stem
+    if not path.endswith(("stderr", "stdout")):
+        return path
+    folder, slash, name = path.rpartition("/")
+    return folder + slash + _STREAM.sub("", name)
+
+
+def is_piece(stem: str) -> bool:
+    """Whether this is named like `stdout.log` or `command.txt`, and so leaves naming its run to its folder."""
+    return stem.rpartition("/")[2] in _PIECES
