@@ -1,24 +1,22 @@
-// The loop: the URL gives the state, the state gives a scope and its tables, and a view draws them.
+// The loop: the state gives a scope, a view draws it, and the address keeps the state.
 
-/** @import {Context, Drawing, Scope, Sheet, SiteData, State, View} from "./types.js" */
-import { modelFilter, shownBackends } from "./core/filter.js";
-import { formatCount, plural } from "./core/format.js";
-import { makeTables } from "./core/pivot.js";
-import { makeScope, makeSheet } from "./core/sheet.js";
-import { changeState, formatState, parseState } from "./core/state.js";
+/** @import {Change, Context, Drawing, SiteData, State, View} from "./types.js" */
+import { hiddenColumns } from "./core/filter.js";
+import { depthAmong } from "./core/sheet.js";
+import { changeState, formatState, openingState } from "./core/state.js";
+import { writeAddress } from "./ui/address.js";
 import { wireDialogs } from "./ui/dialogs.js";
-import { byId, h, keepingFocus } from "./ui/dom.js";
-import { showFilters, wireFilters } from "./ui/filters.js";
-import { load } from "./ui/loader.js";
-import { setChildren } from "./ui/patch.js";
-import { showHeader, showScopeControls } from "./ui/scope-controls.js";
+import { afterPaint, byId, keepingFocus } from "./ui/dom.js";
+import { wireFilters } from "./ui/filters.js";
+import { markTab, showDrawing, showError, showFrame } from "./ui/frame.js";
+import { loadScope } from "./ui/scopes.js";
 import { wireSharing } from "./ui/share.js";
-import { verdict } from "./ui/verdict.js";
+import { wireYours } from "./ui/yours.js";
 
-/** @param {SiteData} site @param {Map<string, View>} views */
-export function start(site, views) {
-  /** @type {Map<string, Scope>} */
-  const scopes = new Map();
+/** @param {SiteData} site @param {Map<string, View>[]} groups The views, as the tabs group them. */
+export function start(site, groups) {
+  const views = new Map(groups.flatMap((group) => [...group]));
+  let asked = openingState(location.hash, site);
   /** @type {Context} */
   let context;
   /** @type {Drawing | undefined} */
@@ -26,136 +24,79 @@ export function start(site, views) {
   let lastGesture = "";
   let turn = 0;
 
-  const readState = () => parseState(location.hash, site.defaultView);
-
-  /** @param {State} state @param {string} gesture */
+  /** @param {State} state @param {string} gesture Typing a word, or dragging a thumb, is one step back and not twenty. */
   function navigate(state, gesture) {
-    // Typing a word, or dragging a thumb, is one step back and not twenty.
-    const isSameGesture = gesture !== "" && gesture === lastGesture;
-    if (formatState(state) !== location.hash)
-      history[isSameGesture ? "replaceState" : "pushState"](null, "", formatState(state));
-    lastGesture = gesture;
+    writeAddress(formatState(state), gesture === "" || gesture !== lastGesture);
+    [asked, lastGesture] = [state, gesture];
     render();
+  }
+
+  /** A control can outlive its drawing, so a change applies to the state as it is now.
+   * @param {Change} change */
+  function update(change, gesture = "") {
+    navigate(changeState({ ...asked, depth: asked.depth ?? context.depth }, change), gesture);
+  }
+
+  /** @param {State} wanted */
+  async function prepare(wanted) {
+    const located = (await views.get(wanted.view)?.locate?.(site, wanted)) ?? wanted;
+    const home = await loadScope(site, located);
+    const isOffered = (/** @type {string} */ name) => views.get(name)?.isOffered(home, site) ?? false;
+    const name = [located.view, site.defaultView, "grid", "failures"].find(isOffered) ?? "grid";
+    const view = /** @type {View} */ (views.get(name));
+    const isWide = view.covers === "experiment" && !located.machine && !located.campaign;
+    const scope = isWide ? await loadScope(site, { ...located, columns: "machine" }) : home;
+    const depth = depthAmong(scope.depths, located.depth);
+    const state = { ...located, view: name, depth: located.depth ?? depth, hide: hiddenColumns(scope, located.hide) };
+    const href = (/** @type {Change} */ change) => formatState(changeState(state, change));
+    const tabs = groups.map((group) =>
+      [...group].filter(([own]) => isOffered(own) && (own !== "model" || own === name)),
+    );
+    return { view, tabs, next: { site, scope, state, depth, update, href } };
   }
 
   async function render() {
     turn += 1;
-    const [myTurn, asked] = [turn, readState()];
+    const myTurn = turn;
     try {
-      const key = JSON.stringify([asked.machine, asked.campaign, asked.columns === "machine"]);
-      const scope = scopes.get(key) ?? makeScope(await loadSheets(site, asked));
-      scopes.set(key, scope);
+      byId("tables").setAttribute("aria-busy", "true");
+      if (context) await afterPaint(); // so that the control answers first
       if (myTurn !== turn) return;
-      const offered = new Map([...views].filter(([, view]) => view.isOffered(scope)));
-      const [name, view] = [...offered].find(([id]) => id === asked.view) ?? [...offered][0];
-      context = makeContext(site, scope, { ...asked, view: name }, navigate);
-      keepingFocus(() => showFrame(context, offered));
-      const pending = keepingFocus(() => view.draw(context)); // the grid redraws in place
-      if (pending instanceof Promise) byId("tables").setAttribute("aria-busy", "true");
-      const next = pending instanceof Promise ? await pending : pending;
+      const { view, tabs, next } = await prepare(asked);
       if (myTurn !== turn) return;
-      drawing = next;
-      keepingFocus(() => showDrawing(context, next, lastGesture !== ""));
+      const pending = keepingFocus(() => view.draw(next)); // the grid redraws in place
+      const drawn = pending instanceof Promise ? await pending : pending;
+      if (myTurn !== turn) return;
+      [context, drawing, asked] = [next, drawn, { ...next.state, depth: asked.depth }];
+      keepingFocus(() => {
+        showFrame(context, view, tabs, drawn);
+        showDrawing(context, drawn, lastGesture !== "");
+      });
     } catch (error) {
-      const message = error instanceof Error ? error.message : String(error);
-      byId("tables").replaceChildren(h("p", { class: "empty", role: "alert" }, message));
-      byId("tables").removeAttribute("aria-busy");
+      if (myTurn !== turn) return;
+      drawing = undefined;
+      showError(error, Boolean(context));
       reportError(error);
     }
   }
 
   wireDialogs();
-  wireFilters(() => context);
-  wireSharing(() => ({ drawing, view: context.state.view }));
+  wireFilters(() => ({ ...context, state: asked }));
+  wireSharing(() => ({ drawing, view: asked.view }));
+  wireYours(site);
+  // The page follows its own links, so that it alone decides what the history holds.
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a[href^='#view=']");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    markTab(link);
+    navigate(openingState(link.getAttribute("href") ?? "", site), "");
+  });
   addEventListener("hashchange", () => {
-    lastGesture = "";
+    [asked, lastGesture] = [openingState(location.hash, site), ""];
     render();
   });
-  addEventListener("themechange", () => document.body.dataset.view === "charts" && render());
+  addEventListener("themechange", () => asked.view === "charts" && render());
   render();
-}
-
-/** @param {SiteData} site @param {State} state @returns {Promise<Sheet[]>} */
-function loadSheets(site, state) {
-  const chosen = site.machines.find(({ name }) => name === state.machine) ?? site.machines[0];
-  const machines = state.columns === "machine" ? site.machines : [chosen];
-  return Promise.all(
-    machines.map(async (machine) => {
-      const named = machines.length === 1 && machine.campaigns.find(({ name }) => name === state.campaign);
-      const campaign = named || machine.campaigns[machine.campaigns.length - 1];
-      const data = typeof campaign.sheet === "string" ? await load(campaign.sheet) : campaign.sheet;
-      return makeSheet(data, machine, campaign);
-    }),
-  );
-}
-
-/** @param {SiteData} site @param {Scope} scope @param {State} asked
- * @param {(state: State, gesture: string) => void} navigate @returns {Context} */
-function makeContext(site, scope, asked, navigate) {
-  const depth = scope.depths.find((value) => value === asked.depth) ?? scope.depths[0] ?? 0;
-  const state = { ...asked, depth };
-  /** @type {Context["tables"] | undefined} */
-  let tables;
-  return {
-    site,
-    scope,
-    state,
-    depth,
-    get tables() {
-      tables ??= makeTables(scope, state, depth);
-      return tables;
-    },
-    // A control can outlive its drawing, so a change applies to the URL as it is now.
-    update: (change, gesture = "") => {
-      const now = parseState(location.hash, state.view);
-      navigate(changeState({ ...now, depth: now.depth ?? depth }, change), gesture);
-    },
-    href: (change) => formatState(changeState(state, change)),
-  };
-}
-
-/** @param {Context} context @param {Map<string, View>} offered */
-function showFrame(context, offered) {
-  const { state } = context;
-  const tabs = [...offered].map(([view, { label }]) => {
-    const href = context.href({ view, options: { limit: "" } });
-    return h("a", { href, "data-key": `view:${view}`, "aria-current": view === state.view && "page" }, label);
-  });
-  byId("views").replaceChildren(...tabs);
-  showHeader(context);
-  showScopeControls(context);
-  showFilters(context, offered.get(state.view)?.coversAllDepths?.(context) ?? false);
-}
-
-/** @param {Context} context @param {Drawing} drawing @param {boolean} isMidGesture */
-function showDrawing(context, drawing, isMidGesture) {
-  const { view } = context.state;
-  const [toolbar, tables] = [byId("toolbar"), byId("tables")];
-
-  document.body.dataset.view = view;
-  byId("stats-line").textContent = drawing.stats ?? countShown(context);
-  byId("verdict").replaceChildren(...(view === "grid" ? verdict(context) : []).flatMap((part) => part || []));
-  // A field that is being typed in is left alone, or it would lose its caret.
-  const isTyping = isMidGesture && toolbar.querySelector("input[type=number]:focus");
-  if (!isTyping) toolbar.replaceChildren(...(drawing.toolbar ?? []));
-  tables.onscroll = window.onresize = null;
-  tables.tabIndex = view === "grid" ? 0 : -1;
-  setChildren(tables, drawing.body);
-  tables.removeAttribute("aria-busy");
-
-  drawing.mounted?.();
-  dispatchEvent(new Event("drawn"));
-}
-
-/** @param {Context} context */
-function countShown({ scope, state }) {
-  const rows = scope.sheets.flatMap((sheet) => sheet.rows);
-  const models = (/** @type {typeof rows} */ some) => new Set(some.map((row) => row.model)).size;
-  const part = (/** @type {number} */ shown, /** @type {number} */ all, /** @type {string} */ noun) =>
-    (shown < all ? `${formatCount(shown)} of ` : "") + plural(all, noun);
-  const shown = shownBackends(scope, state);
-  // A lone backend has no checkbox, and in a sweep no heading either.
-  const isLone = scope.backends.length === 1 && shown.length === 1;
-  const backends = isLone ? ` on ${shown[0].name}` : `, ${part(shown.length, scope.backends.length, "backend")}`;
-  return part(models(rows.filter(modelFilter(state))), models(rows), "model") + backends;
 }

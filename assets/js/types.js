@@ -2,55 +2,76 @@
 
 /**
  * @typedef {string | number} Value
+ * @typedef {[string, Value | null]} Setting A name and its value, which is null where it was not recorded.
+ * @typedef {"sheet" | "details" | "measurements" | "changes" | "history" | "logs"} ItemKind
  *
  * @typedef {object} SiteData
  * @property {string} defaultView
+ * @property {string} linkView The view of a link that filters the grid and names no view.
+ * @property {string} start The fragment that stands for an empty one.
  * @property {Record<string, string>} kinds Names of the failure kinds.
  * @property {Record<string, string>} badges
+ * @property {Record<string, [string, string]>} settings What each is called, and the option that sets it.
+ * @property {string[]} switches The settings that are on or off.
  * @property {(string | null)[]} legendTags The tag that each legend dialog explains.
- * @property {MachineData[]} machines
- * @property {[number, string][]} logs The first log number and the path of each file of logs.
- * @property {number} detailsPerFile
+ * @property {{name: string, baseline: string}[]} experiments
+ * @property {MachineData[]} machines A machine has an entry for each of its experiments.
+ * @property {Record<ItemKind, [number, string][]>} files The first item number and the path of each file.
+ * @property {number} detailsPerItem
+ * @property {string} catalogue The path of a CatalogueData.
+ * @property {string | null} scoreboard The path of a ScoreboardData.
  * @property {{library: string, themes: string}} charts
  *
  * @typedef {object} MachineData
+ * @property {string} experiment
  * @property {string} name
  * @property {boolean} isOrdered
  * @property {number | null} bandwidth Peak memory bandwidth in GB/s.
+ * @property {ColumnData[]} columns Those of all its campaigns, where it has several.
  * @property {CampaignData[]} campaigns Oldest first.
- * @property {[string, string][]} history Each model, and the path of its history.
+ * @property {CampaignData | null} latest Each cell's newest result, where campaigns were inferred.
+ * @property {[string, number][]} history Each model, and the number of its history.
  *
- * @typedef {{name: string, sheet: SheetData | string, changes: string | null}} CampaignData
+ * @typedef {object} CampaignData
+ * @property {string} name
+ * @property {SheetData | number} sheet
+ * @property {number | null} changes
+ * @property {string[]} gone The columns that only the campaign before it has.
  *
  * @typedef {object} SheetData
  * @property {string[]} facts
  * @property {RowData[]} rows
- * @property {{name: string, tags: string[]}[]} backends
+ * @property {ColumnData[]} columns
  * @property {TestData[]} tests
  * @property {Setup[]} setups
- * @property {[number[], number[], number[], number[], number[], (number | null)[]]} cells
- *   Columns: row, backend, test, setup, speed, deviation.
+ * @property {[number, number[], number[], number[], number[], number[], (number | null)[]][]} cells
+ *   For each depth: the rows, columns, tests, setups, speeds and deviations. Cells are numbered through all depths.
  * @property {[number, number, boolean][]} repeats Cell, count, and whether they disagree.
  * @property {[number, number, number, number, number, number, string][]} gaps
- *   Row, backend, test, setup, failure (or -1), log (or -1), and the kind of failure.
+ *   Row, column, test, setup, failure (or -1), log (or -1), and the kind of failure.
  * @property {Failure[]} failures
  * @property {[string, string][]} unread Where input that may hold results could not be read, and why.
- * @property {string[]} details
+ * @property {number[]} details
+ * @property {Record<string, number>} measurements The item that holds each one's values, by cell.
  *
  * @typedef {object} RowData
  * @property {string} model
  * @property {string[]} badges
- * @property {[string, Value | null][]} sweep The swept settings that set this row apart.
+ * @property {Setting[]} sweep The swept settings that set this row apart.
  * @property {string | null} quant
  * @property {string} family
  * @property {number | null} params In billions.
  * @property {number | null} size In GiB.
+ * @property {string | null} file
  * @property {boolean} dense
  *
+ * @typedef {{name: string, backend: string, variant: string, tags: string[]}} ColumnData
  * @typedef {{name: string, prompt: number, gen: number, depth: number}} TestData
  *
  * @typedef {object} Setup
- * @property {[string, Value, boolean][]} settings Name, value, and whether that is the build's default.
+ * @property {[string, Value, boolean][]} settings Name, value, and whether the table showed it by leaving it out.
+ * @property {string[]} usual Those that were printed, and are at their default.
+ * @property {string[]} unknown Those that a header names, with no row to give their value.
  * @property {string[]} devices
  * @property {string | null} hardware
  * @property {string | null} cpu
@@ -60,7 +81,8 @@
  * @typedef {object} Failure
  * @property {string | null} model
  * @property {string | null} quant
- * @property {string | null} backend
+ * @property {string | null} column
+ * @property {string[]} inferred
  * @property {number | null} depth
  * @property {string} kind
  * @property {string} message
@@ -68,24 +90,42 @@
  * @property {number | null} line
  * @property {number} setup
  * @property {number} log
+ *
+ * @typedef {object} CatalogueData
+ * @property {[string, string | null, number | null, number | null, number[]][]} models
+ *   Name, model cell, parameters, size, and the machines that ran it.
+ * @property {Record<string, string>} headings The setting under each of llama-bench's table headings.
+ * @property {Record<string, Value[]>} defaults The values that have been each setting's default.
+ *
+ * @typedef {[number, string, string, number, number, number | null, number, number]} ScoreData
+ *   Machine, GPUs, test, depth, speed, deviation, how, and ties.
+ * @typedef {object} ScoreboardData
+ * @property {[RowData, number, ScoreData[]][]} models Each with its number of rows, most first.
+ * @property {[string, Setting[], string[], Setting[]][]} hows Column, settings that vary, badges and sweep.
  */
 
 /**
  * @typedef {RowData & {key: string}} Row
  * @typedef {"pp" | "tg" | "mixed"} Kind
- * @typedef {TestData & {kind: Kind, backends: Set<string>}} Test The backends are known once `cellsAt` has run for its depth.
- * @typedef {{name: string, base: string, tags: string[]}} Backend
+ * @typedef {TestData & {kind: Kind, columns: Set<Column>}} Test Its columns are known once `cellsAt` has run for its depth.
+ *
+ * @typedef {object} Column A backend with its variant. In a table it may also be a machine or a setting's value.
+ * @property {string} key
+ * @property {string} base The name without its tags and variant.
+ * @property {string[]} tags
+ * @property {string} backend
+ * @property {string} variant
  *
  * @typedef {object} Cell
  * @property {Sheet} sheet
  * @property {Row} row
- * @property {Backend} backend
+ * @property {Column} column
  * @property {Test} test
  * @property {Setup} setup
  * @property {"ok" | "failed" | "incomplete"} state
  * @property {number} tps NaN unless the state is ok.
  * @property {number | null} sd
- * @property {number} index Its number in the sheet's details, or its log's number when it holds no result.
+ * @property {number} index Its number in the sheet, or its log's number when it holds no result.
  * @property {Failure | null} failure
  * @property {{count: number, disagree: boolean} | null} repeats
  *
@@ -94,17 +134,18 @@
  * @property {CampaignData} campaign
  * @property {SheetData} data
  * @property {Row[]} rows
- * @property {Backend[]} backends
+ * @property {Column[]} columns
  * @property {Test[]} tests
  * @property {(depth: number) => Cell[]} cellsAt
  *
  * @typedef {object} Scope What the filters can choose from: one sheet, or one of each machine.
  * @property {Sheet[]} sheets
- * @property {Backend[]} backends
+ * @property {Column[]} columns
  * @property {number[]} depths
  * @property {string[]} quants
  * @property {number[]} sizes Parameter counts, ascending.
  * @property {Map<string, string[]>} sweeps The values of each swept setting.
+ * @property {string[]} measurements
  *
  * @typedef {object} State The whole view. It lives in the URL fragment.
  * @property {string} view
@@ -113,6 +154,7 @@
  * @property {string} quant
  * @property {number | null} min
  * @property {number | null} max
+ * @property {string} experiment
  * @property {string} machine
  * @property {string} campaign
  * @property {string} columns
@@ -121,8 +163,13 @@
  * @property {string[]} plot
  * @property {Map<string, string>} options Everything else: `set.<setting>`, `width.<column>`, and each view's own.
  *
- * @typedef {{key: string, base: string, tags: string[]}} Column
- * @typedef {{key: string, row: Row, labels: string[], cells: (Cell | undefined)[]}} Line
+ * @typedef {object} Line
+ * @property {string} key
+ * @property {Row} row
+ * @property {string[]} labels What sets it apart from the other lines of its model.
+ * @property {Test} test That of its first cell.
+ * @property {(Cell | undefined)[]} cells
+ * @property {Set<string> | null} hidden The columns in which a filter hides a cell.
  *
  * @typedef {object} Table
  * @property {string} name A test, or a kind where many sizes share the table.
@@ -133,13 +180,13 @@
  * @property {Line[]} lines
  *
  * @typedef {{title: string, header: string[], rows: (Value | null)[][]}} Export
+ * @typedef {{name: string, of: (cell: Cell) => number | null}} Measurement
  *
  * @typedef {object} Context What a view draws from.
  * @property {SiteData} site
  * @property {Scope} scope
  * @property {State} state
- * @property {number} depth
- * @property {Table[]} tables
+ * @property {number} depth The one asked for if the scope has it, else the lowest.
  * @property {(change: Change, gesture?: string) => void} update Changes of one gesture share a history entry.
  * @property {(change: Change) => string} href
  *
@@ -147,16 +194,24 @@
  *
  * @typedef {object} Drawing
  * @property {Node[]} body
+ * @property {Node[]} [verdict]
  * @property {Node[]} [toolbar]
+ * @property {Node[]} [controls] They stand among the filters.
+ * @property {Node[]} [actions] They stand beside Reset.
  * @property {() => Export[]} exports
- * @property {() => Export[]} [records] For CSV, where that differs from the exports.
+ * @property {() => Promise<Export[]>} [records] For CSV, where that differs from the exports.
  * @property {() => void} [mounted] Runs once the body is in the document.
  * @property {string} [stats]
+ * @property {string[]} [facts] In place of the header's.
+ * @property {number[]} [depths] In place of the scope's. Empty where the view covers them all.
+ * @property {Column[]} [columns] In place of the scope's tick boxes.
  *
  * @typedef {object} View
  * @property {string} label
- * @property {(scope: Scope) => boolean} isOffered
- * @property {(context: Context) => boolean} [coversAllDepths]
+ * @property {(scope: Scope, site: SiteData) => boolean} isOffered
+ * @property {"experiment" | "site" | "model"} [covers] Where that is not one sheet under the filters.
+ * @property {boolean} [hasAxis] Whether the reader can choose what its columns are.
+ * @property {(site: SiteData, state: State) => Promise<State>} [locate] Finds the sheet that a link means.
  * @property {(context: Context) => Drawing | Promise<Drawing>} draw
  */
 

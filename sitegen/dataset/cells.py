@@ -11,6 +11,7 @@ from sitegen.records import BADGES, Backend, Record, Result, Test, Value
 Sweep = tuple[tuple[str, Value | None], ...]  # the settings that vary in a row; None where not recorded
 UNKNOWN_BACKEND = "unknown"
 REPEAT_TOLERANCE = 0.10
+ALL_LAYERS = ("n_gpu_layers", -1)
 
 
 def natural(name: str) -> str:
@@ -35,7 +36,7 @@ class RowKey(NamedTuple):
 
     @property
     def order(self) -> tuple[object, ...]:
-        values = [(v is None, isinstance(v, str), 0 if v is None else v) for _, v in self.sweep]
+        values = [(v is None, isinstance(v, str), (k, v) == ALL_LAYERS, 0 if v is None else v) for k, v in self.sweep]
         return natural(self.model), self.model, self.badges, values
 
 

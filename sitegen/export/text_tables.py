@@ -40,7 +40,7 @@ def _speed_tables(sheet: Sheet) -> list[TextTable]:
     tables = []
     for test in sorted(texts, key=lambda test: test.order):
         backends = sorted({backend for cells in texts[test].values() for backend in cells})
-        rows = [[label, *(cells.get(name, "–") for name in backends)] for label, cells in texts[test].items()]
+        rows = [[label, *(cells.get(name, "not run") for name in backends)] for label, cells in texts[test].items()]
         tables.append(TextTable(f"{test.label}, tokens per second", ["Model", *backends], rows))
     return tables
 

@@ -2,7 +2,7 @@
 
 import math
 
-from sitegen.dataset.cells import RowKey, setting_text
+from sitegen.dataset.cells import ALL_LAYERS, RowKey, setting_text
 from sitegen.records import Value
 
 # What a setting is called, and the option that sets it.
@@ -56,7 +56,7 @@ def format_speed(tps: float, stddev: float | None) -> str:
 
 
 def setting_words(key: str, value: Value) -> str:
-    text = _POSITIONS.get(value) if key in SWITCHES else "all" if (key, value) == ("n_gpu_layers", -1) else None
+    text = _POSITIONS.get(value) if key in SWITCHES else "all" if (key, value) == ALL_LAYERS else None
     return f"{SETTINGS.get(key, (key,))[0]} {text or setting_text(value)}"
 
 

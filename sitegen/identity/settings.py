@@ -40,6 +40,9 @@ _BY_BUILD: dict[str, tuple[tuple[int, Value | None], ...]] = {
     "use_direct_io": ((0, 0), (7718, 1), (7755, 0), (10105, None)),
     "load_mode": ((0, None), (10105, "mmap"), (10364, "auto")),
 }
+ALL_DEFAULTS = {key: [value] for key, value in _ALWAYS.items()} | {
+    key: [value for _, value in eras if value is not None] for key, eras in _BY_BUILD.items()
+}
 # Columns of ik_llama.cpp, whose build numbers and defaults are its own.
 _FORK_SETTINGS = frozenset({"mla_attn", "attn_max_batch", "ser", "fused_moe", "grouped_er", "use_thp", "reuse"})
 _OTHER_SETTINGS = frozenset(

@@ -9,7 +9,7 @@ from sitegen.render.hashed import HashedFiles
 from sitegen.render.linker import link
 from sitegen.resources import ASSETS
 
-_STYLES = ("base", "controls", "grid", "views", "overview", "dialogs")
+_STYLES = ("base", "controls", "grid", "views", "overview", "board", "dialogs")
 
 
 class Assets(NamedTuple):

@@ -35,8 +35,8 @@ def store_changes(old: Sheet, new: Sheet, bundle: Bundle) -> int:
 
 
 def store_history(machine: Machine, bundle: Bundle) -> list[tuple[str, int]]:
-    """Return each model with the number of its cells' speeds by campaign. Two stated campaigns need no plot."""
-    if len(machine.sheets) < 3 and not machine.latest:
+    """Return each model with the number of its cells' speeds by campaign."""
+    if len(machine.sheets) < 2:
         return []
     # A sweep that only some campaigns took part in splits them all, so that a line follows one setting.
     together = {row: defaultdict[Any, Any](list) for sheet in machine.sheets for row in sheet.unsplit}

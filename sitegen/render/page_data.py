@@ -1,12 +1,14 @@
 """The data that the explorer page embeds: one sheet, and where to load the others."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.sheets import Dataset, Machine, Sheet
 from sitegen.export.wording import SETTINGS, SWITCHES
-from sitegen.records import BADGES, FAILURE_KINDS, Record, RunKey
+from sitegen.identity.settings import effective_settings
+from sitegen.records import BADGES, FAILURE_KINDS, Record, RunKey, Setup
 from sitegen.render.bundles import Bundle, Numbering
 from sitegen.render.campaign_data import store_changes, store_history
 from sitegen.render.charts import chart_files
@@ -33,7 +35,7 @@ def page_data(project: Project, dataset: Dataset, scores: Sequence["Best"], hash
         bundles["details"],
         bundles["measurements"],
         {column_of(backend): backend.tags for backend in {record.backend for record in records}},
-        {key for settings in {record.setup.settings for record in records} for key, _ in settings},
+        _telling_settings({record.setup for record in records}),
     )
 
     def stored(sheet: Sheet) -> dict[str, Any] | int:
@@ -90,3 +92,9 @@ def page_data(project: Project, dataset: Dataset, scores: Sequence["Best"], hash
         "scoreboard": hashed.add_data("scoreboard", scoreboard_data(dataset, scores)) if scores else None,
         "charts": chart_paths,
     }
+
+
+def _telling_settings(setups: set[Setup]) -> set[str]:
+    """Those that some run printed, or whose default is not the same in all the builds."""
+    values = Counter(key for key, _ in {pair for setup in setups for pair in effective_settings(setup).items()})
+    return {key for setup in setups for key, _ in setup.settings} | {key for key in values if values[key] > 1}

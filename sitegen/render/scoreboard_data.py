@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from sitegen.dataset.cells import RowKey, column_of, natural
 from sitegen.dataset.sheets import Dataset
+from sitegen.identity.settings import ALL_DEFAULTS
+from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model
 from sitegen.render.bundles import Numbering
 from sitegen.render.sheet_data import describe_row
@@ -14,14 +16,15 @@ if TYPE_CHECKING:
     from sitegen.summary.bests import Best
 
 
-def catalogue_data(dataset: Dataset) -> list[tuple[object, ...]]:
-    """Each model's name, cell, parameters and size, and the first experiment that has it."""
-    found: dict[tuple[str, str | None, float | None, float | None], str | None] = {}
-    for machine in dataset.machines:
+def catalogue_data(dataset: Dataset) -> dict[str, Any]:
+    """What a reader's pasted output is read and matched with."""
+    found: dict[tuple[str, str | None, float | None, float | None], dict[int, None]] = defaultdict(dict)
+    for number, machine in enumerate(dataset.machines):
         for row, cells in machine.current.rows.items():
             for model in {cell[-1].model for cell in cells.values()}:
-                found.setdefault((row.model, model.type, model.params_b, model.size_gib), machine.experiment)
-    return sorted(((*key, experiment) for key, experiment in found.items()), key=str)
+                found[row.model, model.type, model.params_b, model.size_gib][number] = None
+    models = sorted(((*key, list(machines)) for key, machines in found.items()), key=str)
+    return {"models": models, "headings": SETTING_NAMES, "defaults": ALL_DEFAULTS}
 
 
 def scoreboard_data(dataset: Dataset, bests: Sequence["Best"]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ class Stores(NamedTuple):
     details: Bundle
     measurements: Bundle
     tags: Mapping[Column, tuple[str, ...]]
-    printed: Collection[str]  # the settings that some run printed, since only those can differ
+    settings: Collection[str]  # those worth showing
 
 
 def sheet_data(sheet: Sheet, stores: Stores) -> tuple[dict[str, Any], Collection[Setup]]:
@@ -52,7 +52,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> tuple[dict[str, Any], Collection
         "rows": rows,
         "columns": [describe_column(column, stores.tags) for column in columns],
         "tests": [describe_test(test) for test in tests],
-        "setups": [_setup(setup, hardware[setup], stores.printed) for setup in setups],
+        "setups": [_setup(setup, hardware[setup], stores.settings) for setup in setups],
         "cells": [(depth, *zip(*figures, strict=True)) for depth, (figures, _) in by_depth.items()],
         "repeats": [(index, len(cell), repeats_disagree(cell)) for index, cell in enumerate(cells) if len(cell) > 1],
         "gaps": gaps,
@@ -111,11 +111,11 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str,
     }
 
 
-def _setup(setup: Setup, hardware: str | None, printed_anywhere: Collection[str]) -> dict[str, Any]:
+def _setup(setup: Setup, hardware: str | None, shown: Collection[str]) -> dict[str, Any]:
     own, defaults = dict(setup.settings), default_settings(setup)
     settings = sorted(effective_settings(setup).items())
     return {
-        "settings": [(key, value, own.get(key) != value) for key, value in settings if key in printed_anywhere],
+        "settings": [(key, value, own.get(key) != value) for key, value in settings if key in shown],
         "usual": [key for key, value in settings if own.get(key) == value == defaults.get(key)],
         "unknown": setup.unread_columns or (),
         "devices": list(map(_device, setup.devices)),

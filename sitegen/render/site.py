@@ -91,6 +91,8 @@ class Pages:
             for entry in config.legend
         ]
         facts = (data["machines"][0]["latest"] or data["machines"][0]["campaigns"][-1])["sheet"]["facts"]
+        if data["defaultView"] == "scoreboard":
+            facts = [f"{len({machine.name for machine in dataset.machines})} machines"]
         put("index.html", self._render("index.html", legends=legends, facts=facts, data=Markup(script_json(data))))
         put("404.html", self._render("404.html"))
         for page, name in pages:

@@ -1,6 +1,17 @@
-// The reader's own order of a table's rows and columns.
+// The order of a table's rows and columns.
 
 /** @import {Cell, State, Table} from "../types.js" */
+import { isSetting } from "./axis.js";
+import { mainTables } from "./pivot.js";
+import { rank } from "./ranking.js";
+
+/** The columns as they start: by the prompt ranking, unless they are a setting's values or wanted by name.
+ * @param {Table[]} tables @param {State} state */
+export function startingOrder(tables, state) {
+  const ranked = state.options.get("column-order") === "name" ? [] : mainTables(tables, state);
+  const standings = ranked.flatMap((table) => (isSetting(table.axis) ? [] : rank(table).standings));
+  return standings.map(({ column }) => column.key);
+}
 
 /** Cells with no result go last in both directions. @param {Cell | undefined} a @param {Cell | undefined} b
  * @param {string | undefined} direction */
@@ -10,18 +21,19 @@ function bySpeed(a, b, direction) {
   return direction === "asc" ? first - second : second - first;
 }
 
-/** @param {Table} table @param {State} state @returns {Table} */
-export function arrange(table, state) {
-  const { options, order } = state;
+/** @param {Table} table @param {State} state @param {string[]} starting @returns {Table} */
+export function arrange(table, state, starting) {
+  const { options } = state;
+  const order = [...state.order, ...starting];
   const lines = [...table.lines];
   const sorted = table.columns.findIndex((column) => column.key === options.get("sort-column"));
   if (sorted >= 0) lines.sort((a, b) => bySpeed(a.cells[sorted], b.cells[sorted], options.get("sort-column-dir")));
 
   const guide = lines.find((line) => line.key === options.get("sort-row"));
   if (!guide && !order.length) return { ...table, lines };
-  const rank = (/** @type {number} */ place) => order.indexOf(table.columns[place].key) + 1 || order.length + 1;
+  const turn = (/** @type {number} */ place) => order.indexOf(table.columns[place].key) + 1 || order.length + 1;
   const places = [...table.columns.keys()].sort((a, b) =>
-    guide ? bySpeed(guide.cells[a], guide.cells[b], options.get("sort-row-dir")) : rank(a) - rank(b),
+    guide ? bySpeed(guide.cells[a], guide.cells[b], options.get("sort-row-dir")) : turn(a) - turn(b),
   );
   return {
     ...table,

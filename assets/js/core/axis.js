@@ -2,14 +2,15 @@
 
 /** @import {Cell, Scope, State} from "../types.js" */
 import { settingOf } from "./filter.js";
+import { formatValue } from "./format.js";
 import { keep } from "./keep.js";
 import { isSize } from "./sheet.js";
 
 /** @param {string} axis */
 export const isSetting = (axis) => axis !== "backend" && axis !== "machine";
 
-/** Column names in running text, where a bare 512 would mean nothing. @param {string} axis @param {string} names */
-export const columnText = (axis, names) => (isSetting(axis) ? `${axis} ${names}` : names);
+/** A column in running text, where a bare 512 would mean nothing. @param {string} axis @param {string} key */
+export const columnText = (axis, key) => (isSetting(axis) ? `${axis} ${formatValue(axis, key)}` : key);
 
 /** @param {Scope} scope @param {State} state */
 export function chosenAxis(scope, state) {
@@ -20,7 +21,7 @@ export function chosenAxis(scope, state) {
 
 /** With one backend there is nothing to compare but a sweep that most rows took part in. @param {Scope} scope */
 export function defaultAxis(scope) {
-  if (scope.backends.length > 1) return "backend";
+  if (scope.columns.length > 1) return "backend";
   const { rows } = scope.sheets[0];
   const isCommon = (/** @type {string} */ key) =>
     isSize(key) || 2 * rows.filter((row) => row.sweep.some(([name]) => name === key)).length >= rows.length;
@@ -46,8 +47,8 @@ function orderSweeps(scope) {
 /** The mean logarithm of fastest over slowest, among cells that differ only in this setting.
  * @param {Cell[]} cells @param {string} key */
 function effectOf(cells, key) {
-  const alike = Map.groupBy(cells, ({ row, backend, test }) =>
-    [row.model, row.badges, row.sweep.filter(([name]) => name !== key), backend.name, test.name, test.depth].join(),
+  const alike = Map.groupBy(cells, ({ row, column, test }) =>
+    [row.model, row.badges, row.sweep.filter(([name]) => name !== key), column.key, test.name, test.depth].join(),
   );
   const spans = [...alike.values()]
     .filter((own) => own.some((cell) => settingOf(cell, key) !== settingOf(own[0], key)))

@@ -1,7 +1,7 @@
 // What differs between the runs that one row compares, apart from the thing being compared.
 
 /** @import {Setup, Table} from "../types.js" */
-import { byName } from "./format.js";
+import { byName, formatValue } from "./format.js";
 import { keep } from "./keep.js";
 import { hasResult } from "./ranking.js";
 
@@ -20,28 +20,36 @@ function knownOf(setup) {
   return known;
 }
 
+/** @type {WeakMap<Table, (Setup | undefined)[][]>} */
+const made = new WeakMap();
+
+/** Most rows repeat one of a few combinations of setups. @param {Table} table */
+function combinations({ lines }) {
+  /** @type {Map<Setup | undefined, number>} */
+  const numbers = new Map();
+  /** @type {Map<string, (Setup | undefined)[]>} */
+  const found = new Map();
+  for (const { cells } of lines) {
+    const setups = cells.map((cell) => (hasResult(cell) ? cell.setup : undefined));
+    found.set(setups.map((setup) => keep(numbers, setup, () => numbers.size)).join(), setups);
+  }
+  return [...found.values()];
+}
+
 /** @param {Table[]} tables @returns {Difference[]} */
 export function findDifferences(tables) {
   /** @type {Map<string, Map<string, Set<string>>>} */
   const found = new Map();
-  /** @type {Map<Setup | undefined, number>} */
-  const numbers = new Map();
   for (const table of tables) {
     const compared = table.axis === "machine" ? ["hardware", VISIBLE] : [table.axis];
-    const seen = new Set();
-    for (const { cells } of table.lines) {
-      // Most rows repeat one of a few combinations of setups.
-      const setups = cells.map((cell) => (hasResult(cell) ? cell.setup : undefined));
-      const signature = setups.map((s) => keep(numbers, s, () => numbers.size)).join();
-      if (seen.has(signature)) continue;
-      seen.add(signature);
+    for (const setups of keep(made, table, () => combinations(table))) {
       const known = setups.map((setup) => (setup ? knownOf(setup) : []));
       const all = known.flat();
       known.forEach((entries, place) => {
         for (const [key, value, isDefault] of entries) {
           if (compared.includes(key) || !all.some((other) => other[0] === key && other[1] !== value)) continue;
           const values = keep(found, key, () => new Map());
-          const text = isDefault ? value + DEFAULT : String(value);
+          const text = formatValue(key, value) + (isDefault ? DEFAULT : "");
           keep(values, text, () => new Set()).add(table.columns[place].key);
         }
       });

@@ -1,7 +1,15 @@
 // The current view as Markdown or CSV. Text from logs stays text in both.
 
-/** @import {Cell, Export, SiteData, Value} from "../types.js" */
-import { formatRow, formatSpeed } from "./format.js";
+/** @import {Cell, Column, Export, Line, Measurement, Row, Scope, Sheet, SiteData, Table} from "../types.js" */
+/** @import {TestData, Value} from "../types.js" */
+/** @import {PlaceState} from "./places.js" */
+import { columnText, isSetting } from "./axis.js";
+import { formatRow, formatSpeed, hasSpread } from "./format.js";
+import { causeOf, GAP_NAMES, stateOf } from "./places.js";
+import { hasResult, winners } from "./ranking.js";
+import { isSize } from "./sheet.js";
+
+const UNLABELLED = "Unlabelled";
 
 /** @param {Value | null} value */
 export function markdownText(value) {
@@ -37,24 +45,88 @@ export function toCsv(exports) {
   return rows.map((row) => `${row.map(csvField).join(",")}\n`).join("");
 }
 
-/** @param {Cell | undefined} cell */
-export function formatCell(cell) {
-  if (!cell) return "–";
-  if (cell.state === "ok") return formatSpeed(cell.tps, cell.sd);
-  return cell.state === "failed" ? `failed: ${cell.failure?.kind}` : "cut off";
+/** @param {Line} line @param {Column[]} columns @param {number} place */
+export function formatPlace(line, columns, place) {
+  const [cell, state] = [line.cells[place], stateOf(line, columns, place)];
+  if (state === "ok") return formatSpeed(cell?.tps ?? 0, cell?.sd ?? null);
+  return state === "failed" ? `failed: ${causeOf(cell)}` : GAP_NAMES[state];
 }
 
-/** One line for each cell. @param {SiteData} site @param {string} title @param {Cell[]} cells @returns {Export} */
-export function listCells(site, title, cells) {
+/**
+ * @typedef {object} Place One line of a CSV file. A place with no cell has a state and its position alone.
+ * @property {Sheet} sheet
+ * @property {Row} row
+ * @property {Pick<Column, "backend" | "variant"> | undefined} column
+ * @property {TestData} test
+ * @property {PlaceState} state
+ * @property {Cell} [cell]
+ * @property {string[]} [labels]
+ * @property {boolean} [isWinner]
+ */
+
+/** @param {Cell} cell @returns {Place} */
+export const placeOf = (cell) => ({ ...cell, cell });
+
+/** Every place of a table, the empty ones too. @param {Scope} scope @param {Table} table @returns {Place[]} */
+export function placesOf({ sheets }, { axis, columns, lines, depth, kind }) {
+  return lines.flatMap((line) => {
+    const [won, any] = [winners(line.cells), line.cells.find(Boolean)];
+    return line.cells.map((cell, place) => {
+      const { key } = columns[place];
+      const labels = isSetting(axis) && !isSize(axis) ? [...line.labels, columnText(axis, key)] : line.labels;
+      if (cell) return { ...placeOf(cell), labels, isWinner: won.length ? won.includes(cell) : undefined };
+      return {
+        sheet: sheets.find(({ machine }) => machine.name === key) ?? sheets[0],
+        row: line.row,
+        column: axis === "backend" ? columns[place] : axis === "machine" ? undefined : any?.column,
+        test: isSize(axis) ? { ...line.test, name: kind + key, depth } : line.test,
+        state: stateOf(line, columns, place),
+        labels,
+      };
+    });
+  });
+}
+
+/** @param {SiteData} site @param {string} title @param {Place[]} places @param {Measurement[]} measurements
+ * @returns {Export} */
+export function listPlaces(site, title, places, measurements) {
   const hasMachines = site.machines.length > 1;
-  const header = ["model", "quant", "size_gib", "backend", "test", "depth", "tps", "stddev", "state"];
+  const header = [
+    "model",
+    "quant",
+    "size_gib",
+    "backend",
+    "test",
+    "depth",
+    "tps",
+    "stddev",
+    "state",
+    "winner",
+    "cause",
+  ];
   return {
     title,
-    header: hasMachines ? ["machine", ...header] : header,
-    rows: cells.map(({ sheet, row, backend, test, state, tps, sd }) => [
-      ...(hasMachines ? [sheet.machine.name] : []),
-      ...[formatRow(site, row), row.quant, row.size, backend.name, test.name, test.depth],
-      ...[state === "ok" ? tps : null, sd, state],
+    header: [
+      ...(hasMachines ? ["machine"] : []),
+      ...header,
+      "campaign",
+      "experiment",
+      "variant",
+      ...measurements.map(({ name }) => name),
+    ],
+    rows: places.map(({ sheet: { machine, campaign }, row, column, test, state, cell, labels, isWinner }) => [
+      ...(hasMachines ? [machine.name] : []),
+      formatRow(
+        site,
+        row,
+        labels?.filter((label) => label !== test.name && label !== cell?.column.key),
+      ),
+      ...[row.quant, row.size, column?.backend ?? null, test.name, test.depth],
+      ...(hasResult(cell) ? [cell.tps, hasSpread(cell.sd) ? cell.sd : null] : [null, null]),
+      ...[state === "none" ? GAP_NAMES.none : state, isWinner === undefined ? null : String(isWinner), causeOf(cell)],
+      campaign.name === UNLABELLED ? null : campaign.name,
+      ...[machine.experiment, column?.variant ?? null],
+      ...measurements.map((measurement) => (cell ? measurement.of(cell) : null)),
     ]),
   };
 }

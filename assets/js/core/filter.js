@@ -1,62 +1,79 @@
 // The reader's filters, which every view follows.
 
 /** @import {Cell, Failure, Row, Scope, Sheet, State, Test} from "../types.js" */
-import { NOT_RECORDED } from "./format.js";
+import { NOT_RECORDED, NOT_SET } from "./format.js";
 import { isSize, SIZE_KEYS } from "./sheet.js";
+
+/** Every word must occur, and a number only from its first digit. @param {string} query */
+export function textFilter(query) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const patterns = words.map(
+    (word) => new RegExp((/^\d/.test(word) ? "(?<!\\d|\\d\\.)" : "") + word.replace(/[^\w]/g, "\\$&"), "i"),
+  );
+  return (/** @type {string} */ text) => patterns.every((pattern) => pattern.test(text));
+}
 
 /** @param {State} state @returns {(row: Pick<Row, "model" | "quant" | "params">) => boolean} */
 export function modelFilter(state) {
-  const words = state.q.toLowerCase().split(/\s+/).filter(Boolean);
+  const hasWords = textFilter(state.q);
   return ({ model, quant, params }) => {
     if (state.quant && quant !== state.quant) return false;
     if (state.min !== null && !(params !== null && params >= state.min)) return false;
     if (state.max !== null && !(params !== null && params <= state.max)) return false;
-    const text = words.length ? `${model} ${quant ?? ""}`.toLowerCase() : "";
-    return words.every((word) => text.includes(word));
+    return !state.q || hasWords(`${model} ${quant ?? ""}`);
   };
 }
 
+/** A link that hides a backend hides its variants, unless the backend is a column of its own.
+ * @param {Scope} scope @param {string[]} hide */
+export const hiddenColumns = ({ columns }, hide) =>
+  hide.flatMap((name) => {
+    const variants = columns.filter(({ backend }) => backend === name).map(({ key }) => key);
+    return variants.length && !variants.includes(name) ? variants : name;
+  });
+
 /** @param {Scope} scope @param {State} state */
-export const shownBackends = (scope, state) => scope.backends.filter(({ name }) => !state.hide.includes(name));
+export const shownColumns = (scope, state) => scope.columns.filter(({ key }) => !state.hide.includes(key));
 
 /** The value of a swept setting, or null for a test size that does not apply to this kind of test.
  * @param {{row: Row, test: Test, setup?: Cell["setup"]}} cell @param {string} key */
 export function settingOf({ row, test, setup }, key) {
   if (isSize(key)) return SIZE_KEYS[test.kind] === key ? `${test.prompt + test.gen}` : null;
   const found = row.sweep.find(([name]) => name === key) ?? setup?.settings.find(([name]) => name === key);
-  return String(found?.[1] ?? NOT_RECORDED);
+  return String(found?.[1] ?? NOT_RECORDED) || NOT_SET;
 }
 
-/** @param {Scope} scope @param {State} state @returns {(cell: Parameters<typeof settingOf>[0]) => boolean} */
-export function settingFilter(scope, state) {
-  const chosen = [...scope.sweeps.keys()].flatMap((key) => {
+/** @param {Scope} scope @param {State} state */
+export const chosenSettings = (scope, state) =>
+  [...scope.sweeps.keys()].flatMap((key) => {
     const value = state.options.get(`set.${key}`);
     return value ? [[key, value]] : [];
   });
+
+/** @param {Scope} scope @param {State} state @returns {(cell: Parameters<typeof settingOf>[0]) => boolean} */
+export function settingFilter(scope, state) {
+  const chosen = chosenSettings(scope, state);
   return (cell) => !chosen.length || chosen.every(([key, value]) => (settingOf(cell, key) ?? value) === value);
 }
 
-/** The cells of the models and settings chosen, on every backend. @param {Scope} scope @param {State} state
+/** The cells of the models chosen, whatever their column and settings. @param {Scope} scope @param {State} state
  * @param {number[]} depths */
-export function matchingCells(scope, state, depths) {
-  const [hasModel, hasSettings] = [modelFilter(state), settingFilter(scope, state)];
-  /** @type {Cell[]} */
-  const cells = [];
-  for (const sheet of scope.sheets) {
+export function modelCells(scope, state, depths) {
+  const hasModel = modelFilter(state);
+  const parts = scope.sheets.flatMap((sheet) => {
     const rows = new Set(sheet.rows.filter(hasModel));
-    const isWhole = rows.size === sheet.rows.length;
-    for (const depth of depths) {
-      for (const cell of sheet.cellsAt(depth))
-        if ((isWhole || rows.has(cell.row)) && hasSettings(cell)) cells.push(cell);
-    }
-  }
-  return cells;
+    const all = depths.map(sheet.cellsAt);
+    return rows.size === sheet.rows.length ? all : all.map((cells) => cells.filter(({ row }) => rows.has(row)));
+  });
+  return /** @type {Cell[]} */ ([]).concat(...parts);
 }
 
 /** @param {Scope} scope @param {State} state @param {number[]} depths */
 export function shownCells(scope, state, depths) {
-  const hidden = new Set(state.hide);
-  return matchingCells(scope, state, depths).filter((cell) => !hidden.has(cell.backend.name));
+  const [cells, hidden] = [modelCells(scope, state, depths), new Set(state.hide)];
+  if (!hidden.size && !chosenSettings(scope, state).length) return cells;
+  const hasSettings = settingFilter(scope, state);
+  return cells.filter((cell) => !hidden.has(cell.column.key) && hasSettings(cell));
 }
 
 /** Failed runs at every depth. @param {Scope} scope @param {State} state @returns {[Failure, Sheet][]} */
@@ -66,7 +83,7 @@ export function shownFailures(scope, state) {
     const rows = new Map(sheet.rows.map((row) => [row.model, row]));
     return sheet.data.failures
       .filter(({ model, quant }) => hasModel(rows.get(model ?? "") ?? { model: model ?? "", quant, params: null }))
-      .filter(({ backend }) => backend === null || !state.hide.includes(backend))
+      .filter(({ column }) => column === null || !state.hide.includes(column))
       .map((failure) => /** @type {[Failure, Sheet]} */ ([failure, sheet]));
   });
 }

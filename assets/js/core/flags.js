@@ -1,12 +1,13 @@
 // The effect of a flag, or of one backend against another: ratios in matched cells.
 
-/** @import {Backend, Line, Table} from "../types.js" */
+/** @import {Column, Line, Table} from "../types.js" */
 import { byName } from "./format.js";
+import { keep } from "./keep.js";
 import { hasResult } from "./ranking.js";
 import { withoutTag } from "./sheet.js";
 
 /**
- * @typedef {[string, string]} Pair The backend with the flag, and the one without.
+ * @typedef {[string, string]} Pair The column with the flag, and the one without.
  * @typedef {{line: Line, pair: Pair, ratio: number}} Match
  * @typedef {{count: number, median: number, lowest: number, highest: number}} Summary
  */
@@ -14,15 +15,33 @@ import { withoutTag } from "./sheet.js";
 const OUTLIER_FACTOR = 1.1;
 const OUTLIERS_EACH_WAY = 3;
 
-/** The pairs that each tag forms. @param {Backend[]} backends @returns {Map<string, Pair[]>} */
-export function tagPairs(backends) {
-  const names = new Set(backends.map(({ name }) => name));
-  const tagged = backends.flatMap(({ name, tags }) => tags.map((tag) => ({ tag, name, plain: withoutTag(name, tag) })));
-  const groups = Map.groupBy(
-    tagged.filter(({ plain }) => names.has(plain)),
-    ({ tag }) => tag,
+/** The pairs that each tag forms. @param {Column[]} columns @returns {Map<string, Pair[]>} */
+export function tagPairs(columns) {
+  /** @type {Map<string, Pair[]>} */
+  const pairs = new Map();
+  for (const { key, backend, variant, tags } of columns) {
+    for (const tag of tags) {
+      const plain = columns.find((other) => other.backend === withoutTag(backend, tag) && other.variant === variant);
+      if (plain) keep(pairs, tag, () => []).push([key, plain.key]);
+    }
+  }
+  return pairs;
+}
+
+/** Each variant against its backend's baseline, else its plain form, else its first.
+ * @param {Column[]} columns @param {string} baseline */
+export function variantPairs(columns, baseline) {
+  const found = [...Map.groupBy(columns, ({ backend }) => backend).values()].flatMap((own) => {
+    const under = own.find(({ variant }) => variant === baseline) ?? own[0];
+    return own.filter((over) => over !== under).map((over) => ({ over, under }));
+  });
+  return [...Map.groupBy(found, ({ over, under }) => JSON.stringify([over.variant, under.variant])).values()].map(
+    (own) => ({
+      over: own[0].over.variant,
+      under: own[0].under.variant,
+      pairs: own.map(({ over, under }) => /** @type {Pair} */ ([over.key, under.key])),
+    }),
   );
-  return new Map([...groups].map(([tag, found]) => [tag, found.map(({ name, plain }) => [name, plain])]));
 }
 
 /** @param {Table} table @param {Pair[]} pairs */
@@ -42,7 +61,7 @@ export function matchPairs(table, pairs) {
   return { matches, failedWith, failedWithout };
 }
 
-/** @param {Match[]} matches At least one. @returns {Summary} */
+/** @param {{ratio: number}[]} matches At least one. @returns {Summary} */
 export function summarize(matches) {
   const ratios = new Float64Array(matches.map((match) => match.ratio)).sort();
   const count = ratios.length;

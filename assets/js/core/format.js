@@ -1,10 +1,11 @@
-/** @import {Row, SiteData, Table, Value} from "../types.js" */
+/** @import {RowData, Setting, SiteData, Table, Value} from "../types.js" */
 
 export const KIND_NAMES = { pp: "Prompt processing", tg: "Text generation", mixed: "Prompt and generation" };
 
 export const SHORT_NAMES = { pp: "Prompts", tg: "Generation", mixed: "Mixed" };
 
 export const NOT_RECORDED = "not recorded";
+export const NOT_SET = "not set";
 
 // Intl would do these two jobs, but starting it delays the first numbers noticeably.
 const sortKey = (/** @type {string} */ name) =>
@@ -14,11 +15,20 @@ const sortKey = (/** @type {string} */ name) =>
 export const byName = (a, b) =>
   Number(a) - Number(b) || Number(sortKey(a) > sortKey(b)) - Number(sortKey(a) < sortKey(b));
 
+/** @param {string} key @param {Value | null} value */
+const isAllLayers = (key, value) => key === "n_gpu_layers" && Number(value) === -1;
+
+/** Orders the values of a setting. @param {string} key @returns {(a: string, b: string) => number} */
+export const byValue = (key) => (a, b) => Number(isAllLayers(key, a)) - Number(isAllLayers(key, b)) || byName(a, b);
+
 /** @param {number} count */
 export const formatCount = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** @param {number} count @param {string} noun */
 export const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** "3 of 5 models", or "5 models". @param {number} part @param {number} all @param {string} noun */
+export const formatPart = (part, all, noun) => (part < all ? `${formatCount(part)} of ` : "") + plural(all, noun);
 
 /** A printed ± 0.00 mostly means one repetition, so it never appears as a deviation. @param {number | null} sd */
 export const hasSpread = (sd) => sd !== null && sd >= 0.005;
@@ -43,16 +53,39 @@ export const formatParams = (billions) =>
   billions < 1 ? `${Math.round(billions * 1000)}M` : `${billions.toFixed(1)}B`;
 
 /** @param {number} gib */
-const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024)} MiB` : `${gib.toFixed(1)} GiB`);
+export const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024)} MiB` : `${gib.toFixed(1)} GiB`);
 
-/** @param {[string, Value | null]} setting */
-export const formatSetting = ([key, value]) => `${key} ${value ?? NOT_RECORDED}`;
+/** @param {string} key @param {Value | null} value */
+export const formatValue = (key, value) =>
+  isAllLayers(key, value) ? "all layers" : String(value ?? NOT_RECORDED) || NOT_SET;
 
-/** @param {Row} row */
+/** @param {Setting} setting */
+export const formatSetting = ([key, value]) => `${key} ${formatValue(key, value)}`;
+
+/** @param {SiteData} site @param {string} key */
+export const settingName = (site, key) => (Object.hasOwn(site.settings, key) ? site.settings[key][0] : key);
+
+/** @param {SiteData} site @param {Setting} setting */
+export function valueWords(site, [key, value]) {
+  const position = site.switches.includes(key) && typeof value === "number" && ["auto", "off", "on"][value + 1];
+  return position || (isAllLayers(key, value) ? "all" : formatValue(key, value));
+}
+
+/** A setting in plain words, such as "flash attention on". @param {SiteData} site @param {Setting} setting */
+export const formatWords = (site, setting) => `${settingName(site, setting[0])} ${valueWords(site, setting)}`;
+
+/** How far one speed is ahead of another. @param {number} ratio */
+export const formatLead = (ratio) => `${(100 * (ratio - 1)).toFixed(ratio < 1.0995 ? 1 : 0)}%`;
+
+/** @param {number | null} value */
+export const formatMeasured = (value) =>
+  value === null ? "–" : String(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
+
+/** @param {RowData} row */
 export const formatRowFacts = (row) =>
   [row.quant, row.params && formatParams(row.params), row.size && formatSize(row.size)].filter(Boolean).join(" · ");
 
-/** A row's name in plain text. @param {SiteData} site @param {Row} row @param {string[]} labels */
+/** A row's name in plain text. @param {SiteData} site @param {RowData} row @param {string[]} labels */
 export function formatRow(site, row, labels = row.sweep.map(formatSetting)) {
   const extras = [...row.badges.map((badge) => site.badges[badge] ?? badge), ...labels];
   return extras.length ? `${row.model} (${extras.join(", ")})` : row.model;

@@ -1,16 +1,39 @@
 // Cells into tables: one per test, with backends, machines or the values of a swept setting as its columns.
 
-/** @import {Cell, Column, Kind, Line, Scope, State, Table, Test} from "../types.js" */
+/** @import {Cell, Column, Kind, Line, Row, Scope, Setting, State, Table, Test} from "../types.js" */
 import { chosenAxis, isSetting } from "./axis.js";
-import { matchingCells, settingOf, shownBackends } from "./filter.js";
-import { byName, formatSetting } from "./format.js";
-import { FOLD_FROM, isSize, SIZE_KEYS } from "./sheet.js";
+import { chosenSettings, modelCells, settingFilter, settingOf, shownColumns } from "./filter.js";
+import { byName, byValue, formatSetting, formatValue, NOT_RECORDED } from "./format.js";
+import { keep } from "./keep.js";
+import { FOLD_FROM, isSize, rowKey, SIZE_KEYS, SPEEDS } from "./sheet.js";
 
 const KINDS = /** @type {const} */ (["pp", "tg", "mixed"]);
 
-/** @param {Scope} scope @param {State} state @param {number} depth @returns {Table[]} */
-export function makeTables(scope, state, depth, axis = chosenAxis(scope, state)) {
-  const byTest = Map.groupBy(matchingCells(scope, state, [depth]), (cell) => cell.test);
+/** @type {WeakMap<Scope, {filters: string, tables: Map<string, Table[]>}>} */
+const lastMade = new WeakMap();
+
+/** They are kept until a filter changes, so that going to another view costs little.
+ * @param {Scope} scope @param {State} state @param {number} depth @returns {Table[]} */
+export function tablesOf(scope, state, depth, axis = chosenAxis(scope, state)) {
+  const filters = JSON.stringify([
+    state.q,
+    state.quant,
+    state.min,
+    state.max,
+    state.hide,
+    chosenSettings(scope, state),
+  ]);
+  const last = lastMade.get(scope);
+  const tables = last?.filters === filters ? last.tables : new Map();
+  lastMade.set(scope, { filters, tables });
+  return keep(tables, `${depth} ${axis}`, () => makeTables(scope, state, modelCells(scope, state, [depth]), axis));
+}
+
+/** @param {Scope} scope @param {State} state @param {Cell[]} cells Of one depth. @param {string} axis
+ * @returns {Table[]} */
+export function makeTables(scope, state, cells, axis) {
+  const byTest = Map.groupBy(cells, (cell) => cell.test);
+  const depth = cells[0]?.test.depth;
   const here = scope.sheets.flatMap((sheet) => sheet.tests).filter((test) => test.depth === depth);
   here.sort((a, b) => a.prompt - b.prompt || a.gen - b.gen);
   return KINDS.flatMap((kind) => {
@@ -41,55 +64,95 @@ function mainTable(tables, kind, state) {
 /** The main table for prompts and that for generation, else whatever there is.
  * @param {Table[]} tables @param {State} state */
 export function mainTables(tables, state) {
-  const mains = /** @type {const} */ (["pp", "tg"]).flatMap((kind) => mainTable(tables, kind, state) ?? []);
+  const mains = SPEEDS.flatMap((kind) => mainTable(tables, kind, state) ?? []);
   return mains.length ? mains : tables.slice(0, 1);
 }
 
 /** @param {Cell} cell @param {string} axis */
 const columnOf = (cell, axis) =>
-  axis === "backend" ? cell.backend.name : axis === "machine" ? cell.sheet.machine.name : (settingOf(cell, axis) ?? "");
+  axis === "backend" ? cell.column.key : axis === "machine" ? cell.sheet.machine.name : (settingOf(cell, axis) ?? "");
 
 /** @param {Scope} scope @param {State} state @param {string} axis @param {Test[]} tests @param {Cell[]} cells
  * @returns {Column[]} */
 function makeColumns(scope, state, axis, tests, cells) {
-  const backends = shownBackends(scope, state);
-  if (axis === "backend") {
-    const ran = backends.filter(({ name }) => tests.some((test) => test.backends.has(name)));
-    return ran.map(({ name, base, tags }) => ({ key: name, base, tags }));
-  }
+  const shown = shownColumns(scope, state);
+  if (axis === "backend") return shown.filter((column) => tests.some((test) => test.columns.has(column)));
+  const isShown = (/** @type {Column} */ { key }) => !state.hide.includes(key);
+  const hasSettings = settingFilter(scope, state);
   const keys =
     axis === "machine"
-      ? scope.sheets.map((sheet) => sheet.machine.name)
-      : [...new Set(cells.map((cell) => columnOf(cell, axis)))].sort(byName);
-  return backends.length ? keys.map((key) => ({ key, base: key, tags: [] })) : [];
+      ? scope.sheets.filter((sheet) => sheet.columns.some(isShown)).map((sheet) => sheet.machine.name)
+      : [...new Set(cells.filter(hasSettings).map((cell) => columnOf(cell, axis)))].sort(byValue(axis));
+  const plain = { tags: [], backend: "", variant: "" };
+  return shown.length ? keys.map((key) => ({ ...plain, key, base: formatValue(axis, key) })) : [];
+}
+
+/** Side by side, a setting that one machine swept also places the runs of those that did not.
+ * @param {Scope} scope @returns {(cell: Cell) => Setting[]} */
+function sharedSweeps(scope) {
+  const nameOf = (/** @type {Row} */ row) => rowKey({ ...row, sweep: [] });
+  const rows = Map.groupBy(
+    scope.sheets.flatMap((sheet) => sheet.rows),
+    nameOf,
+  );
+  /** @type {Map<Row, string[]>} */
+  const swept = new Map();
+  for (const own of rows.values()) {
+    const keys = [...new Set(own.flatMap(({ sweep }) => sweep.map(([key]) => key)))].sort();
+    for (const row of own) swept.set(row, keys);
+  }
+  return ({ row, setup }) =>
+    (swept.get(row) ?? []).flatMap((key) => {
+      const found = row.sweep.find(([name]) => name === key) ?? setup.settings.find(([name]) => name === key);
+      return found ? [/** @type {Setting} */ ([key, found[1]])] : [];
+    });
 }
 
 /** @param {Scope} scope @param {State} state @param {string} axis @param {Column[]} columns @param {Cell[]} cells
  * @param {boolean} namesTest */
 function makeLines(scope, state, axis, columns, cells, namesTest) {
-  const hidden = new Set(state.hide);
+  const [hidden, hasSettings] = [new Set(state.hide), settingFilter(scope, state)];
   const places = new Map(columns.map((column, place) => [column.key, place]));
   const isSweep = isSetting(axis);
-  const labelsOf = (/** @type {Cell} */ cell) => [
-    ...cell.row.sweep.filter(([key]) => key !== axis).map(formatSetting),
-    ...(isSweep && scope.backends.length > 1 ? [cell.backend.name] : []),
+  const sweepOf =
+    axis === "machine"
+      ? sharedSweeps(scope)
+      : (/** @type {Cell} */ { row }) => row.sweep.filter(([key]) => key !== axis);
+  const extrasOf = (/** @type {Cell} */ cell) => [
+    ...(isSweep && scope.columns.length > 1 ? [cell.column.key] : []),
     ...(namesTest ? [cell.test.name] : []),
   ];
+  // Links name a line by its key, so its spelling is fixed.
+  const keyOf = (/** @type {Cell} */ cell) => {
+    if (!isSweep && !namesTest)
+      return axis === "machine" ? rowKey({ ...cell.row, sweep: sweepOf(cell) }) : cell.row.key;
+    const settings = sweepOf(cell).map(([key, value]) => `${key} ${value ?? NOT_RECORDED}`);
+    return [cell.row.model, ...cell.row.badges, ...settings, ...extrasOf(cell)].join("|");
+  };
   /** @type {Map<string, Line>} */
   const lines = new Map();
+  /** @type {Cell[]} */
+  const filtered = [];
   for (const cell of cells) {
-    const isHidden = hidden.has(cell.backend.name);
-    if (isHidden && axis !== "backend") continue;
-    const { row } = cell;
-    const key = isSweep || namesTest ? [row.model, ...row.badges, ...labelsOf(cell)].join("|") : row.key;
+    if (!hasSettings(cell) || (axis !== "backend" && hidden.has(cell.column.key))) {
+      filtered.push(cell);
+      continue;
+    }
+    const key = keyOf(cell);
     let line = lines.get(key);
     if (!line) {
-      line = { key, row, labels: labelsOf(cell), cells: new Array(columns.length).fill(undefined) };
+      const labels = [...sweepOf(cell).map(formatSetting), ...extrasOf(cell)];
+      const empty = new Array(columns.length).fill(undefined);
+      line = { key, row: cell.row, labels, test: cell.test, cells: empty, hidden: null };
       lines.set(key, line);
     }
-    const place = isHidden ? undefined : places.get(columnOf(cell, axis));
+    const place = places.get(columnOf(cell, axis));
     // Only machines bring several cells to one place. There the best backend stands for the machine.
     if (place !== undefined && !((line.cells[place]?.tps ?? Number.NaN) >= (cell.tps || 0))) line.cells[place] = cell;
+  }
+  for (const cell of filtered) {
+    const line = lines.get(keyOf(cell));
+    if (line) line.hidden = (line.hidden ?? new Set()).add(columnOf(cell, axis));
   }
   const order = new Map(scope.sheets.flatMap((sheet) => sheet.rows).map((row, place) => [row, place]));
   return [...lines.values()].sort((a, b) =>

@@ -1,8 +1,9 @@
 // Winners of a row, and the ranking of a table's columns. docs/methods.md gives the rules.
 
 /** @import {Cell, Column, Line, Table} from "../types.js" */
-import { formatCount, plural } from "./format.js";
+import { formatCount, NOT_RECORDED, NOT_SET, plural } from "./format.js";
 import { keep } from "./keep.js";
+import { isSize, preferredTest } from "./sheet.js";
 
 const TIE_POINTS = 1;
 
@@ -16,9 +17,11 @@ export function bestSpeed(cells) {
   return best;
 }
 
-/** The winning cells, fastest first. @param {(Cell | undefined)[]} cells */
+/** The winning cells, fastest first. A result with no rival wins nothing.
+ * @template {Pick<Cell, "state" | "tps" | "sd">} T @param {(T | undefined)[]} cells */
 export function winners(cells) {
-  const results = cells.filter(hasResult).sort((a, b) => b.tps - a.tps);
+  const results = /** @type {T[]} */ (cells.filter((cell) => cell?.state === "ok")).sort((a, b) => b.tps - a.tps);
+  if (results.length < 2) return [];
   const [best] = results;
   const firstLoser = results.findIndex((cell) => {
     const margin = Math.max(Math.min(0.25, 0.05 * best.tps), Math.hypot(best.sd ?? 0, cell.sd ?? 0));
@@ -28,13 +31,26 @@ export function winners(cells) {
 }
 
 /**
- * @typedef {{column: Column, place: number, score: number | null, finished: number, failed: number}} Standing
+ * @typedef {object} Standing
+ * @property {Column} column
+ * @property {number} place
+ * @property {number | null} score
+ * @property {number} finished Models.
+ * @property {number} failed Cells.
+ * @property {number} wins Models, among the contests.
+ * @property {number} tied How many of those wins it shares.
+ *
+ * @typedef {{model: string, lines: Line[], cells: (Cell | undefined)[]}} Entry A model's best cell in each column.
+ *
  * @typedef {object} Ranking
  * @property {Standing[]} standings Best first. Unranked columns come last, with no score.
  * @property {Standing[]} leaders More than one is a tie, and none means that there is no ranking.
+ * @property {Entry[]} contests The models that the scores rest on, else all that two columns finished.
  * @property {number} common How many models the scores rest on.
  * @property {number} models
- * @property {Line[]} leftOut Rows with results that the scores leave out.
+ * @property {Entry[]} leftOut Models with results that the scores leave out.
+ * @property {Line[]} lines Those of the test that is ranked.
+ * @property {string} test
  */
 
 /** @type {WeakMap<Table, Ranking>} */
@@ -47,40 +63,58 @@ export function rank(table) {
 
 /** @param {Table} table @returns {Ranking} */
 function computeRanking(table) {
-  const measured = table.lines.filter((line) => line.cells.some(hasResult));
+  // Speeds at different test sizes are different measures, so one size stands for a table that has many.
+  const hasSizes = table.name === table.kind && !isSize(table.axis);
+  const test = hasSizes ? preferredTest(table.lines.map((line) => line.test)) : table.name;
+  const lines = hasSizes ? table.lines.filter((line) => line.test.name === test) : table.lines;
+  const entries = [...Map.groupBy(lines, (line) => line.row.model)].map(([model, own]) => bestOfEach(model, own));
+  const measured = entries.filter(({ cells }) => cells.some(hasResult));
   /** @type {Standing[]} */
-  const standings = table.columns.map((column, place) => ({ column, place, score: null, finished: 0, failed: 0 }));
-  for (const { cells } of table.lines) {
-    cells.forEach((cell, place) => {
-      if (cell) standings[place][cell.state === "ok" ? "finished" : "failed"] += 1;
-    });
-  }
-  const ranked = standings.filter(({ finished }) => finished > 0 && 2 * finished >= measured.length);
-  const isCommon = (/** @type {Line} */ line) => ranked.every(({ place }) => hasResult(line.cells[place]));
-  const common = ranked.length ? measured.filter(isCommon) : [];
-  /** @type {Map<string, number>} */
-  const rowsOf = new Map();
-  for (const { row } of common) rowsOf.set(row.model, (rowsOf.get(row.model) ?? 0) + 1);
-
-  const logs = ranked.map(() => 0);
-  for (const { row, cells } of common) {
-    const [best, weight] = [bestSpeed(cells), 1 / (rowsOf.get(row.model) ?? 1)];
-    ranked.forEach(({ place }, index) => {
-      if (best > 0) logs[index] += weight * Math.log((cells[place]?.tps ?? 0) / best);
-    });
-  }
-  ranked.forEach((standing, index) => {
-    if (common.length) standing.score = 100 * Math.exp(logs[index] / rowsOf.size);
+  const standings = table.columns.map((column, place) => {
+    let [finished, failed] = [0, 0];
+    for (const { cells } of measured) if (hasResult(cells[place])) finished += 1;
+    for (const { cells } of lines) if (cells[place] && !hasResult(cells[place])) failed += 1;
+    return { column, place, score: null, finished, failed, wins: 0, tied: 0 };
   });
-  standings.sort((a, b) => (b.score ?? -1) - (a.score ?? -1) || b.finished - a.finished);
+  const ranked = standings.filter(({ finished }) => finished > 0 && 2 * finished >= measured.length);
+  const isCommon = (/** @type {Entry} */ { cells }) => ranked.every(({ place }) => hasResult(cells[place]));
+  const common = ranked.length > 1 ? measured.filter(isCommon) : [];
+
+  const bests = common.map(({ cells }) => bestSpeed(cells));
+  for (const standing of common.length ? ranked : []) {
+    const share = (/** @type {number} */ at) =>
+      bests[at] ? (common[at].cells[standing.place]?.tps ?? 0) / bests[at] : 1;
+    standing.score = 100 * Math.exp(common.reduce((sum, _, at) => sum + Math.log(share(at)), 0) / common.length);
+  }
+  const contests = common.length ? common : measured.filter(({ cells }) => cells.filter(hasResult).length > 1);
+  for (const { cells } of contests) {
+    const won = winners(cells);
+    for (const cell of won) {
+      const standing = standings[cells.indexOf(cell)];
+      standing.wins += 1;
+      standing.tied += Number(won.length > 1);
+    }
+  }
+  standings.sort((a, b) => (b.score ?? -1) - (a.score ?? -1) || b.wins - a.wins || b.finished - a.finished);
   const top = standings[0]?.score ?? 0;
   return {
     standings,
     leaders: standings.filter(({ score }) => score !== null && top - score <= TIE_POINTS),
-    common: rowsOf.size,
+    contests,
+    common: common.length,
     models: new Set(table.lines.map((line) => line.row.model)).size,
-    leftOut: measured.filter((line) => !isCommon(line)),
+    leftOut: measured.filter((entry) => !isCommon(entry)),
+    lines,
+    test,
   };
+}
+
+/** A sweep is judged at its best. @param {string} model @param {Line[]} lines @returns {Entry} */
+function bestOfEach(model, lines) {
+  const faster = (/** @type {Cell | undefined} */ a, /** @type {Cell | undefined} */ b) =>
+    hasResult(b) && !(hasResult(a) && a.tps >= b.tps) ? b : a;
+  const cells = lines.map((line) => line.cells).reduce((best, own) => best.map((cell, at) => faster(cell, own[at])));
+  return { model, lines, cells };
 }
 
 /** @param {Ranking} ranking @param {Standing} [standing] */
@@ -90,12 +124,29 @@ export function formatCoverage({ common, models }, standing) {
   return standing?.failed ? `${part}; failed ${standing.failed}` : part;
 }
 
+/** @param {{contests: unknown[]}} ranking @param {{wins: number, tied: number}} standing */
+export const formatWins = ({ contests }, { wins, tied }) =>
+  `fastest on ${formatCount(wins)} of ${plural(contests.length, "model")}${tied ? ` (${formatCount(tied)} tied)` : ""}`;
+
+/** The settings with which a column did best, where they are the same for every model that has a choice.
+ * @param {Ranking} ranking @param {Standing} standing */
+export function bestSettings({ contests, test }, { place }) {
+  const chosen = contests
+    .filter(({ lines }) => lines.length > 1)
+    .flatMap(({ lines, cells }) => lines.find((line) => cells[place] && line.cells[place] === cells[place]) ?? []);
+  const shared = (chosen[0]?.labels ?? []).filter((label) => chosen.every(({ labels }) => labels.includes(label)));
+  return shared.filter((label) => label !== test && isStated(label));
+}
+
+/** @param {string} label */
+export const isStated = (label) => !label.endsWith(NOT_SET) && !label.endsWith(NOT_RECORDED);
+
 /** The models that the leader could not finish, and the columns that could. @param {Table} table */
 export function beyondLeader(table) {
   const { leaders, leftOut } = rank(table);
-  const lines = leaders.length ? leftOut.filter((line) => !hasResult(line.cells[leaders[0].place])) : [];
+  const entries = leaders.length ? leftOut.filter(({ cells }) => !hasResult(cells[leaders[0].place])) : [];
   return {
-    models: [...new Set(lines.map((line) => line.row.model))],
-    columns: table.columns.filter((_, place) => lines.some((line) => hasResult(line.cells[place]))),
+    models: entries.map(({ model }) => model),
+    columns: table.columns.filter((_, place) => entries.some(({ cells }) => hasResult(cells[place]))),
   };
 }

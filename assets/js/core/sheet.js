@@ -1,28 +1,41 @@
 // Sheets as objects, and the scope that the filters choose from.
 
-/** @import {Backend, CampaignData, Cell, MachineData, Row, RowData, Scope, Sheet, SheetData} from "../types.js" */
-/** @import {Test, TestData} from "../types.js" */
-import { byName } from "./format.js";
+/** @import {CampaignData, Cell, Column, ColumnData, MachineData, Row, RowData, Scope, Sheet} from "../types.js" */
+/** @import {SheetData, Test, TestData} from "../types.js" */
+import { byName, byValue } from "./format.js";
 import { keep } from "./keep.js";
 
 /** From this many sizes of one kind of test on, the sizes are a sweep and share a table. */
 export const FOLD_FROM = 4;
 export const SIZE_KEYS = { pp: "n_prompt", tg: "n_gen", mixed: "" };
+export const SPEEDS = /** @type {const} */ (["pp", "tg"]);
 
 /** @param {string} key */
 export const isSize = (key) => key === SIZE_KEYS.pp || key === SIZE_KEYS.tg;
 
+/** @param {Pick<RowData, "model" | "badges" | "sweep">} row */
+export const rowKey = ({ model, badges, sweep }) =>
+  [model, ...badges, ...sweep.map((setting) => setting.join("="))].join("|");
+
 /** @param {RowData} row @returns {Row} */
-export const makeRow = (row) => ({
-  ...row,
-  key: [row.model, ...row.badges, ...row.sweep.map((setting) => setting.join("="))].join("|"),
-});
+export const makeRow = (row) => Object.assign(row, { key: rowKey(row) });
+
+/** The model that a link's `model` names, which may be one of its rows. @param {string} key @param {string[]} models */
+export const modelNamed = (key, models) =>
+  models.includes(key) ? key : models.find((model) => key.startsWith(`${model}|`));
 
 /** @param {TestData} test @returns {Test} */
 export const makeTest = (test) => ({
   ...test,
   kind: test.prompt && test.gen ? "mixed" : test.prompt ? "pp" : "tg",
-  backends: new Set(),
+  columns: new Set(),
+});
+
+/** @param {ColumnData} column @returns {Column} */
+export const makeColumn = ({ name, ...rest }) => ({
+  ...rest,
+  key: name,
+  base: rest.tags.reduce(withoutTag, rest.backend),
 });
 
 /** @param {string} name @param {string} tag */
@@ -33,13 +46,11 @@ export const familyOf = (name) => /^[a-z]+/i.exec(name)?.[0].toLowerCase() ?? na
 
 /** @param {SheetData} data @param {MachineData} machine @param {CampaignData} campaign */
 export function makeSheet(data, machine, campaign) {
-  const rows = data.rows.map(makeRow);
-  const tests = data.tests.map(makeTest);
-  const backends = data.backends.map(({ name, tags }) => ({ name, tags, base: tags.reduce(withoutTag, name) }));
+  const [rows, tests, columns] = [data.rows.map(makeRow), data.tests.map(makeTest), data.columns.map(makeColumn)];
   /** @type {Map<number, Cell[]>} */
   const made = new Map();
   /** @type {Sheet} */
-  const sheet = { machine, campaign, data, rows, backends, tests, cellsAt };
+  const sheet = { machine, campaign, data, rows, columns, tests, cellsAt };
 
   /** The first screen shows one depth, so the others wait until they are asked for. @param {number} depth */
   function cellsAt(depth) {
@@ -50,17 +61,17 @@ export function makeSheet(data, machine, campaign) {
 
 /** @param {Sheet} sheet @param {number} depth */
 function makeCells(sheet, depth) {
-  const { data, rows, backends, tests } = sheet;
+  const { data, rows, columns, tests } = sheet;
   /** @type {Cell[]} */
   const cells = [];
 
-  /** @param {number} row @param {number} backend @param {number} test @param {number} setup @param {number} index */
-  function add(row, backend, test, setup, index) {
+  /** @param {number} row @param {number} column @param {number} test @param {number} setup @param {number} index */
+  function add(row, column, test, setup, index) {
     /** @type {Cell} */
     const cell = {
       sheet,
       row: rows[row],
-      backend: backends[backend],
+      column: columns[column],
       test: tests[test],
       setup: data.setups[setup],
       state: "ok",
@@ -70,44 +81,54 @@ function makeCells(sheet, depth) {
       failure: null,
       repeats: null,
     };
-    cell.test.backends.add(cell.backend.name);
+    cell.test.columns.add(cell.column);
     cells.push(cell);
     return cell;
   }
 
-  const [rowOf, backendOf, testOf, setupOf, speeds, spreads] = data.cells;
-  const repeats = new Map(data.repeats.map(([index, count, disagree]) => [index, { count, disagree }]));
-  speeds.forEach((tps, index) => {
-    if (tests[testOf[index]].depth !== depth) return;
-    const cell = add(rowOf[index], backendOf[index], testOf[index], setupOf[index], index);
-    cell.tps = tps;
-    cell.sd = spreads[index];
-    cell.repeats = repeats.get(index) ?? null;
-  });
-  for (const [row, backend, test, setup, failure, log, kind] of data.gaps) {
+  let first = 0;
+  for (const [own, rowOf, columnOf, testOf, setupOf, speeds, spreads] of data.cells) {
+    if (own === depth) {
+      for (let at = 0; at < speeds.length; at += 1) {
+        const cell = add(rowOf[at], columnOf[at], testOf[at], setupOf[at], first + at);
+        cell.tps = speeds[at];
+        cell.sd = spreads[at];
+      }
+      for (const [index, count, disagree] of data.repeats) {
+        if (cells[index - first]) cells[index - first].repeats = { count, disagree };
+      }
+    }
+    first += speeds.length;
+  }
+  for (const [row, column, test, setup, failure, log, kind] of data.gaps) {
     if (tests[test].depth !== depth) continue;
-    const cell = add(row, backend, test, setup, log);
+    const cell = add(row, column, test, setup, log);
     cell.failure = data.failures[failure] ?? null;
     cell.state = kind === "incomplete" ? kind : "failed";
   }
   return cells;
 }
 
+/** @type {WeakMap<Sheet, Scope>} */
+const lone = new WeakMap();
+
+/** @param {Sheet} sheet */
+export const scopeOf = (sheet) => keep(lone, sheet, () => makeScope([sheet]));
+
 /** @param {Sheet[]} sheets @returns {Scope} */
 export function makeScope(sheets) {
   const rows = sheets.flatMap((sheet) => sheet.rows);
   const tests = sheets.flatMap((sheet) => sheet.tests);
-  const backends = new Map(sheets.flatMap((sheet) => sheet.backends).map((backend) => [backend.name, backend]));
-  const depths = ascending(tests.map((test) => test.depth));
   /** @type {Map<string, string[]>} */
   const sweeps = new Map();
   for (const [key, settings] of Map.groupBy(
     rows.flatMap((row) => row.sweep),
     ([key]) => key,
   )) {
-    sweeps.set(key, [...new Set(settings.flatMap(([, value]) => (value === null ? [] : String(value))))].sort(byName));
+    const values = new Set(settings.flatMap(([, value]) => (value === null ? [] : String(value))));
+    sweeps.set(key, [...values].sort(byValue(key)));
   }
-  for (const kind of /** @type {const} */ (["pp", "tg"])) {
+  for (const kind of SPEEDS) {
     const alike = tests.filter((test) => test.kind === kind);
     const sizes = (/** @type {Test[]} */ some) => ascending(some.map((test) => test.prompt + test.gen));
     if ([...Map.groupBy(alike, (test) => test.depth).values()].some((some) => sizes(some).length >= FOLD_FROM)) {
@@ -116,17 +137,33 @@ export function makeScope(sheets) {
   }
   return {
     sheets,
-    backends: [...backends.values()].sort(byBackend),
-    depths,
+    columns: distinctColumns(sheets.flatMap((sheet) => sheet.columns)),
+    depths: ascending(tests.map((test) => test.depth)),
     quants: [...new Set(rows.flatMap((row) => row.quant ?? []))].sort(byName),
     sizes: ascending(rows.flatMap((row) => row.params ?? [])),
     sweeps,
+    measurements: [...new Set(sheets.flatMap(({ data }) => Object.keys(data.measurements)))].sort(byName),
   };
 }
 
-/** @param {Backend} a @param {Backend} b */
-const byBackend = (a, b) =>
-  (a.base === b.base ? 0 : a.base.toLowerCase() < b.base.toLowerCase() ? -1 : 1) || byName(a.name, b.name);
+/** One of each, in the order of their names. @param {Column[]} columns */
+export const distinctColumns = (columns) =>
+  [...new Map(columns.map((column) => [column.key, column])).values()].sort(
+    (a, b) => (a.base === b.base ? 0 : a.base.toLowerCase() < b.base.toLowerCase() ? -1 : 1) || byName(a.key, b.key),
+  );
 
 /** @param {number[]} numbers */
-const ascending = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
+export const ascending = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
+
+/** The depth asked for if it is among these, else the lowest. @param {number[]} depths @param {number | null} asked */
+export const depthAmong = (depths, asked) => depths.find((depth) => depth === asked) ?? depths[0] ?? 0;
+
+/** Of several sizes of one kind of test: llama-bench's own, else the commonest, then the smallest.
+ * @param {Test[]} uses A test for each time that it was run. */
+export function preferredTest(uses) {
+  const usual = uses.find(({ name }) => name === "pp512" || name === "tg128");
+  if (usual) return usual.name;
+  const size = (/** @type {Test[]} */ [{ prompt, gen }]) => prompt + gen;
+  const groups = [...Map.groupBy(uses, ({ name }) => name).values()];
+  return groups.sort((a, b) => b.length - a.length || size(a) - size(b))[0]?.[0].name;
+}

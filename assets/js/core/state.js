@@ -1,11 +1,23 @@
 // The state and its URL fragment. Links are permanent, so a key keeps its meaning once it is released.
 
-/** @import {Change, State} from "../types.js" */
+/** @import {Change, SiteData, State} from "../types.js" */
 
-const TEXTS = /** @type {const} */ (["q", "quant", "machine", "campaign", "columns"]);
+const TEXTS = /** @type {const} */ (["q", "quant", "experiment", "machine", "campaign", "columns"]);
 const [MIN, MAX] = ["min-params", "max-params"];
 const LISTS = /** @type {const} */ (["hide", "order", "plot"]);
 const FIXED = new Set(["view", "depth", ...TEXTS, MIN, MAX, ...LISTS]);
+
+const GRID_KEY =
+  /^(depth|q|quant|m..-params|machine|campaign|columns|hide|order|sort-(row|column)|pp|tg|(set|width)\..+)$/;
+const FRONT_KEYS = ["experiment", "baseline", "model", "measure", "sort"];
+
+/** A link that names no view, and only filters or arranges the grid, opens the grid.
+ * @param {string} fragment @param {SiteData} site */
+export function openingState(fragment, site) {
+  const keys = [...new URLSearchParams(fragment.replace(/^#/, "")).keys()];
+  const isOfGrid = keys.some((key) => GRID_KEY.test(key)) && !keys.some((key) => FRONT_KEYS.includes(key));
+  return parseState(keys.length ? fragment : site.start, isOfGrid ? site.linkView : site.defaultView);
+}
 
 /** @param {string} fragment @param {string} defaultView @returns {State} */
 export function parseState(fragment, defaultView) {
@@ -19,6 +31,7 @@ export function parseState(fragment, defaultView) {
     quant: text("quant"),
     min: number(MIN),
     max: number(MAX),
+    experiment: text("experiment"),
     machine: text("machine"),
     campaign: text("campaign"),
     columns: text("columns"),
@@ -50,9 +63,12 @@ export function changeState(state, change) {
   return { ...state, ...change, options: new Map([...options].filter(([, value]) => value)) };
 }
 
-/** The change that clears every filter and the layout, but stays in the same place. @param {State} state */
+/** The change that clears every filter and the layout, but stays in the same place. @param {State} state
+ * @returns {Change} */
 export function resetChange(state) {
-  const { view, machine, campaign } = state;
-  const options = Object.fromEntries([...state.options.keys()].map((key) => [key, ""]));
-  return { ...parseState("", view), machine, campaign, columns: state.columns === "machine" ? "machine" : "", options };
+  const { view, experiment, machine, campaign } = state;
+  const cleared = [...state.options.keys()].filter((key) => !(key === "model" && view === "model"));
+  const options = Object.fromEntries(cleared.map((key) => [key, ""]));
+  const columns = state.columns === "machine" ? "machine" : "";
+  return { ...parseState("", view), experiment, machine, campaign, columns, options };
 }

@@ -1,17 +1,18 @@
 // What qualifies the verdict: runs that failed, were cut off or could not be read, and settings that differ.
 
-/** @import {Context} from "../types.js" */
+/** @import {Context, Table} from "../types.js" */
 import { findDifferences, formatDifference } from "../core/differences.js";
 import { shownCells, shownFailures } from "../core/filter.js";
 import { formatCount, formatRow, formatTest, plural } from "../core/format.js";
+import { hasResult } from "../core/ranking.js";
 import { showDetails } from "./dialogs.js";
 import { h } from "./dom.js";
-import { dialogLink, listTable, stateLink } from "./widgets.js";
+import { dialogLink, listTable, muted, stateLink } from "./widgets.js";
 
-/** @param {Context} context */
-export function caveats(context) {
-  const found = [failedRuns(context), cutOffCells(context), unreadInput(context)].filter(Boolean);
-  return [...(found.length ? found : [h("span", { class: "muted" }, "No failed runs")]), fairness(context)];
+/** @param {Context} context @param {Table[]} tables Those whose runs the view compares. */
+export function caveats(context, tables) {
+  const found = [failedRuns(context), cutOffCells(context), unreadInput(context)].flatMap((note) => note ?? []);
+  return [...(found.length ? found : [muted("No failed runs")]), ...fairness(tables)];
 }
 
 /** A warning that opens a table. @param {string} key @param {string} text @param {string} title @param {string} lead
@@ -26,17 +27,22 @@ function failedRuns(context) {
   const found = shownFailures(context.scope, context.state);
   if (!found.length) return null;
   const here = found.filter(([{ depth }]) => depth === context.depth).length;
-  const unplaced = found.filter(([{ model, backend }]) => model === null || backend === null).length;
+  const unplaced = found.filter(([{ model, column }]) => model === null || column === null).length;
   const notes = [
     here < found.length && context.scope.depths.length > 1 && `${formatCount(here)} at this depth`,
     unplaced && `${formatCount(unplaced)} not in the grid`,
   ].filter(Boolean);
-  const link = stateLink(context, { view: "failures" }, `${plural(found.length, "run")} failed`);
+  const link = stateLink(
+    context,
+    { view: "failures", ...(context.scope.sheets.length > 1 && { columns: "machine" }) },
+    `${plural(found.length, "run")} failed`,
+  );
   return h("span", {}, link, notes.length > 0 && h("span", { class: "muted" }, ` (${notes.join(", ")})`));
 }
 
 /** These logs show no error, so they are not among the failed runs. @param {Context} context */
 function cutOffCells({ site, scope, state, depth }) {
+  if (!scope.sheets.some(({ data }) => data.gaps.some((gap) => gap[4] < 0))) return null;
   const cells = shownCells(scope, state, [depth]).filter((cell) => cell.state === "incomplete" && !cell.failure);
   if (!cells.length) return null;
   return warning(
@@ -45,7 +51,7 @@ function cutOffCells({ site, scope, state, depth }) {
     "Cells that were cut off",
     "The logs of these runs stop before the test and show no error.",
     ["Model", "Backend", "Test"],
-    () => cells.map(({ row, backend, test }) => [formatRow(site, row), backend.name, formatTest(test)]),
+    () => cells.map(({ row, column, test }) => [formatRow(site, row), column.key, formatTest(test)]),
   );
 }
 
@@ -63,13 +69,14 @@ export function unreadInput({ scope: { sheets } }) {
   );
 }
 
-/** @param {Context} context */
-function fairness({ tables }) {
+/** @param {Table[]} tables */
+export function fairness(tables) {
   const differences = findDifferences(tables);
   if (!differences.length) {
-    return tables.some(({ columns }) => columns.length > 1) && h("span", { class: "muted" }, "Recorded settings match");
+    const hasContest = tables.some(({ lines }) => lines.some(({ cells }) => cells.filter(hasResult).length > 1));
+    return hasContest ? [muted("Recorded settings match")] : [];
   }
-  return warning(
+  const note = warning(
     "differences",
     `Runs differ: ${formatDifference(differences[0])}${differences.length > 1 ? ` +${differences.length - 1}` : ""}`,
     "Where the compared runs differ",
@@ -80,4 +87,5 @@ function fairness({ tables }) {
         [...values].map(([value, columns]) => [key, value, [...columns].join(", ")]),
       ),
   );
+  return [note];
 }

@@ -1,26 +1,46 @@
 // The dialog behind a cell: exact figures, settings, devices, build, and the log's own text.
 
+import {
+  formatRow,
+  formatRowFacts,
+  formatSpeed,
+  formatTable,
+  formatTest,
+  formatValue,
+  hasSpread,
+  NOT_RECORDED,
+} from "../core/format.js";
+import { stateOf } from "../core/places.js";
 /** @import {Cell, Failure, Line, Setup, Sheet, SiteData, Table} from "../types.js" */
-/** @import {Child} from "./dom.js" */
-import { memoryTraffic } from "../core/estimates.js";
-import { formatRow, formatRowFacts, formatSpeed, formatTable, formatTest, hasSpread } from "../core/format.js";
-import { logText, repeatsAndLog } from "./details-logs.js";
+import { memoryTraffic } from "../core/traffic.js";
+import { inferredPair, runsAndLog } from "./details-runs.js";
 import { later, showDetails } from "./dialogs.js";
 import { h } from "./dom.js";
 import { historyPlot } from "./history.js";
+import { logText, showMark } from "./log-text.js";
+import { pairList } from "./widgets.js";
+
+const EMPTY = {
+  none: "Not run: there is no log for this combination.",
+  hidden: "Hidden: this was run, with a backend or a setting that the filters leave out.",
+};
 
 /** @param {SiteData} site @param {Cell} cell @param {(Cell | undefined)[]} rivals The other cells of its row. */
-function showCell(site, cell, rivals) {
+export function showCell(site, cell, rivals) {
   const { sheet, row, test } = cell;
-  const place = [cell.backend.name, formatTest(test), formatRowFacts(row), ...sheetNames(site, sheet)];
+  const place = [cell.column.key, formatTest(test), formatRowFacts(row), ...sheetNames(site, sheet)];
   const summary = cell.state === "ok" ? resultSummary(cell) : gapSummary(site, cell.failure);
   showDetails(
     formatRow(site, row),
     h("p", { class: "muted" }, place.filter(Boolean).join(" · ")),
     summary,
-    sheet.machine.history.length > 0 && later(historyPlot(cell)),
     setupList(cell.setup, rivals),
-    later(cell.state === "ok" ? repeatsAndLog(site, cell) : logText(site, cell.index, cell.failure?.line ?? null)),
+    cell.failure && inferredList(cell.failure, sheet),
+    later(
+      cell.state === "ok" ? runsAndLog(site, cell) : logText(site, cell.index, cell.failure?.line ?? null),
+      showMark,
+    ),
+    (sheet.machine.campaigns.length > 2 || Boolean(sheet.machine.latest)) && later(historyPlot(site, cell)),
   );
 }
 
@@ -31,26 +51,36 @@ export function showPlace(site, table, line, place) {
   if (cell) showCell(site, cell, line.cells);
   else {
     const where = h("p", { class: "muted" }, `${table.columns[place].key} · ${formatTable(table)}`);
-    const text = h("p", { class: "callout" }, "Not run: there is no log for this combination.");
+    const text = h(
+      "p",
+      { class: "callout" },
+      EMPTY[stateOf(line, table.columns, place) === "hidden" ? "hidden" : "none"],
+    );
     showDetails(formatRow(site, line.row, line.labels), where, text);
   }
 }
 
 /** @param {SiteData} site @param {Failure} failure @param {Sheet} sheet */
 export function showFailure(site, failure, sheet) {
-  const place = [failure.backend, failure.depth !== null && `depth ${failure.depth}`, ...sheetNames(site, sheet)];
+  const place = [failure.column, failure.depth !== null && `depth ${failure.depth}`, ...sheetNames(site, sheet)];
   showDetails(
     failure.model ?? "Unknown model",
     h("p", { class: "muted" }, place.filter(Boolean).join(" · ")),
     gapSummary(site, failure),
     setupList(sheet.data.setups[failure.setup], []),
-    later(logText(site, failure.log, failure.line)),
+    inferredList(failure, sheet),
+    later(logText(site, failure.log, failure.line), showMark),
   );
 }
 
+/** @param {Failure} failure @param {Sheet} sheet */
+const inferredList = ({ inferred, model }, { machine }) =>
+  pairList([inferredPair(inferred, { model, machine: machine.name, experiment: machine.experiment })]);
+
 /** @param {SiteData} site @param {Sheet} sheet */
 const sheetNames = (site, { machine, campaign }) => [
-  site.machines.length > 1 && machine.name,
+  site.experiments.length > 1 && machine.experiment,
+  site.machines.some(({ name }) => name !== machine.name) && machine.name,
   machine.campaigns.length > 1 && campaign.name,
 ];
 
@@ -102,20 +132,19 @@ function setupList(setup, rivals) {
   const others = rivals.flatMap((cell) => (cell?.state === "ok" ? cell.setup.settings : []));
   const settings = setup.settings.map(([key, value, isDefault]) => {
     const differing = new Set(
-      others.filter((other) => other[0] === key && other[1] !== value).map((other) => other[1]),
+      others.filter((other) => other[0] === key && other[1] !== value).map((other) => formatValue(key, other[1])),
     );
-    const text = `${key} ${value}${isDefault ? " (default)" : ""}`;
+    const text = `${key} ${formatValue(key, value)}${isDefault ? " (default)" : ""}`;
     return differing.size
       ? h("code", { class: "differs" }, `${text}; others in this row: ${[...differing].join(", ")}`)
       : h("code", {}, text);
   });
-  /** @type {[string, Child[]][]} */
-  const pairs = [
-    ["Settings", settings.length ? [h("div", { class: "settings" }, settings)] : []],
-    ["Devices visible", setup.devices.map((device) => h("div", {}, device))],
-    ["CPU", setup.cpu ? [setup.cpu] : []],
-    ["Build", [setup.build ?? "not in the log"]],
-  ];
-  const items = pairs.flatMap(([name, value]) => (value.length ? [h("dt", {}, name), h("dd", {}, value)] : []));
-  return h("dl", { class: "pairs" }, items);
+  const unknown = setup.unknown.filter((key) => !setup.settings.some(([name]) => name === key));
+  settings.push(...unknown.map((key) => h("code", {}, `${key} ${NOT_RECORDED}`)));
+  return pairList([
+    ["Settings", settings.length ? h("div", { class: "settings" }, settings) : NOT_RECORDED],
+    ["Devices visible", setup.devices.length > 0 && setup.devices.map((device) => h("div", {}, device))],
+    ["CPU", setup.cpu],
+    ["Build", setup.build ?? "not in the log"],
+  ]);
 }

@@ -1,33 +1,58 @@
 /** @import {Child} from "./dom.js" */
+import { addDialogEntry, wireBack } from "./address.js";
 import { byId, h } from "./dom.js";
 
+/** @type {HTMLDialogElement[]} */
+let opened = [];
+
 /** @param {string} id */
-const open = (id) => /** @type {HTMLDialogElement} */ (byId(id)).showModal();
+export function openDialog(id) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId(id));
+  if (dialog.open) return;
+  opened = [...opened.filter(({ open }) => open), dialog];
+  addDialogEntry();
+  dialog.showModal();
+}
 
 export function wireDialogs() {
+  /** @type {EventTarget | null} */
+  let pressed = null;
+  document.addEventListener("pointerdown", ({ target }) => {
+    pressed = target;
+  });
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;
     const id = target.closest("[data-dialog]")?.getAttribute("data-dialog");
-    if (id) open(id);
-    // A dialog has no padding, so a click on the element itself is a click on its backdrop.
-    else if (target.matches("dialog, dialog [data-close]")) target.closest("dialog")?.close();
+    // A dialog has no padding, so a press on the element itself is one on its backdrop.
+    const isBackdrop = target.matches("dialog") && target === pressed;
+    if (id) openDialog(id);
+    else if (isBackdrop || target.matches("dialog [data-close]")) target.closest("dialog")?.close();
   });
-  addEventListener("popstate", () => document.querySelector("dialog[open]")?.closest("dialog")?.close());
+  wireBack(() => {
+    const open = opened.filter((dialog) => dialog.open);
+    for (const dialog of open) dialog.close();
+    return open.length > 0;
+  });
 }
 
 /** @param {string} title @param {...(Child | Child[])} content */
 export function showDetails(title, ...content) {
   byId("details-title").textContent = title;
   byId("details-body").replaceChildren(h("div", {}, ...content));
-  open("details");
+  openDialog("details");
   byId("details-body").scrollTop = 0;
 }
 
-/** A place for content that is still loading. @param {Promise<(Child | Child[])[]>} content */
-export function later(content) {
+/** A place for content that is still loading. @param {Promise<(Child | Child[])[]>} content
+ * @param {(element: HTMLElement) => void} [shown] */
+export function later(content, shown) {
   const place = h("div", { "aria-busy": "true" }, h("p", { class: "muted" }, "Loading…"));
   content.then(
-    (children) => place.replaceWith(h("div", {}, ...children)),
+    (children) => {
+      const element = h("div", {}, ...children);
+      place.replaceWith(element);
+      shown?.(element);
+    },
     (error) => place.replaceWith(h("p", { class: "callout failed" }, error.message)),
   );
   return place;

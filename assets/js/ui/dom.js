@@ -56,3 +56,12 @@ export function keepingFocus(redraw) {
   if (again instanceof HTMLElement) again.focus({ preventScroll: true });
   return value;
 }
+
+/** A message that is posted from an animation frame arrives once that frame is painted. A hidden page has no frames. */
+export const afterPaint = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resolve;
+    if (document.hidden) port2.postMessage(0);
+    else requestAnimationFrame(() => port2.postMessage(0));
+  });

@@ -1,13 +1,14 @@
 // The controls above every view. They are built once for a scope and then only brought up to date, which keeps focus.
 
-/** @import {Context, Scope} from "../types.js" */
+/** @import {Column, Context, Drawing, View} from "../types.js" */
 import { formatCount, formatParams } from "../core/format.js";
+import { depthAmong } from "../core/sheet.js";
 import { resetChange } from "../core/state.js";
 import { byId, h, inputById } from "./dom.js";
-import { asChoice, segmentButtons, selectOptions, tagPill } from "./widgets.js";
+import { tagPill } from "./names.js";
+import { asChoice, segmentButtons, selectOptions } from "./widgets.js";
 
-/** @type {Scope | undefined} */
-let builtFor;
+let builtFor = "";
 
 /** @param {() => Context} current */
 export function wireFilters(current) {
@@ -31,7 +32,10 @@ export function wireFilters(current) {
   });
   byId("backend-all").addEventListener("click", () => current().update({ hide: [] }));
   byId("backend-none").addEventListener("click", () => {
-    current().update({ hide: current().scope.backends.map(({ name }) => name) });
+    // Those of other campaigns too, so that "only this backend" still holds in them.
+    const { scope, update } = current();
+    const others = scope.sheets.flatMap(({ machine }) => machine.columns.map(({ name }) => name));
+    update({ hide: [...new Set([...scope.columns.map(({ key }) => key), ...others])] });
   });
   byId("reset-layout").addEventListener("click", () => current().update(resetChange(current().state)));
   const toggle = byId("filters-toggle");
@@ -40,46 +44,54 @@ export function wireFilters(current) {
   });
 }
 
-/** @param {Context} context @param {boolean} coversAllDepths */
-export function showFilters(context, coversAllDepths) {
-  const { scope, state, depth, update } = context;
-  if (builtFor !== scope) buildBackends(context);
-  builtFor = scope;
+/** @param {Context} context @param {View} view @param {Drawing} drawing */
+export function showFilters(context, { covers }, { columns = context.scope.columns, depths = context.scope.depths }) {
+  const { scope, state, update } = context;
+  const isFiltered = covers !== "site" && covers !== "model";
+  if (builtFor !== JSON.stringify(columns)) buildBackends(context, columns);
+  builtFor = JSON.stringify(columns);
   for (const box of byId("backend-list").querySelectorAll("input")) box.checked = !state.hide.includes(box.value);
-  byId("backend-field").hidden = scope.backends.length < 2 && !state.hide.length;
+  byId("backend-field").hidden = !isFiltered || (columns.length < 2 && !state.hide.length);
 
   const search = inputById("filter-search");
   if (search.value !== state.q) search.value = state.q;
+  search.placeholder = covers === "site" ? "Find your card" : "Search models";
+  search.ariaLabel = covers === "site" ? "Find your card or machine" : null;
+  search.parentElement?.toggleAttribute("hidden", covers === "model");
   const quants = [...new Set([...scope.quants, state.quant])].filter(Boolean);
   byId("filter-quant").replaceChildren(...selectOptions([["", "Any"], ...quants.map(asChoice)], state.quant));
-  byId("quant-field").hidden = scope.quants.length < 2 && !state.quant;
+  byId("quant-field").hidden = !isFiltered || (scope.quants.length < 2 && !state.quant);
 
   /** @type {[string, string][]} */
-  const depths = scope.depths.map((value) => [String(value), value ? formatCount(value) : "Default"]);
+  const choices = depths.map((value) => [String(value), value ? formatCount(value) : "Default"]);
   byId("context-chips").replaceChildren(
-    ...segmentButtons("depth", depths, `${depth}`, (value) => update({ depth: +value })),
+    ...segmentButtons("depth", choices, `${depthAmong(depths, state.depth)}`, (value) => update({ depth: +value })),
   );
-  byId("context-field").hidden = coversAllDepths || depths.length < 2;
+  byId("context-field").hidden = depths.length < 2;
   showSizes(context);
+  byId("size-field").hidden ||= !isFiltered;
 
   const settings = [...scope.sweeps.keys()].map((key) => state.options.get(`set.${key}`));
   const active = [state.q, state.quant, state.hide.length, state.min ?? state.max, ...settings].filter(Boolean).length;
   byId("filters-toggle").textContent = active ? `Filters (${active})` : "Filters";
 }
 
-/** Backends of one base name stand together, and only the first spells out the name. @param {Context} context */
-function buildBackends({ site, scope }) {
-  const groups = [...Map.groupBy(scope.backends, ({ base }) => base)].map(([base, backends]) =>
+/** Columns of one base name stand together, and only the first spells out the name.
+ * @param {Context} context @param {Column[]} all */
+function buildBackends({ site }, all) {
+  const groups = [...Map.groupBy(all, ({ base }) => base)].map(([base, columns]) =>
     h(
       "div",
       { class: "backend-group" },
-      backends.map(({ name, tags }, index) =>
+      columns[0].variant && h("span", { class: "muted" }, base),
+      columns.map(({ key, tags, variant }, index) =>
         h(
           "label",
-          { title: name },
-          h("input", { type: "checkbox", value: name, "aria-label": name, "data-key": `backend:${name}` }),
-          (index === 0 || !tags.length) && base,
+          { title: key },
+          h("input", { type: "checkbox", value: key, "aria-label": key, "data-key": `backend:${key}` }),
+          !variant && (index === 0 || !tags.length) && base,
           tags.map((tag) => tagPill(site, tag)),
+          variant,
         ),
       ),
     ),

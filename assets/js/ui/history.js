@@ -1,22 +1,38 @@
 // One cell's speed over a machine's campaigns, as a small plot that needs no chart library.
 
-/** @import {Cell} from "../types.js" */
-import { formatShort, formatSpeed } from "../core/format.js";
+/** @import {Cell, Setting, SiteData} from "../types.js" */
+import { settingOf } from "../core/filter.js";
+import { formatShort, formatSpeed, NOT_RECORDED, NOT_SET } from "../core/format.js";
 import { h, svg } from "./dom.js";
-import { load } from "./loader.js";
+import { loadItem } from "./loader.js";
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [640, 150, 52, 10, 126];
 
-/** @param {Cell} cell */
-export async function historyPlot({ sheet, row, backend, test }) {
-  const { campaigns, history, isOrdered } = sheet.machine;
-  const path = history.find(([model]) => model === row.model)?.[1];
-  const key = JSON.stringify([[row.model, row.badges, row.sweep], backend.name, test.name, test.depth]);
-  /** @type {any[][]} */
-  const series = path ? await load(path) : [];
-  /** @type {[number, number, number | null][]} */
-  const points = series.find((entry) => JSON.stringify(entry.slice(0, 4)) === key)?.[4] ?? [];
-  if (!points.length) return [];
+/** The campaigns in which a cell has a result, with its speed and deviation. @param {SiteData} site @param {Cell} cell */
+async function loadHistory(site, cell) {
+  const { sheet, row, column, test } = cell;
+  const number = sheet.machine.history.find(([model]) => model === row.model)?.[1];
+  /** @type {[string[], Setting[], string, string, number, [number, number, number | null][]][]} */
+  const series = number === undefined ? [] : await loadItem(site, "history", number);
+  const hasValue = (/** @type {Setting} */ [key, value]) =>
+    (String(value ?? NOT_RECORDED) || NOT_SET) ===
+    (key === "hardware" && !row.sweep.length ? cell.setup.hardware : settingOf(cell, key));
+  const alike = series.filter(
+    ([badges, , label, name, depth]) =>
+      badges.join() === row.badges.join() && label === column.key && name === test.name && depth === test.depth,
+  );
+  return alike.find(([, sweep]) => sweep.every(hasValue))?.[5] ?? [];
+}
+
+/** @param {SiteData} site @param {Cell} cell */
+export async function historyPlot(site, cell, title = "History") {
+  const { sheet } = cell;
+  const { campaigns, isOrdered } = sheet.machine;
+  const points = await loadHistory(site, cell);
+  if (points.length < 2) {
+    const only = sheet.campaign === sheet.machine.latest && campaigns[points[0]?.[0]];
+    return only ? [h("h3", {}, title), h("p", { class: "muted" }, `Measured in one campaign only: ${only.name}.`)] : [];
+  }
 
   const top = Math.max(...points.map(([, tps, sd]) => tps + (sd ?? 0))) || 1;
   const x = (/** @type {number} */ campaign) => LEFT + 8 + (campaign * (WIDTH - LEFT - 16)) / (campaigns.length - 1);
@@ -29,7 +45,7 @@ export async function historyPlot({ sheet, row, backend, test }) {
   });
   const plot = svg(
     "svg",
-    { class: "history", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": texts.join("; ") },
+    { class: "small-plot history", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": texts.join("; ") },
     ...[0, top / 2, top].flatMap((level) => [
       svg("path", { class: "rule", d: `M${LEFT} ${y(level)}H${WIDTH}` }),
       svg("text", { x: LEFT - 6, y: y(level) + 4, "text-anchor": "end" }, level ? formatShort(level) : "0"),
@@ -46,5 +62,5 @@ export async function historyPlot({ sheet, row, backend, test }) {
     svg("text", { x: LEFT, y: HEIGHT - 4 }, campaigns[0].name),
     svg("text", { x: WIDTH, y: HEIGHT - 4, "text-anchor": "end" }, campaigns[campaigns.length - 1].name),
   );
-  return [h("h3", {}, isOrdered ? "History" : "By campaign, in no known order"), plot];
+  return [h("h3", {}, isOrdered ? title : `${title}, in no known order`), plot];
 }

@@ -1,6 +1,6 @@
 // Data and scripts that load on demand. Script elements do it, because a page opened from a file cannot fetch.
 
-/** @import {SiteData} from "../types.js" */
+/** @import {Cell, ItemKind, Measurement, Scope, SiteData} from "../types.js" */
 import { keep } from "../core/keep.js";
 
 /** @type {Map<string, Promise<any>>} */
@@ -28,8 +28,27 @@ function runScript(path) {
   });
 }
 
-/** @param {SiteData} site @param {number} number @returns {Promise<[string, string | null]>} File name and text. */
-export async function loadLog(site, number) {
-  const [first, path] = site.logs.findLast(([start]) => start <= number) ?? site.logs[0];
+/** @param {SiteData} site @param {ItemKind} kind @param {number} number @returns {Promise<any>} */
+export async function loadItem({ files }, kind, number) {
+  const [first, path] = files[kind].findLast(([start]) => start <= number) ?? files[kind][0];
   return (await load(path))[number - first];
 }
+
+/** @param {SiteData} site @param {number} number
+ * @returns {Promise<[string, number, string | null, ...number[]]>} File, first line, text, and the run's other pieces. */
+export const loadLog = (site, number) => loadItem(site, "logs", number);
+
+/** @param {SiteData} site @param {Scope} scope @param {string} name @returns {Promise<Measurement>} */
+export async function loadMeasurement(site, { sheets }, name) {
+  const own = sheets.filter(({ data }) => Object.hasOwn(data.measurements, name));
+  const lists = await Promise.all(own.map(({ data }) => loadItem(site, "measurements", data.measurements[name])));
+  const values = new Map(own.map((sheet, place) => [sheet, lists[place]]));
+  return {
+    name,
+    of: (/** @type {Cell} */ cell) => (cell.state === "ok" ? (values.get(cell.sheet)?.[cell.index] ?? null) : null),
+  };
+}
+
+/** @param {SiteData} site @param {Scope} scope */
+export const loadMeasurements = (site, scope) =>
+  Promise.all(scope.measurements.map((name) => loadMeasurement(site, scope, name)));

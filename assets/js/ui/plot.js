@@ -73,7 +73,7 @@ export function figureCards(figures, template) {
 
 /** A picture travels without the page, so it carries its own title and legend.
  * @param {Figure} figure @param {{height: number}} layout @param {number} shownWidth */
-function download({ title, note, traces }, layout, shownWidth) {
+function download({ title, note, file, traces }, layout, shownWidth) {
   const [width, height] = [Math.max(960, shownWidth + LEGEND_WIDTH), Math.max(520, layout.height + 80)];
   const titled = {
     ...structuredClone(layout),
@@ -83,6 +83,6 @@ function download({ title, note, traces }, layout, shownWidth) {
     margin: { t: 72, l: 24, r: 24, b: 24 },
     title: { text: plain(title), subtitle: { text: plain(note) }, x: 0.02 },
   };
-  const filename = title.replace(/[^\w.-]+/g, "-");
+  const filename = `${title} ${file}`.replace(/[^\p{L}\p{N}_.+-]+/gu, "-");
   plotly().downloadImage({ data: traces, layout: titled }, { format: "png", width, height, scale: 2, filename });
 }

@@ -1,5 +1,6 @@
 /** @import {Drawing} from "../types.js" */
 import { toCsv, toMarkdown } from "../core/exports.js";
+import { currentAddress } from "./address.js";
 import { showDetails } from "./dialogs.js";
 import { byId, h } from "./dom.js";
 
@@ -22,22 +23,28 @@ export function wireSharing(current) {
     if (target instanceof Node && !menu.contains(target)) menu.open = false;
   });
 
-  on("copy-link", () => copy(location.href, "Link"));
+  on("copy-link", () => copy(currentAddress(), "Link"));
   on("copy-markdown", (drawing) => {
-    const lines = ["verdict", "facts"].map((id) => [...byId(id).children].map((part) => part.textContent).join(" · "));
+    const lines = ["verdict", "facts"].map((id) =>
+      [...byId(id).children]
+        .flatMap((part) => (part.querySelector("[data-key=method]") ? [] : part.textContent))
+        .join(" · "),
+    );
     // A file's address means nothing to others, and shows the reader's folders.
-    const link = location.protocol === "file:" ? "" : location.href;
+    const link = location.protocol === "file:" ? "" : currentAddress();
     copy(toMarkdown(drawing.exports(), lines.filter(Boolean), link), "Markdown");
   });
-  on("download-csv", (drawing) => {
-    const href = URL.createObjectURL(new Blob([toCsv((drawing.records ?? drawing.exports)())], { type: "text/csv" }));
+  on("download-csv", async (drawing) => {
+    const href = URL.createObjectURL(
+      new Blob([toCsv(await (drawing.records ?? drawing.exports)())], { type: "text/csv" }),
+    );
     h("a", { href, download: `${current().view}.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 10_000);
   });
 }
 
 /** @param {string} text @param {string} what */
-async function copy(text, what) {
+export async function copy(text, what) {
   try {
     await navigator.clipboard.writeText(text);
     const note = h("span", {}, `${what} copied`);

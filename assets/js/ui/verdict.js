@@ -1,37 +1,71 @@
-// The line above the grid: who wins, and on how much evidence.
+// The lines above a view: who is fastest, on how many models, and by how much.
 
 /** @import {Cell, Change, Context, Table} from "../types.js" */
+/** @import {Ranking} from "../core/ranking.js" */
 /** @import {Child} from "./dom.js" */
 import { columnText } from "../core/axis.js";
-import { formatRow, formatShort, formatSome, formatTable, plural, SHORT_NAMES } from "../core/format.js";
+import {
+  formatCount,
+  formatLead,
+  formatRow,
+  formatShort,
+  formatSome,
+  formatTest,
+  plural,
+  SHORT_NAMES,
+} from "../core/format.js";
 import { mainTables } from "../core/pivot.js";
-import { beyondLeader, formatCoverage, hasResult, rank, winners } from "../core/ranking.js";
+import {
+  bestSettings,
+  beyondLeader,
+  formatCoverage,
+  formatWins,
+  hasResult,
+  isStated,
+  rank,
+  winners,
+} from "../core/ranking.js";
 import { familyOf, isSize } from "../core/sheet.js";
 import { caveats } from "./caveats.js";
 import { h } from "./dom.js";
-import { dialogLink, stateLink } from "./widgets.js";
+import { methodLink } from "./method.js";
+import { dialogLink, muted, stateLink } from "./widgets.js";
 import { showWinners } from "./winners.js";
 
 /** @typedef {{text: Child[], coverage?: string, leftOut?: string}} Finding */
 
-/** @param {Context} context */
-export function verdict(context) {
-  const mains = mainTables(context.tables, context.state);
+/** @param {Context} context @param {Table[]} tables
+ * @param {{headline?: (kind: string) => Child, compared?: Table[], depth?: number}} [extras] `compared` are all the
+ *   tables whose runs the view compares, where those are more. `depth` is named where no control shows it. */
+export function verdict(context, tables, { headline, compared = tables, depth } = {}) {
+  const mains = mainTables(tables, context.state);
   if (!mains.length) return [];
   const findings = mains.map((table) => find(context, table));
+  const parts = findings.map(({ text }, index) => {
+    const table = mains[index];
+    const hasSizes = tables.some((other) => other !== table && other.kind === table.kind) || table.name === table.kind;
+    const test = hasSizes && !isSize(table.axis) ? ` (${rank(table).test})` : "";
+    const where = depth === undefined ? "" : ` at depth ${formatCount(depth)}`;
+    return finding(`${SHORT_NAMES[table.kind]}${test}${where}`, headline?.(table.kind), h("span", {}, text));
+  });
   // Prompts and generation mostly rest on the same models, so that is said once.
-  const isShared =
-    findings.length > 1 && Boolean(findings[0].coverage) && findings[0].coverage === findings[1].coverage;
-  const parts = findings.map(({ text, coverage }, index) =>
-    h("span", {}, `${SHORT_NAMES[mains[index].kind]}: `, text, coverage && !isShared && muted(` ${coverage}`)),
+  const coverages = [...new Set(findings.map(({ coverage }) => coverage))].flatMap((coverage, index, all) =>
+    coverage ? `${all.length > 1 ? `${SHORT_NAMES[mains[index].kind]} ranked` : "Ranked"} ${coverage}` : [],
   );
-  if (isShared) parts.push(muted(`Both scores ${findings[0].coverage}`));
   const gaps = [...new Set(findings.flatMap(({ leftOut }) => leftOut || []))];
-  return [...parts, ...gaps.map((text) => h("span", {}, text)), ...caveats(context)];
+  const hasContest = mains.some((table) => !isSize(table.axis) && rank(table).contests.length);
+  return [
+    ...parts,
+    ...coverages.map(muted),
+    ...gaps.map((text) => h("span", {}, text)),
+    ...caveats(context, compared),
+    ...(hasContest ? [methodLink()] : []),
+  ];
 }
 
-/** @param {string} text */
-const muted = (text) => h("span", { class: "muted" }, text);
+/** @param {string} subject @param {...(Child | Child[])} text */
+export const finding = (subject, ...text) =>
+  h("span", { class: "finding" }, h("span", { class: "subject" }, `${subject}: `), ...text);
 
 /** @param {Context} context @param {Table} table @returns {Finding} */
 function find(context, table) {
@@ -39,12 +73,13 @@ function find(context, table) {
   const measured = standings.filter(({ finished }) => finished);
   if (!measured.length) return { text: ["no result"] };
   // Speeds at different test sizes are different measures, so none of them is the best.
-  const hasSizes = table.name === table.kind;
-  if (models === 1 && !hasSizes) return { text: fastest(context, table) };
+  if (models === 1 && !isSize(table.axis)) return { text: fastest(context, table) };
   if (measured.length > 1 && !isSize(table.axis)) return leader(context, table);
 
   const speeds = new Float64Array(
-    table.lines.flatMap((line) => line.cells.filter(hasResult)).map(({ tps }) => tps),
+    rank(table)
+      .lines.flatMap((line) => line.cells.filter(hasResult))
+      .map(({ tps }) => tps),
   ).sort();
   const range = [...new Set([speeds[0], speeds[speeds.length - 1]].map(formatShort))].join(" to ");
   const where =
@@ -55,12 +90,17 @@ function find(context, table) {
 /** One model needs no score: its winners are those of the grid, and in a sweep the best combination.
  * @param {Context} context @param {Table} table */
 function fastest({ site }, table) {
+  const { lines, test } = rank(table);
   /** @type {Map<Cell, string>} */
   const names = new Map();
-  for (const { row, labels, cells } of table.lines) {
-    const rest = table.lines.length > 1 ? [...row.badges.map((badge) => site.badges[badge]), ...labels] : [];
+  for (const { row, labels, cells } of lines) {
+    const rest = [
+      ...row.badges.map((badge) => site.badges[badge]),
+      ...labels.filter((label) => label !== test && isStated(label)),
+    ];
+    const combination = lines.length > 1 && rest.length ? ` with ${rest.join(", ")}` : "";
     cells.forEach((cell, place) => {
-      if (hasResult(cell)) names.set(cell, [columnText(table.axis, table.columns[place].key), ...rest].join(" with "));
+      if (hasResult(cell)) names.set(cell, columnText(table.axis, table.columns[place].key) + combination);
     });
   }
   const nameOf = (/** @type {Cell} */ cell) => names.get(cell) ?? "";
@@ -69,28 +109,40 @@ function fastest({ site }, table) {
   if (cells.length === 1) return [h("strong", {}, speed), ` on ${nameOf(cells[0])}`];
 
   const best = winners(cells);
-  const open = () => showWinners(formatRow(site, cells[0].row, []), formatTable(table), best, nameOf);
-  const text = formatSome(best.map(nameOf), table.lines.length > 1 ? 1 : 2);
+  const open = () => showWinners(formatRow(site, cells[0].row, []), formatTest(cells[0].test), best, nameOf);
+  const text = formatSome(best.map(nameOf), lines.length > 1 ? 1 : 2);
   const link = dialogLink(`fastest:${table.kind}`, open, h("strong", {}, text));
-  if (best.length > 1) return ["tie of ", link, muted(` up to ${speed}`)];
-  const lead = cells[1].tps > 0 ? `, ${Math.round(100 * (cells[0].tps / cells[1].tps - 1))}% ahead of the next` : "";
-  return [link, muted(` ${speed}${lead}`)];
+  if (best.length > 1) return ["tie of ", link, ` up to ${speed}`];
+  return [link, ` ${speed}${cells[1].tps > 0 ? `, ${formatLead(cells[0].tps / cells[1].tps)} ahead of the next` : ""}`];
 }
 
 /** @param {Context} context @param {Table} table @returns {Finding} */
 function leader(context, table) {
   const ranking = rank(table);
-  const { leaders, standings } = ranking;
+  const { leaders, standings, contests } = ranking;
   /** @type {Change} */
-  const evidence = { view: "overview", options: { rank: table.kind === "tg" ? "tg" : "" } };
-  if (standings.filter(({ score }) => score !== null).length < 2) {
-    return { text: [stateLink(context, evidence, "no ranking"), ", too few models in common"] };
+  const evidence = { view: "overview", options: { rank: table.kind === "tg" ? "tg" : "", limit: "" } };
+  const nameOf = (/** @type {Ranking["standings"][number]} */ { column }) => columnText(table.axis, column.key);
+  if (!leaders.length) {
+    const most =
+      contests.length > 0 &&
+      `; where there was a contest, ${nameOf(standings[0])} is ${formatWins(ranking, standings[0])}`;
+    return { text: [stateLink(context, evidence, "no ranking"), ", too few models in common", most] };
   }
-  const keys = leaders.map(({ column }) => column.key);
-  const link = stateLink(context, evidence, h("strong", {}, columnText(table.axis, formatSome(keys, 2))));
+  const [first, next] = standings;
+  const settings = bestSettings(ranking, first);
+  const name = nameOf(first) + (settings.length ? ` with ${settings.join(", ")}` : "");
+  const overall =
+    leaders.length > 1
+      ? `ties with ${formatSome(leaders.slice(1).map(nameOf), 1)}`
+      : `${next.score ? `${formatLead((first.score ?? 0) / next.score)} ` : ""}ahead of ${nameOf(next)}`;
   return {
-    text: [leaders.length > 1 && "tie of ", link, muted(` ${leaders[0].score?.toFixed(1)}%`)],
-    coverage: formatCoverage(ranking, leaders[0]),
+    text: [
+      stateLink(context, evidence, h("strong", {}, name)),
+      ` is ${formatWins(ranking, first)}, and overall ${overall} `,
+      h("span", { class: "score" }, `(score ${first.score?.toFixed(1)}%)`),
+    ],
+    coverage: ranking.common < ranking.models || first.failed ? formatCoverage(ranking, first) : "",
     leftOut: leftOut(table),
   };
 }
@@ -106,6 +158,6 @@ function leftOut(table) {
     keys.length > 1 &&
     families.size === 1 &&
     !families.has(familyOf(rank(table).leaders[0].column.key));
-  const names = columnText(table.axis, formatSome(isFamily ? [...families] : keys, 2));
-  return models.length ? `Left out: ${plural(models.length, "model")} only ${names} ran` : "";
+  const names = isFamily ? [...families] : keys.map((key) => columnText(table.axis, key));
+  return models.length ? `Left out: ${plural(models.length, "model")} only ${formatSome(names, 2)} ran` : "";
 }

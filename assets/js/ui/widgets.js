@@ -1,9 +1,9 @@
 // Small pieces that several views share.
 
-/** @import {Change, Column, Context, Row, SiteData} from "../types.js" */
+/** @import {Change, Context} from "../types.js" */
 /** @import {Child} from "./dom.js" */
-import { shownBackends } from "../core/filter.js";
-import { formatCount, formatRowFacts, formatSetting } from "../core/format.js";
+import { shownColumns } from "../core/filter.js";
+import { formatCount } from "../core/format.js";
 import { resetChange } from "../core/state.js";
 import { h } from "./dom.js";
 
@@ -12,34 +12,16 @@ import { h } from "./dom.js";
 /** A choice that is its own label. @param {string} value @returns {[string, string]} */
 export const asChoice = (value) => [value, value];
 
-/** A tag has the colour of the legend that explains it. @param {SiteData} site @param {string} tag */
-export function tagPill(site, tag, label = tag) {
-  const legend = site.legendTags.indexOf(tag);
-  return h("span", { class: legend < 0 ? "tag" : `tag tone-${legend % 4}` }, label);
-}
+/** @param {string} text */
+export const muted = (text) => h("span", { class: "muted" }, text);
 
-/** @param {SiteData} site @param {Pick<Column, "base" | "tags">} column */
-export const columnName = (site, { base, tags }) => [
-  h("span", { class: "base" }, base),
-  h(
-    "span",
-    { class: "tags" },
-    tags.flatMap((tag) => [" ", tagPill(site, tag)]),
-  ),
-];
+/** @param {number} ratio */
+export const ratioTone = (ratio) => (ratio > 1.05 ? "gain" : ratio < 0.95 ? "loss" : "");
 
-/** @param {SiteData} site @param {Row} row */
-export function modelName(site, row, labels = row.sweep.map(formatSetting)) {
-  return [
-    h("span", { class: "model-name", title: row.model }, row.model),
-    h(
-      "span",
-      { class: "model-facts" },
-      labels.map((label) => h("strong", { title: label }, `${label} `)),
-      h("span", {}, `${formatRowFacts(row)} `),
-      row.badges.map((badge) => tagPill(site, badge, site.badges[badge])),
-    ),
-  ];
+/** Terms and what they stand for. A term with nothing to say is left out. @param {[string, Child | Child[]][]} pairs */
+export function pairList(pairs) {
+  const items = pairs.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []));
+  return items.length > 0 && h("dl", { class: "pairs" }, items);
 }
 
 /** A control with one choice is hidden.
@@ -48,7 +30,7 @@ export function modelName(site, row, labels = row.sweep.map(formatSetting)) {
 export function select(id, label, choices, chosen, choose) {
   const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => choose(event.target.value);
   const control = h("select", { id, "data-key": id, onchange }, selectOptions(choices, chosen));
-  return h("label", { class: "field", hidden: choices.length < 2 }, h("span", {}, label), control);
+  return h("label", { class: "field", "data-field": id, hidden: choices.length < 2 }, h("span", {}, label), control);
 }
 
 /** @param {Choices} choices @param {string} chosen */
@@ -59,7 +41,11 @@ export const selectOptions = (choices, chosen) =>
 export const segmentButtons = (name, choices, chosen, choose) =>
   choices.map(([value, label]) => {
     const attributes = { "data-key": `${name}:${value}`, "aria-pressed": String(value === chosen) };
-    return h("button", { type: "button", value, onclick: () => choose(value), ...attributes }, label);
+    const onclick = (/** @type {{currentTarget: HTMLElement}} */ { currentTarget: pressed }) => {
+      for (const button of pressed.parentElement?.children ?? []) button.ariaPressed = String(button === pressed);
+      choose(value);
+    };
+    return h("button", { type: "button", value, onclick, ...attributes }, label);
   });
 
 /** The value of one of a view's options. The first choice is the default. @param {Context} context
@@ -89,7 +75,7 @@ export const dialogLink = (key, onclick, text, tone = "") =>
 /** @param {Context} context */
 export function emptyState(context, advice = "") {
   const { scope, state } = context;
-  const hasBackends = shownBackends(scope, state).length > 0;
+  const hasBackends = shownColumns(scope, state).length > 0;
   const [title, text, label, change] = hasBackends
     ? [
         "Nothing matches these filters",

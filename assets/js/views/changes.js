@@ -1,18 +1,31 @@
 // A campaign against the one before it. The build classifies the cells; this view filters and lists them.
 
-/** @import {Context, RowData, TestData, View} from "../types.js" */
+/** @import {Context, Row, RowData, Test, TestData, View} from "../types.js" */
 import { modelFilter, settingFilter } from "../core/filter.js";
 import { formatCount, formatRow, formatSigned, formatSpeed, formatTest, plural } from "../core/format.js";
-import { makeRow, makeTest } from "../core/sheet.js";
+import { distinctColumns, makeColumn, makeRow, makeTest } from "../core/sheet.js";
 import { h } from "../ui/dom.js";
-import { load } from "../ui/loader.js";
-import { chosenOption, emptyState, firstItems, listTable, modelName, optionSegments } from "../ui/widgets.js";
+import { loadItem } from "../ui/loader.js";
+import { modelName } from "../ui/names.js";
+import { chosenOption, emptyState, firstItems, listTable, muted, segmentButtons, stateLink } from "../ui/widgets.js";
+import { changeFindings, changeTable, exportTypical } from "./changes-summary.js";
 
 /**
  * @typedef {[number, number | null] | string | null} Side A speed and its deviation, a failure's kind, or nothing.
- * @typedef {[number, string, number, string, number | null, string | null, Side, Side, string[][]]} ChangeData
- *   Row, backend, test, status, percent, caveat, old, new, and the settings that differ.
+ * @typedef {[number, string, number, string, string | null, Side, Side, string[][]]} ChangeData
+ *   Row, column, test, status, caveat, old, new, and the settings that differ.
  * @typedef {{threshold: number, rows: RowData[], tests: TestData[], changes: ChangeData[]}} ChangesData
+ *
+ * @typedef {object} Moved
+ * @property {Row} row
+ * @property {string} column
+ * @property {Test} test
+ * @property {string} status
+ * @property {number | null} ratio New over old.
+ * @property {Side} old
+ * @property {Side} now
+ * @property {string[]} keys The settings that differ.
+ * @property {string} notes
  */
 
 /** Each status with its name, and its name where nobody knows which campaign is newer. */
@@ -31,101 +44,112 @@ const MOVED = ["newly_failing", "slower", "faster"];
 export const changes = {
   label: "Changes",
   isOffered: ({ sheets }) => sheets.length === 1 && sheets[0].campaign.changes !== null,
-  coversAllDepths: () => true,
   async draw(context) {
-    const { site } = context;
-    const { machine, campaign } = context.scope.sheets[0];
-    const before = machine.campaigns[machine.campaigns.indexOf(campaign) - 1];
+    const { site, scope, state } = context;
+    const { machine, campaign } = scope.sheets[0];
+    const [before, after] = machine.campaigns.slice(0, machine.campaigns.indexOf(campaign) + 1 || undefined).slice(-2);
     /** @type {ChangesData} */
-    const data = await load(campaign.changes ?? "");
+    const data = await loadItem(site, "changes", campaign.changes ?? 0);
     const all = shownChanges(context, data);
     const name = (/** @type {string} */ status) => STATUSES.get(status)?.[machine.isOrdered ? 0 : 1] ?? status;
 
     const groups = Map.groupBy(all, ({ status }) => status);
-    const size = (/** @type {number | null} */ percent) =>
-      percent === null ? 1e9 : Math.abs(Math.log(1 + percent / 100));
-    const moved = all.filter(({ status }) => MOVED.includes(status)).sort((a, b) => size(b.percent) - size(a.percent));
     /** @type {[string, string][]} */
     const choices = [...STATUSES.keys()].map((status) => [
       status,
       `${formatCount(groups.get(status)?.length ?? 0)} ${name(status).toLowerCase()}`,
     ]);
-    choices.unshift(["", "Biggest moves"]);
+    choices.unshift(["", "At a glance"]);
     const status = chosenOption(context, "status", choices);
-    const listed = status ? (groups.get(status) ?? []) : moved;
+    const [column, test] = [state.options.get("backend"), state.options.get("test")];
+    const picked = test ? all.filter((own) => own.column === column && formatTest(own.test) === test) : [];
+    const moved = all.filter((own) => MOVED.includes(own.status));
+    const listed = status
+      ? (groups.get(status) ?? [])
+      : (picked.length ? picked : moved).sort((a, b) => size(b) - size(a));
+    const isGlance = !status && !picked.length;
 
     const side = (/** @type {Side} */ value) =>
-      Array.isArray(value) ? formatSpeed(...value) : (site.kinds[value ?? ""] ?? "–");
+      Array.isArray(value) ? formatSpeed(...value) : (site.kinds[value ?? ""] ?? "not run");
     const [shown, more] = firstItems(context, listed, 50);
-    const rows = shown.map(({ row, backend, test, status, percent, old, now, notes }) => {
+    const rows = shown.map(({ row, column, test, status, ratio, old, now, notes }) => {
       const tone = { faster: "gain", fixed: "gain", slower: "loss", newly_failing: "loss" }[status] ?? "";
-      const move = h(
-        "span",
-        { class: `ratio ${machine.isOrdered ? tone : ""}` },
-        percent === null ? name(status) : formatSigned(percent),
-      );
-      return [
-        modelName(site, row),
-        move,
-        backend,
-        formatTest(test),
-        side(old),
-        side(now),
-        notes && h("span", { class: "muted" }, notes),
-      ];
+      const text = ratio === null ? name(status) : formatSigned(100 * (ratio - 1));
+      const move = h("span", { class: `ratio ${machine.isOrdered ? tone : ""}` }, text);
+      return [modelName(context, row), move, column, formatTest(test), side(old), side(now), notes && muted(notes)];
     });
     const rule = `A cell has changed when it moved by more than ${data.threshold}% and by more than twice its spread.`;
     const order = machine.isOrdered ? "" : " Nothing shows which of the two is newer, so no direction is claimed.";
-    const title = `${campaign.name} against ${before.name}`;
+    const title = `${after.name} against ${before.name}`;
+    const header = ["Model", "#Change", "Backend", "Test", `#${before.name}`, `#${after.name}`, "Notes"];
     const nothing = h("p", { class: "empty" }, status ? "No cell is in this group." : "No cell moved.");
+    const unpicked = { test: "", limit: "" };
+    const heading = isGlance
+      ? ["Biggest moves"]
+      : [`${column}, ${test} `, stateLink(context, { options: unpicked }, "Show all")];
+    const buttons = segmentButtons("status", choices, status, (value) =>
+      context.update({ options: { ...unpicked, status: value } }),
+    );
+    const list = {
+      title,
+      header: ["Model", "Backend", "Test", "Status", "Change (%)", before.name, after.name, "Notes"],
+      get rows() {
+        return listed.map((c) => [
+          ...[formatRow(site, c.row), c.column, formatTest(c.test), name(c.status)],
+          ...[c.ratio === null ? null : Number((100 * (c.ratio - 1)).toFixed(2)), side(c.old), side(c.now), c.notes],
+        ]);
+      },
+    };
     return {
+      depths: [],
+      columns: distinctColumns([
+        ...scope.columns,
+        ...machine.columns.filter((own) => after.gone.includes(own.name)).map(makeColumn),
+      ]),
       stats: `${plural(all.length, "cell")}, at any context`,
-      toolbar: [optionSegments(context, "status", "Which cells", choices)],
+      verdict: changeFindings(all, name),
+      toolbar: [
+        h("div", { id: "option-status", class: "segments", role: "group", "aria-label": "Which cells" }, buttons),
+      ],
       body: [
-        h("p", { class: "lead" }, h("strong", {}, `${title}. `), h("span", { class: "muted" }, rule + order)),
-        rows.length
-          ? listTable(
-              "Changes",
-              ["Model", "#Change", "Backend", "Test", `#${before.name}`, `#${campaign.name}`, "Notes"],
-              rows,
-            )
-          : all.length
-            ? nothing
-            : emptyState(context),
+        h("p", { class: "lead" }, h("strong", {}, `${title}. `), muted(rule + order)),
+        ...(isGlance ? changeTable(context, all, name, machine.isOrdered) : []),
+        ...(!status && rows.length ? [h("h2", { class: "board-title" }, heading)] : []),
+        rows.length ? listTable("Changes", header, rows) : all.length ? nothing : emptyState(context),
         ...more,
       ],
-      exports: () => [
-        {
-          title,
-          header: ["Model", "Backend", "Test", "Status", "Change (%)", before.name, campaign.name, "Notes"],
-          rows: listed.map((c) => [
-            formatRow(site, c.row),
-            c.backend,
-            formatTest(c.test),
-            name(c.status),
-            c.percent,
-            side(c.old),
-            side(c.now),
-            c.notes,
-          ]),
-        },
-      ],
+      exports: () => (isGlance ? [exportTypical(all, name), list] : [list]),
+      records: async () => [list],
     };
   },
 };
 
-/** @param {Context} context @param {ChangesData} data */
+/** Halving ranks with doubling, and a new failure before both. @param {Moved} change */
+const size = ({ ratio }) => (ratio === null ? 1e9 : Math.min(1e8, Math.abs(Math.log(ratio))));
+
+/** @param {Context} context @param {ChangesData} data @returns {Moved[]} */
 function shownChanges({ scope, state }, data) {
   const [rows, tests] = [data.rows.map(makeRow), data.tests.map(makeTest)];
   const isShown = rows.map(modelFilter(state));
   const hasSettings = settingFilter(scope, state);
   return data.changes
     .filter(
-      ([row, backend, test]) =>
-        isShown[row] && !state.hide.includes(backend) && hasSettings({ row: rows[row], test: tests[test] }),
+      ([row, column, test]) =>
+        isShown[row] && !state.hide.includes(column) && hasSettings({ row: rows[row], test: tests[test] }),
     )
-    .map(([row, backend, test, status, percent, caveat, old, now, settings]) => {
+    .map(([row, column, test, status, caveat, old, now, settings]) => {
       const notes = [caveat, ...settings.map(([key, from, to]) => `${key} ${from} → ${to}`)].filter(Boolean).join("; ");
-      return { row: rows[row], backend, test: tests[test], status, percent, old, now, notes };
+      const ratio = Array.isArray(old) && Array.isArray(now) && old[0] > 0 ? now[0] / old[0] : null;
+      return {
+        row: rows[row],
+        column,
+        test: tests[test],
+        status,
+        ratio,
+        old,
+        now,
+        notes,
+        keys: settings.map(([key]) => key),
+      };
     });
 }

@@ -1,6 +1,6 @@
-/** @import {Backend, Context} from "../types.js" */
+/** @import {Column, Context} from "../types.js" */
 /** @import {Look} from "../core/figures/look.js" */
-import { shownBackends } from "../core/filter.js";
+import { shownColumns } from "../core/filter.js";
 import { h, svg } from "../ui/dom.js";
 import { asChoice, select } from "../ui/widgets.js";
 
@@ -8,11 +8,11 @@ import { asChoice, select } from "../ui/widgets.js";
 const DASH_ARRAYS = { solid: "none", dash: "6 3", dot: "2 2", dashdot: "6 2 2 2" };
 
 /** The key to the lines, which also picks them. @param {Context} context @param {Look} look
- * @param {Backend[]} backends @param {boolean} hasGaps */
-export function legend({ scope, state, update }, look, backends, hasGaps) {
-  const names = backends.map(({ name }) => name);
-  const keys = backends.map((backend) => {
-    const { color, dash } = look.style(backend);
+ * @param {Column[]} columns @param {boolean} hasGaps */
+export function legend({ scope, state, update }, look, columns, hasGaps) {
+  const names = columns.map(({ key }) => key);
+  const keys = columns.map((column) => {
+    const { color, dash } = look.style(column);
     const stroke = svg("path", {
       d: "M0 4H22",
       stroke: color,
@@ -23,26 +23,26 @@ export function legend({ scope, state, update }, look, backends, hasGaps) {
       type: "button",
       class: "button",
       disabled: names.length === 1,
-      "aria-label": `Remove ${backend.name} from the chart`,
-      "data-key": `plot:${backend.name}`,
-      onclick: () => update({ plot: names.filter((name) => name !== backend.name) }),
+      "aria-label": `Remove ${column.key} from the chart`,
+      "data-key": `plot:${column.key}`,
+      onclick: () => update({ plot: names.filter((name) => name !== column.key) }),
     };
     return h(
       "button",
       attributes,
       svg("svg", { width: 22, height: 8, "aria-hidden": "true" }, stroke),
-      backend.name,
+      column.key,
       names.length > 1 && h("span", { class: "muted" }, "✕"),
     );
   });
-  const others = shownBackends(scope, state).filter((backend) => !backends.includes(backend));
+  const others = shownColumns(scope, state).filter((column) => !columns.includes(column));
   const add = (/** @type {string} */ name) => update({ plot: [...names, name] });
   return h(
     "div",
     { class: "chart-legend" },
     keys,
     others.length > 0 &&
-      select("option-plot", "Add", [["", "backend…"], ...others.map(({ name }) => asChoice(name))], "", add),
+      select("option-plot", "Add", [["", "backend…"], ...others.map(({ key }) => asChoice(key))], "", add),
     hasGaps && h("span", { class: "muted" }, "A cross at zero marks a run that failed or was cut off."),
   );
 }

@@ -1,27 +1,30 @@
 // Which charts there are, and which cells go into each.
 
-/** @import {Backend, Cell, Context, Scope, View} from "../types.js" */
+/** @import {Cell, Column, Context, Scope, View} from "../types.js" */
 /** @import {Figure, Look} from "../core/figures/look.js" */
 /** @import {Choices} from "../ui/widgets.js" */
 import { sweepsByEffect } from "../core/axis.js";
-import { listCells } from "../core/exports.js";
+import { listPlaces, placeOf } from "../core/exports.js";
 import { barFigure } from "../core/figures/bars.js";
 import { depthFigure } from "../core/figures/depth.js";
-import { plottedBackends } from "../core/figures/lines.js";
-import { backendStyles } from "../core/figures/look.js";
+import { plottedColumns } from "../core/figures/lines.js";
+import { columnStyles, valueIn } from "../core/figures/look.js";
 import { sizeFigure } from "../core/figures/size.js";
 import { sweepFigure } from "../core/figures/sweep.js";
 import { settingOf, shownCells } from "../core/filter.js";
 import { formatRow, KIND_NAMES } from "../core/format.js";
+import { tablesOf } from "../core/pivot.js";
 import { byId, h } from "../ui/dom.js";
+import { loadMeasurement } from "../ui/loader.js";
 import { figureCards, loadPlotting } from "../ui/plot.js";
+import { verdict } from "../ui/verdict.js";
 import { asChoice, chosenOption, emptyState, firstItems, optionSegments, optionSelect } from "../ui/widgets.js";
 import { legend } from "./chart-legend.js";
 
 const NO_SWEEP = "No model shown has two values of this setting at this context.";
 
 /**
- * @typedef {{groups: Cell[][], figure: (cells: Cell[]) => Figure, controls: Node[], backends?: Backend[]}} Selection
+ * @typedef {{groups: Cell[][], figure: (cells: Cell[]) => Figure, controls: Node[], columns?: Column[]}} Selection
  *   One figure is drawn from each group.
  * @typedef {{label: string, isOffered: (scope: Scope) => boolean, select: (context: Context, look: Look) => Selection}} Chart
  */
@@ -62,32 +65,34 @@ const CHARTS = {
         ],
       ];
       const kind = chosenOption(context, "kind", tests);
-      const backends = plottedBackends(scope, state, kind);
+      const columns = plottedColumns(scope, state, kind);
       const cells = shownCells(scope, state, scope.depths).filter(
-        (cell) => cell.test.kind === kind && backends.includes(cell.backend),
+        (cell) => cell.test.kind === kind && columns.includes(cell.column),
       );
       const byRow = Map.groupBy(cells, (cell) => cell.row);
       return {
         groups: scope.sheets[0].rows.map((row) => byRow.get(row) ?? []).filter((own) => own.length),
         figure: (own) => depthFigure(look, own, chosenOption(context, "scale", scales) === "share"),
         controls: [optionSegments(context, "kind", "Test", tests), optionSegments(context, "scale", "Scale", scales)],
-        backends,
+        columns,
       };
     },
   },
   backends: {
     label: "Backends",
-    isOffered: (scope) => scope.backends.length > 1,
+    isOffered: (scope) => scope.columns.length > 1,
     select(context, look) {
       const byRow = Map.groupBy(shownCells(context.scope, context.state, [context.depth]), (cell) => cell.row);
       /** @type {Choices} */
       const models = [...byRow.keys()].map((row) => [row.key, formatRow(context.site, row)]);
-      const key = chosenOption(context, "model", models);
-      const cells = [...byRow].find(([row]) => row.key === key)?.[1] ?? [];
+      const asked = context.state.options.get("model");
+      const rows = [...byRow.keys()];
+      const row = rows.find(({ key }) => key === asked) ?? rows.find(({ model }) => model === asked) ?? rows[0];
+      const cells = byRow.get(row) ?? [];
       return {
         groups: [...Map.groupBy(cells, (cell) => cell.test).values()],
         figure: (own) => barFigure(look, own),
-        controls: [optionSelect(context, "model", "Model", models)],
+        controls: [optionSelect(context, "model", "Model", models, row?.key)],
       };
     },
   },
@@ -96,15 +101,16 @@ const CHARTS = {
     isOffered: ({ sheets: [{ rows, tests }] }) =>
       new Set(rows.flatMap((row) => row.size ?? [])).size > 1 && tests.some((test) => test.kind === "tg"),
     select(context, look) {
-      const backends = plottedBackends(context.scope, context.state, "tg");
+      const columns = plottedColumns(context.scope, context.state, "tg");
       const cells = shownCells(context.scope, context.state, [context.depth]).filter(
-        ({ test, row, tps, backend }) => test.kind === "tg" && row.size && tps > 0 && backends.includes(backend),
+        (cell) =>
+          cell.test.kind === "tg" && cell.row.size && (valueIn(look, cell) ?? 0) > 0 && columns.includes(cell.column),
       );
       return {
         groups: [...Map.groupBy(cells, (cell) => cell.test).values()],
         figure: (own) => sizeFigure(look, own),
         controls: [],
-        backends,
+        columns,
       };
     },
   },
@@ -118,27 +124,54 @@ const offeredCharts = (scope) =>
 export const charts = {
   label: "Charts",
   isOffered: (scope) => scope.sheets.length === 1 && offeredCharts(scope).length > 0,
-  coversAllDepths: (context) => chosenOption(context, "chart", offeredCharts(context.scope)) === "depth",
+  hasAxis: true,
   async draw(context) {
-    const { site, scope } = context;
+    const { site, scope, state, depth } = context;
+    const measure = scope.measurements.find((own) => own === state.options.get("measure"));
+    const measurement = measure ? await loadMeasurement(site, scope, measure) : undefined;
     const template = await loadPlotting(site);
     const colors = template.layout.colorway;
-    const look = { site, colors, style: backendStyles(scope.backends, colors), width: byId("tables").clientWidth };
+    const look = {
+      site,
+      colors,
+      measurement,
+      style: columnStyles(scope.columns, colors),
+      width: byId("tables").clientWidth,
+    };
     const choices = offeredCharts(scope);
     const name = chosenOption(context, "chart", choices);
-    const { groups, figure, controls, backends } = CHARTS[name].select(context, look);
+    const { groups, figure, controls, columns } = CHARTS[name].select(context, look);
     const [shown, more] = firstItems(context, groups, 24);
     const hasGaps = name === "depth" && shown.some((cells) => cells.some(({ state }) => state !== "ok"));
     const cards = h("div", { class: `cards charts-${name}` });
+    const tables = (/** @type {number} */ own) => tablesOf(scope, state, own, name === "sweep" ? undefined : "backend");
+    /** @type {Choices} */
+    const measures = [["", "Speed"], ...scope.measurements.map(asChoice)];
+    const named = (/** @type {Cell[]} */ cells) => {
+      const own = figure(cells);
+      return measure ? { ...own, file: `${own.file} ${measure}` } : own;
+    };
     return {
-      toolbar: [optionSegments(context, "chart", "Chart", choices), ...controls],
+      depths: name === "depth" ? [] : scope.depths,
+      verdict: verdict(
+        context,
+        tables(depth),
+        name === "depth" ? { compared: scope.depths.flatMap(tables), depth } : {},
+      ),
+      toolbar: [
+        optionSegments(context, "chart", "Chart", choices),
+        ...controls,
+        optionSelect(context, "measure", "Show", measures),
+      ],
       body: [
-        ...(backends ? [legend(context, look, backends, hasGaps)] : []),
+        ...(columns ? [legend(context, look, columns, hasGaps)] : []),
         shown.length ? cards : emptyState(context, name === "sweep" ? NO_SWEEP : ""),
         ...more,
       ],
-      mounted: () => cards.append(...figureCards(shown.map(figure), template)),
-      exports: () => [listCells(site, `${CHARTS[name].label} chart`, groups.flat())],
+      mounted: () => cards.append(...figureCards(shown.map(named), template)),
+      exports: () => [
+        listPlaces(site, `${CHARTS[name].label} chart`, groups.flat().map(placeOf), measurement ? [measurement] : []),
+      ],
     };
   },
 };

@@ -6,24 +6,23 @@ import { byName, formatCount, plural } from "../core/format.js";
 import { unreadInput } from "../ui/caveats.js";
 import { showFailure } from "../ui/details.js";
 import { h } from "../ui/dom.js";
+import { modelLink } from "../ui/names.js";
 import { emptyState, firstItems } from "../ui/widgets.js";
 
 /** @type {View} */
 export const failures = {
   label: "Failures",
   isOffered: (scope) => scope.sheets.some(({ data }) => data.failures.length > 0),
-  coversAllDepths: () => true,
   draw(context) {
     const found = shownFailures(context.scope, context.state);
-    const causes = [...Map.groupBy(found, ([{ kind, hint }]) => kind + hint).values()].sort(
-      (a, b) => b.length - a.length,
-    );
-    const rows = () => causes.flat().map(([f]) => [f.kind, f.model, f.backend, f.depth, f.message, f.hint]);
+    const causes = byCause(found);
+    const rows = () => causes.flat().map(([f]) => [f.kind, f.model, f.column, f.depth, f.message, f.hint]);
     return {
       stats: `${plural(found.length, "failed run")}, at any context`,
+      depths: [],
       toolbar: [unreadInput(context)].flatMap((notice) => notice ?? []),
       body: found.length
-        ? causes.map((runs) => cause(context, runs))
+        ? causes.map((runs) => causeCard(context, runs))
         : [emptyState(context, "No run failed among these models and backends.")],
       exports: () => [
         { title: "Failed runs", header: ["Kind", "Model", "Backend", "Depth", "Message", "Hint"], rows: rows() },
@@ -32,9 +31,13 @@ export const failures = {
   },
 };
 
+/** The commonest first. @param {[Failure, Sheet][]} runs */
+export const byCause = (runs) =>
+  [...Map.groupBy(runs, ([{ kind, hint }]) => kind + hint).values()].sort((a, b) => b.length - a.length);
+
 /** Runs that failed alike stand together, with a button for each one's log.
  * @param {Context} context @param {[Failure, Sheet][]} runs */
-function cause(context, runs) {
+export function causeCard(context, runs) {
   const { site, scope } = context;
   const [[{ kind, hint }]] = runs;
   const alike = Map.groupBy(runs, ([{ model, depth, message }, sheet]) =>
@@ -48,13 +51,13 @@ function cause(context, runs) {
       scope.sheets.length > 1 && sheet.machine.name,
     ];
     const buttons = group
-      .sort(([a], [b]) => byName(a.backend ?? "", b.backend ?? ""))
+      .sort(([a], [b]) => byName(a.column ?? "", b.column ?? ""))
       .map(([failure]) => {
         const onclick = () => showFailure(site, failure, sheet);
         return h(
           "button",
           { type: "button", class: "button", title: "Show the log", onclick },
-          failure.backend ?? "unknown backend",
+          failure.column ?? "unknown backend",
         );
       });
     return h(
@@ -63,7 +66,7 @@ function cause(context, runs) {
       h(
         "div",
         {},
-        h("strong", {}, model ?? "Unknown model"),
+        h("strong", {}, model ? modelLink(context, model, sheet.machine) : "Unknown model"),
         h("span", { class: "muted" }, ` ${place.filter(Boolean).join(" · ")}`),
       ),
       h("code", {}, message),

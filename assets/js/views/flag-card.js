@@ -6,13 +6,15 @@ import { findDifferences, formatDifference } from "../core/differences.js";
 import { byQuant, matchPairs, outliers, summarize } from "../core/flags.js";
 import { formatRatio, formatRow, formatTable, KIND_NAMES, plural } from "../core/format.js";
 import { h } from "../ui/dom.js";
-import { listTable } from "../ui/widgets.js";
+import { modelLink } from "../ui/names.js";
+import { listTable, ratioTone } from "../ui/widgets.js";
 
 /** @param {Summary} summary */
 const formatRange = ({ lowest, highest }) => `${formatRatio(lowest)} to ${formatRatio(highest)}`;
 
 /** @param {Context} context @param {string} title @param {Table} table @param {Pair[]} pairs */
-export function flagCard({ site }, title, table, pairs) {
+export function flagCard(context, title, table, pairs) {
+  const { site } = context;
   const { matches, failedWith, failedWithout } = matchPairs(table, pairs);
   const heading = h("h3", {}, KIND_NAMES[table.kind], h("span", { class: "muted" }, ` ${formatTable(table)}`));
   const attributes = { class: "card", "data-test": table.name };
@@ -58,7 +60,7 @@ export function flagCard({ site }, title, table, pairs) {
       h(
         "span",
         {},
-        formatRow(site, match.line.row, match.line.labels),
+        modelLink(context, match.line.row.model, undefined, formatRow(site, match.line.row, match.line.labels)),
         pairs.length > 1 && h("span", { class: "muted" }, ` on ${match.pair[1]}`),
       ),
     ),
@@ -82,8 +84,7 @@ export function flagCard({ site }, title, table, pairs) {
 }
 
 /** @param {number} value */
-const ratio = (value) =>
-  h("span", { class: `ratio ${value > 1.05 ? "gain" : value < 0.95 ? "loss" : ""}` }, formatRatio(value));
+const ratio = (value) => h("span", { class: `ratio ${ratioTone(value)}` }, formatRatio(value));
 
 /** The range and the median on a log scale, with no change in the middle. @param {Summary} summary
  * @param {number} reach */

@@ -1,27 +1,35 @@
-// What a flag does, and how any two backends compare.
+// What a flag or a variant does, and how any two backends compare.
 
 /** @import {Context, Export, Table, View} from "../types.js" */
 /** @import {Pair, Summary} from "../core/flags.js" */
-import { shownBackends } from "../core/filter.js";
-import { byQuant, matchPairs, summarize, tagPairs } from "../core/flags.js";
+import { shownColumns } from "../core/filter.js";
+import { byQuant, matchPairs, summarize, tagPairs, variantPairs } from "../core/flags.js";
 import { formatTable, plural } from "../core/format.js";
-import { makeTables } from "../core/pivot.js";
+import { tablesOf } from "../core/pivot.js";
 import { rank } from "../core/ranking.js";
 import { familyOf } from "../core/sheet.js";
+import { baselineSelect, chosenBaseline } from "../ui/baseline.js";
 import { h } from "../ui/dom.js";
-import { asChoice, chosenOption, emptyState, optionSelect } from "../ui/widgets.js";
+import { verdict } from "../ui/verdict.js";
+import { asChoice, chosenOption, emptyState, firstItems, optionSelect } from "../ui/widgets.js";
 import { flagCard } from "./flag-card.js";
 
 /** @type {View} */
 export const flags = {
   label: "Flags",
-  isOffered: (scope) => scope.sheets.length === 1 && scope.backends.length > 1,
+  isOffered: (scope) => scope.sheets.length === 1 && scope.columns.length > 1,
   draw(context) {
     const { site, scope, state, depth } = context;
-    const tables = makeTables(scope, state, depth, "backend");
+    const tables = tablesOf(scope, state, depth, "backend");
     if (!tables.length) return { body: [emptyState(context)], exports: () => [] };
-    const backends = shownBackends(scope, state);
-    const comparisons = [...tagPairs(backends)].map(([tag, pairs]) => {
+    const columns = shownColumns(scope, state);
+    const variants = variantPairs(columns, chosenBaseline(context)).map(({ over, under, pairs }) => ({
+      title: over || "No variant",
+      pairs,
+      lead: `Speed of ${over || "the plain runs"} over that of ${under || "the plain runs"}, with the same swept settings.`,
+      extras: [],
+    }));
+    const tags = [...tagPairs(columns)].map(([tag, pairs]) => {
       const legend = site.legendTags.indexOf(tag);
       const explain =
         legend >= 0 &&
@@ -36,10 +44,11 @@ export const flags = {
     const picked = pickTwo(
       context,
       tables[0],
-      backends.map(({ name }) => name),
+      columns.map(({ key }) => key),
     );
-    const all = [...comparisons, ...(picked ? [picked] : [])];
-    const sections = all.map(({ title, pairs, lead, extras }) =>
+    const [some, more] = firstItems(context, [...variants, ...tags], 8);
+    const all = [...variants, ...tags, ...(picked ? [picked] : [])];
+    const sections = [...some, ...(picked ? [picked] : [])].map(({ title, pairs, lead, extras }) =>
       h(
         "section",
         { class: "section", "data-flag": title },
@@ -52,7 +61,11 @@ export const flags = {
       ),
     );
     return {
-      body: sections.length ? sections : [emptyState(context, "A comparison needs two backends.")],
+      verdict: verdict(context, tables),
+      controls: variants.length ? [baselineSelect(context)] : [],
+      body: sections.length
+        ? sections.toSpliced(some.length, 0, .../** @type {HTMLElement[]} */ (more))
+        : [emptyState(context, "A comparison needs two backends.")],
       exports: () =>
         all.map(({ title, pairs }) =>
           exportEffect(title === picked?.title ? pairs[0].join(" over ") : title, tables, pairs),

@@ -4,7 +4,7 @@
 import { moveTo, nextSort } from "../core/arrange.js";
 import { isSetting } from "../core/axis.js";
 import { h } from "../ui/dom.js";
-import { columnName } from "../ui/widgets.js";
+import { columnName } from "../ui/names.js";
 
 const [NARROWEST, WIDEST, KEY_STEP] = [64, 960, 16];
 const DRAG_TYPE = "text/x-column";

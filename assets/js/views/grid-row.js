@@ -1,28 +1,32 @@
 // One row of the grid: the model, its winners, and its cells.
 
 /** @import {Cell, Context, Line, SiteData, Table} from "../types.js" */
+/** @import {PlaceState} from "../core/places.js" */
 import { nextSort } from "../core/arrange.js";
 import { columnText } from "../core/axis.js";
-import { formatRow, formatTable, hasSpread } from "../core/format.js";
+import { formatRow, formatTable } from "../core/format.js";
 import { keep } from "../core/keep.js";
+import { stateOf } from "../core/places.js";
 import { winners } from "../core/ranking.js";
+import { doubtMark, gapTexts, spreadText } from "../ui/cell-text.js";
 import { showPlace } from "../ui/details.js";
 import { h } from "../ui/dom.js";
+import { modelFacts, modelHref } from "../ui/names.js";
 import { setAttributes, setChildren, setContent } from "../ui/patch.js";
-import { modelName } from "../ui/widgets.js";
 import { showWinners } from "../ui/winners.js";
 
 /** @typedef {(context: Context, table: Table, index: number) => HTMLTableRowElement} RowView */
 
 /** A row that can be shown again and again, and changes only what differs from last time. @returns {RowView} */
 export function makeRowView() {
-  const name = h("div", {});
+  const [name, link] = [h("div", {}), h("a", { class: "model-name", tabindex: -1 })];
   const across = h("button", { type: "button", class: "across", tabindex: -1, title: "Sort the columns by this row" });
   const [row, head, winner] = [h("tr", {}), h("th", { scope: "row" }), h("td", { class: "winner" })];
   /** @type {Map<string, ReturnType<typeof makeCellView>>} */
   const kept = new Map();
 
-  return ({ site, state, update }, table, index) => {
+  return (context, table, index) => {
+    const { site, state, update } = context;
     const line = table.lines[index];
     const best = winners(line.cells);
     const nameOf = (/** @type {Cell} */ cell) => columnText(table.axis, table.columns[line.cells.indexOf(cell)].key);
@@ -31,7 +35,13 @@ export function makeRowView() {
     const hasRivals = table.columns.length > 1;
 
     setAttributes(row, { "data-line": index, "aria-rowindex": index + 2 });
-    setContent(name, line.row, () => modelName(site, line.row, line.labels));
+    const { model } = line.row;
+    setAttributes(link, {
+      title: model,
+      href: modelHref(context, model, (anyCell(line)?.sheet ?? context.scope.sheets[0]).machine),
+    });
+    setContent(link, model, () => [model]);
+    setContent(name, line.row, () => [link, modelFacts(site, line.row, line.labels)]);
     setAttributes(across, {
       "aria-label": `Sort the columns by ${[line.row.model, ...line.labels].join(", ")}`,
       "aria-pressed": String(Boolean(direction)),
@@ -45,13 +55,16 @@ export function makeRowView() {
     const cells = line.cells.map((cell, place) => {
       const { key } = table.columns[place];
       const { element, show } = keep(kept, key, makeCellView);
+      const column = cell?.column ?? (table.axis === "backend" ? table.columns[place] : anyCell(line)?.column);
+      const own = stateOf(line, table.columns, place);
       setAttributes(element, {
-        "data-model": line.row.model,
-        "data-backend": cell?.backend.name ?? (table.axis === "backend" ? key : anyCell(line)?.backend.name),
-        "data-test": cell?.test.name ?? (table.name === table.kind ? anyCell(line)?.test.name : table.name),
-        "data-state": cell ? (best.some((other) => other === cell) ? "best" : cell.state) : "none",
+        "data-model": model,
+        "data-backend": column?.backend,
+        "data-variant": column?.variant,
+        "data-test": (cell ?? line).test.name,
+        "data-state": cell && best.includes(cell) ? "best" : own,
       });
-      show(site, cell, table.axis === "machine");
+      show(site, cell ?? own, table.axis === "machine");
       return element;
     });
     setChildren(row, hasRivals ? [head, winner, ...cells] : [head, ...cells]);
@@ -85,29 +98,25 @@ function makeCellView() {
 
   const button = h("button", { type: "button", tabindex: -1 }, figure, h("small", {}, note));
   const element = h("td", {}, button);
-  /** @type {Cell | undefined | null} */
-  let shown = null;
+  /** @type {Cell | PlaceState | undefined} */
+  let shown;
 
-  /** @param {SiteData} site @param {Cell | undefined} cell @param {boolean} namesBackend */
+  /** @param {SiteData} site @param {Cell | PlaceState} cell @param {boolean} namesBackend */
   function show(site, cell, namesBackend) {
     if (cell === shown) return;
     shown = cell;
     [figure.data, note.data] = cellTexts(site, cell, namesBackend);
-    const warning =
-      cell?.state === "ok" && (cell.repeats?.disagree ? "Repeats disagree by more than 10%" : cell.setup.warnings[0]);
     if (button.firstChild !== figure) button.firstChild?.remove();
-    if (warning) button.prepend(h("span", { class: "doubt", role: "img", title: warning, "aria-label": warning }, "!"));
+    const mark = typeof cell === "object" && doubtMark(cell);
+    if (mark) button.prepend(mark);
   }
   return { element, show };
 }
 
-/** A cell's figure, and the note under it. @param {SiteData} site @param {Cell | undefined} cell
+/** A cell's figure, and the note under it. @param {SiteData} site @param {Cell | PlaceState} cell
  * @param {boolean} namesBackend */
 function cellTexts(site, cell, namesBackend) {
-  if (!cell) return ["", "not run"];
-  if (cell.state === "incomplete") return ["Cut off", ""];
-  if (cell.state === "failed") return ["Failed", ` ${site.kinds[cell.failure?.kind ?? ""]}`];
-  const spread = hasSpread(cell.sd) ? `± ${cell.sd?.toFixed(2)}` : "± unknown";
-  const notes = [spread, cell.repeats && `×${cell.repeats.count}`, namesBackend && cell.backend.name];
+  if (typeof cell === "string" || cell.state !== "ok") return gapTexts(site, cell);
+  const notes = [spreadText(cell), cell.repeats && `×${cell.repeats.count}`, namesBackend && cell.column.key];
   return [cell.tps.toFixed(2), ` ${notes.filter(Boolean).join(" · ")}`];
 }

@@ -37,6 +37,7 @@ export function makeTableView() {
     const sizes = [
       `--sized: ${widths.reduce((sum, width) => sum + width, 0)}px`,
       `--unsized: ${widths.filter((width) => !width).length}`,
+      `--letters: ${columns.reduce((most, { variant }) => Math.max(most, variant.length), 0)}`,
       `--labels: ${lines.reduce((most, { labels }) => Math.max(most, labels.length), 0)}`,
     ];
     setAttributes(block, {

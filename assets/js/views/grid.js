@@ -1,11 +1,14 @@
 /** @import {Context, Export, Table, View} from "../types.js" */
-import { arrange } from "../core/arrange.js";
-import { columnText } from "../core/axis.js";
-import { formatCell, listCells } from "../core/exports.js";
+import { arrange, startingOrder } from "../core/arrange.js";
+import { columnText, isSetting } from "../core/axis.js";
+import { formatPlace, listPlaces, placesOf } from "../core/exports.js";
 import { formatRow, formatTable, KIND_NAMES } from "../core/format.js";
 import { keep } from "../core/keep.js";
+import { tablesOf } from "../core/pivot.js";
 import { winners } from "../core/ranking.js";
-import { byId } from "../ui/dom.js";
+import { byId, h } from "../ui/dom.js";
+import { loadMeasurements } from "../ui/loader.js";
+import { verdict } from "../ui/verdict.js";
 import { emptyState } from "../ui/widgets.js";
 import { makeTableView } from "./grid-table.js";
 
@@ -19,8 +22,12 @@ const views = new Map();
 export const grid = {
   label: "Grid",
   isOffered: (scope) => scope.depths.length > 0,
+  hasAxis: true,
   draw(context) {
-    const tables = context.tables.map((table) => arrange(table, context.state));
+    const { site, scope, state, depth } = context;
+    const plain = tablesOf(scope, state, depth);
+    const order = startingOrder(plain, state);
+    const tables = plain.map((table) => arrange(table, state, order));
     const isLong = tables.reduce((sum, table) => sum + table.lines.length * table.columns.length, 0) > WHOLE_UP_TO;
     const own = tables.map((table, place) => keep(views, `${place} ${table.axis}`, makeTableView));
     const refresh = () => {
@@ -28,33 +35,48 @@ export const grid = {
     };
     return {
       body: own.length ? own.map((view, place) => view.show(context, tables[place], isLong)) : [emptyState(context)],
+      verdict: verdict(context, plain),
+      actions: tables.some(({ axis, columns }) => !isSetting(axis) && columns.length > 1) ? [orderButton(context)] : [],
       mounted() {
         byId("tables").onscroll = window.onresize = refresh;
         refresh();
       },
       exports: () => tables.map((table) => exportTable(context, table)),
-      records: () => [
-        listCells(
-          context.site,
-          "",
-          tables.flatMap((t) => t.lines.flatMap((l) => l.cells.flatMap((c) => c ?? []))),
-        ),
-      ],
+      async records() {
+        const places = tables.flatMap((table) => placesOf(scope, table));
+        return [listPlaces(site, "", places, await loadMeasurements(site, scope))];
+      },
     };
   },
 };
+
+/** @param {Context} context */
+function orderButton({ state, update }) {
+  const isByName = state.options.get("column-order") === "name";
+  const options = { "column-order": isByName ? "" : "name", "sort-row": "", "sort-row-dir": "" };
+  const attributes = { id: "column-order", "data-key": "column-order", "aria-pressed": String(isByName) };
+  const title = "Put the columns in alphabetical order, instead of best first";
+  return h(
+    "button",
+    { type: "button", class: "button", title, onclick: () => update({ order: [], options }), ...attributes },
+    "A–Z",
+  );
+}
 
 /** @param {Context} context @param {Table} table @returns {Export} */
 function exportTable({ site }, table) {
   return {
     title: `${KIND_NAMES[table.kind]}, ${formatTable(table)}, tokens per second`,
     header: ["Model", "Winner", ...table.columns.map(({ key }) => columnText(table.axis, key))],
-    rows: table.lines.map(({ row, labels, cells }) => [
-      formatRow(site, row, labels),
-      winners(cells)
-        .map((cell) => table.columns[cells.indexOf(cell)].key)
+    rows: table.lines.map((line) => [
+      formatRow(site, line.row, line.labels),
+      winners(line.cells)
+        .map((cell) => table.columns[line.cells.indexOf(cell)].key)
         .join(", "),
-      ...cells.map((cell) => formatCell(cell) + (cell && table.axis === "machine" ? ` (${cell.backend.name})` : "")),
+      ...line.cells.map(
+        (cell, place) =>
+          formatPlace(line, table.columns, place) + (cell && table.axis === "machine" ? ` (${cell.column.key})` : ""),
+      ),
     ]),
   };
 }

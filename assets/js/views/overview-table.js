@@ -2,14 +2,15 @@
 
 /** @import {Column, Context, Line} from "../types.js" */
 /** @import {Layer, Measure} from "../core/shades.js" */
-import { columnText } from "../core/axis.js";
+import { columnText, isSetting } from "../core/axis.js";
 import { formatTable, SHORT_NAMES } from "../core/format.js";
-import { formatCoverage, hasResult, rank } from "../core/ranking.js";
+import { GAP_NAMES, stateOf } from "../core/places.js";
+import { formatCoverage, formatWins, hasResult, rank } from "../core/ranking.js";
 import { showPlace } from "../ui/details.js";
 import { h } from "../ui/dom.js";
-import { tagPill } from "../ui/widgets.js";
+import { modelLink, tagPill } from "../ui/names.js";
 
-const GAPS = { failed: "failed", incomplete: "cut off", none: "–" };
+const NONE = /** @type {const} */ ("none");
 
 /** @param {Context} context @param {Layer[]} layers @param {Column[]} columns @param {Line[]} lines
  * @param {Measure} measure */
@@ -23,6 +24,7 @@ export function overviewTable(context, layers, columns, lines, measure) {
       "tbody",
       {},
       overallRow(layers, columns),
+      winsRow(layers, columns),
       lines.map((line) => row(context, layers, columns, line, measure)),
     ),
   );
@@ -35,13 +37,18 @@ function head({ site }, layers, columns) {
   const bases = columns.flatMap(({ base }, place) => {
     if (columns[place - 1]?.base === base) return [];
     const end = columns.findIndex((other, index) => index > place && other.base !== base);
-    const name = columnText(axis, base).replaceAll("_", "_\u200b");
+    const name = columnText(axis, isSetting(axis) ? columns[place].key : base).replaceAll("_", "_\u200b");
     return h("th", { scope: "col", colspan: (end < 0 ? columns.length : end) - place }, name);
   });
-  const hasTags = columns.some(({ tags }) => tags.length);
+  const hasTags = columns.some(({ tags, variant }) => tags.length || variant);
   const tests = layers.map(({ table }) => h("div", {}, `${SHORT_NAMES[table.kind]}: ${formatTable(table)}`));
-  const tags = columns.map(({ tags }) =>
-    h("th", { scope: "col" }, tags.length ? tags.map((tag) => tagPill(site, tag)) : "plain"),
+  const tags = columns.map(({ tags, variant }) =>
+    h(
+      "th",
+      { scope: "col" },
+      tags.map((tag) => tagPill(site, tag)),
+      variant || (!tags.length && "plain"),
+    ),
   );
   return h(
     "thead",
@@ -55,8 +62,9 @@ function head({ site }, layers, columns) {
 function overallRow(layers, columns) {
   const rankings = layers.map(({ table }) => rank(table));
   const coverage = rankings.map((ranking, index) => {
-    const text = ranking.common ? formatCoverage(ranking) : "no model in common";
-    return h("div", {}, `${SHORT_NAMES[layers[index].table.kind]} ${text}`);
+    const text = ranking.common ? formatCoverage(ranking) : "not ranked";
+    const { kind, name } = layers[index].table;
+    return h("div", {}, `${SHORT_NAMES[kind]}${name === kind ? ` (${ranking.test})` : ""} ${text}`);
   });
   const cells = columns.map(({ key }) => {
     const standings = rankings.map((ranking) => ranking.standings.find(({ column }) => column.key === key));
@@ -81,36 +89,51 @@ function overallRow(layers, columns) {
   );
 }
 
+/** @param {Layer[]} layers @param {Column[]} columns */
+function winsRow(layers, columns) {
+  const rankings = layers.map(({ table }) => rank(table));
+  const cells = columns.map(({ key }) => {
+    const standings = rankings.map((ranking) => ranking.standings.find(({ column }) => column.key === key));
+    const titles = standings.map(
+      (own, at) => own && `${SHORT_NAMES[layers[at].table.kind]}: ${formatWins(rankings[at], own)}`,
+    );
+    return h("td", { title: titles.filter(Boolean).join("\n") }, standings.map((own) => own?.wins ?? 0).join(" / "));
+  });
+  const kinds = layers.map(({ table }) => SHORT_NAMES[table.kind].toLowerCase()).join(" / ");
+  return h("tr", { class: "wins" }, h("th", { scope: "row" }, `Models won or tied, ${kinds}`), cells);
+}
+
 /** @param {Context} context @param {Layer[]} layers @param {Column[]} columns @param {Line} first
  * @param {Measure} measure */
-function row({ site }, layers, columns, first, measure) {
+function row(context, layers, columns, first, measure) {
+  const { site } = context;
+  const own = layers.filter((layer) => layer.lines.has(first.key));
   const cells = columns.map(({ key }) => {
-    const halves = layers.flatMap((layer) => {
-      const [line, place] = [layer.lines.get(first.key), layer.places.get(key)];
-      return line && place !== undefined ? { layer, line, place, cell: line.cells[place] } : [];
-    });
-    const content = halves.map(({ layer, line, cell }, index) => {
-      const gap = cell && cell.state !== "ok" ? cell.state : "none";
-      const { text, shade } = hasResult(cell) ? measure(cell, line, layer) : { text: GAPS[gap], shade: gap };
+    const halves = own.map((layer) => ({
+      layer,
+      line: layer.lines.get(first.key) ?? first,
+      place: layer.places.get(key),
+    }));
+    const content = halves.map(({ layer, line, place }, index) => {
+      const [cell, state] =
+        place === undefined ? [undefined, NONE] : [line.cells[place], stateOf(line, layer.table.columns, place)];
+      const gap = state === "ok" ? NONE : state;
+      const { text, shade } = hasResult(cell) ? measure(cell, line, layer) : { text: GAP_NAMES[gap], shade: gap };
       return h("span", { class: shade, "data-half": index }, text, " ");
     });
     // The keyboard cannot point at a half, so Shift stands for the lower one.
     const onclick = (/** @type {MouseEvent & {target: HTMLElement}} */ { target, shiftKey }) => {
       const { layer, line, place } = halves[Number(target.dataset.half ?? (shiftKey ? halves.length - 1 : 0))];
-      showPlace(site, layer.table, line, place);
+      if (place !== undefined) showPlace(site, layer.table, line, place);
     };
-    return h(
-      "td",
-      { "data-column": key },
-      halves.length ? h("button", { type: "button", tabindex: -1, onclick }, content) : "–",
-    );
+    return h("td", { "data-column": key }, h("button", { type: "button", tabindex: -1, onclick }, content));
   });
   const badges = first.row.badges.map((badge) => tagPill(site, badge, site.badges[badge]));
-  const labels = first.labels.length > 0 && h("strong", {}, first.labels.join(" · "));
-  return h(
-    "tr",
-    { "data-model": first.row.model },
-    h("th", { scope: "row" }, first.row.model, " ", labels, badges),
-    cells,
-  );
+  // A row with one figure in each cell says which test that is.
+  const texts = [...new Set([...first.labels, ...(own.length < layers.length ? [first.test.name] : [])])];
+  const labels = texts.length > 0 && h("strong", {}, texts.join(" · "));
+  const name = Object.assign(modelLink(context, first.row.model, first.cells.find(Boolean)?.sheet.machine), {
+    tabIndex: -1,
+  });
+  return h("tr", { "data-model": first.row.model }, h("th", { scope: "row" }, name, " ", labels, badges), cells);
 }

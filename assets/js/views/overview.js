@@ -4,14 +4,16 @@
 /** @import {Layer, Measure} from "../core/shades.js" */
 /** @import {Choices} from "../ui/widgets.js" */
 import { chosenAxis, columnText, sweepsByEffect } from "../core/axis.js";
-import { formatCell } from "../core/exports.js";
+import { formatPlace } from "../core/exports.js";
 import { formatRow, formatTable, SHORT_NAMES } from "../core/format.js";
-import { mainTables, makeTables } from "../core/pivot.js";
+import { mainTables, tablesOf } from "../core/pivot.js";
+import { GAP_NAMES } from "../core/places.js";
 import { formatCoverage, rank } from "../core/ranking.js";
 import { makeMeasure, shadeSteps } from "../core/shades.js";
 import { isSize } from "../core/sheet.js";
 import { wireCellKeys } from "../ui/cell-keys.js";
 import { h } from "../ui/dom.js";
+import { verdict } from "../ui/verdict.js";
 import { asChoice, chosenOption, emptyState, firstItems, optionSegments, optionSelect } from "../ui/widgets.js";
 import { overviewTable } from "./overview-table.js";
 
@@ -27,12 +29,13 @@ export const overview = {
   label: "Overview",
   isOffered: (scope) =>
     scope.depths.length > 0 &&
-    (scope.backends.length > 1 || scope.sheets.length > 1 || ![...scope.sweeps.keys()].every(isSize)),
+    (scope.columns.length > 1 || scope.sheets.length > 1 || ![...scope.sweeps.keys()].every(isSize)),
+  hasAxis: true,
   draw(context) {
     const { scope, state, depth } = context;
     // Prompt and generation share their columns here, so test sizes cannot be the columns.
-    const axis = scope.backends.length > 1 ? "backend" : sweepsByEffect(scope).find((key) => !isSize(key));
-    const all = isSize(chosenAxis(scope, state)) ? makeTables(scope, state, depth, axis) : context.tables;
+    const axis = scope.columns.length > 1 ? "backend" : sweepsByEffect(scope).find((key) => !isSize(key));
+    const all = tablesOf(scope, state, depth, isSize(chosenAxis(scope, state)) ? axis : undefined);
     const layers = mainTables(all, state).map((table) => ({
       table,
       lines: new Map(table.lines.map((line) => [line.key, line])),
@@ -57,6 +60,7 @@ export const overview = {
       return optionSelect(context, kind, SHORT_NAMES[kind], choices, name);
     });
     return {
+      verdict: verdict(context, all),
       toolbar: [
         optionSegments(context, "values", "Values", VALUES),
         ...(mode === "against" ? [optionSelect(context, "against", "Against", baselines)] : []),
@@ -86,25 +90,31 @@ function scaleKey(mode) {
 function exportLayer({ site }, layer, columns, measure) {
   const { table, places } = layer;
   const ranking = rank(table);
-  const scores = columns.map(({ key }) => ranking.standings.find(({ column }) => column.key === key)?.score ?? null);
+  const standings = columns.map(({ key }) => ranking.standings.find(({ column }) => column.key === key));
   const rows = table.lines.map((line) => [
     formatRow(site, line.row, line.labels),
-    table.name,
+    line.test.name,
     ...columns.map(({ key }) => {
-      const cell = line.cells[places.get(key) ?? -1];
-      if (cell?.state !== "ok") return formatCell(cell);
+      const place = places.get(key);
+      const cell = line.cells[place ?? -1];
+      if (cell?.state !== "ok") return place === undefined ? GAP_NAMES.none : formatPlace(line, table.columns, place);
       const value = measure ? measure(cell, line, layer).value : cell.tps;
       return value === null ? null : Number(value.toFixed(measure ? 1 : 2));
     }),
   ]);
   const overall = [
     `Overall % ${formatCoverage(ranking)}`,
-    table.name,
-    ...scores.map((score) => score && Number(score.toFixed(1))),
+    ranking.test,
+    ...standings.map((standing) => (standing?.score ? Number(standing.score.toFixed(1)) : null)),
+  ];
+  const wins = [
+    `Fastest on, of ${ranking.contests.length}`,
+    ranking.test,
+    ...standings.map((standing) => standing?.wins ?? 0),
   ];
   return {
     title: `${SHORT_NAMES[table.kind]}, ${formatTable(table)}, ${measure ? "percent" : "tokens per second"}`,
     header: ["Model", "Test", ...columns.map(({ key }) => columnText(table.axis, key))],
-    rows: [overall, ...rows],
+    rows: [overall, wins, ...rows],
   };
 }

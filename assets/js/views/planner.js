@@ -1,25 +1,32 @@
 // How long a request of the reader's own size would take.
 
 /** @import {Context, Row, SiteData, View} from "../types.js" */
-/** @import {Plan} from "../core/estimates.js" */
-import { plan } from "../core/estimates.js";
-import { shownCells } from "../core/filter.js";
+/** @import {Curve, Job, Plan} from "../core/plans.js" */
+import { chosenSettings, modelFilter, settingFilter } from "../core/filter.js";
 import { formatCount, formatRow, formatShort, formatSome, plural } from "../core/format.js";
+import { tablesOf } from "../core/pivot.js";
+import { curvesOf, evidence, plan } from "../core/plans.js";
+import { caveats } from "../ui/caveats.js";
+import { showCell } from "../ui/details.js";
 import { h } from "../ui/dom.js";
-import { emptyState, firstItems, listTable, modelName } from "../ui/widgets.js";
+import { modelName } from "../ui/names.js";
+import { finding } from "../ui/verdict.js";
+import { dialogLink, emptyState, firstItems, listTable, muted } from "../ui/widgets.js";
 
 const FIELDS = [
   { option: "prompt", label: "Prompt tokens", usual: 2000 },
   { option: "reply", label: "Reply tokens", usual: 500 },
   { option: "max-gib", label: "Largest model, GiB", usual: Number.POSITIVE_INFINITY },
 ];
+const LIMITS =
+  "Answer quality and the memory that the KV cache needs are not measured, and the size limit counts weights only.";
 
 /** @type {View} */
 export const planner = {
   label: "Planner",
   isOffered: ({ sheets }) =>
     ["pp", "tg"].every((kind) =>
-      sheets.some(({ data, tests }) => data.cells[2].some((test) => tests[test].kind === kind)),
+      sheets.some(({ data, tests }) => data.cells.some((own) => own[3].some((test) => tests[test].kind === kind))),
     ),
   draw(context) {
     const { site, scope, state, depth } = context;
@@ -27,55 +34,82 @@ export const planner = {
       const value = Number(state.options.get(option));
       return value >= 0 && Number.isFinite(value) ? value : usual;
     });
-    const cells = prompt + reply ? shownCells(scope, state, [depth]) : [];
-    const fitting = cells.filter(({ row }) => (row.size ?? Number.POSITIVE_INFINITY) <= limit);
-    const { plans, unplanned } = plan(fitting, prompt, reply);
-    const unsized = Number.isFinite(limit) ? cells.filter(({ row }) => row.size === null).map(({ row }) => row) : [];
-    const backendOf = (/** @type {Plan} */ { prompt, reply }) => {
-      const cell = prompt ?? reply;
-      return scope.sheets.length > 1
-        ? `${cell?.backend.name} on ${cell?.sheet.machine.name}`
-        : (cell?.backend.name ?? "");
-    };
+    const job = { start: depth, prompt, reply };
+    const models = prompt + reply ? shownCurves(context) : [];
+    const fitting = models.filter(([{ row }]) => (row.size ?? Number.POSITIVE_INFINITY) <= limit);
+    const { plans, unmeasured, failing } = plan(fitting, job);
+    const unsized = Number.isFinite(limit) ? models.map(([{ row }]) => row).filter(({ size }) => size === null) : [];
+    const isLevel = (/** @type {Curve} */ { pp, tg }) => [...pp, ...tg].every(({ test }) => test.depth === depth);
+    const hasOneDepth = plans.every(({ curve }) => isLevel(curve));
+
+    const time = (/** @type {number} */ seconds, /** @type {boolean} */ isKnown) =>
+      `${isKnown || hasOneDepth ? "" : "at least "}${seconds.toFixed(2)} s`;
+    const backendOf = (/** @type {Plan} */ { curve: { cell } }) =>
+      cell.column.key + (scope.sheets.length > 1 ? ` on ${cell.sheet.machine.name}` : "");
     const [shown, more] = firstItems(context, plans, 50);
-    const longest = shown.at(-1)?.total || 1;
+    const longest = Math.max(...shown.map(({ total }) => total)) || 1;
     const rows = shown.map((each) => [
-      modelName(site, each.row),
-      [h("strong", {}, `${each.total.toFixed(2)} s`)],
-      `${each.firstToken.toFixed(2)} s`,
+      modelName(context, each.curve.row, each.curve.cell.sheet.machine),
+      [h("strong", {}, time(each.total, !each.beyond))],
+      time(each.firstToken, each.isFirstTokenKnown),
       backendOf(each),
       h("span", {
         class: "time-bar",
         style: `--first: ${(100 * each.firstToken) / each.total}%; width: ${(100 * each.total) / longest}%`,
       }),
-      h("span", { class: "muted" }, formatRates(each)),
+      rateList(site, each, job, hasOneDepth),
     ]);
-    const caveat = `These are estimates from the rates measured at depth ${formatCount(depth)}, using the nearest test size. Answer quality and the memory that the KV cache needs are not measured, and the size limit counts weights only.`;
+    const method = hasOneDepth
+      ? `These are estimates. Only depth ${formatCount(depth)} was measured for them, and speed falls as the context fills, so each time is a lower bound.`
+      : `These are estimates for a request that starts at depth ${formatCount(depth)}, following the measured speeds as the context fills. “At least” marks one that goes past the deepest measurement.`;
+    const [first] = plans;
+    const quickest =
+      first &&
+      finding(
+        "Quickest",
+        h("strong", {}, formatRow(site, first.curve.row)),
+        ` on ${backendOf(first)}, ${time(first.total, !first.beyond)} for ${formatCount(prompt)} + ${formatCount(reply)} tokens`,
+      );
+    const reached = scope.depths.filter((own, at) => own >= depth && !(scope.depths[at - 1] >= depth + prompt + reply));
     return {
+      verdict: first
+        ? [
+            quickest,
+            ...caveats(
+              context,
+              reached.flatMap((own) => tablesOf(scope, state, own, scope.sheets.length > 1 ? "machine" : "backend")),
+            ),
+          ]
+        : [],
       toolbar: FIELDS.map((field, index) => numberField(context, field, [prompt, reply, limit][index])),
       body: [
-        h("p", { class: "lead muted" }, caveat),
+        h("p", { class: "lead muted" }, `${method} ${LIMITS}`),
         rows.length
           ? listTable(
               "Estimates",
-              ["Model", "#Total", "#First token", "Best backend", "Reading, then writing", "Rates used"],
+              ["Model", "#Total", "#First token", "Best backend", "Reading, then writing", "Rests on, t/s"],
               rows,
             )
           : emptyState(context, "Ask for some tokens, raise the size limit, or try another context."),
         ...more,
-        ...leftOut(site, unplanned, "for lack of a measured rate"),
+        ...leftOut(site, failing, "as runs failed at a depth that this request reaches"),
+        ...leftOut(site, unmeasured, "for lack of a measured rate"),
         ...leftOut(site, unsized, "for lack of a known size"),
       ],
       exports: () => [
         {
-          title: `Estimated seconds for ${prompt} prompt and ${reply} reply tokens at depth ${depth}`,
-          header: ["Model", "Best backend", "First token (s)", "Total (s)", "Rates used"],
+          title: `Estimated seconds for ${prompt} prompt and ${reply} reply tokens from depth ${depth}`,
+          header: ["Model", "Best backend", "First token (s)", "Total (s)", "Rates used", "Bound"],
           rows: plans.map((each) => [
-            formatRow(site, each.row),
+            formatRow(site, each.curve.row),
             backendOf(each),
             +each.firstToken.toFixed(2),
             +each.total.toFixed(2),
-            formatRates(each),
+            evidence(each, job)
+              .flat()
+              .map(({ test, tps }) => `${test.name} at ${test.depth}: ${formatShort(tps)} t/s`)
+              .join(", "),
+            each.beyond ? "at least" : "",
           ]),
         },
       ],
@@ -83,16 +117,43 @@ export const planner = {
   },
 };
 
+/** @param {Context} context @returns {Curve[][]} */
+function shownCurves({ scope, state }) {
+  const [hasModel, hasSettings, hidden] = [modelFilter(state), settingFilter(scope, state), new Set(state.hide)];
+  const models = scope.sheets.flatMap((sheet) => curvesOf(sheet, scope.depths)).filter(([{ row }]) => hasModel(row));
+  const narrow = (/** @type {Curve} */ curve) => ({
+    ...curve,
+    pp: curve.pp.filter(hasSettings),
+    tg: curve.tg.filter(hasSettings),
+  });
+  const shown = hidden.size
+    ? models.map((curves) => curves.filter(({ cell }) => !hidden.has(cell.column.key)))
+    : models;
+  const chosen = chosenSettings(scope, state).length ? shown.map((curves) => curves.map(narrow)) : shown;
+  return chosen.filter((curves) => curves.length);
+}
+
 /** @param {SiteData} site @param {Row[]} rows @param {string} reason */
 function leftOut(site, rows, reason) {
-  const names = [...new Set(rows)].map((row) => formatRow(site, row));
+  const names = rows.map((row) => formatRow(site, row, []));
   const text = `No estimate for ${plural(names.length, "model")}, ${reason}: ${formatSome(names, 5)}.`;
   return names.length ? [h("p", { class: "lead warning" }, text)] : [];
 }
 
-/** @param {Plan} plan */
-const formatRates = ({ prompt, reply }) =>
-  [prompt, reply].flatMap((cell) => (cell ? `${cell.test.name} ${formatShort(cell.tps)} t/s` : [])).join(", ");
+/** @param {SiteData} site @param {Plan} plan @param {Job} job @param {boolean} hasOneDepth */
+const rateList = (site, plan, job, hasOneDepth) =>
+  evidence(plan, job).map((cells) =>
+    h(
+      "div",
+      { class: "rates" },
+      cells.flatMap((cell, at) => [
+        muted(`${at ? ", " : ""}${cell.test.name === cells[at - 1]?.test.name ? "" : `${cell.test.name} `}`),
+        dialogLink("", () => showCell(site, cell, []), formatShort(cell.tps), "is-quiet"),
+        !hasOneDepth && muted(` at ${formatCount(cell.test.depth)}`),
+      ]),
+      " ",
+    ),
+  );
 
 /** @param {Context} context @param {typeof FIELDS[number]} field @param {number} value */
 function numberField({ update }, { option, label }, value) {

@@ -1,45 +1,37 @@
 /** @import {Cell, SiteData} from "../../types.js" */
 /** @import {Figure, Look} from "./look.js" */
-import { formatCount, formatRow, formatSome } from "../format.js";
-import { hover, plain, SPEED_AXIS, series } from "./look.js";
+import { depthLines, namesOf } from "../depth-lines.js";
+import { formatCount, formatRow } from "../format.js";
+import { hover, plain, series, valueAxis, valueIn } from "./look.js";
 
 /** One row's speed against depth. @param {Look} look @param {Cell[]} cells Of one row and kind.
  * @param {boolean} isShare @returns {Figure} */
-export function depthFigure({ site, style }, cells, isShare) {
-  // Where a depth has several test sizes, the one measured at the most depths stands for it.
-  const uses = Map.groupBy(cells, ({ test }) => test.name);
-  const spread = (/** @type {Cell} */ cell) => uses.get(cell.test.name)?.length ?? 0;
-  const names = new Map(cells.toSorted((a, b) => spread(a) - spread(b)).map(({ test }) => [test.depth, test.name]));
-  const kept = cells
-    .filter(({ test }) => names.get(test.depth) === test.name)
-    .sort((a, b) => a.test.depth - b.test.depth);
-  const depths = [...new Set(kept.map(({ test }) => test.depth))];
-  const lines = [...Map.groupBy(kept, ({ backend }) => backend)].map(([backend, own]) => {
-    // A share is of the speed at the chart's first depth, so a backend with none there has no line.
-    const scale = isShare ? 100 / (own[0].test.depth === depths[0] ? own[0].tps : Number.NaN) : 1;
+export function depthFigure(look, cells, isShare) {
+  const { lines, depths, gaps, notes } = depthLines(cells);
+  // A share is of the value at the chart's first depth, so a column with none there has no line.
+  const startOf = (/** @type {Cell[]} */ [first]) =>
+    (first.test.depth === depths[0] && valueIn(look, first)) || Number.NaN;
+  const traces = lines.map((own) => {
+    const scale = isShare ? 100 / startOf(own) : 1;
+    const values = own.map((cell) => (valueIn(look, cell) ?? Number.NaN) * scale);
     return {
-      ...series(backend.name, style(backend)),
+      ...series(own[0].column.key, look.style(own[0].column)),
       x: own.map(({ test }) => test.depth),
-      y: own.map(({ tps }) => (Number.isFinite(tps * scale) ? tps * scale : null)),
-      text: own.map((cell) => hover(cell)),
+      y: values.map((value) => (Number.isFinite(value) ? value : null)),
+      text: own.map((cell) => hover(look, cell)),
     };
   });
-  const gaps = kept.filter(({ state }) => state !== "ok");
-  const sizes = [...Map.groupBy(depths, (depth) => names.get(depth))];
-  const change = sizes.map(
-    ([name, [first, ...rest]]) => `${name} ${rest.length ? "from" : "at"} ${formatCount(first)}`,
-  );
+  const undrawn = isShare ? lines.filter((own) => Number.isNaN(startOf(own))).flat() : [];
+  if (undrawn.length) notes.push(`Not drawn, for lack of a result at ${formatCount(depths[0])}: ${namesOf(undrawn)}`);
   const ticks = depths.length <= 5 ? { tickvals: depths, ticktext: depths.map(formatCount) } : { tickformat: "~s" };
   return {
-    title: formatRow(site, cells[0].row),
-    note: [
-      sizes.length > 1 ? `The test size changes with depth: ${change.join(", ")}` : sizes[0][0],
-      ...(gaps.length ? [`No result: ${formatSome([...new Set(gaps.map(({ backend }) => backend.name))], 4)}`] : []),
-    ].join(". "),
-    traces: gaps.length ? [...lines, crosses(site, gaps)] : lines,
+    title: formatRow(look.site, cells[0].row),
+    note: notes.join(". "),
+    file: `depth ${[...new Set(lines.flat().map(({ test }) => test.name))].join(" ")}${isShare ? " share" : ""}`,
+    traces: gaps.length ? [...traces, crosses(look.site, gaps)] : traces,
     layout: {
       xaxis: { title: { text: "depth, tokens" }, ...ticks },
-      yaxis: isShare ? { title: { text: "share kept" }, ticksuffix: "%", rangemode: "tozero" } : SPEED_AXIS,
+      yaxis: isShare ? { title: { text: "share kept" }, ticksuffix: "%", rangemode: "tozero" } : valueAxis(look),
     },
   };
 }
@@ -48,8 +40,8 @@ export function depthFigure({ site, style }, cells, isShare) {
  * @param {SiteData} site @param {Cell[]} gaps */
 function crosses(site, gaps) {
   const byDepth = Map.groupBy(gaps, ({ test }) => test.depth);
-  const cause = (/** @type {Cell} */ { backend, failure }) =>
-    `${plain(backend.name)}: ${site.kinds[failure?.kind ?? "incomplete"]}`;
+  const cause = (/** @type {Cell} */ { column, failure }) =>
+    `${plain(column.key)}: ${site.kinds[failure?.kind ?? "incomplete"]}`;
   return {
     ...series("no result", { color: "#e5484d", dash: "solid", symbol: "x" }),
     mode: "markers",

@@ -1,9 +1,9 @@
-// Which backends a line chart shows.
+// Which columns a line chart shows.
 
-/** @import {Backend, Scope, State, Table} from "../../types.js" */
-import { shownBackends } from "../filter.js";
+/** @import {Column, Scope, State, Table} from "../../types.js" */
+import { shownColumns } from "../filter.js";
 import { matchPairs } from "../flags.js";
-import { mainTables, makeTables } from "../pivot.js";
+import { mainTables, tablesOf } from "../pivot.js";
 import { rank } from "../ranking.js";
 import { familyOf } from "../sheet.js";
 
@@ -13,27 +13,27 @@ const APART = 0.12;
 
 /** The reader's choice, else a readable few: the best of each family, then the best that draw a different line.
  * @param {Scope} scope @param {State} state @param {string} kind The kind of test that is drawn. */
-export function plottedBackends(scope, state, kind) {
-  const shown = shownBackends(scope, state);
-  const chosen = shown.filter(({ name }) => state.plot.includes(name));
+export function plottedColumns(scope, state, kind) {
+  const shown = shownColumns(scope, state);
+  const chosen = shown.filter(({ key }) => state.plot.includes(key));
   if (chosen.length) return chosen;
   if (shown.length <= READABLE) return shown;
 
   const ends = [...new Set([scope.depths[0], scope.depths[scope.depths.length - 1]])];
-  const tables = ends.map((depth) => makeTables(scope, state, depth, "backend").filter((table) => table.kind === kind));
+  const tables = ends.map((depth) => tablesOf(scope, state, depth, "backend").filter((table) => table.kind === kind));
   const [main] = mainTables(tables[0], state);
   const order = main ? rank(main).standings.map(({ column }) => column.key) : [];
-  const ranked = new Set([...order.flatMap((key) => shown.filter(({ name }) => name === key)), ...shown]);
-  const few = [...Map.groupBy(ranked, ({ name }) => familyOf(name)).values()].map(([best]) => best).slice(0, READABLE);
-  for (const backend of ranked) {
-    if (few.length < READABLE && few.every((other) => areApart(tables.flat(), backend, other))) few.push(backend);
+  const ranked = new Set([...order.flatMap((key) => shown.filter((column) => column.key === key)), ...shown]);
+  const few = [...Map.groupBy(ranked, ({ key }) => familyOf(key)).values()].map(([best]) => best).slice(0, READABLE);
+  for (const column of ranked) {
+    if (few.length < READABLE && few.every((other) => areApart(tables.flat(), column, other))) few.push(column);
   }
   return few;
 }
 
-/** @param {Table[]} tables @param {Backend} first @param {Backend} second */
+/** @param {Table[]} tables @param {Column} first @param {Column} second */
 function areApart(tables, first, second) {
-  const matches = tables.flatMap((table) => matchPairs(table, [[first.name, second.name]]).matches);
+  const matches = tables.flatMap((table) => matchPairs(table, [[first.key, second.key]]).matches);
   const gaps = new Float64Array(matches.map(({ ratio }) => Math.abs(Math.log(ratio)))).sort();
   // The upper quartile, so that one odd model does not set two backends apart.
   return first !== second && (gaps[Math.floor(0.75 * gaps.length)] ?? APART) >= APART;

@@ -1,30 +1,49 @@
 // What the Plotly figures share. Nothing in this folder touches the document.
 
-/** @import {Backend, Cell, SiteData} from "../../types.js" */
-import { formatSpeed, formatTest } from "../format.js";
+/** @import {Cell, Column, Measurement, SiteData} from "../../types.js" */
+import { formatMeasured, formatSpeed, formatTest } from "../format.js";
 import { hasResult } from "../ranking.js";
 
 /**
  * @typedef {{color: string, dash: string, symbol: string}} Style
- * @typedef {{site: SiteData, style: (backend: Backend) => Style, colors: string[], width: number}} Look The width is in pixels.
- * @typedef {{title: string, note: string, traces: object[], layout: Record<string, any>}} Figure
+ * @typedef {object} Look
+ * @property {SiteData} site
+ * @property {(column: Column) => Style} style
+ * @property {string[]} colors
+ * @property {number} width In pixels.
+ * @property {Measurement | undefined} measurement What is drawn in place of speed.
+ *
+ * @typedef {{title: string, note: string, file: string, traces: object[], layout: Record<string, any>}} Figure
+ *   `file` is what sets it apart from other figures of that title.
  */
 
 export const DASHES = ["solid", "dash", "dot", "dashdot"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
 export const HOVER = "%{text}<extra></extra>";
-export const SPEED_AXIS = { title: { text: "tokens per second" }, rangemode: "tozero" };
 
 /** Plotly reads labels as markup. @param {string} text */
 export const plain = (text) => text.replace(/[&<>%]/g, (char) => `&#${char.charCodeAt(0)};`);
 
-/** A colour for each base name and a line for each of its tagged forms, whatever the filters are.
- * @param {Backend[]} backends @param {string[]} colors @returns {Look["style"]} */
-export function backendStyles(backends, colors) {
-  const bases = [...Map.groupBy(backends, ({ base }) => base).values()];
-  return (backend) => {
-    const group = bases.findIndex(([{ base }]) => base === backend.base);
-    const form = bases[group].findIndex(({ name }) => name === backend.name) + Math.floor(group / colors.length);
+/** @param {Look} look */
+export const valueAxis = ({ measurement }) => ({
+  title: { text: plain(measurement?.name ?? "tokens per second") },
+  rangemode: "tozero",
+});
+
+/** @param {Look} look @param {Cell} cell */
+export const valueIn = ({ measurement }, cell) =>
+  hasResult(cell) ? (measurement ? measurement.of(cell) : cell.tps) : null;
+
+/** @param {Look} look @param {Cell} cell */
+export const spreadIn = ({ measurement }, cell) => (measurement ? null : cell.sd || null);
+
+/** A colour for each base name and variant, and a line for each of its tagged forms, whatever the filters are.
+ * @param {Column[]} columns @param {string[]} colors @returns {Look["style"]} */
+export function columnStyles(columns, colors) {
+  const bases = [...Map.groupBy(columns, ({ base, variant }) => `${base} ${variant}`).values()];
+  return (column) => {
+    const group = bases.findIndex((own) => own.includes(column));
+    const form = bases[group].indexOf(column) + Math.floor(group / colors.length);
     return { color: colors[group % colors.length], dash: DASHES[form % 4], symbol: SYMBOLS[form % 4] };
   };
 }
@@ -39,13 +58,14 @@ export const series = (name, { color, dash, symbol }) => ({
   hovertemplate: HOVER,
 });
 
-/** @param {Cell} cell @param {string} [more] */
-export const hover = (cell, more) =>
+/** @param {Look} look @param {Cell} cell @param {string} [more] */
+export const hover = ({ measurement }, cell, more) =>
   [
     more,
-    cell.backend.name,
+    cell.column.key,
     formatTest(cell.test),
     hasResult(cell) ? `${formatSpeed(cell.tps, cell.sd)} t/s` : "no result",
+    measurement && `${measurement.name} ${formatMeasured(measurement.of(cell))}`,
   ]
     .flatMap((text) => (text ? plain(text) : []))
     .join("<br>");

@@ -2,7 +2,7 @@
 /** @import {Figure, Look} from "./look.js" */
 import { formatRow, formatTest } from "../format.js";
 import { placeLabels } from "./labels.js";
-import { hover, plain, series } from "./look.js";
+import { hover, plain, series, valueIn } from "./look.js";
 
 const HEIGHT = 520;
 /** What the axes and the card take from the width and the height, in pixels. */
@@ -11,21 +11,25 @@ const MOST_LABELLED = 40;
 
 /** Generation speed against model size, with the quants of a family joined. @param {Look} look
  * @param {Cell[]} cells Results of one test, of models with a size. @returns {Figure} */
-export function sizeFigure({ site, style, width }, cells) {
-  const traces = [...Map.groupBy(cells, ({ backend }) => backend)].map(([backend, own]) => {
+export function sizeFigure(look, cells) {
+  const { site, style, width, measurement } = look;
+  const traces = [...Map.groupBy(cells, ({ column }) => column)].map(([column, own]) => {
     const families = Map.groupBy(own, ({ row }) => JSON.stringify([row.family, row.sweep])).values();
     const points = [...families].flatMap((family) => [
       ...family.sort((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0)),
       null,
     ]);
     return {
-      ...series(backend.name, style(backend)),
+      ...series(column.key, style(column)),
       x: points.map((cell) => cell?.row.size ?? null),
-      y: points.map((cell) => cell?.tps ?? null),
-      text: points.map((cell) => cell && hover(cell, formatRow(site, cell.row))),
+      y: points.map((cell) => cell && valueIn(look, cell)),
+      text: points.map((cell) => cell && hover(look, cell, formatRow(site, cell.row))),
     };
   });
-  const [xs, ys] = [cells.map(({ row }) => Math.log10(row.size ?? 1)), cells.map(({ tps }) => Math.log10(tps))];
+  const [xs, ys] = [
+    cells.map(({ row }) => Math.log10(row.size ?? 1)),
+    cells.map((cell) => Math.log10(valueIn(look, cell) ?? 1)),
+  ];
   const [across, up] = [paddedRange(xs), paddedRange(ys)];
   const room = [width - FRAME[0], HEIGHT - FRAME[1]];
   const points = cells.map(({ row }, index) => ({
@@ -45,14 +49,15 @@ export function sizeFigure({ site, style, width }, cells) {
     font: { size: 11 },
   }));
   return {
-    title: "Generation speed against model size",
+    title: `${measurement?.name ?? "Generation speed"} against model size`,
     note: `${formatTest(cells[0].test)}. Lines join the quants of one model. Point at a mark for its name.`,
+    file: `size ${cells[0].test.name} depth ${cells[0].test.depth}`,
     traces,
     layout: {
       height: HEIGHT,
       annotations,
       xaxis: logAxis("size, GiB", across),
-      yaxis: logAxis("tokens per second", up),
+      yaxis: logAxis(plain(measurement?.name ?? "tokens per second"), up),
     },
   };
 }
