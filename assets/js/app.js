@@ -11,7 +11,6 @@ import { wireFilters } from "./ui/filters.js";
 import { markTab, showDrawing, showError, showFrame } from "./ui/frame.js";
 import { loadScope } from "./ui/scopes.js";
 import { wireSharing } from "./ui/share.js";
-import { wireYours } from "./ui/yours.js";
 
 /** @param {SiteData} site @param {Map<string, View>[]} groups The views, as the tabs group them. */
 export function start(site, groups) {
@@ -60,6 +59,11 @@ export function start(site, groups) {
     const myTurn = turn;
     try {
       byId("tables").setAttribute("aria-busy", "true");
+      // Dimming costs a repaint, so only a drawing that is slow to load gets it.
+      setTimeout(
+        () => myTurn === turn && byId("tables").classList.toggle("is-waiting", byId("tables").ariaBusy === "true"),
+        300,
+      );
       if (context) await afterPaint(); // so that the control answers first
       if (myTurn !== turn) return;
       const { view, tabs, next } = await prepare(asked);
@@ -83,7 +87,6 @@ export function start(site, groups) {
   wireDialogs();
   wireFilters(() => ({ ...context, state: asked }));
   wireSharing(() => ({ drawing, view: asked.view }));
-  wireYours(site);
   // The page follows its own links, so that it alone decides what the history holds.
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href^='#view=']");

@@ -22,12 +22,12 @@ window.firstNumbers = new Promise((resolve) => addEventListener("drawn", () => r
 _TIME_ACTION = """async ([selector, text]) => {
   await new Promise((resolve) => setTimeout(resolve, 150));
   const control = document.querySelector(selector);
-  const drawn = new Promise((resolve) => addEventListener("drawn", resolve, { once: true }));
+  const drawn = new Promise((resolve) => addEventListener("drawn", () => resolve(painted()), { once: true }));
   const started = performance.now();
+  const answered = painted();
   if (text === null) control.click();
   else control.dispatchEvent(new Event("input", Object.assign(control, { value: text }) && { bubbles: true }));
-  await drawn;
-  return (await painted()) - started;
+  return [(await answered) - started, (await drawn) - started];
 }"""
 
 
@@ -43,10 +43,10 @@ def first_numbers(browser, site):
 
 
 def interactions(browser, site, rounds=5):
-    """The median milliseconds from each action to the paint of its result."""
+    """The median milliseconds from each action to the first frame after it, and to the paint of its whole result."""
     page = browser.new_page(viewport=_VIEWPORT)
     page.add_init_script(_FIRST_NUMBERS)
-    page.goto((site / "index.html").as_uri())
+    page.goto((site / "index.html").as_uri() + "#view=grid")
     word = page.locator("td[data-model]").first.get_attribute("data-model")[-4:]
     actions = {
         "filter: untick a backend": ("#backend-list input", None),
@@ -57,14 +57,16 @@ def interactions(browser, site, rounds=5):
     if page.locator("#context-chips button").count() > 1:
         actions["filter: deepest context"] = ("#context-chips button:last-child", None)
         actions["filter: first context"] = ("#context-chips button", None)
-    views = [view for view in page.locator("#views a").all_inner_texts() if view != "Charts"]
-    actions |= {f"view: {view}": (f'#views a[href^="#view={view.lower()}"]', None) for view in views[1:] + views[:1]}
+    tabs = [view for view in page.locator("#views a").all_inner_texts() if view not in ("Charts", "Grid")]
+    if page.locator("a.model-name").count():
+        actions["view: Model"] = ("a.model-name", None)
+    actions |= {f"view: {view}": (f'#views a[href^="#view={view.lower()}"]', None) for view in [*tabs, "Grid"]}
     times = {name: [] for name in actions}
     for _ in range(rounds):
         for name, action in actions.items():
             times[name].append(page.evaluate(_TIME_ACTION, action))
     page.close()
-    return {name: median(values) for name, values in times.items()}
+    return {name: [median(part) for part in zip(*values, strict=True)] for name, values in times.items()}
 
 
 def preview_update(browser, code, logs, paths, rounds=5):
@@ -75,7 +77,7 @@ def preview_update(browser, code, logs, paths, rounds=5):
             url = next(match[0] for line in server.stderr if (match := re.search(r"http://\S+", line)))
             page = browser.new_page(viewport=_VIEWPORT)
             page.add_init_script(_FIRST_NUMBERS)
-            page.goto(url)
+            page.goto(f"{url}#view=grid")
             shown = page.locator("td[data-state=ok], td[data-state=best]").first.inner_text().split()[0]
             path = next(path for path in paths if f" {shown} ± " in path.read_text("utf-8"))
             original, times = path.read_text("utf-8"), []

@@ -1,12 +1,13 @@
 // What differs between the runs that one row compares, apart from the thing being compared.
 
-/** @import {Setup, Table} from "../types.js" */
+/** @import {Cell, Setup, Table} from "../types.js" */
 import { byName, formatValue } from "./format.js";
 import { keep } from "./keep.js";
 import { hasResult } from "./ranking.js";
 
 /** @typedef {{key: string, values: Map<string, Set<string>>}} Difference The columns in which each value occurs. */
 
+const RECENT = 16;
 const VISIBLE = "devices visible";
 const DEFAULT = " (default)";
 
@@ -29,8 +30,13 @@ function combinations({ lines }) {
   const numbers = new Map();
   /** @type {Map<string, (Setup | undefined)[]>} */
   const found = new Map();
+  const setupOf = (/** @type {Cell | undefined} */ cell) => (hasResult(cell) ? cell.setup : undefined);
+  /** @type {(Setup | undefined)[][]} */
+  const recent = [];
   for (const { cells } of lines) {
-    const setups = cells.map((cell) => (hasResult(cell) ? cell.setup : undefined));
+    if (recent.some((own) => cells.every((cell, place) => setupOf(cell) === own[place]))) continue;
+    const setups = cells.map(setupOf);
+    recent[found.size % RECENT] = setups;
     found.set(setups.map((setup) => keep(numbers, setup, () => numbers.size)).join(), setups);
   }
   return [...found.values()];
@@ -62,5 +68,5 @@ export function findDifferences(tables) {
 /** @param {Difference} difference */
 export function formatDifference({ key, values }) {
   const texts = [...new Set([...values.keys()].map((text) => text.replace(DEFAULT, "")))].sort(byName);
-  return texts.length > 3 || texts.join("").length > 40 ? key : `${key} ${texts.join(" vs ")}`;
+  return texts.length > 3 || texts.join("").length > 30 ? key : `${key} ${texts.join(" vs ")}`;
 }

@@ -79,9 +79,15 @@ export const byQuant = (matches) =>
  * @param {Match[]} matches */
 export function outliers(matches) {
   return [1, -1].flatMap((sign) => {
-    const far = matches.filter(({ ratio }) => ratio ** sign > OUTLIER_FACTOR);
+    const far = matches.filter(({ ratio }) => (sign > 0 ? ratio : 1 / ratio) > OUTLIER_FACTOR);
     const further = (/** @type {Match} */ a, /** @type {Match} */ b) => sign * (b.ratio - a.ratio);
-    const extremes = [...Map.groupBy(far, ({ line }) => line.row.model).values()].map((own) => own.sort(further)[0]);
-    return extremes.sort(further).slice(0, OUTLIERS_EACH_WAY);
+    /** @type {Match[]} */
+    const extremes = [];
+    for (let rest = far; rest.length && extremes.length < OUTLIERS_EACH_WAY; ) {
+      const furthest = rest.reduce((a, b) => (further(a, b) > 0 ? b : a));
+      extremes.push(furthest);
+      rest = rest.filter(({ line }) => line.row.model !== furthest.line.row.model);
+    }
+    return extremes;
   });
 }

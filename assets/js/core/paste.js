@@ -17,7 +17,6 @@
  * @property {boolean} omitsDefaults
  */
 
-export const MOST_CHARACTERS = 2_000_000;
 const RATE = /^(\d+(?:\.\d+)?)(?: *(?:±|\+\/-|Â±|┬▒) *(\d+(?:\.\d+)?|-?nan))?$/;
 const TEST = /^(?:pp(\d{1,9}))?\+?(?:tg(\d{1,9}))?(?:@(?:d|pp)(\d{1,9}))?$/;
 const UNITS = new Map(Object.entries({ GiB: 2 ** 30, MiB: 2 ** 20, B: 1e9, M: 1e6 }));
@@ -28,7 +27,6 @@ const refusal = (line, cause) => new Error(`Line ${line}: ${cause}.`);
 
 /** @param {string} text @param {Record<string, string>} headings @returns {Pasted[]} */
 export function readPasted(text, headings) {
-  if (text.length > MOST_CHARACTERS) throw new Error("That is over 2 MB. Paste the output of one run.");
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
   /** @type {Pasted[]} */
   const results = [];
@@ -37,8 +35,9 @@ export function readPasted(text, headings) {
   for (let at = 0; at < lines.length; at += 1) {
     const line = lines[at];
     if (/^(\[\s*)?\{\s*("|$)/.test(line)) {
-      const end = lines.findIndex((other, index) => index >= at && /\}\s*\]?,?$/.test(other));
-      const source = lines.slice(at, end < 0 ? undefined : end + 1).join("");
+      let end = at;
+      while (end < lines.length && !/\} ?\]?,?$/.test(lines[end])) end += 1;
+      const source = lines.slice(at, end + 1).join("");
       for (const record of parseRecords(source, at + 1)) results.push(fromRecord(record, at + 1));
       at = end;
     } else if (line.startsWith("|")) {

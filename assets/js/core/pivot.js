@@ -133,13 +133,15 @@ function makeLines(scope, state, axis, columns, cells, namesTest) {
   const lines = new Map();
   /** @type {Cell[]} */
   const filtered = [];
+  /** @type {Line | undefined} */
+  let line;
   for (const cell of cells) {
     if (!hasSettings(cell) || (axis !== "backend" && hidden.has(cell.column.key))) {
       filtered.push(cell);
       continue;
     }
     const key = keyOf(cell);
-    let line = lines.get(key);
+    line = line?.key === key ? line : lines.get(key);
     if (!line) {
       const labels = [...sweepOf(cell).map(formatSetting), ...extrasOf(cell)];
       const empty = new Array(columns.length).fill(undefined);
@@ -151,8 +153,8 @@ function makeLines(scope, state, axis, columns, cells, namesTest) {
     if (place !== undefined && !((line.cells[place]?.tps ?? Number.NaN) >= (cell.tps || 0))) line.cells[place] = cell;
   }
   for (const cell of filtered) {
-    const line = lines.get(keyOf(cell));
-    if (line) line.hidden = (line.hidden ?? new Set()).add(columnOf(cell, axis));
+    const own = lines.get(keyOf(cell));
+    if (own) own.hidden = (own.hidden ?? new Set()).add(columnOf(cell, axis));
   }
   const order = new Map(scope.sheets.flatMap((sheet) => sheet.rows).map((row, place) => [row, place]));
   return [...lines.values()].sort((a, b) =>

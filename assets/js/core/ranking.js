@@ -20,14 +20,16 @@ export function bestSpeed(cells) {
 /** The winning cells, fastest first. A result with no rival wins nothing.
  * @template {Pick<Cell, "state" | "tps" | "sd">} T @param {(T | undefined)[]} cells */
 export function winners(cells) {
-  const results = /** @type {T[]} */ (cells.filter((cell) => cell?.state === "ok")).sort((a, b) => b.tps - a.tps);
+  const results = /** @type {T[]} */ (cells.filter((cell) => cell?.state === "ok"));
   if (results.length < 2) return [];
-  const [best] = results;
-  const firstLoser = results.findIndex((cell) => {
-    const margin = Math.max(Math.min(0.25, 0.05 * best.tps), Math.hypot(best.sd ?? 0, cell.sd ?? 0));
-    return best.tps - cell.tps > margin + 1e-9;
-  });
-  return firstLoser < 0 ? results : results.slice(0, firstLoser);
+  const best = results.reduce((a, b) => (b.tps > a.tps ? b : a));
+  const [least, variance] = [Math.min(0.25, 0.05 * best.tps), (best.sd ?? 0) ** 2];
+  let fastestLoser = -1;
+  for (const { tps, sd } of results) {
+    if (tps > fastestLoser && best.tps - tps > Math.max(least, Math.sqrt(variance + (sd ?? 0) ** 2)) + 1e-9)
+      fastestLoser = tps;
+  }
+  return results.filter(({ tps }) => tps > fastestLoser).sort((a, b) => b.tps - a.tps);
 }
 
 /**
@@ -70,22 +72,36 @@ function computeRanking(table) {
   const entries = [...Map.groupBy(lines, (line) => line.row.model)].map(([model, own]) => bestOfEach(model, own));
   const measured = entries.filter(({ cells }) => cells.some(hasResult));
   /** @type {Standing[]} */
-  const standings = table.columns.map((column, place) => {
-    let [finished, failed] = [0, 0];
-    for (const { cells } of measured) if (hasResult(cells[place])) finished += 1;
-    for (const { cells } of lines) if (cells[place] && !hasResult(cells[place])) failed += 1;
-    return { column, place, score: null, finished, failed, wins: 0, tied: 0 };
-  });
-  const ranked = standings.filter(({ finished }) => finished > 0 && 2 * finished >= measured.length);
-  const isCommon = (/** @type {Entry} */ { cells }) => ranked.every(({ place }) => hasResult(cells[place]));
-  const common = ranked.length > 1 ? measured.filter(isCommon) : [];
-
-  const bests = common.map(({ cells }) => bestSpeed(cells));
-  for (const standing of common.length ? ranked : []) {
-    const share = (/** @type {number} */ at) =>
-      bests[at] ? (common[at].cells[standing.place]?.tps ?? 0) / bests[at] : 1;
-    standing.score = 100 * Math.exp(common.reduce((sum, _, at) => sum + Math.log(share(at)), 0) / common.length);
+  const standings = table.columns.map((column, place) => ({
+    column,
+    place,
+    score: null,
+    finished: 0,
+    failed: 0,
+    wins: 0,
+    tied: 0,
+  }));
+  for (const { cells } of measured) {
+    for (let place = 0; place < cells.length; place += 1) if (hasResult(cells[place])) standings[place].finished += 1;
   }
+  for (const { cells } of lines) {
+    for (let place = 0; place < cells.length; place += 1)
+      if (cells[place] && !hasResult(cells[place])) standings[place].failed += 1;
+  }
+  const ranked = standings.filter(({ finished }) => finished > 0 && 2 * finished >= measured.length);
+  const isCommon = (/** @type {Entry} */ { cells }) =>
+    ranked.length > 1 && ranked.every(({ place }) => hasResult(cells[place]));
+  const groups = Map.groupBy(measured, isCommon);
+  const common = groups.get(true) ?? [];
+
+  const logs = new Float64Array(standings.length);
+  for (const { cells } of common) {
+    const best = bestSpeed(cells);
+    for (let place = 0; best > 0 && place < cells.length; place += 1)
+      logs[place] += Math.log((cells[place]?.tps ?? 0) / best);
+  }
+  for (const standing of common.length ? ranked : [])
+    standing.score = 100 * Math.exp(logs[standing.place] / common.length);
   const contests = common.length ? common : measured.filter(({ cells }) => cells.filter(hasResult).length > 1);
   for (const { cells } of contests) {
     const won = winners(cells);
@@ -102,8 +118,8 @@ function computeRanking(table) {
     leaders: standings.filter(({ score }) => score !== null && top - score <= TIE_POINTS),
     contests,
     common: common.length,
-    models: new Set(table.lines.map((line) => line.row.model)).size,
-    leftOut: measured.filter((entry) => !isCommon(entry)),
+    models: hasSizes ? new Set(table.lines.map((line) => line.row.model)).size : entries.length,
+    leftOut: groups.get(false) ?? [],
     lines,
     test,
   };

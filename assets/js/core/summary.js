@@ -66,8 +66,8 @@ const differs = (cell, run, baseline) => [
   ...(cell.row.badges.join() === run.row.badges.join() ? [] : ["GPUs"]),
 ];
 
-/** The column that does best against the baseline where nothing else differs, with its ratios in rising order.
- * @param {Cell[]} cells Of one kind of test. @param {string} baseline */
+/** The column that gains most on the baseline where nothing else differs, with its ratios in rising order.
+ * @param {Cell[]} cells @param {string} baseline */
 export function likeForLike(cells, baseline) {
   const places = [...Map.groupBy(cells.filter(hasResult), (cell) => cell.row).values()].flatMap((own) => [
     ...Map.groupBy(own, (cell) => cell.test).values(),
@@ -79,7 +79,6 @@ export function likeForLike(cells, baseline) {
     }),
   );
   const columns = [...Map.groupBy(pairs, ({ cell }) => cell.column.key).values()];
-  for (const own of columns) own.sort((a, b) => a.value - b.value);
-  const middle = (/** @type {typeof pairs} */ own) => own[(own.length - 1) >> 1].value + own[own.length >> 1].value;
-  return columns.sort((a, b) => middle(b) - middle(a))[0] ?? [];
+  const gain = (/** @type {typeof pairs} */ own) => own.reduce((sum, { value }) => sum + Math.log(value), 0);
+  return (columns.sort((a, b) => gain(b) - gain(a))[0] ?? []).sort((a, b) => a.value - b.value);
 }

@@ -82,7 +82,7 @@ export function showDrawing(context, drawing, isMidGesture) {
   tables.onscroll = window.onresize = null;
   tables.tabIndex = view === "grid" ? 0 : -1;
   setChildren(tables, drawing.body);
-  tables.removeAttribute("aria-busy");
+  stopWaiting();
 
   const place = `${view} ${view === "model" && options.get("model")}`;
   if (place !== lastPlace) requestAnimationFrame(lastPlace ? startAtTop : showTab);
@@ -110,7 +110,12 @@ export function showError(error, hasControls) {
   actions.replaceChildren();
   const home = !hasControls && h("p", {}, h("a", { href: "index.html" }, "Open the front page"));
   byId("tables").replaceChildren(h("div", { class: "empty", role: "alert" }, h("p", {}, message), home));
+  stopWaiting();
+}
+
+function stopWaiting() {
   byId("tables").removeAttribute("aria-busy");
+  byId("tables").classList.remove("is-waiting");
 }
 
 /** @param {Context} context */

@@ -135,11 +135,11 @@ function leader(context, table) {
   const overall =
     leaders.length > 1
       ? `ties with ${formatSome(leaders.slice(1).map(nameOf), 1)}`
-      : `${next.score ? `${formatLead((first.score ?? 0) / next.score)} ` : ""}ahead of ${nameOf(next)}`;
+      : `${first.wins ? "" : "is "}${next.score ? `${formatLead((first.score ?? 0) / next.score)} ` : ""}ahead of ${nameOf(next)}`;
   return {
     text: [
       stateLink(context, evidence, h("strong", {}, name)),
-      ` is ${formatWins(ranking, first)}, and overall ${overall} `,
+      ` is ${formatWins(ranking, first)}, ${first.wins ? "and" : "but"} overall ${overall} `,
       h("span", { class: "score" }, `(score ${first.score?.toFixed(1)}%)`),
     ],
     coverage: ranking.common < ranking.models || first.failed ? formatCoverage(ranking, first) : "",

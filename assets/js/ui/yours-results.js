@@ -14,6 +14,7 @@ import {
   valueWords,
 } from "../core/format.js";
 import { matchingModels, nearestModels, settingsApart } from "../core/matching.js";
+import { readPasted } from "../core/paste.js";
 import { hasResult } from "../core/ranking.js";
 import { ascending, makeTest } from "../core/sheet.js";
 import { parseState } from "../core/state.js";
@@ -26,8 +27,9 @@ import { dialogLink, muted } from "./widgets.js";
 
 const [MOST_MODELS, MOST_TESTS, LEADERS, WHOLE_UP_TO] = [10, 24, 4, 12];
 
-/** @param {SiteData} site @param {CatalogueData} catalogue @param {Pasted[]} results */
-export async function compareYours(site, catalogue, results) {
+/** @param {SiteData} site @param {CatalogueData} catalogue @param {string} text */
+export async function comparePasted(site, catalogue, text) {
+  const results = readPasted(text, catalogue.headings);
   const models = [
     ...Map.groupBy(results, ({ file, type, params, size }) => JSON.stringify([file, type, params, size])).values(),
   ];

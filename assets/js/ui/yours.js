@@ -1,24 +1,22 @@
 // "Is my speed normal?": the dialog that takes a reader's own output. It stays in the page's memory, and goes nowhere.
 
-/** @import {CatalogueData, SiteData} from "../types.js" */
-import { MOST_CHARACTERS, readPasted } from "../core/paste.js";
+/** @import {Child} from "./dom.js" */
 import { later, openDialog } from "./dialogs.js";
 import { byId, h } from "./dom.js";
-import { load } from "./loader.js";
-import { compareYours } from "./yours-results.js";
 
-/** @param {SiteData} site */
-export function wireYours(site) {
+const MOST_CHARACTERS = 2_000_000;
+
+/** @param {(text: string) => Promise<Child[]>} comparePasted */
+export function wireYours(comparePasted) {
   const field = document.getElementById("yours-text");
   if (!(field instanceof HTMLTextAreaElement)) return; // a site's own template may leave the dialog out
 
   /** @param {Promise<string> | string} source */
   async function results(source) {
-    /** @type {[CatalogueData, string]} */
-    const [catalogue, text] = await Promise.all([load(site.catalogue), source]);
-    if (field instanceof HTMLTextAreaElement && text.length <= MOST_CHARACTERS && field.value !== text)
-      field.value = text;
-    return text.trim() ? compareYours(site, catalogue, readPasted(text, catalogue.headings)) : [];
+    const text = await source;
+    if (text.length > MOST_CHARACTERS) throw new Error("That is over 2 MB. Paste the output of one run.");
+    if (field instanceof HTMLTextAreaElement && field.value !== text) field.value = text;
+    return text.trim() ? comparePasted(text) : [];
   }
 
   /** @param {Promise<string> | string} source */

@@ -84,7 +84,7 @@ export function speedCell(head, { test, tps, sd, column, words, ties, open, mark
     (words.length > 0 || ties) &&
     h("span", { class: "muted" }, words.join(", "), words.length > 0 && ties && "; ", ties);
   const how = h("div", { class: "how" }, column && h("span", {}, `${column} `), rest);
-  return h("td", { "data-test": test, "data-kind": head.kind }, figure, how, more);
+  return h("td", { "data-test": test, "data-kind": head.kind, class: "has-speed" }, figure, how, more);
 }
 
 /** @param {SiteData} site @param {Head} head @param {Cell | "none" | "hidden"} gap */

@@ -1,6 +1,6 @@
 // A campaign against the one before it. The build classifies the cells; this view filters and lists them.
 
-/** @import {Context, Row, RowData, Test, TestData, View} from "../types.js" */
+/** @import {Context, Drawing, Row, RowData, Test, TestData} from "../types.js" */
 import { modelFilter, settingFilter } from "../core/filter.js";
 import { formatCount, formatRow, formatSigned, formatSpeed, formatTest, plural } from "../core/format.js";
 import { distinctColumns, makeColumn, makeRow, makeTest } from "../core/sheet.js";
@@ -40,89 +40,85 @@ const STATUSES = new Map([
 ]);
 const MOVED = ["newly_failing", "slower", "faster"];
 
-/** @type {View} */
-export const changes = {
-  label: "Changes",
-  isOffered: ({ sheets }) => sheets.length === 1 && sheets[0].campaign.changes !== null,
-  async draw(context) {
-    const { site, scope, state } = context;
-    const { machine, campaign } = scope.sheets[0];
-    const [before, after] = machine.campaigns.slice(0, machine.campaigns.indexOf(campaign) + 1 || undefined).slice(-2);
-    /** @type {ChangesData} */
-    const data = await loadItem(site, "changes", campaign.changes ?? 0);
-    const all = shownChanges(context, data);
-    const name = (/** @type {string} */ status) => STATUSES.get(status)?.[machine.isOrdered ? 0 : 1] ?? status;
+/** @param {Context} context @returns {Promise<Drawing>} */
+export async function drawChanges(context) {
+  const { site, scope, state } = context;
+  const { machine, campaign } = scope.sheets[0];
+  const [before, after] = machine.campaigns.slice(0, machine.campaigns.indexOf(campaign) + 1 || undefined).slice(-2);
+  /** @type {ChangesData} */
+  const data = await loadItem(site, "changes", campaign.changes ?? 0);
+  const all = shownChanges(context, data);
+  const name = (/** @type {string} */ status) => STATUSES.get(status)?.[machine.isOrdered ? 0 : 1] ?? status;
 
-    const groups = Map.groupBy(all, ({ status }) => status);
-    /** @type {[string, string][]} */
-    const choices = [...STATUSES.keys()].map((status) => [
-      status,
-      `${formatCount(groups.get(status)?.length ?? 0)} ${name(status).toLowerCase()}`,
-    ]);
-    choices.unshift(["", "At a glance"]);
-    const status = chosenOption(context, "status", choices);
-    const [column, test] = [state.options.get("backend"), state.options.get("test")];
-    const picked = test ? all.filter((own) => own.column === column && formatTest(own.test) === test) : [];
-    const moved = all.filter((own) => MOVED.includes(own.status));
-    const listed = status
-      ? (groups.get(status) ?? [])
-      : (picked.length ? picked : moved).sort((a, b) => size(b) - size(a));
-    const isGlance = !status && !picked.length;
+  const groups = Map.groupBy(all, ({ status }) => status);
+  /** @type {[string, string][]} */
+  const choices = [...STATUSES.keys()].map((status) => [
+    status,
+    `${formatCount(groups.get(status)?.length ?? 0)} ${name(status).toLowerCase()}`,
+  ]);
+  choices.unshift(["", "At a glance"]);
+  const status = chosenOption(context, "status", choices);
+  const [column, test] = [state.options.get("backend"), state.options.get("test")];
+  const picked = test ? all.filter((own) => own.column === column && formatTest(own.test) === test) : [];
+  const moved = all.filter((own) => MOVED.includes(own.status));
+  const listed = status
+    ? (groups.get(status) ?? [])
+    : (picked.length ? picked : moved).sort((a, b) => size(b) - size(a));
+  const isGlance = !status && !picked.length;
 
-    const side = (/** @type {Side} */ value) =>
-      Array.isArray(value) ? formatSpeed(...value) : (site.kinds[value ?? ""] ?? "not run");
-    const [shown, more] = firstItems(context, listed, 50);
-    const rows = shown.map(({ row, column, test, status, ratio, old, now, notes }) => {
-      const tone = { faster: "gain", fixed: "gain", slower: "loss", newly_failing: "loss" }[status] ?? "";
-      const text = ratio === null ? name(status) : formatSigned(100 * (ratio - 1));
-      const move = h("span", { class: `ratio ${machine.isOrdered ? tone : ""}` }, text);
-      return [modelName(context, row), move, column, formatTest(test), side(old), side(now), notes && muted(notes)];
-    });
-    const rule = `A cell has changed when it moved by more than ${data.threshold}% and by more than twice its spread.`;
-    const order = machine.isOrdered ? "" : " Nothing shows which of the two is newer, so no direction is claimed.";
-    const title = `${after.name} against ${before.name}`;
-    const header = ["Model", "#Change", "Backend", "Test", `#${before.name}`, `#${after.name}`, "Notes"];
-    const nothing = h("p", { class: "empty" }, status ? "No cell is in this group." : "No cell moved.");
-    const unpicked = { test: "", limit: "" };
-    const heading = isGlance
-      ? ["Biggest moves"]
-      : [`${column}, ${test} `, stateLink(context, { options: unpicked }, "Show all")];
-    const buttons = segmentButtons("status", choices, status, (value) =>
-      context.update({ options: { ...unpicked, status: value } }),
-    );
-    const list = {
-      title,
-      header: ["Model", "Backend", "Test", "Status", "Change (%)", before.name, after.name, "Notes"],
-      get rows() {
-        return listed.map((c) => [
-          ...[formatRow(site, c.row), c.column, formatTest(c.test), name(c.status)],
-          ...[c.ratio === null ? null : Number((100 * (c.ratio - 1)).toFixed(2)), side(c.old), side(c.now), c.notes],
-        ]);
-      },
-    };
-    return {
-      depths: [],
-      columns: distinctColumns([
-        ...scope.columns,
-        ...machine.columns.filter((own) => after.gone.includes(own.name)).map(makeColumn),
-      ]),
-      stats: `${plural(all.length, "cell")}, at any context`,
-      verdict: changeFindings(all, name),
-      toolbar: [
-        h("div", { id: "option-status", class: "segments", role: "group", "aria-label": "Which cells" }, buttons),
-      ],
-      body: [
-        h("p", { class: "lead" }, h("strong", {}, `${title}. `), muted(rule + order)),
-        ...(isGlance ? changeTable(context, all, name, machine.isOrdered) : []),
-        ...(!status && rows.length ? [h("h2", { class: "board-title" }, heading)] : []),
-        rows.length ? listTable("Changes", header, rows) : all.length ? nothing : emptyState(context),
-        ...more,
-      ],
-      exports: () => (isGlance ? [exportTypical(all, name), list] : [list]),
-      records: async () => [list],
-    };
-  },
-};
+  const side = (/** @type {Side} */ value) =>
+    Array.isArray(value) ? formatSpeed(...value) : (site.kinds[value ?? ""] ?? "not run");
+  const [shown, more] = firstItems(context, listed, 50);
+  const rows = shown.map(({ row, column, test, status, ratio, old, now, notes }) => {
+    const tone = { faster: "gain", fixed: "gain", slower: "loss", newly_failing: "loss" }[status] ?? "";
+    const text = ratio === null ? name(status) : formatSigned(100 * (ratio - 1));
+    const move = h("span", { class: `ratio ${machine.isOrdered ? tone : ""}` }, text);
+    return [modelName(context, row), move, column, formatTest(test), side(old), side(now), notes && muted(notes)];
+  });
+  const rule = `A cell has changed when it moved by more than ${data.threshold}% and by more than twice its spread.`;
+  const order = machine.isOrdered ? "" : " Nothing shows which of the two is newer, so no direction is claimed.";
+  const title = `${after.name} against ${before.name}`;
+  const header = ["Model", "#Change", "Backend", "Test", `#${before.name}`, `#${after.name}`, "Notes"];
+  const nothing = h("p", { class: "empty" }, status ? "No cell is in this group." : "No cell moved.");
+  const unpicked = { test: "", limit: "" };
+  const heading = isGlance
+    ? ["Biggest moves"]
+    : [`${column}, ${test} `, stateLink(context, { options: unpicked }, "Show all")];
+  const buttons = segmentButtons("status", choices, status, (value) =>
+    context.update({ options: { ...unpicked, status: value } }),
+  );
+  const list = {
+    title,
+    header: ["Model", "Backend", "Test", "Status", "Change (%)", before.name, after.name, "Notes"],
+    get rows() {
+      return listed.map((c) => [
+        ...[formatRow(site, c.row), c.column, formatTest(c.test), name(c.status)],
+        ...[c.ratio === null ? null : Number((100 * (c.ratio - 1)).toFixed(2)), side(c.old), side(c.now), c.notes],
+      ]);
+    },
+  };
+  return {
+    depths: [],
+    columns: distinctColumns([
+      ...scope.columns,
+      ...machine.columns.filter((own) => after.gone.includes(own.name)).map(makeColumn),
+    ]),
+    stats: `${plural(all.length, "cell")}, at any context`,
+    verdict: changeFindings(all, name),
+    toolbar: [
+      h("div", { id: "option-status", class: "segments", role: "group", "aria-label": "Which cells" }, buttons),
+    ],
+    body: [
+      h("p", { class: "lead" }, h("strong", {}, `${title}. `), muted(rule + order)),
+      ...(isGlance ? changeTable(context, all, name, machine.isOrdered) : []),
+      ...(!status && rows.length ? [h("h2", { class: "board-title" }, heading)] : []),
+      rows.length ? listTable("Changes", header, rows) : all.length ? nothing : emptyState(context),
+      ...more,
+    ],
+    exports: () => (isGlance ? [exportTypical(all, name), list] : [list]),
+    records: async () => [list],
+  };
+}
 
 /** Halving ranks with doubling, and a new failure before both. @param {Moved} change */
 const size = ({ ratio }) => (ratio === null ? 1e9 : Math.min(1e8, Math.abs(Math.log(ratio))));

@@ -1,6 +1,6 @@
 // Every failed run, grouped by cause.
 
-/** @import {Context, Failure, Sheet, View} from "../types.js" */
+/** @import {Context, Drawing, Failure, Sheet} from "../types.js" */
 import { shownFailures } from "../core/filter.js";
 import { byName, formatCount, plural } from "../core/format.js";
 import { unreadInput } from "../ui/caveats.js";
@@ -9,27 +9,23 @@ import { h } from "../ui/dom.js";
 import { modelLink } from "../ui/names.js";
 import { emptyState, firstItems } from "../ui/widgets.js";
 
-/** @type {View} */
-export const failures = {
-  label: "Failures",
-  isOffered: (scope) => scope.sheets.some(({ data }) => data.failures.length > 0),
-  draw(context) {
-    const found = shownFailures(context.scope, context.state);
-    const causes = byCause(found);
-    const rows = () => causes.flat().map(([f]) => [f.kind, f.model, f.column, f.depth, f.message, f.hint]);
-    return {
-      stats: `${plural(found.length, "failed run")}, at any context`,
-      depths: [],
-      toolbar: [unreadInput(context)].flatMap((notice) => notice ?? []),
-      body: found.length
-        ? causes.map((runs) => causeCard(context, runs))
-        : [emptyState(context, "No run failed among these models and backends.")],
-      exports: () => [
-        { title: "Failed runs", header: ["Kind", "Model", "Backend", "Depth", "Message", "Hint"], rows: rows() },
-      ],
-    };
-  },
-};
+/** @param {Context} context @returns {Drawing} */
+export function drawFailures(context) {
+  const found = shownFailures(context.scope, context.state);
+  const causes = byCause(found);
+  const rows = () => causes.flat().map(([f]) => [f.kind, f.model, f.column, f.depth, f.message, f.hint]);
+  return {
+    stats: `${plural(found.length, "failed run")}, at any context`,
+    depths: [],
+    toolbar: [unreadInput(context)].flatMap((notice) => notice ?? []),
+    body: found.length
+      ? causes.map((runs) => causeCard(context, runs))
+      : [emptyState(context, "No run failed among these models and backends.")],
+    exports: () => [
+      { title: "Failed runs", header: ["Kind", "Model", "Backend", "Depth", "Message", "Hint"], rows: rows() },
+    ],
+  };
+}
 
 /** The commonest first. @param {[Failure, Sheet][]} runs */
 export const byCause = (runs) =>

@@ -1,6 +1,6 @@
 // What a flag or a variant does, and how any two backends compare.
 
-/** @import {Context, Export, Table, View} from "../types.js" */
+/** @import {Context, Drawing, Export, Table} from "../types.js" */
 /** @import {Pair, Summary} from "../core/flags.js" */
 import { shownColumns } from "../core/filter.js";
 import { byQuant, matchPairs, summarize, tagPairs, variantPairs } from "../core/flags.js";
@@ -14,65 +14,61 @@ import { verdict } from "../ui/verdict.js";
 import { asChoice, chosenOption, emptyState, firstItems, optionSelect } from "../ui/widgets.js";
 import { flagCard } from "./flag-card.js";
 
-/** @type {View} */
-export const flags = {
-  label: "Flags",
-  isOffered: (scope) => scope.sheets.length === 1 && scope.columns.length > 1,
-  draw(context) {
-    const { site, scope, state, depth } = context;
-    const tables = tablesOf(scope, state, depth, "backend");
-    if (!tables.length) return { body: [emptyState(context)], exports: () => [] };
-    const columns = shownColumns(scope, state);
-    const variants = variantPairs(columns, chosenBaseline(context)).map(({ over, under, pairs }) => ({
-      title: over || "No variant",
-      pairs,
-      lead: `Speed of ${over || "the plain runs"} over that of ${under || "the plain runs"}, with the same swept settings.`,
-      extras: [],
-    }));
-    const tags = [...tagPairs(columns)].map(([tag, pairs]) => {
-      const legend = site.legendTags.indexOf(tag);
-      const explain =
-        legend >= 0 &&
-        h("button", { type: "button", class: "link", "data-dialog": `legend-${legend}` }, `What is ${tag}?`);
-      return {
-        title: tag,
-        pairs,
-        lead: `Speed with ${tag} over speed without it, in ${plural(pairs.length, "pair")} of backends.`,
-        extras: [explain],
-      };
-    });
-    const picked = pickTwo(
-      context,
-      tables[0],
-      columns.map(({ key }) => key),
-    );
-    const [some, more] = firstItems(context, [...variants, ...tags], 8);
-    const all = [...variants, ...tags, ...(picked ? [picked] : [])];
-    const sections = [...some, ...(picked ? [picked] : [])].map(({ title, pairs, lead, extras }) =>
-      h(
-        "section",
-        { class: "section", "data-flag": title },
-        h("div", { class: "section-top" }, h("h2", {}, title), h("p", { class: "muted" }, lead), extras),
-        h(
-          "div",
-          { class: "cards" },
-          tables.map((table) => flagCard(context, title, table, pairs)),
-        ),
-      ),
-    );
+/** @param {Context} context @returns {Drawing} */
+export function drawFlags(context) {
+  const { site, scope, state, depth } = context;
+  const tables = tablesOf(scope, state, depth, "backend");
+  if (!tables.length) return { body: [emptyState(context)], exports: () => [] };
+  const columns = shownColumns(scope, state);
+  const variants = variantPairs(columns, chosenBaseline(context)).map(({ over, under, pairs }) => ({
+    title: over || "No variant",
+    pairs,
+    lead: `Speed of ${over || "the plain runs"} over that of ${under || "the plain runs"}, with the same swept settings.`,
+    extras: [],
+  }));
+  const tags = [...tagPairs(columns)].map(([tag, pairs]) => {
+    const legend = site.legendTags.indexOf(tag);
+    const explain =
+      legend >= 0 &&
+      h("button", { type: "button", class: "link", "data-dialog": `legend-${legend}` }, `What is ${tag}?`);
     return {
-      verdict: verdict(context, tables),
-      controls: variants.length ? [baselineSelect(context)] : [],
-      body: sections.length
-        ? sections.toSpliced(some.length, 0, .../** @type {HTMLElement[]} */ (more))
-        : [emptyState(context, "A comparison needs two backends.")],
-      exports: () =>
-        all.map(({ title, pairs }) =>
-          exportEffect(title === picked?.title ? pairs[0].join(" over ") : title, tables, pairs),
-        ),
+      title: tag,
+      pairs,
+      lead: `Speed with ${tag} over speed without it, in ${plural(pairs.length, "pair")} of backends.`,
+      extras: [explain],
     };
-  },
-};
+  });
+  const picked = pickTwo(
+    context,
+    tables[0],
+    columns.map(({ key }) => key),
+  );
+  const [some, more] = firstItems(context, [...variants, ...tags], 8);
+  const all = [...variants, ...tags, ...(picked ? [picked] : [])];
+  const sections = [...some, ...(picked ? [picked] : [])].map(({ title, pairs, lead, extras }) =>
+    h(
+      "section",
+      { class: "section", "data-flag": title },
+      h("div", { class: "section-top" }, h("h2", {}, title), h("p", { class: "muted" }, lead), extras),
+      h(
+        "div",
+        { class: "cards" },
+        tables.map((table) => flagCard(context, title, table, pairs)),
+      ),
+    ),
+  );
+  return {
+    verdict: verdict(context, tables),
+    controls: variants.length ? [baselineSelect(context)] : [],
+    body: sections.length
+      ? sections.toSpliced(some.length, 0, .../** @type {HTMLElement[]} */ (more))
+      : [emptyState(context, "A comparison needs two backends.")],
+    exports: () =>
+      all.map(({ title, pairs }) =>
+        exportEffect(title === picked?.title ? pairs[0].join(" over ") : title, tables, pairs),
+      ),
+  };
+}
 
 /** It starts from the leader against the best backend of another family. @param {Context} context
  * @param {Table} table @param {string[]} names */

@@ -15,17 +15,17 @@ import { modelFacts, modelHref } from "../ui/names.js";
 import { setAttributes, setChildren, setContent } from "../ui/patch.js";
 import { showWinners } from "../ui/winners.js";
 
-/** @typedef {(context: Context, table: Table, index: number) => HTMLTableRowElement} RowView */
+/** @typedef {(context: Context, table: Table, index: number, slots: number[]) => HTMLTableRowElement} RowView */
 
 /** A row that can be shown again and again, and changes only what differs from last time. @returns {RowView} */
 export function makeRowView() {
   const [name, link] = [h("div", {}), h("a", { class: "model-name", tabindex: -1 })];
   const across = h("button", { type: "button", class: "across", tabindex: -1, title: "Sort the columns by this row" });
   const [row, head, winner] = [h("tr", {}), h("th", { scope: "row" }), h("td", { class: "winner" })];
-  /** @type {Map<string, ReturnType<typeof makeCellView>>} */
+  /** @type {Map<number, ReturnType<typeof makeCellView>>} */
   const kept = new Map();
 
-  return (context, table, index) => {
+  return (context, table, index, slots) => {
     const { site, state, update } = context;
     const line = table.lines[index];
     const best = winners(line.cells);
@@ -53,18 +53,17 @@ export function makeRowView() {
     setContent(winner, winner.title, () => [winnerContent(names)]);
 
     const cells = line.cells.map((cell, place) => {
-      const { key } = table.columns[place];
-      const { element, show } = keep(kept, key, makeCellView);
+      const { element, show, label } = keep(kept, slots[place], makeCellView);
       const column = cell?.column ?? (table.axis === "backend" ? table.columns[place] : anyCell(line)?.column);
       const own = stateOf(line, table.columns, place);
-      setAttributes(element, {
-        "data-model": model,
-        "data-backend": column?.backend,
-        "data-variant": column?.variant,
-        "data-test": (cell ?? line).test.name,
-        "data-state": cell && best.includes(cell) ? "best" : own,
-      });
       show(site, cell ?? own, table.axis === "machine");
+      label({
+        model,
+        backend: column?.backend,
+        variant: column?.variant,
+        test: (cell ?? line).test.name,
+        state: cell && best.includes(cell) ? "best" : own,
+      });
       return element;
     });
     setChildren(row, hasRivals ? [head, winner, ...cells] : [head, ...cells]);
@@ -110,7 +109,15 @@ function makeCellView() {
     const mark = typeof cell === "object" && doubtMark(cell);
     if (mark) button.prepend(mark);
   }
-  return { element, show };
+
+  /** @type {Record<string, string | undefined>} */
+  let labels = {};
+  /** Set the data attributes that differ from last time. @param {typeof labels} next */
+  function label(next) {
+    for (const name in next) if (next[name] !== labels[name]) element.dataset[name] = next[name] ?? "";
+    labels = next;
+  }
+  return { element, show, label };
 }
 
 /** A cell's figure, and the note under it. @param {SiteData} site @param {Cell | PlaceState} cell

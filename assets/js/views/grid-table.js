@@ -22,6 +22,8 @@ export function makeTableView() {
   const rows = new Map();
   /** @type {(() => void) | null} */
   let showWindow = null;
+  /** @type {string[]} */
+  let order = [];
 
   function refresh() {
     showWindow?.();
@@ -40,8 +42,14 @@ export function makeTableView() {
       `--letters: ${columns.reduce((most, { variant }) => Math.max(most, variant.length), 0)}`,
       `--labels: ${lines.reduce((most, { labels }) => Math.max(most, labels.length), 0)}`,
     ];
+    const isTight =
+      table.axis === "machine" || widths.some(Boolean) || context.scope.sheets.some(({ data }) => data.repeats.length);
+    // Moving a cell costs more than rewriting it, so cells keep their column only while the order holds.
+    const places = columns.map(({ key }) => order.indexOf(key));
+    if (!places.every((place, at) => place > (places[at - 1] ?? -1))) order = columns.map(({ key }) => key);
+    const slots = columns.map(({ key }) => order.indexOf(key));
     setAttributes(block, {
-      class: columns.length > 1 ? "table-block" : "table-block is-alone",
+      class: `table-block${columns.length > 1 ? "" : " is-alone"}${isTight ? " is-tight" : ""}`,
       style: sizes.join("; "),
     });
     title.id = `table-${table.name}`;
@@ -55,7 +63,7 @@ export function makeTableView() {
 
     const showRow = (/** @type {number} */ index) => {
       if (isLong && rows.size > MOST_KEPT_ROWS) rows.clear();
-      return keep(rows, lines[index].key, makeRowView)(context, table, index);
+      return keep(rows, lines[index].key, makeRowView)(context, table, index, slots);
     };
     showWindow = isLong ? windowed(lines.length, showRow) : null;
     if (!isLong)

@@ -1,4 +1,4 @@
-/** @import {Context, Export, Table, View} from "../types.js" */
+/** @import {Context, Drawing, Export, Table} from "../types.js" */
 import { arrange, startingOrder } from "../core/arrange.js";
 import { columnText, isSetting } from "../core/axis.js";
 import { formatPlace, listPlaces, placesOf } from "../core/exports.js";
@@ -8,6 +8,7 @@ import { tablesOf } from "../core/pivot.js";
 import { winners } from "../core/ranking.js";
 import { byId, h } from "../ui/dom.js";
 import { loadMeasurements } from "../ui/loader.js";
+import { paintInView } from "../ui/paint.js";
 import { verdict } from "../ui/verdict.js";
 import { emptyState } from "../ui/widgets.js";
 import { makeTableView } from "./grid-table.js";
@@ -18,37 +19,36 @@ const WHOLE_UP_TO = 800;
 /** @type {Map<string, ReturnType<typeof makeTableView>>} */
 const views = new Map();
 
-/** @type {View} */
-export const grid = {
-  label: "Grid",
-  isOffered: (scope) => scope.depths.length > 0,
-  hasAxis: true,
-  draw(context) {
-    const { site, scope, state, depth } = context;
-    const plain = tablesOf(scope, state, depth);
-    const order = startingOrder(plain, state);
-    const tables = plain.map((table) => arrange(table, state, order));
-    const isLong = tables.reduce((sum, table) => sum + table.lines.length * table.columns.length, 0) > WHOLE_UP_TO;
-    const own = tables.map((table, place) => keep(views, `${place} ${table.axis}`, makeTableView));
-    const refresh = () => {
-      for (const view of own) view.refresh();
-    };
-    return {
-      body: own.length ? own.map((view, place) => view.show(context, tables[place], isLong)) : [emptyState(context)],
-      verdict: verdict(context, plain),
-      actions: tables.some(({ axis, columns }) => !isSetting(axis) && columns.length > 1) ? [orderButton(context)] : [],
-      mounted() {
-        byId("tables").onscroll = window.onresize = refresh;
+/** @param {Context} context @returns {Drawing} */
+export function drawGrid(context) {
+  const { site, scope, state, depth } = context;
+  const plain = tablesOf(scope, state, depth);
+  const order = startingOrder(plain, state);
+  const tables = plain.map((table) => arrange(table, state, order));
+  const isLong = tables.reduce((sum, table) => sum + table.lines.length * table.columns.length, 0) > WHOLE_UP_TO;
+  const own = tables.map((table, place) => keep(views, `${place} ${table.axis}`, makeTableView));
+  const refresh = () => {
+    for (const view of own) view.refresh();
+  };
+  return {
+    body: own.length ? own.map((view, place) => view.show(context, tables[place], isLong)) : [emptyState(context)],
+    verdict: verdict(context, plain),
+    actions: tables.some(({ axis, columns }) => !isSetting(axis) && columns.length > 1) ? [orderButton(context)] : [],
+    mounted() {
+      refresh();
+      const paintAll = paintInView(byId("tables"));
+      byId("tables").onscroll = window.onresize = () => {
+        paintAll();
         refresh();
-      },
-      exports: () => tables.map((table) => exportTable(context, table)),
-      async records() {
-        const places = tables.flatMap((table) => placesOf(scope, table));
-        return [listPlaces(site, "", places, await loadMeasurements(site, scope))];
-      },
-    };
-  },
-};
+      };
+    },
+    exports: () => tables.map((table) => exportTable(context, table)),
+    async records() {
+      const places = tables.flatMap((table) => placesOf(scope, table));
+      return [listPlaces(site, "", places, await loadMeasurements(site, scope))];
+    },
+  };
+}
 
 /** @param {Context} context */
 function orderButton({ state, update }) {

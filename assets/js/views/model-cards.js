@@ -13,7 +13,7 @@ import { load } from "../ui/loader.js";
 import { modelHref, modelLink } from "../ui/names.js";
 import { copy } from "../ui/share.js";
 import { listTable, muted, stateLink } from "../ui/widgets.js";
-import { depthPlot } from "./model-depth.js";
+import { depthPlots } from "./model-depth.js";
 
 const MOST_MACHINES = 6;
 
@@ -21,7 +21,6 @@ const MOST_MACHINES = 6;
 export async function modelCards(context, name, all, depth) {
   const cells = all.filter(({ test }) => test.depth === depth);
   const bests = SPEEDS.flatMap((kind) => bestOf(cells, kind, "") ?? []);
-  const plots = SPEEDS.map((kind) => depthPlot(all.filter(({ test }) => test.kind === kind)));
   const histories = await Promise.all(
     bests.map(({ cell }) => historyPlot(context.site, cell, `History of ${cell.test.name} on ${cell.column.key}`)),
   );
@@ -31,7 +30,7 @@ export async function modelCards(context, name, all, depth) {
         "Repeat its best run",
         bests.flatMap(({ cell }) => command(context, cell)),
       ),
-    ...plots,
+    ...depthPlots(all),
     quantCard(context, name, depth),
     await machineCard(context, name, depth),
     ...histories.map((parts) => parts.some((part) => part.matches("svg")) && h("section", { class: "card" }, parts)),

@@ -1,30 +1,37 @@
 // A model's speed against depth, as a small plot that needs no chart library.
 
-/** @import {Cell} from "../types.js" */
+/** @import {Cell, Column} from "../types.js" */
 import { depthLines } from "../core/depth-lines.js";
 import { formatCount, formatSetting, formatShort, formatSpeed, formatTest, KIND_NAMES } from "../core/format.js";
 import { bestSpeed, hasResult } from "../core/ranking.js";
-import { familyOf } from "../core/sheet.js";
+import { familyOf, SPEEDS } from "../core/sheet.js";
 import { h, svg } from "../ui/dom.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [440, 160, 44, 416, 8, 138];
 const MOST_LINES = 4;
 
-/** The fastest at the first depth and at the last, then the best of each family, then the next best.
- * @param {Cell[]} cells */
-function fewLines(cells) {
-  const results = cells.filter(hasResult).sort((a, b) => a.test.depth - b.test.depth || b.tps - a.tps);
-  const deepest = results.find(({ test }) => test.depth === results[results.length - 1].test.depth);
-  const families = [...Map.groupBy(results, ({ column }) => familyOf(column.key)).values()].map(([best]) => best);
-  const chosen = Map.groupBy([results[0], deepest, ...families, ...results].filter(hasResult), ({ column }) => column);
-  const firsts = [...chosen.values()].slice(0, MOST_LINES).map(([first]) => first);
-  return firsts.flatMap((first) => cells.filter(({ row, column }) => row === first.row && column === first.column));
+/** A plot for each kind of test, of the same few columns: the fastest at the first depth and at the last, then the best
+ * of each family, then the next best. @param {Cell[]} cells Of one model. */
+export function depthPlots(cells) {
+  const kinds = SPEEDS.map((kind) => cells.filter(({ test }) => test.kind === kind));
+  const ranked = kinds.map((own) => own.filter(hasResult).sort((a, b) => a.test.depth - b.test.depth || b.tps - a.tps));
+  const deepest = ranked.map((own) => own.find(({ test }) => test.depth === own[own.length - 1].test.depth));
+  const families = [...Map.groupBy(ranked.flat(), ({ column }) => familyOf(column.key)).values()];
+  const wanted = [...ranked.map(([best]) => best), ...deepest, ...families.map(([best]) => best), ...ranked.flat()];
+  const columns = [...new Set(wanted.flatMap((cell) => cell?.column ?? []))].slice(0, MOST_LINES);
+  return kinds.map((own, at) => {
+    // Each line keeps to the settings that did best at its first depth.
+    const firsts = columns.flatMap((column) => ranked[at].find((cell) => cell.column === column) ?? []);
+    return depthPlot(
+      firsts.flatMap((first) => own.filter(({ row, column }) => row === first.row && column === first.column)),
+      columns,
+    );
+  });
 }
 
-/** @param {Cell[]} cells Of one model and kind. */
-export function depthPlot(cells) {
-  if (cells.every(({ test }) => test.depth === cells[0].test.depth)) return null;
-  const { lines, depths, notes } = depthLines(fewLines(cells));
+/** @param {Cell[]} cells @param {Column[]} columns */
+function depthPlot(cells, columns) {
+  const { lines, depths, notes } = depthLines(cells);
   if (depths.length < 2) return null;
   const [first, last, top] = [depths[0], depths[depths.length - 1], bestSpeed(lines.flat()) || 1];
   const x = (/** @type {number} */ depth) => LEFT + ((depth - first) * (RIGHT - LEFT)) / (last - first);
@@ -38,14 +45,19 @@ export function depthPlot(cells) {
     labelled = x(depth);
     return svg("text", { x: x(depth), y: HEIGHT - 6, "text-anchor": "middle" }, formatCount(depth));
   });
-  const drawn = lines.map((line, number) => {
+  const drawn = lines.map((line) => {
     const steps = line.map((cell, at) =>
       hasResult(cell) ? `${hasResult(line[at - 1]) ? "L" : "M"}${x(cell.test.depth)} ${y(cell.tps)}` : "",
     );
     const points = line
       .filter(hasResult)
       .map((cell) => svg("circle", { cx: x(cell.test.depth), cy: y(cell.tps), r: 3 }, svg("title", {}, textOf(cell))));
-    return svg("g", { class: `line-${number}` }, svg("path", { class: "trend", d: steps.join("") }), ...points);
+    return svg(
+      "g",
+      { class: `line-${columns.indexOf(line[0].column)}` },
+      svg("path", { class: "trend", d: steps.join("") }),
+      ...points,
+    );
   });
   const plot = svg(
     "svg",
@@ -62,7 +74,9 @@ export function depthPlot(cells) {
     ...ticks,
     ...drawn,
   );
-  const keys = lines.map(([cell], number) => h("span", { class: `key line-${number}` }, nameOf(cell), " "));
+  const keys = lines.map(([cell]) =>
+    h("span", { class: `key line-${columns.indexOf(cell.column)}` }, nameOf(cell), " "),
+  );
   const caption = h(
     "figcaption",
     {},

@@ -1,6 +1,6 @@
 // The whole matrix on one screen: prompt over generation speed, coloured by share of the row's best.
 
-/** @import {Column, Context, View} from "../types.js" */
+/** @import {Column, Context, Drawing} from "../types.js" */
 /** @import {Layer, Measure} from "../core/shades.js" */
 /** @import {Choices} from "../ui/widgets.js" */
 import { chosenAxis, columnText, sweepsByEffect } from "../core/axis.js";
@@ -24,56 +24,49 @@ const VALUES = [
   ["against", "% against…"],
 ];
 
-/** @type {View} */
-export const overview = {
-  label: "Overview",
-  isOffered: (scope) =>
-    scope.depths.length > 0 &&
-    (scope.columns.length > 1 || scope.sheets.length > 1 || ![...scope.sweeps.keys()].every(isSize)),
-  hasAxis: true,
-  draw(context) {
-    const { scope, state, depth } = context;
-    // Prompt and generation share their columns here, so test sizes cannot be the columns.
-    const axis = scope.columns.length > 1 ? "backend" : sweepsByEffect(scope).find((key) => !isSize(key));
-    const all = tablesOf(scope, state, depth, isSize(chosenAxis(scope, state)) ? axis : undefined);
-    const layers = mainTables(all, state).map((table) => ({
-      table,
-      lines: new Map(table.lines.map((line) => [line.key, line])),
-      places: new Map(table.columns.map((column, place) => [column.key, place])),
-    }));
-    if (!layers.length) return { body: [emptyState(context)], exports: () => [] };
+/** @param {Context} context @returns {Drawing} */
+export function drawOverview(context) {
+  const { scope, state, depth } = context;
+  // Prompt and generation share their columns here, so test sizes cannot be the columns.
+  const axis = scope.columns.length > 1 ? "backend" : sweepsByEffect(scope).find((key) => !isSize(key));
+  const all = tablesOf(scope, state, depth, isSize(chosenAxis(scope, state)) ? axis : undefined);
+  const layers = mainTables(all, state).map((table) => ({
+    table,
+    lines: new Map(table.lines.map((line) => [line.key, line])),
+    places: new Map(table.columns.map((column, place) => [column.key, place])),
+  }));
+  if (!layers.length) return { body: [emptyState(context)], exports: () => [] };
 
-    /** @type {Choices} */
-    const kinds = layers.map(({ table }) => [table.kind, SHORT_NAMES[table.kind]]);
-    const leading = layers.filter(({ table }) => table.kind === chosenOption(context, "rank", kinds));
-    const ranked = [...leading, ...layers].flatMap(({ table }) => rank(table).standings.map(({ column }) => column));
-    const columns = [...new Map(ranked.map((column) => [column.key, column])).values()];
-    const lines = [...new Map(layers.flatMap((layer) => [...layer.lines])).values()];
-    const baselines = columns.map(({ key }) => asChoice(key));
-    const mode = chosenOption(context, "values", VALUES);
-    const measure = makeMeasure(mode, chosenOption(context, "against", baselines));
+  /** @type {Choices} */
+  const kinds = layers.map(({ table }) => [table.kind, SHORT_NAMES[table.kind]]);
+  const leading = layers.filter(({ table }) => table.kind === chosenOption(context, "rank", kinds));
+  const ranked = [...leading, ...layers].flatMap(({ table }) => rank(table).standings.map(({ column }) => column));
+  const columns = [...new Map(ranked.map((column) => [column.key, column])).values()];
+  const lines = [...new Map(layers.flatMap((layer) => [...layer.lines])).values()];
+  const baselines = columns.map(({ key }) => asChoice(key));
+  const mode = chosenOption(context, "values", VALUES);
+  const measure = makeMeasure(mode, chosenOption(context, "against", baselines));
 
-    const [shown, more] = firstItems(context, lines, lines.length > 50 ? 20 : 50);
-    const table = overviewTable(context, layers, columns, shown, measure);
-    const testChoices = layers.map(({ table: { kind, name } }) => {
-      const choices = all.filter((other) => other.kind === kind).map((other) => asChoice(other.name));
-      return optionSelect(context, kind, SHORT_NAMES[kind], choices, name);
-    });
-    return {
-      verdict: verdict(context, all),
-      toolbar: [
-        optionSegments(context, "values", "Values", VALUES),
-        ...(mode === "against" ? [optionSelect(context, "against", "Against", baselines)] : []),
-        optionSelect(context, "rank", "Order by", kinds),
-        ...testChoices,
-        scaleKey(mode),
-      ],
-      body: [h("div", { class: "scroll" }, table), ...more],
-      mounted: () => wireCellKeys(table),
-      exports: () => layers.map((layer) => exportLayer(context, layer, columns, mode === "speed" ? null : measure)),
-    };
-  },
-};
+  const [shown, more] = firstItems(context, lines, lines.length > 50 ? 20 : 50);
+  const table = overviewTable(context, layers, columns, shown, measure);
+  const testChoices = layers.map(({ table: { kind, name } }) => {
+    const choices = all.filter((other) => other.kind === kind).map((other) => asChoice(other.name));
+    return optionSelect(context, kind, SHORT_NAMES[kind], choices, name);
+  });
+  return {
+    verdict: verdict(context, all),
+    toolbar: [
+      optionSegments(context, "values", "Values", VALUES),
+      ...(mode === "against" ? [optionSelect(context, "against", "Against", baselines)] : []),
+      optionSelect(context, "rank", "Order by", kinds),
+      ...testChoices,
+      scaleKey(mode),
+    ],
+    body: [h("div", { class: "scroll" }, table), ...more],
+    mounted: () => wireCellKeys(table),
+    exports: () => layers.map((layer) => exportLayer(context, layer, columns, mode === "speed" ? null : measure)),
+  };
+}
 
 /** @param {string} mode */
 function scaleKey(mode) {

@@ -1,6 +1,6 @@
 // How long a request of the reader's own size would take.
 
-/** @import {Context, Row, SiteData, View} from "../types.js" */
+/** @import {Context, Drawing, Row, SiteData} from "../types.js" */
 /** @import {Curve, Job, Plan} from "../core/plans.js" */
 import { chosenSettings, modelFilter, settingFilter } from "../core/filter.js";
 import { formatCount, formatRow, formatShort, formatSome, plural } from "../core/format.js";
@@ -21,101 +21,94 @@ const FIELDS = [
 const LIMITS =
   "Answer quality and the memory that the KV cache needs are not measured, and the size limit counts weights only.";
 
-/** @type {View} */
-export const planner = {
-  label: "Planner",
-  isOffered: ({ sheets }) =>
-    ["pp", "tg"].every((kind) =>
-      sheets.some(({ data, tests }) => data.cells.some((own) => own[3].some((test) => tests[test].kind === kind))),
-    ),
-  draw(context) {
-    const { site, scope, state, depth } = context;
-    const [prompt, reply, limit] = FIELDS.map(({ option, usual }) => {
-      const value = Number(state.options.get(option));
-      return value >= 0 && Number.isFinite(value) ? value : usual;
-    });
-    const job = { start: depth, prompt, reply };
-    const models = prompt + reply ? shownCurves(context) : [];
-    const fitting = models.filter(([{ row }]) => (row.size ?? Number.POSITIVE_INFINITY) <= limit);
-    const { plans, unmeasured, failing } = plan(fitting, job);
-    const unsized = Number.isFinite(limit) ? models.map(([{ row }]) => row).filter(({ size }) => size === null) : [];
-    const isLevel = (/** @type {Curve} */ { pp, tg }) => [...pp, ...tg].every(({ test }) => test.depth === depth);
-    const hasOneDepth = plans.every(({ curve }) => isLevel(curve));
+/** @param {Context} context @returns {Drawing} */
+export function drawPlanner(context) {
+  const { site, scope, state, depth } = context;
+  const [prompt, reply, limit] = FIELDS.map(({ option, usual }) => {
+    const value = Number(state.options.get(option));
+    return value >= 0 && Number.isFinite(value) ? value : usual;
+  });
+  const job = { start: depth, prompt, reply };
+  const models = prompt + reply ? shownCurves(context) : [];
+  const fitting = models.filter(([{ row }]) => (row.size ?? Number.POSITIVE_INFINITY) <= limit);
+  const { plans, unmeasured, failing } = plan(fitting, job);
+  const unsized = Number.isFinite(limit) ? models.map(([{ row }]) => row).filter(({ size }) => size === null) : [];
+  const isLevel = (/** @type {Curve} */ { pp, tg }) => [...pp, ...tg].every(({ test }) => test.depth === depth);
+  const hasOneDepth = plans.every(({ curve }) => isLevel(curve));
 
-    const time = (/** @type {number} */ seconds, /** @type {boolean} */ isKnown) =>
-      `${isKnown || hasOneDepth ? "" : "at least "}${seconds.toFixed(2)} s`;
-    const backendOf = (/** @type {Plan} */ { curve: { cell } }) =>
-      cell.column.key + (scope.sheets.length > 1 ? ` on ${cell.sheet.machine.name}` : "");
-    const [shown, more] = firstItems(context, plans, 50);
-    const longest = Math.max(...shown.map(({ total }) => total)) || 1;
-    const rows = shown.map((each) => [
-      modelName(context, each.curve.row, each.curve.cell.sheet.machine),
-      [h("strong", {}, time(each.total, !each.beyond))],
-      time(each.firstToken, each.isFirstTokenKnown),
-      backendOf(each),
-      h("span", {
-        class: "time-bar",
-        style: `--first: ${(100 * each.firstToken) / each.total}%; width: ${(100 * each.total) / longest}%`,
-      }),
-      rateList(site, each, job, hasOneDepth),
-    ]);
-    const method = hasOneDepth
-      ? `These are estimates. Only depth ${formatCount(depth)} was measured for them, and speed falls as the context fills, so each time is a lower bound.`
-      : `These are estimates for a request that starts at depth ${formatCount(depth)}, following the measured speeds as the context fills. “At least” marks one that goes past the deepest measurement.`;
-    const [first] = plans;
-    const quickest =
-      first &&
-      finding(
-        "Quickest",
-        h("strong", {}, formatRow(site, first.curve.row)),
-        ` on ${backendOf(first)}, ${time(first.total, !first.beyond)} for ${formatCount(prompt)} + ${formatCount(reply)} tokens`,
-      );
-    const reached = scope.depths.filter((own, at) => own >= depth && !(scope.depths[at - 1] >= depth + prompt + reply));
-    return {
-      verdict: first
-        ? [
-            quickest,
-            ...caveats(
-              context,
-              reached.flatMap((own) => tablesOf(scope, state, own, scope.sheets.length > 1 ? "machine" : "backend")),
-            ),
-          ]
-        : [],
-      toolbar: FIELDS.map((field, index) => numberField(context, field, [prompt, reply, limit][index])),
-      body: [
-        h("p", { class: "lead muted" }, `${method} ${LIMITS}`),
-        rows.length
-          ? listTable(
-              "Estimates",
-              ["Model", "#Total", "#First token", "Best backend", "Reading, then writing", "Rests on, t/s"],
-              rows,
-            )
-          : emptyState(context, "Ask for some tokens, raise the size limit, or try another context."),
-        ...more,
-        ...leftOut(site, failing, "as runs failed at a depth that this request reaches"),
-        ...leftOut(site, unmeasured, "for lack of a measured rate"),
-        ...leftOut(site, unsized, "for lack of a known size"),
-      ],
-      exports: () => [
-        {
-          title: `Estimated seconds for ${prompt} prompt and ${reply} reply tokens from depth ${depth}`,
-          header: ["Model", "Best backend", "First token (s)", "Total (s)", "Rates used", "Bound"],
-          rows: plans.map((each) => [
-            formatRow(site, each.curve.row),
-            backendOf(each),
-            +each.firstToken.toFixed(2),
-            +each.total.toFixed(2),
-            evidence(each, job)
-              .flat()
-              .map(({ test, tps }) => `${test.name} at ${test.depth}: ${formatShort(tps)} t/s`)
-              .join(", "),
-            each.beyond ? "at least" : "",
-          ]),
-        },
-      ],
-    };
-  },
-};
+  const time = (/** @type {number} */ seconds, /** @type {boolean} */ isKnown) =>
+    `${isKnown || hasOneDepth ? "" : "at least "}${seconds.toFixed(2)} s`;
+  const backendOf = (/** @type {Plan} */ { curve: { cell } }) =>
+    cell.column.key + (scope.sheets.length > 1 ? ` on ${cell.sheet.machine.name}` : "");
+  const [shown, more] = firstItems(context, plans, 50);
+  const longest = Math.max(...shown.map(({ total }) => total)) || 1;
+  const rows = shown.map((each) => [
+    modelName(context, each.curve.row, each.curve.cell.sheet.machine),
+    [h("strong", {}, time(each.total, !each.beyond))],
+    time(each.firstToken, each.isFirstTokenKnown),
+    backendOf(each),
+    h("span", {
+      class: "time-bar",
+      style: `--first: ${(100 * each.firstToken) / each.total}%; width: ${(100 * each.total) / longest}%`,
+    }),
+    rateList(site, each, job, hasOneDepth),
+  ]);
+  const method = hasOneDepth
+    ? `These are estimates. Only depth ${formatCount(depth)} was measured for them, and speed falls as the context fills, so each time is a lower bound.`
+    : `These are estimates for a request that starts at depth ${formatCount(depth)}, following the measured speeds as the context fills. “At least” marks one that goes past the deepest measurement.`;
+  const [first] = plans;
+  const quickest =
+    first &&
+    finding(
+      "Quickest",
+      h("strong", {}, formatRow(site, first.curve.row)),
+      ` on ${backendOf(first)}, ${time(first.total, !first.beyond)} for ${formatCount(prompt)} + ${formatCount(reply)} tokens`,
+    );
+  const reached = scope.depths.filter((own, at) => own >= depth && !(scope.depths[at - 1] >= depth + prompt + reply));
+  return {
+    verdict: first
+      ? [
+          quickest,
+          ...caveats(
+            context,
+            reached.flatMap((own) => tablesOf(scope, state, own, scope.sheets.length > 1 ? "machine" : "backend")),
+          ),
+        ]
+      : [],
+    toolbar: FIELDS.map((field, index) => numberField(context, field, [prompt, reply, limit][index])),
+    body: [
+      h("p", { class: "lead muted" }, `${method} ${LIMITS}`),
+      rows.length
+        ? listTable(
+            "Estimates",
+            ["Model", "#Total", "#First token", "Best backend", "Reading, then writing", "Rests on, t/s"],
+            rows,
+          )
+        : emptyState(context, "Ask for some tokens, raise the size limit, or try another context."),
+      ...more,
+      ...leftOut(site, failing, "as runs failed at a depth that this request reaches"),
+      ...leftOut(site, unmeasured, "for lack of a measured rate"),
+      ...leftOut(site, unsized, "for lack of a known size"),
+    ],
+    exports: () => [
+      {
+        title: `Estimated seconds for ${prompt} prompt and ${reply} reply tokens from depth ${depth}`,
+        header: ["Model", "Best backend", "First token (s)", "Total (s)", "Rates used", "Bound"],
+        rows: plans.map((each) => [
+          formatRow(site, each.curve.row),
+          backendOf(each),
+          +each.firstToken.toFixed(2),
+          +each.total.toFixed(2),
+          evidence(each, job)
+            .flat()
+            .map(({ test, tps }) => `${test.name} at ${test.depth}: ${formatShort(tps)} t/s`)
+            .join(", "),
+          each.beyond ? "at least" : "",
+        ]),
+      },
+    ],
+  };
+}
 
 /** @param {Context} context @returns {Curve[][]} */
 function shownCurves({ scope, state }) {

@@ -1,6 +1,6 @@
 // One model on every machine of the site.
 
-/** @import {Context, RowData, ScoreboardData, SiteData, View} from "../types.js" */
+/** @import {Context, Drawing, RowData, ScoreboardData, SiteData} from "../types.js" */
 /** @import {Contender, Score} from "../core/scoreboard.js" */
 /** @import {Head, Speed} from "./board.js" */
 import { textFilter } from "../core/filter.js";
@@ -31,69 +31,64 @@ import { board, bySpeed, chosenSort, formatHow, gapCell, headOf, howWords, speed
 
 const CAVEAT = "Each machine is at its own best, so backends, builds and settings may differ";
 
-/** @type {View} */
-export const scoreboard = {
-  label: "Scoreboard",
-  covers: "site",
-  isOffered: (_, site) => site.scoreboard !== null,
-  async draw(context) {
-    const { site, state } = context;
-    /** @type {ScoreboardData} */
-    const data = await load(site.scoreboard ?? "");
-    const asked = modelNamed(
-      state.options.get("model") ?? "",
-      data.models.map(([row]) => row.model),
-    );
-    const [row, , scores] = data.models.find(([own]) => own.model === asked) ?? data.models[0];
-    const { depths, depth, contenders } = contendersAt(site, data, scores, state.depth);
-    const heads = SPEEDS.flatMap((kind) =>
-      headOf(
-        kind,
-        contenders.map((contender) => contender[kind]),
-      ),
-    );
-    const sort = chosenSort(context, [...heads.map(({ kind }) => kind).reverse(), "name"]);
-    const ranks = rankMachines(contenders, heads, sort);
+/** @param {Context} context @returns {Promise<Drawing>} */
+export async function drawScoreboard(context) {
+  const { site, state } = context;
+  /** @type {ScoreboardData} */
+  const data = await load(site.scoreboard ?? "");
+  const asked = modelNamed(
+    state.options.get("model") ?? "",
+    data.models.map(([row]) => row.model),
+  );
+  const [row, , scores] = data.models.find(([own]) => own.model === asked) ?? data.models[0];
+  const { depths, depth, contenders } = contendersAt(site, data, scores, state.depth);
+  const heads = SPEEDS.flatMap((kind) =>
+    headOf(
+      kind,
+      contenders.map((contender) => contender[kind]),
+    ),
+  );
+  const sort = chosenSort(context, [...heads.map(({ kind }) => kind).reverse(), "name"]);
+  const ranks = rankMachines(contenders, heads, sort);
 
-    const hasWords = textFilter(state.q);
-    const found = contenders.filter((contender) => hasWords(contenderName(contender)));
-    const [shown, more] = firstItems(context, found, 500);
-    const rows = shown.map((contender) => machineRow(context, heads, row, depth, contender, ranks.get(contender)));
-    /** @type {[string, string][]} */
-    const models = data.models.map(([own, count]) => [own.model, `${own.model} (${plural(count, "machine")})`]);
-    const title = h(
-      "h2",
-      { class: "board-title" },
-      modelLink(context, row.model, contenders[0].machine),
-      muted(` ${formatRowFacts(row)}`),
-    );
-    return {
-      depths,
-      facts: [plural(new Set(site.machines.map(({ name }) => name)).size, "machine"), plural(models.length, "model")],
-      stats: formatPart(found.length, contenders.length, "machine"),
-      controls: [optionSelect(context, "model", "Model", models, row.model)],
-      verdict: [
-        title,
-        ...heads.map((head) => leader(head, contenders)),
-        ...(contenders.length > 1 ? [muted(CAVEAT), methodLink()] : []),
-      ],
-      body: [
-        ...(rows.length ? [board(context, "Machine", heads, sort, rows), ...more] : []),
-        ...otherModels(context, data, found),
-      ],
-      exports: () => [
-        {
-          title: `${row.model}${depth ? `, at depth ${formatCount(depth)}` : ""}`,
-          header: ["Machine", ...heads.flatMap(({ kind, test }) => [`${KIND_NAMES[kind]} t/s (${test})`, "How"])],
-          rows: found.map((contender) => [
-            contenderName(contender),
-            ...heads.flatMap((head) => exportScore(site, head, contender)),
-          ]),
-        },
-      ],
-    };
-  },
-};
+  const hasWords = textFilter(state.q);
+  const found = contenders.filter((contender) => hasWords(contenderName(contender)));
+  const [shown, more] = firstItems(context, found, 500);
+  const rows = shown.map((contender) => machineRow(context, heads, row, depth, contender, ranks.get(contender)));
+  /** @type {[string, string][]} */
+  const models = data.models.map(([own, count]) => [own.model, `${own.model} (${plural(count, "machine")})`]);
+  const title = h(
+    "h2",
+    { class: "board-title" },
+    modelLink(context, row.model, contenders[0].machine),
+    muted(` ${formatRowFacts(row)}`),
+  );
+  return {
+    depths,
+    facts: [plural(new Set(site.machines.map(({ name }) => name)).size, "machine"), plural(models.length, "model")],
+    stats: formatPart(found.length, contenders.length, "machine"),
+    controls: [optionSelect(context, "model", "Model", models, row.model)],
+    verdict: [
+      title,
+      ...heads.map((head) => leader(head, contenders)),
+      ...(contenders.length > 1 ? [muted(CAVEAT), methodLink()] : []),
+    ],
+    body: [
+      ...(rows.length ? [board(context, "Machine", heads, sort, rows), ...more] : []),
+      ...otherModels(context, data, found),
+    ],
+    exports: () => [
+      {
+        title: `${row.model}${depth ? `, at depth ${formatCount(depth)}` : ""}`,
+        header: ["Machine", ...heads.flatMap(({ kind, test }) => [`${KIND_NAMES[kind]} t/s (${test})`, "How"])],
+        rows: found.map((contender) => [
+          contenderName(contender),
+          ...heads.flatMap((head) => exportScore(site, head, contender)),
+        ]),
+      },
+    ],
+  };
+}
 
 /** Sort them, and return each one's place from the fastest down. @param {Contender[]} contenders @param {Head[]} heads
  * @param {ReturnType<typeof chosenSort>} sort */

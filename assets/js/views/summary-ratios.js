@@ -48,5 +48,11 @@ export function ratioSteps({ site, scope }, bests, baseline) {
   });
   const others = [...new Set(bests.flatMap(({ ratio }) => ratio?.differs ?? []))];
   const note = others.length > 0 && h("small", { class: "warning" }, `* ${formatOthers(site, others)}`);
-  return h("div", { class: "ratios" }, h("span", { class: "muted detail" }, `Against ${baseline} `), steps, note);
+  return h(
+    "div",
+    { class: "ratios" },
+    h("span", { class: "muted detail" }, `Against ${baseline}${scope.depths.length > 1 ? " at depth" : ""} `),
+    steps,
+    note,
+  );
 }

@@ -21,12 +21,20 @@ const MOST_MACHINES = 2;
 /** @param {Context} context @param {{sheet: Sheet, cells: Cell[]}[]} entries One for each model and machine. @param {string} baseline */
 export function summaryVerdict(context, entries, baseline) {
   const { scope, state, depth } = context;
-  const headline = (/** @type {string} */ kind) => baseline !== "" && againstBaseline(context, kind, baseline);
+  const pairs = baseline ? likeForLike(shownCells(scope, state, scope.depths), baseline) : [];
+  const headline = (/** @type {string} */ kind) =>
+    baseline !== "" &&
+    againstBaseline(
+      context,
+      pairs.filter(({ cell }) => cell.test.kind === kind),
+      baseline,
+    );
   const tables = scope.sheets
     .map(scopeOf)
     .flatMap((own) => tablesOf(own, state, depth, own.columns.length > 1 ? "backend" : undefined));
   if (scope.sheets.length === 1) return verdict(context, tables, { headline });
-  const machines = [...Map.groupBy(entries, ({ sheet }) => sheet).values()].sort((a, b) => b.length - a.length);
+  const size = (/** @type {typeof entries} */ own) => own.reduce((sum, { cells }) => sum + cells.length, 0);
+  const machines = [...Map.groupBy(entries, ({ sheet }) => sheet).values()].sort((a, b) => size(b) - size(a));
   const findings = SPEEDS.flatMap((kind) => {
     const lines = machines.flatMap((own) => mostWins(own, kind) ?? []).slice(0, MOST_MACHINES);
     for (const line of lines.slice(1)) line.classList.add("detail");
@@ -64,16 +72,16 @@ function mostWins(entries, kind) {
 }
 
 /** The headline of an A/B test, from the runs in which nothing else differs.
- * @param {Context} context @param {string} kind @param {string} baseline */
-export function againstBaseline({ site, scope, state }, kind, baseline) {
-  const cells = shownCells(scope, state, scope.depths).filter(({ test }) => test.kind === kind);
-  const pairs = likeForLike(cells, baseline);
+ * @param {Context} context @param {ReturnType<typeof likeForLike>} pairs Of one kind. @param {string} baseline */
+function againstBaseline({ site, scope }, pairs, baseline) {
   const [least, most] = [pairs[0], pairs.at(-1)];
-  if (!most) return h("span", { class: "against" }, `Nothing ran with the same settings as ${baseline}. `);
+  if (!most) return null;
   const { column, row, test } = most.cell;
-  const detail = ` on ${row.model} (${test.name}; ${plural(pairs.length, "pair")} in all)`;
+  const isRange = times(least.value) !== times(most.value);
+  const detail = `${isRange ? ` on ${row.model}` : ""} (${plural(pairs.length, "pair")} of runs)`;
+  const highest = isRange && `, highest${scope.depths.length > 1 ? ` at depth ${formatCount(test.depth)}` : ""}`;
   const figure = dialogLink(
-    `against:${kind}`,
+    `against:${test.kind}`,
     () => showCell(site, most.cell, most.rivals),
     h("strong", {}, times(most.value)),
   );
@@ -81,15 +89,9 @@ export function againstBaseline({ site, scope, state }, kind, baseline) {
     "span",
     { class: "against" },
     `With the same settings, ${column.variant || column.key} runs at `,
-    times(least.value) !== times(most.value) && `${times(least.value)} to `,
+    isRange && `${times(least.value)} to `,
     figure,
     ` the speed of ${baseline}`,
-    h(
-      "span",
-      { class: "muted" },
-      `, highest at depth ${formatCount(test.depth)}`,
-      h("span", { class: "detail" }, detail),
-      ". ",
-    ),
+    h("span", { class: "muted" }, highest, h("span", { class: "detail" }, detail), ". "),
   );
 }

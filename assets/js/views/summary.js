@@ -1,6 +1,6 @@
 // The best speed of each model, and how to get it.
 
-/** @import {Cell, Context, Export, Measurement, Row, Sheet, View} from "../types.js" */
+/** @import {Cell, Context, Drawing, Export, Measurement, Row, Sheet} from "../types.js" */
 /** @import {Best} from "../core/summary.js" */
 /** @import {Head} from "./board.js" */
 import { modelCells, shownCells } from "../core/filter.js";
@@ -36,52 +36,47 @@ import { summaryVerdict } from "./summary-verdict.js";
  * @property {(kind: string) => Best[]} byDepth Its bests at every depth that have a ratio.
  */
 
-/** @type {View} */
-export const summary = {
-  label: "Summary",
-  covers: "experiment",
-  isOffered: ({ sheets }) => sheets.some(({ tests }) => tests.some(({ kind }) => kind !== "mixed")),
-  async draw(context) {
-    const { site, scope, state } = context;
-    const baseline = chosenBaseline(context);
-    const name = scope.measurements.find((own) => own === state.options.get("measure"));
-    const measurement = name ? await loadMeasurement(site, scope, name) : undefined;
-    const all = makeEntries(context, baseline);
-    const only = modelNamed(
-      state.options.get("model") ?? "",
-      all.map(({ row }) => row.model),
-    );
-    const entries = only ? all.filter(({ row }) => row.model === only) : all;
-    const heads = SPEEDS.flatMap((kind) =>
-      headOf(
-        kind,
-        entries.map(({ fastest }) => fastest[kind]),
-      ),
-    );
-    const sort = chosenSort(context, ["name", ...heads.map(({ kind }) => kind)]);
-    const head = heads.find(({ kind }) => kind === sort.key);
-    if (head) entries.sort((a, b) => bySpeed(head, sort.sign)(a.fastest[head.kind], b.fastest[head.kind]));
-    else if (sort.sign < 0) entries.reverse();
+/** @param {Context} context @returns {Promise<Drawing>} */
+export async function drawSummary(context) {
+  const { site, scope, state } = context;
+  const baseline = chosenBaseline(context);
+  const name = scope.measurements.find((own) => own === state.options.get("measure"));
+  const measurement = name ? await loadMeasurement(site, scope, name) : undefined;
+  const all = makeEntries(context, baseline);
+  const only = modelNamed(
+    state.options.get("model") ?? "",
+    all.map(({ row }) => row.model),
+  );
+  const entries = only ? all.filter(({ row }) => row.model === only) : all;
+  const heads = SPEEDS.flatMap((kind) =>
+    headOf(
+      kind,
+      entries.map(({ fastest }) => fastest[kind]),
+    ),
+  );
+  const sort = chosenSort(context, ["name", ...heads.map(({ kind }) => kind)]);
+  const head = heads.find(({ kind }) => kind === sort.key);
+  if (head) entries.sort((a, b) => bySpeed(head, sort.sign)(a.fastest[head.kind], b.fastest[head.kind]));
+  else if (sort.sign < 0) entries.reverse();
 
-    const [shown, more] = firstItems(context, entries, entries.length > 100 ? 30 : 100);
-    const rows = shown.map((entry) => summaryRow(context, heads, entry, baseline, measurement));
-    const measures = [/** @type {[string, string]} */ (["", "Nothing"]), ...scope.measurements.map(asChoice)];
-    const unit = `t/s${baseline && `, and × ${baseline}${scope.depths.length > 1 ? " by depth" : ""}`}`;
-    const back = only && h("p", { class: "more" }, stateLink(context, { options: { model: "" } }, "Show every model"));
-    return {
-      controls: [baselineSelect(context), optionSelect(context, "measure", "Also show", measures)],
-      verdict: summaryVerdict(context, entries, baseline),
-      body: heads.length
-        ? [
-            board(context, "Model", heads, sort, rows, { extra: name, unit }),
-            ...more,
-            ...(back ? [back] : elsewhere(context, all)),
-          ]
-        : [emptyState(context, entries.length ? "Every run of these models failed at this context." : "")],
-      exports: () => [exportSummary(context, heads, entries, baseline, measurement)],
-    };
-  },
-};
+  const [shown, more] = firstItems(context, entries, entries.length > 100 ? 30 : 100);
+  const rows = shown.map((entry) => summaryRow(context, heads, entry, baseline, measurement));
+  const measures = [/** @type {[string, string]} */ (["", "Nothing"]), ...scope.measurements.map(asChoice)];
+  const unit = `t/s${baseline && ` and × ${baseline}`}`;
+  const back = only && h("p", { class: "more" }, stateLink(context, { options: { model: "" } }, "Show every model"));
+  return {
+    controls: [baselineSelect(context), optionSelect(context, "measure", "Also show", measures)],
+    verdict: summaryVerdict(context, entries, baseline),
+    body: heads.length
+      ? [
+          board(context, "Model", heads, sort, rows, { extra: name, unit }),
+          ...more,
+          ...(back ? [back] : elsewhere(context, all)),
+        ]
+      : [emptyState(context, entries.length ? "Every run of these models failed at this context." : "")],
+    exports: () => [exportSummary(context, heads, entries, baseline, measurement)],
+  };
+}
 
 /** @param {Cell[]} cells */
 function byModel(cells) {
@@ -116,9 +111,9 @@ function makeEntries({ scope, state, depth }, baseline) {
           .filter(({ ratio }) => ratio),
     })),
   );
-  // A sheet's rows are in order already, but for those that only failed.
-  const isInOrder = scope.sheets.length === 1 && entries.every(({ cells }) => cells[0].state === "ok");
-  return isInOrder ? entries : entries.sort((a, b) => byName(a.row.model, b.row.model));
+  if (scope.sheets.length > 1) return entries.sort((a, b) => byName(a.row.model, b.row.model));
+  const places = new Map(scope.sheets[0].rows.map((row, place) => [row, place]));
+  return entries.sort((a, b) => (places.get(a.row) ?? 0) - (places.get(b.row) ?? 0));
 }
 
 /** @param {Context} context @param {Head[]} heads @param {Entry} entry @param {string} baseline
