@@ -10,6 +10,7 @@ demo: .venv/.installed
 	"$(BIN)/sitegen" build data/demo -o site
 
 test: lint browser
+	"$(BIN)/python" -m tests.drivers
 	"$(BIN)/python" -m pytest
 
 lint: .venv/.installed-dev node_modules/.package-lock.json

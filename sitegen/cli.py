@@ -10,6 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,6 +42,10 @@ class _Commands(click.Group):
         except OSError as error:
             _say(f"{error.filename}: {error.strerror}." if error.filename else str(error), "error")
             sys.exit(1)
+        except MemoryError:
+            pass  # said below, once the memory that the traceback holds is free
+        _say("memory ran out. Read fewer logs at a time, or give this process more memory.", "error")
+        sys.exit(1)
 
 
 def _say(message: str, level: str = "") -> None:
@@ -57,14 +62,21 @@ def _takes_paths(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_request(paths: tuple[str, ...], config: str | None, sources: tuple[str, ...], **options: Any) -> None:
         from sitegen.config import CONFIG_NAME
-        from sitegen.sources.project import Request
+        from sitegen.sources.project import Request, config_above, covers_current_folder
 
         pairs = [source.partition("=") for source in sources]
         if not all(name and path for name, _, path in pairs):
             raise UsageError("--source takes NAME=PATH, such as --source december=logs.")
         request = Request(paths, config, {name: os.path.expanduser(path) for name, _, path in pairs})
-        if request.config_path() is None and os.path.isfile(CONFIG_NAME):
-            _say(f"./{CONFIG_NAME} is not used, because PATHs were given. To use it, add -c {CONFIG_NAME}.", "note")
+        if request.config_path() is None and (unused := config_above()):
+            if command.__name__ == "publish" and not paths and covers_current_folder(unused):
+                _say(f"{unused} is used, since this folder is among its sources.", "note")
+                request = replace(request, config=unused)
+            else:
+                place, why = (
+                    ("./", "PATHs were given") if unused == Path(CONFIG_NAME) else ("", "it is not in this folder")
+                )
+                _say(f"{place}{unused} is not used, because {why}. To use it, add -c {unused}.", "note")
         command(request, **options)
 
     return with_request
@@ -143,10 +155,12 @@ def build(request: "Request", output: str, strict: bool) -> None:
       sitegen build logs -o public
     """
     from sitegen.output import check_output, write_site
+    from sitegen.pipeline import refuse_own_output
     from sitegen.render.site import render_site
 
     check_output(Path(output))
     project, dataset = _read_usable(request, strict=strict)
+    refuse_own_output(project, Path(output))
     _say(f"Read {summarize(dataset.records)}.")
     write_site(partial(render_site, project, dataset), Path(output))
     _say(f"Built {Path(output, 'index.html')}")
@@ -353,6 +367,12 @@ def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None
         _say(f"Pushed {files} to {place}.")
         if done.is_first:
             _say(f"Once, on GitHub, choose Settings > Pages > Deploy from a branch: {branch}.")
+    if done.foreign:
+        verb = "would remove" if dry_run else "removed"
+        _say(
+            f"{verb} files that sitegen did not write: {', '.join(done.foreign)}. The branch's history keeps them.",
+            "warning",
+        )
     url = project.config.url or done.url
     _say(
         f"Site: {url}" if url else f"{remote} is not on GitHub, so the site's URL is unknown. Set url in sitegen.toml."

@@ -1,14 +1,16 @@
 """The stages from a request to a dataset, and the checks that every command makes of it."""
 
+import os
 import warnings
 from dataclasses import replace
 from pathlib import Path
 
 from sitegen.dataset.assemble import assemble
 from sitegen.dataset.sheets import Dataset
-from sitegen.errors import NothingFoundError, SitegenError
-from sitegen.records import Notice
+from sitegen.errors import NothingFoundError, SitegenError, UsageError
+from sitegen.records import Findings, Notice
 from sitegen.report import describe_warnings, plural
+from sitegen.resources import SITE_MARKER
 from sitegen.sources.collect import Progress, ReadCache, collect
 from sitegen.sources.project import Project, Request, open_project
 from sitegen.summary.opening import baselines
@@ -22,6 +24,7 @@ def read_dataset(
     own_files = [*config.own_files(), *([project.config_path.resolve()] if project.config_path else [])]
     ignore = {str(path) for path in own_files}
     findings = collect(project.places, ignore=ignore, cache=cache, progress=progress)
+    _refuse_own_site(project, findings)
     dataset = assemble(
         findings._replace(warnings=[*project.warnings, *findings.warnings]),
         {entry.tag for entry in config.legend if entry.tag},
@@ -38,7 +41,37 @@ def read_dataset(
         unmatched.append(
             Notice(f"baseline {config.baseline!r} is no variant or backend. Those are: {', '.join(known)}.")
         )
+    if config.page or config.legend or config.notes or config.machine:
+        from sitegen.render.prose import Prose
+
+        unmatched += map(Notice, Prose(project).problems)
     return replace(dataset, records=dataset.records._replace(warnings=(*dataset.records.warnings, *unmatched)))
+
+
+def _refuse_own_site(project: Project, findings: Findings) -> None:
+    """`build *` names both the logs and the site that was built from them."""
+    sites = {place.naming.source: path.parent for place in project.places for path in place.paths if _is_site(path)}
+    stored = {source.name: sites[own] for source in findings.sources if (own := source.rules.stored_in or "") in sites}
+    if not stored:
+        return
+    fresh = {(r.origin.file, r.line, r.test, r.tps) for r in findings.results if r.origin.source not in stored}
+    for result in findings.results:
+        if result.origin.source in stored and (result.origin.file, result.line, result.test, result.tps) in fresh:
+            site = os.path.relpath(stored[result.origin.source])
+            raise UsageError(
+                f"{site} is a site that was built from these logs, so they would count twice. Leave it out."
+            )
+
+
+def _is_site(dataset: Path) -> bool:
+    return dataset.name.startswith("results.json") and (dataset.parent / SITE_MARKER).is_file()
+
+
+def refuse_own_output(project: Project, output: Path) -> None:
+    """A site's dataset has no log text, so a site that is built over its own input would lose it."""
+    folder = Path(os.path.realpath(output))
+    if any(_is_site(path) and path.parent == folder for place in project.places for path in place.paths):
+        raise UsageError(f"{output} is both an input and the output, so it is left alone. Leave it out, or change -o.")
 
 
 def require_usable(dataset: Dataset, *, strict: bool = False) -> None:
@@ -66,7 +99,7 @@ def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Da
 
 def is_input(project: Project, dataset: Dataset, path: Path) -> bool:
     """Whether this file is the configuration, was named as a PATH, or held a run."""
-    target, files = path.resolve(), {(source, file) for (source, file, _), *_ in dataset.records.logs}
+    target, files = Path(os.path.realpath(path)), {(source, file) for (source, file, _), *_ in dataset.records.logs}
     if project.config_path and target == project.config_path.resolve():
         return True
     return any(

@@ -25,6 +25,7 @@ class Publication:
     changes: list[tuple[str, str]]  # "add", "change" or "remove", and a path
     is_first: bool
     url: str | None
+    foreign: list[str]  # the removed files that sitegen did not write
 
 
 class Branch:
@@ -61,7 +62,8 @@ class Branch:
                 self._push(self._commit(tree, message, Path(scratch, "index")))
         domain = self._git("cat-file", "blob", tree["CNAME"][1]).split() if "CNAME" in tree else []
         url = f"https://{domain[0]}/" if domain else pages_url(self.address)
-        return Publication(changes, self.tip is None, url)
+        foreign = [] if SITE_MARKER in self.tree else [path for action, path in changes if action == "remove"]
+        return Publication(changes, self.tip is None, url, foreign)
 
     def _fetch(self) -> tuple[str | None, bool]:
         """Return the branch's commit, and whether it is the remote's default branch."""

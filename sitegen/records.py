@@ -196,6 +196,7 @@ class Skipped(NamedTuple):
     file: str
     line: int | None
     reason: str
+    lost: bool = False  # it may hold results
 
 
 class Notice(NamedTuple):
@@ -238,5 +239,6 @@ class Findings(NamedTuple):
     def lost(skipped: Skipped) -> "Findings":
         """Input that may hold numbers but could not be read: it is both skipped and a warning."""
         return Findings(
-            skipped=[skipped], warnings=[Notice(skipped.reason, skipped.source, skipped.file, skipped.line)]
+            skipped=[skipped._replace(lost=True)],
+            warnings=[Notice(skipped.reason, skipped.source, skipped.file, skipped.line)],
         )

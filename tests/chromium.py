@@ -4,7 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+
+from tests.installing import apt
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
@@ -19,17 +20,5 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=find(), args=_QUIET)
 
 
-def install():
-    release = Path("/etc/os-release")
-    if release.exists() and "ID=debian" in release.read_text().splitlines():
-        apt = ["apt-get", "-qq"] if os.geteuid() == 0 else ["sudo", "apt-get", "-qq"]
-        subprocess.run([*apt, "update"], check=True)
-        packages = ["chromium", "fonts-inter"]
-        environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        subprocess.run([*apt, "install", "-y", "--no-install-recommends", *packages], check=True, env=environment)
-    else:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
-
-
-if __name__ == "__main__" and not find():
-    install()
+if __name__ == "__main__" and not find() and not apt("chromium", "fonts-inter"):
+    subprocess.run([sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)

@@ -64,7 +64,8 @@ export function start(site, groups) {
         () => myTurn === turn && byId("tables").classList.toggle("is-waiting", byId("tables").ariaBusy === "true"),
         300,
       );
-      if (context) await afterPaint(); // so that the control answers first
+      // The grid, or a new view, takes more than a frame, so the control answers first.
+      if (context && (asked.view === "grid" || asked.view !== context.state.view)) await afterPaint();
       if (myTurn !== turn) return;
       const { view, tabs, next } = await prepare(asked);
       if (myTurn !== turn) return;

@@ -25,7 +25,7 @@ def json_chunks(records: Findings) -> Iterator[str]:
         ],
         "results": _lines(records.results, schema.RESULT, _json_field),
         "failures": _lines(records.failures, schema.FAILURE, _json_field),
-        "skipped": [[_encode(skipped._asdict())[1:-1] for skipped in records.skipped]],
+        "skipped": [[_encode(s._asdict())[1:-1].removesuffix(',"lost":false') for s in records.skipped]],
     }
     yield f'{{"schema":{SCHEMA_VERSION}'
     for key, batches in lists.items():

@@ -6,7 +6,9 @@ import json
 import re
 import zlib
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from itertools import islice
+from typing import IO, Any
 
 from pydantic import ValidationError
 
@@ -37,6 +39,11 @@ MAX_DATASET_BYTES = 2**30
 _SIGNS = re.compile(r'\s*\{\s*"(?:schema"\s*:\s*\d|meta"\s*:\s*\{|(?:sources|results|failures|skipped|runs)"\s*:\s*\[)')
 
 
+def read_most(stream: IO[bytes] | gzip.GzipFile, limit: int) -> bytes:
+    """A little over `limit` at most. One read of that size would ask for all of the memory at once."""
+    return b"".join(islice(iter(partial(stream.read, 2**20), b""), (limit >> 20) + 1))
+
+
 def may_be_dataset(head: bytes) -> bool:
     if head.startswith(b"\x1f\x8b"):
         try:
@@ -56,7 +63,7 @@ def read_dataset(data: bytes, file: str, naming: Naming) -> Findings | None:
     if data.startswith(b"\x1f\x8b"):
         try:
             with gzip.open(io.BytesIO(data)) as stream:
-                data = stream.read(MAX_DATASET_BYTES + 1)
+                data = read_most(stream, MAX_DATASET_BYTES)
         except (OSError, EOFError, zlib.error):
             raise UnreadableError("the gzip file is damaged. Download or export it again.") from None
     if len(data) > MAX_DATASET_BYTES:
@@ -144,7 +151,8 @@ def _read_failure(fields: object, naming: Naming) -> Findings:
 
 
 def _read_skipped(fields: object, _: Naming) -> Findings:
-    return Findings(skipped=[Skipped(**vars(SkippedEntry.model_validate(fields)))])
+    skipped = Skipped(**vars(SkippedEntry.model_validate(fields)))
+    return Findings.lost(skipped) if skipped.lost else Findings(skipped=[skipped])
 
 
 def _read_original(run: dict[str, Any], naming: Naming) -> Findings:

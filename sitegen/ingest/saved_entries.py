@@ -41,6 +41,7 @@ class SkippedEntry(_Entry):
     file: Text
     line: Count | None = None
     reason: Text
+    lost: bool = False
 
 
 class DeviceEntry(_Entry):

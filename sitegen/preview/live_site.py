@@ -10,6 +10,7 @@ from pathlib import Path
 from sitegen.errors import SitegenError
 from sitegen.export.writers import csv_chunks, json_chunks
 from sitegen.pipeline import read_dataset
+from sitegen.render.downloads import publishable
 from sitegen.render.site import Pages
 from sitegen.report import describe_warnings, summarize
 from sitegen.resources import ASSETS, TEMPLATES
@@ -38,6 +39,7 @@ class LiveSite:
         self.config_bytes = self._config_bytes()
         self.cache: ReadCache = {}
         self.warnings: set[str] = set()
+        self.images: list[Path] = []
         self.snapshot = Snapshot()
         self.changed = threading.Condition()  # guards the replacement of `snapshot`
 
@@ -47,6 +49,10 @@ class LiveSite:
         sources = [path for place in project.places for path in place.paths]
         config = [project.config_path] if project.config_path else []
         return [path.absolute() for path in (*sources, *config, *project.config.own_files(), TEMPLATES, ASSETS)]
+
+    def watched(self) -> list[Path]:
+        """Also the images of its pages, which need not exist yet."""
+        return [*self.inputs(), *self.images]
 
     def rebuild(self) -> None:
         try:
@@ -92,11 +98,12 @@ class LiveSite:
             snapshot = Snapshot(waiting=message)
         else:
             on_request: dict[str, Callable[[], bytes]] = {
-                "results.json": lambda: "".join(json_chunks(records)).encode(),
+                "results.json": lambda: "".join(json_chunks(publishable(records))).encode(),
                 "results.csv": lambda: "".join(csv_chunks(records)).encode(),
             }
             files: dict[str, bytes] = {}
             pages = Pages(project, dataset, on_request.keys, files.__setitem__)
+            self.images = pages.images
             message = f"Read {summarize(records)}."
             snapshot = Snapshot(files=files, on_request=on_request | {"tables.html": cache(pages.plain_tables)})
         # Saying nothing when nothing changed also ends the loop that output redirected into the logs would start.

@@ -23,6 +23,7 @@ def serve(request: Request, host: str, port: int, say: Say, *, open_browser: boo
         watcher.watch(site.inputs())
         watcher.wait(0)  # the first build sees all that came before it
         site.rebuild()
+        watcher.watch(site.watched())
         threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
         cleanup.callback(server.shutdown)
         say(f"Serving at {server.url} (Ctrl-C stops)", "")
@@ -32,4 +33,4 @@ def serve(request: Request, host: str, port: int, say: Say, *, open_browser: boo
             # After an error the fix may be a file that is not watched yet, so the build is tried again regardless.
             if watcher.wait(1) or site.snapshot.error:
                 site.rebuild()
-                watcher.watch(site.inputs())
+                watcher.watch(site.watched())

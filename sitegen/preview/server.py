@@ -93,7 +93,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif (content := _content(snapshot, name)) is not None:
             self._send(name, _with_preview(content, snapshot) if name.endswith(".html") else content)
         else:
-            self._send("404.html", snapshot.files.get("404.html", b"Not found"), HTTPStatus.NOT_FOUND)
+            page = _with_preview(snapshot.files.get("404.html", b"Not found"), snapshot)
+            self._send("404.html", page, HTTPStatus.NOT_FOUND)
 
     do_HEAD = do_GET
 

@@ -12,8 +12,16 @@ _GZIP = 31  # zlib then writes a gzip header with no time in it, so builds stay 
 
 
 def download_files(records: Findings) -> Iterator[tuple[str, bytes]]:
-    yield _packed("results.json", json_chunks(records))
+    yield _packed("results.json", json_chunks(publishable(records)))
     yield _packed("results.csv", csv_chunks(records))
+
+
+def publishable(records: Findings) -> Findings:
+    """A file that merely lies beside the logs is nobody's business, and nor is its name."""
+    if all(skipped.lost for skipped in records.skipped):
+        return records
+    logs = {record.origin.file_key for own in (records.results, records.failures) for record in own}
+    return records._replace(skipped=[s for s in records.skipped if s.lost or (s.source, s.file) in logs])
 
 
 def _packed(name: str, chunks: Iterable[str]) -> tuple[str, bytes]:

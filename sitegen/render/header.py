@@ -51,8 +51,7 @@ class Unread:
     """The place and reason of skipped input that may hold results. That is what the build warns of."""
 
     def __init__(self, dataset: Dataset) -> None:
-        warned = {(notice.source, notice.file, notice.line) for notice in dataset.records.warnings}
-        self.lost = [skipped for skipped in dataset.records.skipped if skipped[:3] in warned]
+        self.lost = [skipped for skipped in dataset.records.skipped if skipped.lost]
         self.homes: dict[tuple[str, str], set[tuple[str | None, str | None]]] = defaultdict(set)
         for sheet in dataset.sheets if self.lost else ():
             for record in sheet.records:

@@ -1,55 +1,129 @@
-"""Markdown from the configuration, as safe HTML: raw HTML stays text, and no image comes from another host."""
+"""The Markdown of a configuration as safe HTML, with its images copied and its links checked."""
 
-from collections.abc import Mapping
+import os
+import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+from xml.etree.ElementTree import Element
 
-import markdown
 import nh3
 from markupsafe import Markup
 
 from sitegen.ingest.text.decode import decode_document
+from sitegen.render.github_markdown import to_html
 from sitegen.render.hashed import HashedFiles
+from sitegen.sources.project import Project
 
 _IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"})
-_ATTRIBUTES = {**nh3.ALLOWED_ATTRIBUTES, "code": {"class"}, **{f"h{level}": {"id"} for level in range(1, 7)}}
+_OWN_PAGES = ("index.html", "tables.html", "404.html")
+_DOWNLOAD = re.compile(r"results\.(?:json|csv)(?:\.gz)?")
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | {"input"},
+    attributes={
+        **nh3.ALLOWED_ATTRIBUTES,
+        **{f"h{level}": {"id"} for level in range(1, 7)},
+        "code": {"class"},
+        "input": {"checked"},
+    },
+    set_tag_attribute_values={"input": {"type": "checkbox", "disabled": "", "aria-label": "Done"}},
+)
 
 
 class Prose:
-    def __init__(self, hashed: HashedFiles, folder: Path, pages: Mapping[Path, str]) -> None:
-        """`folder` holds the configuration. `pages` maps Markdown files to their pages, for links between them."""
-        self.hashed, self.folder, self.pages = hashed, folder.resolve(), pages
+    def __init__(self, project: Project, hashed: HashedFiles | None = None) -> None:
+        """With no `hashed`, nothing is stored: that finds the problems, and the images to watch."""
+        config = project.config
+        self.hashed = hashed or HashedFiles(lambda *_: None)
+        self.config_path = project.config_path or Path("sitegen.toml")
+        self.folder = self.config_path.parent.resolve()
+        self.problems: list[str] = []
+        self.images: list[Path] = []
+        names = _page_names([page.file for page in config.page])
+        self._names = {page.file: name for page, name in zip(config.page, names, strict=True)}
+        self.pages = [
+            {"title": page.title, "href": name, "html": self._file(page.file, is_page=True)}
+            for page, name in zip(config.page, names, strict=True)
+        ]
+        self.legends = [
+            {"label": entry.label, "html": self._file(entry.file) if entry.file else self._text(entry.text or "")}
+            for entry in config.legend
+        ]
+        self.notes = list(map(self._line, config.notes))
+        self.machine_notes = {
+            machine.name: list(map(self._line, machine.notes)) for machine in reversed(config.machine)
+        }
 
-    def file(self, path: Path, *, is_page: bool = False) -> Markup:
-        return self.text(decode_document(path.read_bytes(), path), path.parent, is_page=is_page)
+    def _file(self, path: Path, *, is_page: bool = False) -> Markup:
+        return self._text(decode_document(path.read_bytes(), path), path, is_page=is_page)
 
-    def line(self, text: str) -> Markup:
-        return Markup(str(self.text(" ".join(text.split()))).removeprefix("<p>").removesuffix("</p>"))
+    def _line(self, text: str) -> Markup:
+        return Markup(str(self._text(" ".join(text.split()))).removeprefix("<p>").removesuffix("</p>"))
 
-    def text(self, text: str, base: Path | None = None, *, is_page: bool = False) -> Markup:
+    def _text(self, text: str, file: Path | None = None, *, is_page: bool = False) -> Markup:
+        base = file.parent if file else self.folder
+
+        def edit(root: Element) -> None:
+            linked = {image for link in root.iter("a") for image in link.iter("img")}
+            for element in [*root.iter("a"), *root.iter("img")]:
+                address = element.get("href") or element.get("src") or ""
+                is_link = element.tag == "a"
+                if problem := self._link(element, base) if is_link else self._image(element, base, element in linked):
+                    line = f":{text.count(chr(10), 0, text.find(address)) + 1}" if file and address in text else ""
+                    place = os.path.relpath(file, self.folder) if file else self.config_path.name
+                    self.problems.append(f"{place}{line}: the {'link to' if is_link else 'image'} {address} {problem}")
+
         # Only a page's headings get ids: in a dialog they could take those of the controls.
-        converter = markdown.Markdown(
-            extensions=["tables", "fenced_code", *(["toc"] if is_page else [])],
-            extension_configs={"tables": {"use_align_attribute": True}},
-        )
-        converter.preprocessors.deregister("html_block")
-        converter.inlinePatterns.deregister("html")
+        return Markup(_CLEANER.clean(to_html(text, has_ids=is_page, edit=edit)))
 
-        def place(_: str, attribute: str, value: str) -> str | None:
-            return self._address(attribute, value, base or self.folder) if attribute in ("src", "href") else value
-
-        return Markup(nh3.clean(converter.convert(text), attributes=_ATTRIBUTES, attribute_filter=place))
-
-    def _address(self, attribute: str, value: str, base: Path) -> str | None:
-        """Copy local images into the site, and point links to Markdown files at their pages."""
-        try:
-            parts = urlsplit(value)
-            target = None if parts.scheme or parts.netloc else (base / unquote(parts.path)).resolve()
-        except (ValueError, OSError):
-            return None
-        if attribute == "href":
-            page = self.pages.get(target) if target else None
-            return page + (parts.fragment and f"#{parts.fragment}") if page else value
-        if target and target.suffix.lower() in _IMAGES and target.is_relative_to(self.folder) and target.is_file():
-            return self.hashed.add(f"assets/image{target.suffix.lower()}", target.read_bytes())
+    def _link(self, element: Element, base: Path) -> str | None:
+        """Point a link to a Markdown file at its page. Return what is wrong with any other link to a file."""
+        path, _, fragment = element.get("href", "").partition("#")
+        target, name = _local(path, base), os.path.normpath(path.partition("?")[0])
+        if target and (page := self._names.get(target)):
+            element.set("href", page + (fragment and f"#{fragment}"))
+        elif target and not path.startswith("/") and name not in (".", *_OWN_PAGES, *self._names.values()):
+            if target.suffix.lower() in _IMAGES and (copied := self._copy(target)):
+                element.set("href", copied)
+            elif not _DOWNLOAD.fullmatch(name):
+                return "leads to no file of the site. Give its full address, or add a [[page]] for a Markdown file."
         return None
+
+    def _image(self, element: Element, base: Path, is_linked: bool) -> str | None:
+        """Copy an image into the site. One that cannot be shown gives way to its description."""
+        address = element.get("src", "")
+        target = _local(address, base)
+        if target and target.suffix.lower() in _IMAGES and (copied := self._copy(target)):
+            element.set("src", copied)
+            return None
+        element.tag, element.text = "span" if target or is_linked else "a", element.get("alt") or address
+        element.attrib = {"href": address}
+        if not target:
+            return "is on another host, which the site never asks for anything. Save it beside the page."
+        if not target.is_relative_to(self.folder):
+            return "lies outside the configuration's folder, so it is not published. Move it there."
+        return (
+            f"is not one of: {', '.join(sorted(_IMAGES))}." if target.is_file() else "does not exist. Check its path."
+        )
+
+    def _copy(self, image: Path) -> str | None:
+        if not image.is_relative_to(self.folder):
+            return None
+        self.images.append(image)
+        return self.hashed.add(f"assets/image{image.suffix.lower()}", image.read_bytes()) if image.is_file() else None
+
+
+def _local(address: str, base: Path) -> Path | None:
+    try:
+        parts = urlsplit(address)
+        is_local = parts.path and not parts.scheme and not parts.netloc and "\x02" not in address  # a masked mailto:
+        return Path(os.path.realpath(base / unquote(parts.path))) if is_local else None
+    except ValueError:
+        return None
+
+
+def _page_names(files: list[Path]) -> list[str]:
+    names = list(_OWN_PAGES)
+    for file in files:
+        stem = re.sub(r"[^a-z0-9]+", "-", file.stem.lower()).strip("-") or "page"
+        names.append(f"{stem}-{len(names)}.html" if f"{stem}.html" in names else f"{stem}.html")
+    return names[len(_OWN_PAGES) :]

@@ -1,16 +1,13 @@
 """Put a site together from its templates."""
 
-import re
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
 from markupsafe import Markup
 
-from sitegen.config import Config
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import UsageError
 from sitegen.export.text_tables import text_sections
@@ -20,7 +17,7 @@ from sitegen.records import Findings
 from sitegen.render.assets import add_assets
 from sitegen.render.downloads import download_files
 from sitegen.render.hashed import HashedFiles, script_json
-from sitegen.render.header import default_title, machine_config
+from sitegen.render.header import default_title
 from sitegen.render.page_data import page_data
 from sitegen.render.prose import Prose
 from sitegen.report import summarize
@@ -65,9 +62,7 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        pages = list(zip(config.page, _page_names(config), strict=True))
-        folder = project.config_path.parent if project.config_path else Path()
-        prose = Prose(hashed, folder, {page.file: name for page, name in pages})
+        prose = Prose(project, hashed)
         self.scores = _scores(dataset)
         data = page_data(project, dataset, self.scores, hashed)
         counts = summarize(Findings(results=dataset.records.results, failures=dataset.records.failures))
@@ -76,28 +71,23 @@ class Pages:
             "description": config.description or f"llama.cpp speeds measured with llama-bench: {counts}.",
             "url": config.url and config.url.rstrip("/") + "/",
             "links": config.link,
-            "pages": [{"title": page.title, "href": name} for page, name in pages],
+            "pages": prose.pages,
             "downloads": list(downloads()),
             "assets": add_assets(hashed, config.stylesheet),
             "policy": Markup(POLICY),
-            "notes": [prose.line(note) for note in config.notes],
-            "machine_notes": [
-                [prose.line(note) for note in machine_config(config, machine.name).notes]
-                for machine in dataset.machines
-            ],
+            "notes": prose.notes,
+            "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],
         }
-        legends = [
-            {"label": entry.label, "html": prose.file(entry.file) if entry.file else prose.text(entry.text or "")}
-            for entry in config.legend
-        ]
         facts = (data["machines"][0]["latest"] or data["machines"][0]["campaigns"][-1])["sheet"]["facts"]
         if data["defaultView"] == "scoreboard":
             facts = [f"{len({machine.name for machine in dataset.machines})} machines"]
-        put("index.html", self._render("index.html", legends=legends, facts=facts, data=Markup(script_json(data))))
+        put(
+            "index.html", self._render("index.html", legends=prose.legends, facts=facts, data=Markup(script_json(data)))
+        )
         put("404.html", self._render("404.html"))
-        for page, name in pages:
-            html = prose.file(page.file, is_page=True)
-            put(name, self._render("page.html", page={"title": page.title, "href": name, "html": html}))
+        for page in prose.pages:
+            put(page["href"], self._render("page.html", page=page))
+        self.images = prose.images
 
     def plain_tables(self) -> bytes:
         from sitegen.summary.tables import headline_sections
@@ -123,11 +113,3 @@ def _scores(dataset: Dataset) -> Sequence["Best"]:
     from sitegen.summary.bests import best_speeds
 
     return best_speeds(dataset.machines, by="machine")
-
-
-def _page_names(config: Config) -> list[str]:
-    names = ["index.html", "tables.html", "404.html"]
-    for page in config.page:
-        stem = re.sub(r"[^a-z0-9]+", "-", page.file.stem.lower()).strip("-") or "page"
-        names.append(f"{stem}-{len(names)}.html" if f"{stem}.html" in names else f"{stem}.html")
-    return names[3:]

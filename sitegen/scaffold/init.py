@@ -21,7 +21,7 @@ def init_project(folder: Path, install_from: str | None) -> Iterator[str]:
     folder.mkdir(parents=True, exist_ok=True)
     inside = (try_git(folder, "rev-parse", "--show-prefix") or "").rstrip("/")
     values = {
-        "@BRANCH@": json.dumps(try_git(folder, "symbolic-ref", "--short", "HEAD") or "main"),
+        "@BRANCH@": json.dumps(_default_branch(folder)),
         "@SOURCE@": json.dumps(source) if source else "${{ vars.SITEGEN_SOURCE }}",
         "@PROJECT@": json.dumps(f"./{inside}" if inside else "."),
     }
@@ -50,5 +50,21 @@ def init_project(folder: Path, install_from: str | None) -> Iterator[str]:
             "     SITEGEN_SOURCE to its git+https address, or delete the workflow and run init with --install-from."
         )
     steps.append("On GitHub, choose Settings > Pages > Source: GitHub Actions. Then commit and push.")
+    steps.append(
+        "For a table of best speeds in your README, put the lines <!-- sitegen:summary --> and\n"
+        "     <!-- /sitegen:summary --> there, and run:  sitegen summary --into README.md"
+    )
     yield "\nNext:" if folder == Path() else f"\nNext, in {folder}:"
     yield from (f"  {number}. {step}" for number, step in enumerate(steps, 1))
+
+
+def _default_branch(folder: Path) -> str:
+    """The remote's, as far as this clone knows it, since that is what a feature branch is merged into."""
+    for remote in sorted((try_git(folder, "remote") or "").split(), key=lambda name: name != "origin"):
+        prefix = f"refs/remotes/{remote}/"
+        if head := try_git(folder, "symbolic-ref", "--quiet", f"{prefix}HEAD"):
+            return head.removeprefix(prefix)
+        for name in ("main", "master"):
+            if try_git(folder, "rev-parse", "--verify", "--quiet", prefix + name):
+                return name
+    return try_git(folder, "symbolic-ref", "--short", "HEAD") or "main"

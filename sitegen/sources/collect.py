@@ -13,7 +13,7 @@ from sitegen.identity.files import file_stem, is_piece
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.reading import read_texts
-from sitegen.ingest.saved import MAX_DATASET_BYTES, may_be_dataset, read_dataset
+from sitegen.ingest.saved import MAX_DATASET_BYTES, may_be_dataset, read_dataset, read_most
 from sitegen.ingest.text.decode import decode
 from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Log, Result, RunKey, Source
@@ -114,7 +114,7 @@ def _read_directly(path: Path, name: str, naming: Naming) -> Findings | None:
         is_dataset = may_be_dataset(data)
         if not is_dataset and not is_stream:
             return None
-        data += stream.read((MAX_DATASET_BYTES if is_dataset else MAX_FILE_BYTES) + 1)
+        data += read_most(stream, MAX_DATASET_BYTES if is_dataset else MAX_FILE_BYTES)
     saved = read_dataset(data, name, naming) if is_dataset else None
     if saved or not is_stream:
         return saved

@@ -75,6 +75,19 @@ def open_project(request: Request) -> Project:
     return project
 
 
+def config_above() -> Path | None:
+    """The nearest configuration in the current folder, or above it in its repository."""
+    folders = [Path.cwd(), *Path.cwd().parents]
+    top = next((at for at, folder in enumerate(folders) if (folder / ".git").exists()), 0)
+    return next(filter(None, (_config_at(Path(*[".."] * steps)) for steps in range(top + 1))), None)
+
+
+def covers_current_folder(config_path: Path) -> bool:
+    local = [source.path for source in load_config(config_path).source or [SourceConfig()] if not source.git]
+    folders = [(config_path.parent / os.path.expanduser(path)).resolve() for path in local]
+    return any(Path.cwd().is_relative_to(folder) or folder.is_relative_to(Path.cwd()) for folder in folders)
+
+
 def _dataset_of(path: Path) -> Path:
     """A built site stands for the dataset in it."""
     if not (path / SITE_MARKER).is_file():

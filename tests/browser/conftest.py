@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -10,7 +10,7 @@ import pytest
 import sitegen
 from tests import support
 from tests.browser.reader import PHONE, Reader
-from tests.support import DEMO, ROOT, log, shared, write
+from tests.support import DEMO, FIXTURES, ROOT, log, shared, write
 
 LOAD_ERROR = "main: error: failed to load model 'x.gguf'\n"
 
@@ -52,6 +52,17 @@ def r9700(tmp_path_factory):
     done = support.sitegen("build", "-c", ROOT / "data/r9700/sitegen.toml", *sources, "-o", site)
     assert done.returncode == 0, done.stderr
     return site
+
+
+@pytest.fixture(scope="session")
+def case(build):
+    """Builds one of the small inputs that each show a fault."""
+    return cache(lambda name: build(FIXTURES / "cases" / name))
+
+
+@pytest.fixture(scope="session")
+def repository(build):
+    return cache(lambda name: build(shared(f"repositories/{name}")))
 
 
 @pytest.fixture(scope="session")

@@ -16,8 +16,8 @@ class Reader:
         page.set_default_timeout(15_000)
         page.add_init_script("window.drawings = 0; addEventListener('drawn', () => { window.drawings += 1; })")
 
-    def open(self, site, fragment=""):
-        """`site` is a built folder, or the address of one."""
+    def open(self, site, fragment="view=grid"):
+        """`site` is a built folder, or the address of one. An empty fragment gives its first screen."""
         address = site if isinstance(site, str) else (site / "index.html").as_uri()
         if urldefrag(self.page.url).url == address:
             self.page.goto("about:blank")  # else a change of fragment alone would not load the page
@@ -84,11 +84,19 @@ class Reader:
         headings = self.page.locator(".table-block:first-child th[data-column]")
         return headings.evaluate_all("(all) => all.map((th) => th.dataset.column)")
 
+    def speeds(self, row):
+        """The text of both speeds in a row of the summary, the scoreboard or a model's page."""
+        return [" ".join(text.split()) for text in self.texts(f"tr{row} td[data-test]")]
+
+    def names(self, attribute):
+        rows = self.page.locator(f".board tr[data-{attribute}]")
+        return rows.evaluate_all("(all, name) => all.map((row) => row.dataset[name])", attribute)
+
     def views(self):
         return self.texts("#views a")
 
     def verdict(self):
-        return self.texts("#verdict > *")
+        return [" ".join(text.split()) for text in self.texts("#verdict > *")]
 
     def state(self):
         """The URL fragment, with a list for each key that repeats."""
@@ -107,6 +115,13 @@ class Reader:
 
     def details(self, **data):
         return self.dialog("td" + "".join(f'[data-{key}="{value}"]' for key, value in data.items()))
+
+    def paste(self, text):
+        """Ask whether a speed is normal, and return the answer."""
+        self.dialog("#yours-open")
+        self.page.fill("#yours-text", text)
+        self.page.wait_for_selector("#yours-results:not(:empty, :has([aria-busy]))")
+        return self.text("#yours-results")
 
     def plot(self, index=0):
         """The traces of a chart, once it is drawn."""

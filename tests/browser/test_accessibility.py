@@ -1,7 +1,15 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.support import log
+
 VIEWS = [
+    "view=summary",
+    "view=summary&baseline=vulkan&machine=H200",
+    "view=scoreboard",
+    "view=scoreboard&q=EPYC&model=llama-65B-synth-Q5_0",
+    "view=model&model=llama-3B-synth-Q8_0",
+    "view=model&model=llama-3B-synth-Q8_0&machine=EPYC, 2 cores",
     "view=grid&depth=16384",
     "view=grid&columns=machine",
     "view=grid&q=nothing",
@@ -19,6 +27,7 @@ DIALOGS = [
     "td[data-state=none]",
     "td.winner button",
     "[data-key=cut-off]",
+    "[data-key=method]",
     ".pill:text('nographs')",
     ".pill:text('How to read this')",
 ]
@@ -56,9 +65,23 @@ def test_dialogs(reader, demo, small, history):
             assert violations(reader.page) == [], opener
 
 
+def test_the_readers_own_results(reader, small):
+    reader.open(small)
+    for text in (log(size="7.00 GiB", params="7.00 B"), log(), "nonsense"):
+        reader.paste(text)
+        assert violations(reader.page) == [], text
+
+
 def test_a_phone(phone, demo):
-    phone.open(demo)
-    for fragment in ("view=grid", "view=overview", "view=planner"):
+    phone.open(demo, "")
+    for fragment in (
+        "view=summary&baseline=cuda",
+        "view=scoreboard",
+        "view=model",
+        "view=grid",
+        "view=overview",
+        "view=planner",
+    ):
         phone.follow(fragment)
         assert violations(phone.page) == [], fragment
 

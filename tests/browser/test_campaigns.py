@@ -1,5 +1,7 @@
 """Machines, campaigns and the changes between them."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support import log
@@ -46,8 +48,14 @@ def test_changes_are_counted_and_listed_biggest_first(reader, history):
     reader.open(history, "view=changes")
     counts = ["1 slower", "1 faster", "1 newly failing", "1 fixed", "1 unchanged", "1 added", "1 removed"]
     assert reader.texts("#option-status button")[1:] == counts
-    assert [row[1] for row in reader.rows()] == ["Newly failing", "−50.0%", "+20.0%"]
-    assert reader.rows()[1][4:] == ["100.00 ± 0.10", "50.00 ± 0.10", "n_threads 8 → 16"]
+    assert [row[1] for row in reader.rows("[aria-label=Changes]")] == ["Newly failing", "−50.0%", "+20.0%"]
+    assert reader.rows("[aria-label=Changes]")[1][4:] == ["100.00 ± 0.10", "50.00 ± 0.10", "n_threads 8 → 16"]
+    assert reader.verdict()[0].startswith("Generation: typically +1.0%; of 5 cells, 1 faster, 1 slower, 1 unchanged")
+    assert reader.rows("[aria-label='Typical changes']") == [
+        ["cuda", "+1.0% 1 faster, 1 slower, 1 unchanged, 1 newly failing, 1 fixed"]
+    ]
+    reader.click(".typical a")
+    assert len(reader.rows()) == 7
     for count, model in zip(counts, ["down", "up", "broken", "mended", "same", "new", "gone"], strict=True):
         reader.click(f"#option-status button:text('{count}')")
         assert reader.texts(".model-name") == [model]
@@ -74,3 +82,54 @@ def test_an_unknown_order_claims_no_direction(reader, build):
     assert "no direction is claimed" in reader.text(".lead")
     assert not any(word in reader.text("#toolbar") for word in ("faster", "slower"))
     expect(reader.page.locator(".gain, .loss")).to_have_count(0)
+
+
+def test_side_by_side_a_swept_machine_meets_one_that_ran_the_default(reader, case):
+    reader.open(case("sweep-side-by-side"), "columns=machine")
+    cells = [(c["text"].split()[0], c["state"]) for c in reader.cells(test="pp512") if "n_ubatch 512" in c["row"]]
+    assert (cells, len(reader.models())) == ([("1000.00", "best"), ("300.00", "ok")], 2)
+    reader.click("#views a:text('Overview')")
+    assert "unranked" not in reader.text(".overall")
+
+
+def test_side_by_side_what_is_hidden_never_reads_as_not_run(reader, demo):
+    reader.open(demo, "columns=machine&hide=cpu&hide=openblas")
+    assert reader.columns() == ["H200"]
+    reader.follow("columns=machine&hide=cuda&q=14B")
+    assert reader.cells(state="none", backend="cuda") == []
+
+
+def test_only_one_backend_stays_so_in_another_campaign(reader, r9700):
+    reader.open(r9700)
+    reader.click("#backend-none")
+    reader.click("#backend-list [value=vulkan_radv]")
+    reader.choose("#filter-campaign", "7 Dec 2025")
+    assert reader.columns() == ["vulkan_radv"]
+
+
+def test_changes_has_a_box_for_every_backend_that_it_lists(reader, r9700):
+    reader.open(r9700, "view=changes")
+    assert reader.page.locator("#backend-list input").count() == 24
+    reader.click("#backend-none")
+    assert reader.text("#stats-line").startswith("0 cells")
+
+
+def test_the_count_of_backends_follows_the_depth(reader, r9700):
+    reader.open(r9700, "campaign=7+Dec+2025&depth=16384")
+    assert reader.text("#stats-line") == "12 models, 18 of 24 backends"
+
+
+def test_a_change_is_rounded_once(reader, r9700):
+    reader.open(r9700, "view=changes&status=slower&q=Qwen3-Coder+BF16")
+    assert ["−35.3%", "rocm-7-nightly-rocwmma-hblt0", "pp512"] in [row[1:4] for row in reader.rows()]
+
+
+def test_inferred_campaigns_open_on_the_latest_and_keep_the_rest_as_history(reader, case):
+    reader.open(case("month-folders"), "")
+    assert reader.texts("#filter-campaign option") == ["Latest", "december", "november"]
+    assert reader.cells(test="tg128")[0]["text"] == "54.00 ± 0.10"
+    reader.details(test="tg128")
+    expect(reader.page.locator("svg.history")).to_have_attribute("aria-label", re.compile("november: 50.00.*54.00"))
+    reader.page.keyboard.press("Escape")
+    reader.click("#views a:text('Changes')")
+    assert reader.text(".lead").startswith("december against november")

@@ -3,6 +3,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import lines, record
+
 
 def by_name(traces):
     return {trace["name"]: trace for trace in traces}
@@ -66,7 +68,7 @@ def test_charts_follow_the_theme_and_download_as_png(reader, small):
     expect(reader.page.locator(".main-svg").first).to_have_css("background-color", "rgb(23, 27, 34)")
     with reader.page.expect_download() as download:
         reader.page.click(".chart button")
-    assert download.value.suggested_filename == "mid-Q8_0.png"
+    assert download.value.suggested_filename == "mid-Q8_0-depth-tg128.png"
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
     expect(reader.page.locator(".modebar-btn")).to_have_count(0)
 
@@ -87,3 +89,43 @@ def test_names_in_the_size_chart_do_not_collide(reader, r9700, width):
             or a["bottom"] <= b["top"] + 1
             or b["bottom"] <= a["top"] + 1
         )
+
+
+def test_the_depth_chart_names_every_change_along_a_line(reader, r9700):
+    reader.open(r9700, "view=charts&chart=depth&kind=pp&scale=share&q=Nemotron+Q8&plot=rocm-7-nightly-rocwmma")
+    assert "pp512 at 0, pp2048 from 16,384. n_ubatch 512 changes to 2048 at 16,384" in reader.text("figcaption")
+
+
+def test_lines_of_different_test_sizes_are_all_drawn_and_said_to_differ(reader, case):
+    reader.open(case("depth-sizes"), "view=charts&chart=depth&kind=pp")
+    assert set(by_name(reader.plot())) == {"cuda", "vulkan"}
+    assert "pp512 on cuda; pp1024 on vulkan" in reader.text("figcaption")
+
+
+def test_a_crowded_sweep_has_a_few_lines_and_all_layers_come_last(reader, case):
+    reader.open(case("sweep-chart"), "view=charts&setting=n_gpu_layers")
+    traces = reader.plot()
+    assert (len(traces), traces[0]["x"]) == (6, ["0", "16", "all layers"])
+    assert "24 more lines" in reader.text("figcaption")
+    reader.follow("view=grid&columns=n_gpu_layers")
+    assert reader.columns() == ["0", "16", "-1"]
+    assert "all layers" in reader.text("th[data-column='-1']")
+
+
+def test_each_chart_downloads_under_a_name_of_its_own(reader, small):
+    reader.open(small)
+    names = set()
+    for chart in ("depth", "depth&kind=pp&scale=share", "backends", "backends&depth=4096", "size", "size&depth=4096"):
+        reader.follow(f"view=charts&hide=cuda-fast&chart={chart}")
+        with reader.page.expect_download() as download:
+            reader.page.locator(".chart button").first.click()
+        names.add(download.value.suggested_filename)
+    assert len(names) == 6
+
+
+def test_a_measurement_can_be_the_vertical_axis(reader, build):
+    runs = [record(50 - n, n_depth=1024 * n, avg_power_w=200.5 + n) for n in range(3)]
+    reader.open(build({"run.jsonl": lines(*runs)}), "view=charts")
+    reader.choose("#option-measure", "avg_power_w")
+    assert reader.plot()[0]["y"] == [200.5, 201.5, 202.5]
+    assert reader.csv().splitlines()[1].endswith(",200.5")

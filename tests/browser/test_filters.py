@@ -16,7 +16,7 @@ def test_quant_and_context(reader, small):
     reader.open(small)
     reader.choose("#filter-quant", "Q8_0")
     reader.click("#context-chips [value='4096']")
-    assert [cell["text"] for cell in reader.cells(test="pp512")] == ["500.00 ± 0.10", "250.00 ± 0.10", "1000.00 ± 0.10"]
+    assert [cell["text"] for cell in reader.cells(test="pp512")] == ["1000.00 ± 0.10", "500.00 ± 0.10", "250.00 ± 0.10"]
     assert reader.state() == {"view": "grid", "depth": "4096", "quant": "Q8_0"}
 
 
@@ -64,9 +64,9 @@ def test_empty_states_say_why_and_lead_back(reader, small):
 
 def test_every_view_has_an_empty_state(reader, demo):
     reader.open(demo)
-    for fragment in ("q=nothing", "hide=cuda&hide=cuda-nographs&hide=vulkan&hide=vulkan-nocm2"):
+    for fragment in ("q=nothing", "machine=H200&hide=cuda&hide=cuda-nographs&hide=vulkan&hide=vulkan-nocm2"):
         reader.follow(fragment)
-        for view in reader.views()[1:]:
+        for view in [view for view in reader.views() if view not in ("Grid", "Scoreboard")]:
             reader.click(f"#views a:text('{view}')")
             expect(reader.page.locator("#tables .empty button")).to_be_visible()
 
@@ -77,7 +77,7 @@ def test_reset_clears_filters_and_layout(reader, small):
     )
     reader.click("#reset-layout")
     assert reader.state() == {"view": "grid"}
-    assert (reader.models(), reader.columns()) == (ALL, ["cuda", "cuda-fast", "vulkan"])
+    assert (reader.models(), reader.columns()) == (ALL, ["cuda-fast", "vulkan", "cuda"])
     expect(reader.page.locator("#filter-search")).to_have_value("")
 
 
@@ -88,5 +88,29 @@ def test_controls_with_one_choice_exist_but_are_hidden(reader, build):
         expect(reader.page.locator(f"#{name}")).to_be_hidden()
     expect(reader.page.locator("#filter-machine, #filter-campaign, #filter-columns")).to_have_count(0)
     assert reader.text("#stats-line") == "1 model on CUDA"
-    assert reader.views() == ["Grid", "Planner"]
+    assert reader.views() == ["Summary", "Grid", "Planner"]
     assert reader.verdict() == ["Prompts: 1000.00 t/s on CUDA", "Generation: 50.00 t/s on CUDA", "No failed runs"]
+
+
+def test_a_size_is_not_found_inside_a_larger_one(reader, r9700):
+    for query, model in (("20b", "gpt-oss-20b-mxfp4"), ("4b", "gemma-3-4b-it-Q3_K_S")):
+        reader.open(r9700, f"q={query}")
+        assert reader.models() == [model]
+
+
+def test_a_sweep_filter_is_cleared_for_another_machine_and_shown_in_a_link(reader, case):
+    reader.open(case("sweep-filter"))
+    reader.choose("#set-n_ubatch", "2048")
+    reader.choose("#filter-machine", "Laptop")
+    assert "set.n_ubatch" not in reader.state()
+    assert reader.columns() == ["128", "512"]
+    reader.follow("machine=Laptop&set.n_ubatch=2048")
+    expect(reader.page.locator("#set-n_ubatch")).to_have_value("2048")
+
+
+def test_a_cell_that_a_setting_hides_does_not_read_as_not_run(reader, build):
+    swept = log(n_ubatch=512) + log({"pp512": 900}, n_ubatch=2048)
+    reader.open(build({"m__a.log": swept, "n__a.log": log(n_ubatch=2048), "n__b.log": log()}), "set.n_ubatch=2048")
+    (cell,) = reader.cells(model="n", backend="b", test="pp512")
+    assert (cell["state"], cell["text"]) == ("hidden", "hidden")
+    assert "the filters leave out" in reader.details(state="hidden")

@@ -1,3 +1,6 @@
+from tests.support import log
+
+
 def test_a_tag_gets_its_median_range_quants_and_outliers(reader, small):
     reader.open(small, "view=flags")
     card = "[data-flag=fast] [data-test=pp512]"
@@ -20,3 +23,14 @@ def test_any_two_backends_compare_and_failures_are_not_hidden(reader, small):
 def test_a_tag_links_to_its_legend(reader, demo):
     reader.open(demo, "view=flags")
     assert "GGML_VK_DISABLE_COOPMAT2" in reader.dialog("text=What is nocm2?")
+
+
+def test_a_variant_is_a_column_with_a_box_and_is_paired_with_the_baseline(reader, build):
+    reader.open(build({f"{name}.log": log({"pp512": tps}) for name, tps in (("patched", 150), ("stock", 100))}))
+    assert [(cell["backend"], cell["variant"]) for cell in reader.cells()] == [("CUDA", "patched"), ("CUDA", "stock")]
+    reader.click("#views a:text('Flags')")
+    assert reader.text("[data-flag=patched] .figure").startswith("1.500× median of 1 pair")
+    reader.follow("hide=CUDA")  # a link from before the variants were told apart
+    assert "No backend is selected" in reader.text("#tables")
+    reader.click("#backend-list [value='CUDA (stock)']")
+    assert reader.columns() == ["CUDA (stock)"]

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.support import log
 
 BACKENDS = ["cuda", "cuda-fast", "vulkan"]
+BY_NAME = "view=grid&column-order=name"
 
 
 def test_failed_cut_off_and_never_run_look_different(reader, demo, small):
@@ -35,8 +36,25 @@ def test_a_heading_sorts_rows_with_gaps_last(reader, small):
     assert reader.models()[-1] == "big-Q4_0"
 
 
+def test_the_best_column_comes_first_and_the_alphabet_is_one_click_away(reader, r9700):
+    reader.open(r9700, "")
+    ranked = reader.columns()
+    assert (ranked[:2], ranked[-1]) == (["rocm6_4_4", "rocm7.1.1"], "rocm-7-nightly-hblt0")
+    reader.click("#column-order")
+    assert reader.columns()[:2] == ["rocm-7-nightly", "rocm-7-nightly-hblt0"]
+    assert [cell["backend"] for cell in reader.cells()[:18]] == reader.columns()
+
+
+def test_the_browsers_find_reaches_cells_off_the_screen(reader, r9700):
+    reader.open(r9700)
+    last = reader.cells(state="ok")[-1]["text"].split()[0]
+    assert reader.page.evaluate("(text) => window.find(text)", last)
+    reader.page.locator("td[data-state=ok]").last.click()
+    expect(reader.page.locator("#details .figure")).to_contain_text(last)
+
+
 def test_a_row_sorts_columns_and_cells_go_with_them(reader, small):
-    reader.open(small)
+    reader.open(small, BY_NAME)
     before = {(c["model"], c["backend"], c["test"], c["text"], c["state"]) for c in reader.cells()}
     for columns in (["vulkan", "cuda", "cuda-fast"], ["cuda-fast", "cuda", "vulkan"], BACKENDS):
         reader.click("[data-key='across:pp512:mid-Q8_0']")
@@ -45,7 +63,7 @@ def test_a_row_sorts_columns_and_cells_go_with_them(reader, small):
 
 
 def test_columns_move_by_dragging_and_by_keyboard(reader, small):
-    reader.open(small)
+    reader.open(small, BY_NAME)
     with reader.redrawing():
         reader.page.drag_and_drop("th[data-column=vulkan] button", "th[data-column=cuda]")
     assert reader.columns() == reader.state()["order"] == ["vulkan", "cuda", "cuda-fast"]
@@ -76,7 +94,7 @@ def test_columns_resize_by_dragging_and_by_keyboard(reader, small):
 
 
 def test_arrow_keys_reach_a_cell_and_focus_returns_from_its_details(reader, small):
-    reader.open(small)
+    reader.open(small, BY_NAME)
     keyboard = reader.page.keyboard
     reader.page.focus("#tables")
     for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowRight", "Enter"):
@@ -103,7 +121,9 @@ def test_tables_fill_the_page_width(reader, small, fragment):
 
 
 def test_headings_and_models_stay_in_view(reader, build):
-    reader.open(build({f"m{m}__b{b}.log": log() for m in range(30) for b in range(12)}))
+    reader.open(
+        build({f"m{m}__b{b}.log": log({"pp512": 99 - b, "tg128": m + 1}) for m in range(30) for b in range(12)})
+    )
     reader.page.locator("#tables").evaluate("(tables) => tables.scrollTo(400, 400)")
     frame = reader.box("#tables")
     assert reader.box("th[data-column=b9]")["top"] == pytest.approx(frame["top"], abs=1)

@@ -46,7 +46,19 @@ def assert_harmless(page):
 
 
 @pytest.mark.parametrize(
-    "view", ["grid", "overview", "charts", "charts&chart=backends", "flags", "planner", "changes", "failures"]
+    "view",
+    [
+        "summary&baseline=constructor",
+        "model",
+        "grid",
+        "overview",
+        "charts",
+        "charts&chart=backends",
+        "flags",
+        "planner",
+        "changes",
+        "failures",
+    ],
 )
 def test_in_every_view_and_its_exports(reader, hostile, view):
     reader.open(hostile, f"view={view}")
@@ -54,7 +66,7 @@ def test_in_every_view_and_its_exports(reader, hostile, view):
         reader.plot()
     if "backends" in view:
         assert BACKEND in reader.texts(".ytick")
-    assert (BACKEND if view == "flags" else MODEL) in reader.text("#tables")
+    assert (BACKEND if view == "flags" else MODEL) in reader.text("main")
     assert_harmless(reader.page)
 
     fields = [field for row in csv.reader(io.StringIO(reader.csv())) for field in row]

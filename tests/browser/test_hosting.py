@@ -6,6 +6,8 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.reader import Reader
+
 
 @pytest.mark.parametrize("over_http", [False, True])
 def test_the_site_asks_only_for_its_own_files_and_for_plotly_only_on_demand(reader, demo, demo_url, over_http):
@@ -44,3 +46,24 @@ def test_the_first_numbers_need_at_most_80_kb(reader, r9700):
     reader.page.on("request", lambda request: asked.append(Path(unquote(urlsplit(request.url).path))))
     reader.open(r9700)
     assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in set(asked)) <= 80_000
+
+
+def test_a_failed_load_leaves_no_old_figure_under_the_new_choice(browser, demo, tmp_path):
+    site = shutil.copytree(demo, tmp_path / "site", ignore=shutil.ignore_patterns("sheet.*"))
+    with browser.new_page() as page:  # the error is reported to the console too, which the usual page forbids
+        reader = Reader(page)
+        reader.open(site)
+        page.select_option("#filter-campaign", "Release b9222")
+        expect(page.locator("#tables")).to_contain_text("did not load")
+        assert reader.texts("#verdict, #stats-line, #facts") == ["", "", ""]
+        reader.choose("#filter-campaign", "November 2026")
+        assert len(reader.cells()) == 48
+
+
+def test_plain_tables_give_each_machine_its_own_notes(page, case):
+    page.goto((case("machine-notes") / "tables.html").as_uri())
+    notes = page.locator("h2 + .notes").evaluate_all(
+        "(all) => all.map((p) => p.previousElementSibling.innerText + p.innerText)"
+    )
+    assert notes == ["DeskOverclocked to 3 GHz.", "LaptopRun on battery."]
+    assert "Overclocked" not in page.inner_text("header")

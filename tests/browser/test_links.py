@@ -33,12 +33,62 @@ def test_back_undoes_one_gesture_at_a_time(reader, small):
     expect(reader.page.locator("#filter-search")).to_have_value("")
 
 
-def test_back_closes_a_dialog(reader, small):
+def test_back_closes_a_dialog_and_does_nothing_else(reader, small):
+    reader.open(small)
+    for depth in ("0", "4096"):  # with no earlier step, and with one
+        reader.details(backend="cuda")
+        reader.page.go_back()
+        expect(reader.page.locator("dialog[open]")).to_have_count(0)
+        expect(reader.page.locator("#context-chips [aria-pressed=true]")).to_have_attribute("value", depth)
+        reader.click("#context-chips [value='4096']")
+
+
+def test_a_closed_dialog_costs_no_extra_step_back(reader, small):
     reader.open(small)
     reader.fill("#filter-search", "tiny")
     reader.details(backend="cuda")
+    reader.page.keyboard.press("Escape")
     reader.back()
-    expect(reader.page.locator("dialog[open]")).to_have_count(0)
+    assert len(reader.models()) == 3
+
+
+def test_a_long_gesture_writes_few_addresses_and_is_drawn_though_writes_fail(reader, small):
+    reader.open(small)
+    count = """async () => {
+        let writes = 0;
+        for (const name of ["pushState", "replaceState"]) {
+            const write = history[name].bind(history);
+            history[name] = (...all) => { writes += 1; write(...all); };
+        }
+        const field = document.getElementById("filter-search");
+        for (let at = 0; at < 300; at += 1) {
+            field.value = at < 299 ? `x${at}` : "tiny";
+            field.dispatchEvent(new Event("input"));
+        }
+        return writes;
+    }"""
+    with reader.redrawing():
+        assert reader.page.evaluate(count) < 40
+    expect(reader.page).to_have_url(re.compile("q=tiny$"))
+    reader.page.evaluate("() => { history.pushState = history.replaceState = () => { throw new Error('refused'); }; }")
+    reader.click("#backend-list [value=vulkan]")
+    assert (reader.models(), len(reader.columns())) == (["tiny-Q4_0"], 2)
+
+
+def test_a_link_that_names_no_view_opens_what_it_always_did(reader, demo):
+    for fragment, view in (
+        ("", "Summary"),
+        ("q=14B", "Grid"),
+        ("columns=machine", "Grid"),
+        ("baseline=cuda", "Summary"),
+    ):
+        reader.open(demo, fragment)
+        assert reader.text("#views [aria-current]") == view
+
+
+def test_the_configured_start_stands_for_an_empty_fragment(reader, build):
+    reader.open(build({"a__x.log": log(), "b__x.log": log(), "sitegen.toml": 'start = "#view=summary&q=b"'}), "")
+    assert reader.names("model") == ["b"]
 
 
 def test_nonsense_in_a_link_falls_back_to_the_defaults(reader, small):
@@ -70,7 +120,7 @@ def test_focus_survives_redraws(reader, demo):
 
 
 def test_the_default_view_is_configurable(reader, build):
-    reader.open(build({"run.log": log(), "sitegen.toml": 'default_view = "planner"'}))
+    reader.open(build({"run.log": log(), "sitegen.toml": 'default_view = "planner"'}), "")
     assert reader.text("#views [aria-current]") == "Planner"
 
 

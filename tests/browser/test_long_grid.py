@@ -32,7 +32,7 @@ def test_sorting_ranking_and_exports_cover_every_row(reader, long):
     reader.open(long)
     assert len(reader.cells()) < 200
     assert reader.verdict()[0].startswith("Prompts: late")
-    assert "on 400 of 400 models" in reader.text("#verdict")
+    assert "late is fastest on 350 of 400 models (1 tied)" in reader.text("#verdict")
     reader.click("th[data-column=late] button")
     assert reader.models()[0].startswith("model399")
     assert len(reader.csv().splitlines()) == 1 + 4 * MODELS
@@ -61,7 +61,7 @@ def test_the_keyboard_walks_past_the_rows_that_are_drawn(reader, long):
     scroll_to(reader, 9000)
     expect(reader.page.locator("#tables")).to_be_focused()
     reader.page.keyboard.press("Tab")
-    assert reader.focused() == "heading:pp512:early"
+    assert reader.focused() == "heading:pp512:late"
 
 
 def test_long_lists_grow_on_request(reader, long):

@@ -50,3 +50,16 @@ def test_a_second_test_size_can_be_chosen(reader, build):
     )
     reader.choose("#option-pp", "pp2048")
     assert row(reader, "m") == ["300", "200"]
+
+
+def test_each_column_says_how_many_models_it_won(reader, small):
+    reader.open(small, "view=overview&rank=tg")
+    assert reader.texts(".wins td") == ["0 / 2", "1 / 2", "1 / 0"]
+
+
+def test_a_figure_that_stands_alone_names_its_test(reader, build):
+    sizes = {f"pp{2**n}": n for n in range(7, 11)}
+    reader.open(
+        build({f"m__{name}.log": log(sizes | {"tg128": tps}) for name, tps in (("a", 5), ("b", 6))}), "view=overview"
+    )
+    assert reader.texts("tr[data-model] th") == [f"m {test}" for test in (*sizes, "tg128")]

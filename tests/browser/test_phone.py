@@ -10,7 +10,7 @@ def test_no_view_scrolls_the_page_sideways(request, phone, name):
     assert first["bottom"] <= 500
     phone.page.click("#filters-toggle")
     assert phone.overflow()[0] == 0
-    for view in phone.views()[1:]:
+    for view in phone.views():
         phone.click(f"#views a:text('{view}')")
         if view == "Charts":
             phone.plot()
@@ -31,7 +31,9 @@ def test_filters_fold_away_and_say_when_they_are_in_use(phone, demo):
 @pytest.mark.parametrize("view", ["planner", "changes"])
 def test_lists_hide_nothing_off_the_side(phone, demo, view):
     phone.open(demo, f"view={view}")
-    assert phone.page.locator("#tables .scroll").evaluate("(list) => list.scrollWidth <= list.clientWidth")
+    assert phone.page.locator("#tables .scroll").evaluate_all(
+        "(all) => all.every((e) => e.scrollWidth <= e.clientWidth)"
+    )
 
 
 def test_names_facts_and_badges_are_not_clipped(phone, r9700):

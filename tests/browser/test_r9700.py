@@ -59,22 +59,37 @@ def test_header_and_filters(reader, r9700):
     assert "2aa45ef9e (7423)" in reader.text("#facts")
     assert reader.text("#stats-line") == "15 models, 18 backends"
     assert len(reader.texts("#filter-quant option")) == 1 + 7
-    assert "devices visible" in reader.verdict()[-1]
+    assert "devices visible" in reader.verdict()[-2]
     reader.fill("#filter-search", "qwen 30b")
     assert len(reader.models()) == 3
 
 
-def test_the_verdict_at_depth_is_one_honest_line(reader, r9700):
+def test_the_verdict_at_depth_is_plain_and_honest(reader, r9700):
     reader.open(r9700, "depth=32768")
     assert reader.verdict() == [
-        "Prompts: rocm6_4_4 91.3%",
-        "Generation: tie of rocm6_4_4, rocm6_4_4-hblt0 99.0%",
-        "Both scores on 11 of 15 models; failed 2",
+        "Prompts: rocm6_4_4 is fastest on 3 of 11 models, and overall 11% ahead of rocm7.1.1 (score 91.3%)",
+        "Generation: rocm6_4_4 is fastest on 6 of 11 models (5 tied), and overall ties with rocm6_4_4-hblt0"
+        " (score 99.0%)",
+        "Ranked on 11 of 15 models; failed 2",
         "Left out: 2 models only vulkan ran",
         "42 runs failed (39 at this depth)",
         "Runs differ: n_ubatch 512 vs 2048 +1",
+        "Ranking method",
     ]
-    assert reader.box("#verdict")["height"] < 36
+
+
+def test_every_view_that_compares_runs_says_where_they_differ(reader, r9700):
+    reader.open(r9700)
+    for view in (
+        "summary",
+        "model",
+        "overview",
+        "planner",
+        "flags",
+        *(f"charts&chart={name}" for name in ("depth", "backends", "size")),
+    ):
+        reader.follow(f"depth=16384&view={view}")
+        assert "Runs differ: n_ubatch 512 vs 2048" in reader.text("#verdict"), view
 
 
 @pytest.mark.parametrize("depth", DEPTHS)
@@ -121,10 +136,19 @@ def test_flags(reader, r9700, tag, test, depth, figure, bf16):
     assert {row[0]: row[2] for row in reader.rows(card)}["BF16"] == bf16
 
 
-def test_planner(reader, r9700):
-    reader.open(r9700, "view=planner&q=gpt-oss-20b&prompt=100&reply=2000")
-    (row,) = reader.rows()
-    assert (row[1], row[3]) == ("14.46 s", "rocm-7-nightly-rocwmma-hblt0")
+@pytest.mark.parametrize(
+    ("tokens", "model", "expected"),
+    [
+        ((100, 2000), "gpt-oss-20b", ["14.67 s", "0.04 s", "rocm-7-nightly-rocwmma-hblt0"]),
+        ((30000, 1000), "gpt-oss-20b", ["23.24 s", "14.44 s", "rocm6_4_4-hblt0"]),
+        ((30000, 1000), "gpt-oss-120b", ["57.81 s", "38.76 s", "vulkan_amdvlk"]),
+        ((30000, 1000), "llama-2-7b", ["60.93 s", "25.62 s", "rocm6_4_4"]),
+        ((30000, 1000), "Devstral", ["766.64 s", "452.09 s", "vulkan_radv"]),
+    ],
+)
+def test_planner(reader, r9700, tokens, model, expected):
+    reader.open(r9700, f"view=planner&q={model}&prompt={tokens[0]}&reply={tokens[1]}")
+    assert [row[1:4] for row in reader.rows()] == [expected]
 
 
 def test_changes(reader, r9700):

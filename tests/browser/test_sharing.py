@@ -33,7 +33,10 @@ def test_the_grid_downloads_one_line_for_each_cell(reader, small):
 def test_every_view_exports_a_whole_table(reader, demo):
     reader.open(demo)
     for fragment in [
-        *(f"view={view}" for view in ("overview", "charts", "flags", "planner", "changes")),
+        *(
+            f"view={view}"
+            for view in ("summary", "scoreboard", "model", "overview", "charts", "flags", "planner", "changes")
+        ),
         "view=failures&columns=machine",
     ]:
         reader.follow(fragment)
@@ -57,3 +60,13 @@ def test_the_menu_closes_on_escape_and_on_a_click_elsewhere(reader, small):
         reader.page.click("#share summary")
         close()
         expect(reader.page.locator("#copy-link")).to_be_hidden()
+
+
+def test_the_csv_says_all_that_the_grid_does(reader, demo, r9700):
+    reader.open(demo)
+    assert len(list(csv.DictReader(io.StringIO(reader.csv())))) == len(reader.cells()) == 48
+    reader.open(r9700, "campaign=7+Dec+2025&depth=32768")
+    rows = list(csv.DictReader(io.StringIO(reader.csv())))
+    assert {(row["stddev"], row["campaign"]) for row in rows} == {("", "7 Dec 2025")}
+    assert sum(row["winner"] == "true" for row in rows) == len(reader.cells(state="best")) > 0
+    assert {row["cause"] for row in rows if row["state"] == "failed"} >= {"context", "oom"}

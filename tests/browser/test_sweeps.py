@@ -48,8 +48,8 @@ def test_prompt_lengths_on_two_backends_become_rows(reader, build):
     reader.open(
         build({f"m__{name}.log": log({f"pp{n}": n * factor for n in LENGTHS}) for name, factor in (("a", 1), ("b", 2))})
     )
-    assert (reader.columns(), len(reader.models())) == (["a", "b"], 12)
-    assert reader.verdict()[0] == "Prompts: b 100.0% on one model"
+    assert (reader.columns(), len(reader.models())) == (["b", "a"], 12)
+    assert reader.verdict()[0] == "Prompts (pp512): b 1024.00 t/s, 100% ahead of the next"
 
 
 @pytest.mark.parametrize("device", ["reader", "phone"])

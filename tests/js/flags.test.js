@@ -1,11 +1,23 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { matchPairs, outliers, summarize, tagPairs } from "../../assets/js/core/flags.js";
+import { matchPairs, outliers, summarize, tagPairs, variantPairs } from "../../assets/js/core/flags.js";
 import { table } from "./tables.js";
 
 test("a pair is two backends whose names differ by one tag", () => {
-  const backends = ["r", "r-x", "r-x-y", "v-y"].map((name) => ({ name, tags: name.split("-").slice(1) }));
+  const backends = ["r", "r-x", "r-x-y", "v-y"].map((key) => ({ key, backend: key, tags: key.split("-").slice(1) }));
   assert.deepEqual(Object.fromEntries(tagPairs(backends)), { x: [["r-x", "r"]], y: [["r-x-y", "r-x"]] });
+});
+
+test("a variant is paired with its backend's baseline, else with its first column", () => {
+  const columns = ["a:new", "a:stock", "b:", "b:new", "c:new"].map((key) => ({
+    key,
+    backend: key[0],
+    variant: key.slice(2),
+  }));
+  assert.deepEqual(
+    variantPairs(columns, "stock").map(({ pairs }) => pairs),
+    [[["a:new", "a:stock"]], [["b:new", "b:"]]],
+  );
 });
 
 test("ratios are with over without, and one-sided failures are counted apart", () => {

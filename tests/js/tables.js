@@ -11,5 +11,6 @@ export function cell(value) {
 /** Each row is a model's name followed by its cells. */
 export const table = (keys, ...rows) => ({
   columns: keys.map((key) => ({ key })),
+  name: "tg128",
   lines: rows.map(([model, ...values]) => ({ row: { model }, cells: values.map(cell) })),
 });

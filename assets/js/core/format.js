@@ -75,7 +75,8 @@ export function valueWords(site, [key, value]) {
 export const formatWords = (site, setting) => `${settingName(site, setting[0])} ${valueWords(site, setting)}`;
 
 /** How far one speed is ahead of another. @param {number} ratio */
-export const formatLead = (ratio) => `${(100 * (ratio - 1)).toFixed(ratio < 1.0995 ? 1 : 0)}%`;
+export const formatLead = (ratio) =>
+  ratio >= 3 ? `${formatShort(ratio)}×` : `${(100 * (ratio - 1)).toFixed(ratio < 1.0995 ? 1 : 0)}%`;
 
 /** @param {number | null} value */
 export const formatMeasured = (value) =>
