@@ -70,3 +70,12 @@ def test_workflows_pass_actionlint(tmp_path):
     files = [*tmp_path.glob(f"*/{WORKFLOW}"), *ROOT.glob(".github/workflows/*.yml")]
     done = subprocess.run(["actionlint", *files], capture_output=True, text=True, check=False)
     assert (len(files), done.returncode, done.stdout) == (4, 0, "")
+
+
+def test_on_a_feature_branch_the_workflow_follows_the_default_branch(tmp_path):
+    git(tmp_path, "init", "-b", "trunk", "origin")
+    git(tmp_path / "origin", "commit", "--allow-empty", "-m", "Start")
+    git(tmp_path, "clone", "origin", "clone")
+    git(tmp_path / "clone", "switch", "-c", "feature")
+    assert "sitegen summary --into" in sitegen("init", tmp_path / "clone").stderr
+    assert 'branches: ["trunk"]' in (tmp_path / "clone" / WORKFLOW).read_text()

@@ -1,8 +1,11 @@
+import os
+import threading
+
 import pytest
 
 from sitegen.errors import UsageError
 from sitegen.output import write_site
-from tests.support import write
+from tests.support import log, sitegen, write
 
 
 def contents(folder):
@@ -43,3 +46,58 @@ def test_a_link_to_the_site_stays_a_link(tmp_path):
     (tmp_path / "site").symlink_to("real")
     write_site(lambda put: put("index.html", b"x"), tmp_path / "site")
     assert ((tmp_path / "site").is_symlink(), (tmp_path / "real/index.html").read_text()) == (True, "x")
+
+
+def test_a_second_writer_waits_for_the_first(tmp_path):
+    site = tmp_path / "site"
+    second = threading.Thread(target=write_site, args=(lambda put: put("second.js", b""), site))
+
+    def render(put):
+        put("first.js", b"")
+        second.start()
+        second.join(0.3)
+
+    write_site(render, site)
+    second.join()
+    assert sorted(contents(tmp_path)) == ["site/.sitegen", "site/second.js"]
+
+
+def test_what_a_killed_build_left_is_put_back_and_removed(tmp_path):
+    write(tmp_path, {".site-abcd1234/old/.sitegen": "", ".site-abcd1234/old/CNAME": "x", ".site-abcd1234/new/a": ""})
+    write_site(lambda put: put("index.html", b""), tmp_path / "site")
+    assert sorted(contents(tmp_path)) == ["site/.sitegen", "site/CNAME", "site/index.html"]
+
+
+def test_the_folders_mode_is_kept(tmp_path):
+    site = write_site(lambda put: put("index.html", b""), tmp_path / "site")
+    site.chmod(0o750)
+    assert write_site(lambda put: put("index.html", b""), site).stat().st_mode & 0o777 == 0o750
+
+
+def test_a_mount_point_is_filled_in_place(tmp_path, monkeypatch):
+    site = write(tmp_path / "site", {"lost+found/x": ""})
+    monkeypatch.setattr(os.path, "ismount", lambda path: path == site)
+    number = site.stat().st_ino
+    write_site(lambda put: put("data/old.js", b""), site)
+    write_site(lambda put: put("data/new.js", b""), site)
+    assert (sorted(contents(site)), site.stat().st_ino) == ([".sitegen", "data/new.js", "lost+found/x"], number)
+
+
+@pytest.mark.parametrize("command", ["build", "export"])
+def test_a_loop_of_links_is_an_error_in_words(tmp_path, command):
+    (write(tmp_path, {"logs/a__b.log": log()}) / "loop").symlink_to("loop")
+    assert "loop of symbolic links" in sitegen(command, "logs", "-o", "loop", cwd=tmp_path).stderr
+
+
+def test_a_site_is_not_its_own_input_and_does_not_name_other_files(tmp_path):
+    sitegen("build", "logs", cwd=write(tmp_path, {"logs/a__b.log": log(), "logs/tax-return.txt": "Private."}))
+    assert "tax-return" not in (tmp_path / "site/results.json").read_text("utf-8")
+    assert "both an input and the output" in sitegen("build", "site", cwd=tmp_path).stderr
+    assert "count twice" in sitegen("build", "logs", "site", "-o", "other", cwd=tmp_path).stderr
+
+
+def test_a_loss_still_warns_once_it_is_exported(tmp_path):
+    write(tmp_path, {"logs/a__b.log": log().replace("1000.00", "2,664"), "logs/notes.txt": "Hello."})
+    sitegen("export", "logs", "-o", "all.json", cwd=tmp_path)
+    done = sitegen("check", "all.json", "--strict", cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("warning: ")) == (1, 1)

@@ -16,7 +16,7 @@ from sitegen.pipeline import read_dataset
 from sitegen.preview.watcher import Watcher
 from sitegen.sources.collect import ReadCache
 from sitegen.sources.project import Request, open_project
-from tests.support import log, sitegen, write
+from tests.support import FIXTURES, log, sitegen, write
 
 expect.set_options(timeout=20_000)
 
@@ -195,3 +195,25 @@ def test_only_changed_logs_are_read_again(tmp_path):
     after = read_dataset(project, cache=cache).records.results
     assert after[0] is before[0]
     assert [result.tps for result in after] == [1000, 50, 7]
+
+
+def test_an_image_a_new_page_and_an_open_dialog(serve, page, tmp_path):
+    project = shutil.copytree(FIXTURES / "cases/page-image", tmp_path / "project")
+    preview = serve(project)
+    page.goto(preview.url + "about.html")
+    before = page.get_attribute("main img", "src")
+    write(project, {"rig.svg": (project / "rig.svg").read_text().replace("red", "blue")})
+    expect(page.locator("main img")).not_to_have_attribute("src", before)
+
+    page.goto(preview.url + "more.html")
+    config = (project / "sitegen.toml").read_text() + '\n[[page]]\ntitle = "More"\nfile = "more.md"\n'
+    write(project, {"more.md": "Here now.", "sitegen.toml": config})
+    expect(page.locator("main")).to_contain_text("Here now.")
+
+    page.goto(preview.url + "#view=grid")
+    page.locator("td[data-state] button").first.click()
+    write(project, {"logs/beta__cuda.log": log({"pp512": 321})})
+    preview.wait_for("2 models")
+    expect(page.locator("#details")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(cell(page, "beta")).to_contain_text("321.00")

@@ -138,3 +138,10 @@ def test_refuses_another_site_on_the_default_branch(tmp_path, repository, remote
     push_files(tmp_path, remote, {"index.html": "mine"})
     git(remote, "symbolic-ref", "HEAD", "refs/heads/gh-pages")
     assert (sitegen("publish", "logs", cwd=repository).returncode, published(remote)) == (1, ["index.html"])
+
+
+def test_the_configuration_above_is_used_and_removed_files_are_named(tmp_path, repository, remote):
+    push_files(tmp_path, remote, {"index.html": "mine", "thesis.html": "mine"})
+    write(repository, {"sitegen.toml": 'title = "From the top"'})
+    assert "did not write: thesis.html" in sitegen("publish", cwd=repository / "logs").stderr
+    assert "From the top" in git(remote, "show", "gh-pages:index.html")

@@ -9,7 +9,7 @@ from sitegen.summary.bests import Best
 from sitegen.summary.tables import KINDS, Line, Table, how, ratio_text, text_table
 
 _WIDTH, _MARGIN, _NAMES, _TOP, _ROW, _GUTTER = 900, 20, 290, 74, 42, 16  # pixels
-_FIGURE = 64  # the room for a bar's number
+_FIGURE = 72  # the room for a bar's number
 _STYLE = (
     "text{font:13px -apple-system,BlinkMacSystemFont,'Segoe UI',Helvetica,Arial,sans-serif;fill:#1f2328}"
     ".paper{fill:#fff;stroke:#d1d9e0}.rule{stroke:#e6eaef}.title{font-size:16px}.title,.bold{font-weight:600}"
@@ -44,18 +44,18 @@ def to_svg(table: Table) -> str:
 def _panel(table: Table, kind: str, left: int, room: int) -> Iterator[str]:
     usual = table.usual_test(kind)
     longest = max(line.bests[kind].result.tps for line in table.lines if kind in line.bests) or 1
-    yield _text("bold", left, _TOP - 10, f"{KINDS[kind]}, tokens per second ({usual})", room // 6)
+    yield _text("bold", left, _TOP - 10, f"{KINDS[kind]} ({usual}), t/s", room // 6)
     for index, line in enumerate(table.lines):
         top = _TOP + _ROW * index
         if best := line.bests.get(kind):
             width = max(1, round((room - _FIGURE) * best.result.tps / longest))
             yield f'<rect class="{kind}" x="{left}" y="{top + 7}" width="{width}" height="13" rx="2"/>'
             yield _text("bold", left + width + 6, top + 18, fixed(best.result.tps), _FIGURE)
-            yield _text("note", left, top + 34, _note(table, line, best, usual), round(room / 5.6))
+            yield _text("note", left, top + 34, _note(table, line, best, usual), round(room / 6))
 
 
 def _note(table: Table, line: Line, best: Best, usual: str | None) -> str:
-    """With a baseline, the ratio that lies furthest from 1 among runs that are otherwise alike."""
+    """With a baseline, the highest ratio among runs that are otherwise alike."""
     alike = [own for own in line.by_depth[best.kind] if own.ratio and not own.ratio.differs]
     far = max(alike, key=lambda own: own.ratio.value if own.ratio else 0, default=best)
     ratio = far.ratio and f"{ratio_text(far, names_depth=far is not best)} over {table.baseline}"

@@ -96,3 +96,30 @@ def test_a_broken_template_names_its_line(tmp_path):
 def test_the_linker_refuses_what_it_cannot_link(modules, message):
     with pytest.raises(api.SitegenError, match=message):
         link("a.js", modules.__getitem__)
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("Steps:\n- one\n- two", "<p>Steps:</p><ul><li>one"),
+        ("- outer\n  - inner", "<li>outer<ul><li>inner"),
+        ("1. Run:\n   ```sh\n   ls\n   ```", '<code class="language-sh">ls</code></pre></li>'),
+        ("```\nx\n- a\n```", "<code>x- a</code>"),
+        ("~~old~~ https://example.org/page", '<del>old</del> <a href="https://example.org/page"'),
+    ],
+)
+def test_markdown_looks_as_it_does_on_github(tmp_path, text, html):
+    site = build(tmp_path, {"sitegen.toml": '[[page]]\ntitle = "A"\nfile = "a.md"', "a.md": text})
+    assert html in site["a.html"].replace("\n", "")
+
+
+def test_a_broken_image_or_link_is_a_warning(tmp_path):
+    text = "[a](results.csv) [b](index.html) [c](#top)\n\n![P](plot.png) ![R](https://example.org/r.png) [s](run.sh)"
+    write(tmp_path, {"sitegen.toml": '[[page]]\ntitle = "A"\nfile = "a.md"', "a.md": text, "m__a.log": log()})
+    done = sitegen("build", "--strict", cwd=tmp_path)
+    assert done.returncode == 1
+    assert re.findall(r"a\.md:3: the (?:image|link to) (\S+)", done.stderr) == [
+        "run.sh",
+        "plot.png",
+        "https://example.org/r.png",
+    ]

@@ -70,3 +70,12 @@ def test_the_r9700_site_builds_from_local_copies(tmp_path):
     sources = [f"--source=earlier={shared('r9700/earlier-logs')}", f"--source=latest={shared('r9700/logs')}"]
     assert "2,626 results" in sitegen("build", ROOT / "data/r9700", *sources, "--strict", cwd=tmp_path).stderr
     assert not any(cache_folder().iterdir())
+
+
+def test_a_cached_copy_that_was_changed_is_not_trusted(upstream):
+    commit = git(upstream, "rev-parse", "HEAD~")
+    read(upstream, commit)
+    next(cache_folder().rglob("*.log")).write_text(log({"tg8": 99}), "utf-8")
+    assert read(upstream, commit) == ([1], [])
+    next(cache_folder().rglob("current")).write_bytes(b"\xff")
+    assert read(upstream, commit) == ([1], [])
