@@ -128,3 +128,11 @@ def test_selecting_text_past_the_edge_leaves_a_dialog_open(reader, demo):
     mouse.move(5, text["y"] + 40, steps=3)
     mouse.up()
     expect(reader.page.locator("#details")).to_be_visible()
+
+
+def test_a_wrappers_word_that_a_run_failed_is_a_failure_and_is_shown(reader, build):
+    said = "✖ ! [b] m failed (exit 0)\n"
+    reader.open(build({"m__a.log": log() + said, "m__b.log": cuda_banner() + said}))
+    assert [cell["backend"] for cell in reader.cells(state="failed")] == ["b", "b"]
+    assert "the cause is unknown" in reader.details(backend="b")
+    assert said in reader.text("#details mark")

@@ -159,6 +159,12 @@ PATTERNS = (
         r"|(?:segmentation fault|abort|IOT instruction)(?: \(core dumped\))?  |terminate called ",
         f"The program crashed. {_VERBOSE}",
     ),
+    Pattern(
+        "crash",
+        r" failed \(exit \d+\)$",
+        f"The script that ran it says that it failed, and the cause is unknown. {_VERBOSE}",
+        is_fatal=False,
+    ),
 )
 INCOMPLETE_HINT = "The log ends early and shows no error. The run may have been stopped, or may still be going."
 
