@@ -69,6 +69,10 @@ class Origin(NamedTuple):
         return self.source, self.file
 
     @property
+    def labels(self) -> tuple[str | None, str | None, str | None]:
+        return self.experiment, self.machine, self.campaign
+
+    @property
     def folder(self) -> str:
         return self.file.rpartition("/")[0]
 

@@ -9,7 +9,7 @@ from sitegen.dataset.infer.campaigns import SourceOrder, order_campaigns
 from sitegen.dataset.infer.duplicates import merge_duplicates, without_copied
 from sitegen.dataset.infer.grouping import Grouping
 from sitegen.dataset.infer.labels import marked, rename
-from sitegen.dataset.infer.names import separate_models, tag_backends, unify_models
+from sitegen.dataset.infer.names import separate_models, unify_models
 from sitegen.dataset.infer.suspects import judge_suspects
 from sitegen.dataset.latest import latest_sheet
 from sitegen.dataset.sheets import Dataset, Guess, Machine, Sheet
@@ -30,8 +30,7 @@ def assemble(
     results, fields, notices = sort_added(results, rules)
     records, models = _name_models([*results, *failures], rules)
     grouping = Grouping(records, rules, order)
-    grouping.run(dict(findings.titles))
-    grouping.records = _tag_backends(grouping.records, explained_tags)
+    grouping.run(dict(findings.titles), explained_tags)
     machines = _machines(grouping.sheets, findings, order)
     settled = Findings(
         sources,
@@ -70,11 +69,6 @@ def _name_models(records: Sequence[Record], rules: Mapping[str, Rules]) -> tuple
     evidence = "the same architecture, parameters and size"
     pairs = sorted({(new.name or "", old.name) for old, new in unified.items() if old.name not in renames})
     return records, [Guess("model", new, evidence, old) for new, old in pairs]
-
-
-def _tag_backends(records: Sequence[Record], explained_tags: Collection[str]) -> Sequence[Record]:
-    tagged = tag_backends({record.backend for record in records}, explained_tags)
-    return [r._replace(backend=tagged[r.backend]) if r.backend in tagged else r for r in records] if tagged else records
 
 
 def _machines(sheets: list[Sheet], findings: Findings, sources: SourceOrder) -> list[Machine]:

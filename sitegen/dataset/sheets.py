@@ -98,7 +98,7 @@ def make_sheets(records: Iterable[Record]) -> list[Sheet]:
     last = None
     for record in records:
         if (origin := record.origin) is not last:
-            results, failures = groups.setdefault((origin.experiment, origin.machine, origin.campaign), ([], []))
+            results, failures = groups.setdefault(origin.labels, ([], []))
             last = origin
         if isinstance(record, Result):
             results.append(record)

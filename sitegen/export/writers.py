@@ -19,27 +19,25 @@ _CSV_QUOTED = re.compile(r'[",;\n\r\t]')
 
 def json_chunks(records: Findings) -> Iterator[str]:
     """One record to a line, so that the file diffs well."""
-    lists: dict[str, Iterable[list[str]]] = {
-        "sources": [
-            [_encode({key: getattr(source, key) for key in schema.SOURCE})[1:-1] for source in records.sources]
-        ],
-        "results": _lines(records.results, schema.RESULT, _json_field),
-        "failures": _lines(records.failures, schema.FAILURE, _json_field),
-        "skipped": [[_encode(s._asdict())[1:-1].removesuffix(',"lost":false') for s in records.skipped]],
+    sources = (_encode({key: getattr(source, key) for key in schema.SOURCE}) for source in records.sources)
+    skipped = (_encode(own._asdict())[:-1].removesuffix(',"lost":false') + "}" for own in records.skipped)
+    lists = {
+        "sources": (f",\n{entry}" for entry in sources),
+        "results": _batches(records.results, schema.RESULT, _json_field, ",\n{", "}"),
+        "failures": _batches(records.failures, schema.FAILURE, _json_field, ",\n{", "}"),
+        "skipped": (f",\n{entry}" for entry in skipped),
     }
     yield f'{{"schema":{SCHEMA_VERSION}'
-    for key, batches in lists.items():
-        yield f',\n"{key}":['
-        for index, batch in enumerate(filter(None, batches)):
-            yield ("," if index else "") + "\n{" + "},\n{".join(batch) + "}"
+    for key, entries in lists.items():
+        yield f',\n"{key}":[' + next(entries, "").removeprefix(",")
+        yield from entries
         yield "]"
     yield "}\n"
 
 
 def csv_chunks(records: Findings) -> Iterator[str]:
     yield ",".join(name for part in schema.RESULT for name in ([part] if isinstance(part, str) else part.fields)) + "\n"
-    for batch in _lines(records.results, schema.RESULT, _csv_field):
-        yield "\n".join(batch) + "\n"
+    yield from _batches(records.results, schema.RESULT, _csv_field, "", "\n")
 
 
 def markdown_chunks(dataset: Dataset) -> Iterator[str]:
@@ -62,21 +60,28 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
-def _lines(
-    records: Sequence[Result | Failure], layout: schema.Layout, field: Callable[[str, Any], str]
-) -> Iterator[list[str]]:
-    """Write records a column at a time, converting each distinct part once a batch."""
+def _batches(
+    records: Sequence[Result | Failure],
+    layout: schema.Layout,
+    field: Callable[[str, Any], str],
+    before: str,
+    after: str,
+) -> Iterator[str]:
+    """Write records a column at a time. Records share their parts, so each is converted once a batch."""
+    ends = [*"," * (len(layout) - 1), after]
     for start in range(0, len(records), _BATCH):
         batch = records[start : start + _BATCH]
-        columns = []
-        for part in layout:
+        pieces = [before] * (len(batch) * (len(layout) + 1))
+        for column, (part, end) in enumerate(zip(layout, ends, strict=True), 1):
             values = list(map(attrgetter(part if isinstance(part, str) else part.attribute), batch))
+            keys = list(map(id, values))  # a part's hash would be worked out anew for every record
+            distinct = dict(zip(keys, values, strict=True)).items()
             if isinstance(part, str):
-                texts = {value: field(part, value) for value in set(values)}
+                texts = {key: field(part, value) + end for key, value in distinct}
             else:
-                texts = {value: ",".join(map(field, part.fields, part.values(value))) for value in set(values)}
-            columns.append(map(texts.__getitem__, values))
-        yield list(map(",".join, zip(*columns, strict=True)))
+                texts = {key: ",".join(map(field, part.fields, part.values(value))) + end for key, value in distinct}
+            pieces[column :: len(layout) + 1] = map(texts.__getitem__, keys)
+        yield "".join(pieces)
 
 
 def _json_field(name: str, value: Any) -> str:

@@ -1,12 +1,11 @@
 """Files named for their content, so that a cached page never meets a script or data of another build."""
 
 import hashlib
-import json
 from pathlib import PurePosixPath
 
-from sitegen.output import Put
+from pydantic_core import to_json
 
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"), check_circular=False).encode
+from sitegen.output import Put
 
 
 class HashedFiles:
@@ -22,9 +21,9 @@ class HashedFiles:
 
     def add_data(self, kind: str, data: object) -> str:
         """Store data as a script, since a page opened from a file may run scripts but may not fetch."""
-        return self.add(f"data/{kind}.js", f"sitegenData({script_json(data)});\n".encode())
+        return self.add(f"data/{kind}.js", b"sitegenData(%b);\n" % script_json(data))
 
 
-def script_json(data: object) -> str:
+def script_json(data: object) -> bytes:
     """JSON that cannot end the script element that holds it."""
-    return _encode(data).replace("<", "\\u003c")
+    return to_json(data, inf_nan_mode="null").replace(b"<", b"\\u003c")

@@ -82,7 +82,8 @@ class Pages:
         if data["defaultView"] == "scoreboard":
             facts = [f"{len({machine.name for machine in dataset.machines})} machines"]
         put(
-            "index.html", self._render("index.html", legends=prose.legends, facts=facts, data=Markup(script_json(data)))
+            "index.html",
+            self._render("index.html", legends=prose.legends, facts=facts, data=Markup(script_json(data).decode())),
         )
         put("404.html", self._render("404.html"))
         for page in prose.pages:

@@ -48,16 +48,16 @@ def without_copied(failures: Sequence[Failure], before: Sequence[Result], after:
 
 
 def _candidates(results: Sequence[Result]) -> Iterable[list[int]]:
-    indexes: Iterable[int] = range(len(results))
-    if len({result.format for result in results}) < 2:  # then copies have the very same figures, and few results do
-        figures = list(map(attrgetter("tps", "stddev"), results))
-        counts = Counter(figures)
-        indexes = [index for index, own in enumerate(figures) if counts[own] > 1]
+    figures: Iterable[tuple[int, object]] = ((index, None) for index in range(len(results)))
+    if len(set(map(attrgetter("format"), results))) < 2:  # then copies have the very same figures, and few results do
+        pairs = list(map(attrgetter("tps", "stddev"), results))
+        counts = Counter(pairs)
+        figures = [(index, own) for index, own in enumerate(pairs) if counts[own] > 1]
     groups = defaultdict(list)
-    for index in indexes:
-        origin, result = results[index].origin, results[index]
+    for index, own in figures:
+        result = results[index]
         if result.format in FORMATS:
-            groups[origin.experiment, origin.machine, origin.campaign, result.model.type, result.test].append(index)
+            groups[result.origin.labels, result.model.type, result.test, own].append(index)
     return (group for group in groups.values() if len(group) > 1)
 
 

@@ -1,7 +1,7 @@
 """The order in which labels are inferred. Each step works on what the ones before it left in doubt."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import partial
 
 from sitegen.dataset.infer.campaigns import SourceOrder, campaigns_by_build, campaigns_by_date
@@ -9,6 +9,7 @@ from sitegen.dataset.infer.collisions import Collision, find_collisions
 from sitegen.dataset.infer.experiments import infer_experiments
 from sitegen.dataset.infer.labels import Inference, infer, rename
 from sitegen.dataset.infer.machines import infer_drivers, infer_machines
+from sitegen.dataset.infer.names import tag_backends
 from sitegen.dataset.infer.variants import infer_from_names, infer_from_paths
 from sitegen.dataset.sheets import Guess, Sheet, make_sheets
 from sitegen.records import Record, Rules
@@ -31,11 +32,13 @@ class Grouping:
             self.made = self.records, make_sheets(self.records), None
         return self.made[1]
 
-    def run(self, titles: Mapping[tuple[str, str], str]) -> None:
+    def run(self, titles: Mapping[tuple[str, str], str], explained_tags: Collection[str]) -> None:
         self._step("machine", lambda r: r.origin.machine is None or None, lambda own, _: infer_machines(own, titles))
         self._rename("machine")
         self._step("backend", lambda _: True, lambda own, _: infer_drivers(own))
         self._rename("backend")
+        if tagged := tag_backends({record.backend for record in self.records}, explained_tags):
+            self.records = [r._replace(backend=tagged[r.backend]) if r.backend in tagged else r for r in self.records]
         self._step("experiment", self._experiment_scope, lambda own, _: infer_experiments(own))
         self._rename("experiment")
         self._tell_apart("variant", self._variant_scope, infer_from_names)
