@@ -177,6 +177,7 @@ def check(request: "Request", strict: bool) -> None:
       sitegen check logs --strict
     """
     from sitegen.account import describe_grouping
+    from sitegen.exposure import describe_exposure
     from sitegen.pipeline import require_usable
 
     project, dataset = _read(request)
@@ -184,6 +185,8 @@ def check(request: "Request", strict: bool) -> None:
         click.echo(harmless(line))
     for warning in describe_warnings(dataset.records):
         _say(warning, "warning")
+    for line in describe_exposure(dataset):
+        click.echo(harmless(line))
     account = describe_grouping(project, dataset)
     summary = f"{summarize(dataset.records)}."
     click.echo(harmless("\n".join(["", summary, "", *account] if dataset.guesses else ["", *account, summary])))

@@ -19,7 +19,7 @@ from sitegen.summary.opening import baselines
 def read_dataset(
     project: Project, *, cache: ReadCache | None = None, progress: Progress | None = None, other: Dataset | None = None
 ) -> Dataset:
-    """`other` is what this will be compared with. Its files show what a log is called."""
+    """`other` is what this will be compared with."""
     config = project.config
     own_files = [*config.own_files(), *([project.config_path.resolve()] if project.config_path else [])]
     ignore = {str(path) for path in own_files}
@@ -29,7 +29,7 @@ def read_dataset(
         findings._replace(warnings=[*project.warnings, *findings.warnings]),
         {entry.tag for entry in config.legend if entry.tag},
         is_configured=project.is_configured,
-        other_logs={result.origin.file for result in other.records.results} if other else (),
+        other=other,
     )
     names = list(dict.fromkeys(machine.name for machine in dataset.machines if machine.name))
     unmatched = [

@@ -6,7 +6,8 @@ A result is made of small parts that thousands of results share, so later stages
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 Value = int | float | str
 Settings = tuple[tuple[str, Value], ...]  # sorted by key
@@ -23,6 +24,7 @@ FAILURE_KINDS = {
     "device-lost": "Device lost",
     "hang": "GPU hang or fault",
     "unsupported-gpu": "Unsupported GPU",
+    "usage": "Option rejected",
     "assert": "Assertion failed",
     "crash": "Crash",
     "incomplete": "Cut off",
@@ -158,6 +160,7 @@ class Setup(NamedTuple):
     # A table leaves out the settings that are at their default. These are its columns whose value is not known, or
     # None where no table shows which were left out.
     unread_columns: tuple[str, ...] | None = None
+    fork: str = ""  # "ik" or "maybe", where some run of its build shows signs of ik_llama.cpp
 
 
 class Result(NamedTuple):
@@ -193,6 +196,12 @@ class Failure(NamedTuple):
 
 
 Record = Result | Failure
+
+
+def distinct(records: Iterable[Record], part: str) -> set[Any]:
+    """The values of one part. Records share their parts, and a tuple works out its hash anew each time."""
+    values = list(map(attrgetter(part), records))
+    return set(dict(zip(map(id, values), values, strict=True)).values())
 
 
 class Skipped(NamedTuple):

@@ -9,7 +9,7 @@ LAYERS = [
     ("__main__",),
     ("cli", "__init__"),
     ("preview", "scaffold", "publish"),
-    ("pipeline", "account"),
+    ("pipeline", "account", "exposure"),
     ("render",),
     ("compare",),
     ("summary",),

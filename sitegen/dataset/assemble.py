@@ -7,28 +7,35 @@ from dataclasses import replace
 from sitegen.dataset.infer.added import sort_added
 from sitegen.dataset.infer.campaigns import SourceOrder, order_campaigns
 from sitegen.dataset.infer.duplicates import merge_duplicates, without_copied
+from sitegen.dataset.infer.forks import mark_forks
 from sitegen.dataset.infer.grouping import Grouping
 from sitegen.dataset.infer.labels import marked, rename
 from sitegen.dataset.infer.names import separate_models, unify_models
 from sitegen.dataset.infer.suspects import judge_suspects
 from sitegen.dataset.latest import latest_sheet
+from sitegen.dataset.privacy import hide_private
 from sitegen.dataset.sheets import Dataset, Guess, Machine, Sheet
 from sitegen.dataset.warnings import find_warnings
-from sitegen.records import Failure, Findings, Record, Result, Rules, Source
+from sitegen.records import Failure, Findings, Record, Result, Rules, Source, distinct
 
 
 def assemble(
-    findings: Findings, explained_tags: Collection[str], *, is_configured: bool, other_logs: Collection[str] = ()
+    findings: Findings, explained_tags: Collection[str], *, is_configured: bool, other: Dataset | None = None
 ) -> Dataset:
-    """`is_configured` says that the sources stand in a configuration's order, oldest first."""
-    findings = judge_suspects(findings, other_logs)
+    """`is_configured` says that the sources stand in a configuration's order, oldest first.
+
+    `other` is what this will be compared with. It shows what a log is called, and what stands for a private value.
+    """
+    findings = judge_suspects(findings, {result.origin.file for result in other.records.results} if other else ())
     rules = {source.name: source.rules for source in findings.sources}
     sources = [_renamed(source) for source in findings.sources]
     order = SourceOrder.of(sources, is_configured=is_configured)
-    results = merge_duplicates(findings.results, {name: own.stored_in for name, own in rules.items() if own.stored_in})
+    stored = {name: own.stored_in for name, own in rules.items() if own.stored_in}
+    results = merge_duplicates(findings.results, stored)
     failures = without_copied(findings.failures, findings.results, results)
     results, fields, notices = sort_added(results, rules)
-    records, models = _name_models([*results, *failures], rules)
+    records, hidden = hide_private([*results, *failures], stored, other.hidden if other else {})
+    records, models = _name_models(mark_forks(records), rules)
     grouping = Grouping(records, rules, order)
     grouping.run(dict(findings.titles), explained_tags)
     machines = _machines(grouping.sheets, findings, order)
@@ -40,7 +47,8 @@ def assemble(
         (*findings.warnings, *notices, *(warning for machine in machines for warning in find_warnings(machine))),
         findings.logs,
     )
-    return Dataset(settled, machines, (*grouping.guesses, *models, *fields), len(findings.results) - len(results))
+    copies = len(findings.results) - len(results)
+    return Dataset(settled, machines, (*grouping.guesses, *models, *fields), copies, hidden)
 
 
 def _renamed(source: Source) -> Source:
@@ -54,7 +62,7 @@ def _renamed(source: Source) -> Source:
 def _name_models(records: Sequence[Record], rules: Mapping[str, Rules]) -> tuple[Sequence[Record], list[Guess]]:
     """The owner may rename a model as it was read, or as it is called once its names are one."""
     renames = {old: new for own in rules.values() for old, new in own.renames.get("model", {}).items()}
-    unified = unify_models({record.model for record in records})
+    unified = unify_models(distinct(records, "model"))
     unified = {old: new for old, new in unified.items() if renames.get(old.name or "", new.name) == new.name}
     if unified:
         records = [

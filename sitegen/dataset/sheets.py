@@ -1,8 +1,8 @@
 """The shape of a dataset: each experiment's machines, their campaigns, and each campaign's cells."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,6 +80,7 @@ class Dataset:
     machines: list[Machine]  # those of the experiment with the most cells first
     guesses: Sequence[Guess] = ()
     copies: int = 0
+    hidden: Mapping[str, str] = field(default_factory=dict)  # what stands for each private value; never published
 
     @property
     def sheets(self) -> list[Sheet]:

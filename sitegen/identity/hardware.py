@@ -13,6 +13,7 @@ _GENERIC = frozenset(
     {"amd", "ati", "radeon", "intel", "arc", "nvidia", "geforce", "tegra", "apple", "qualcomm", "adreno", "arm", "mali"}
     | {"graphics", "gpu", "cpu", "device", "processor", "series", "generic", "unknown", "tm", "llvmpipe", "instinct"}
 )
+_ADDRESS = re.compile(r"<address>|^\S+:\d{2,5}\]?$|^RPC\d*\[")
 _INTEGRATED = re.compile(r"Processor|Ryzen|llvmpipe|\bUHD Graphics|Iris")
 
 
@@ -31,9 +32,32 @@ def _has_digit(word: str) -> bool:
     return not word.isalpha()
 
 
+def is_remote(device: Device) -> bool:
+    """An RPC server is named by its address."""
+    return _ADDRESS.search(device.name) is not None
+
+
+def each_once(lists: Iterable[Iterable[Device]]) -> tuple[Device, ...]:
+    """The devices that several backends list. Two of them may see one card."""
+    cards: list[Device] = []
+    for devices in lists:
+        unmatched = cards.copy()
+        for device in devices:
+            if twin := next((card for card in unmatched if _is_one_card(card, device)), None):
+                unmatched.remove(twin)
+            else:
+                cards.append(device)
+    return tuple(cards)
+
+
+def _is_one_card(one: Device, other: Device) -> bool:
+    is_same_name = one.name == other.name or (signature(one.name) and signature(one.name) == signature(other.name))
+    return not is_different(one, other) and bool(is_same_name or (one.arch and one.arch == other.arch))
+
+
 def main_devices(devices: Collection[Device]) -> list[Device]:
     """The discrete devices, or all of them where there is none."""
-    real = [device for device in devices if "<address>" not in device.name]
+    real = [device for device in devices if not is_remote(device)]
     return [device for device in real if not (device.integrated or _INTEGRATED.search(device.name))] or real
 
 

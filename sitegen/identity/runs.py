@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sitegen.identity.hardware import is_disjoint
+from sitegen.identity.settings import HIDDEN
 from sitegen.records import NO_BUILD, Result, Setup, Test
 
 _ROUNDING = 0.00501  # Markdown prints two decimals
@@ -33,7 +34,8 @@ def is_same_table(one: Sequence[Result], other: Sequence[Result]) -> bool:
 
 
 def may_be_one_setup(one: Setup, other: Setup) -> bool:
-    if one.unread_columns == other.unread_columns == () and one.settings != other.settings:
+    unshared = {key for key, _ in set(one.settings) ^ set(other.settings)}
+    if one.unread_columns == other.unread_columns == () and unshared - HIDDEN:
         return False  # two whole tables of one run have the same columns
     settings = dict(one.settings)
     is_same_build = len({one.build.short, other.build.short} - {NO_BUILD}) < 2

@@ -6,6 +6,42 @@ from sitegen.records import Setup, Value
 
 FIRST_BUILD = 1003  # llama-bench's first; anything lower comes from a shallow clone or a packager
 
+# The options that set each setting, in the order in which llama-bench nests several values, outermost first.
+OPTIONS = {
+    "fit_target": ("-fitt", "--fit-target"),
+    "fit_min_ctx": ("-fitc", "--fit-ctx"),
+    "n_gpu_layers": ("-ngl", "--n-gpu-layers"),
+    "n_cpu_moe": ("-ncmoe", "--n-cpu-moe"),
+    "split_mode": ("-sm", "--split-mode"),
+    "load_mode": ("-lm", "--load-mode"),
+    "lazy_mode": ("-lzm", "--lazy-mode"),
+    "main_gpu": ("-mg", "--main-gpu"),
+    "devices": ("-dev", "--device"),
+    "tensor_split": ("-ts", "--tensor-split"),
+    "tensor_buft_overrides": ("-ot", "--override-tensor"),
+    "use_mmap": ("-mmp", "--mmap"),
+    "use_direct_io": ("-dio", "--direct-io"),
+    "no_host": ("--no-host",),
+    "repack": ("-rtr", "--run-time-repack", "--repack"),
+    "embeddings": ("-embd", "--embeddings"),
+    "no_op_offload": ("-nopo", "--no-op-offload"),
+    "n_batch": ("-b", "--batch-size"),
+    "n_ubatch": ("-ub", "--ubatch-size"),
+    "type_k": ("-ctk", "--cache-type-k"),
+    "type_v": ("-ctv", "--cache-type-v"),
+    "no_kv_offload": ("-nkvo", "--no-kv-offload"),
+    "flash_attn": ("-fa", "--flash-attn"),
+    "mla_attn": ("-mla", "--mla-attn"),
+    "attn_max_batch": ("-amb", "--attn-max-batch"),
+    "fused_moe": ("-fmoe", "--fused-moe"),
+    "n_threads": ("-t", "--threads"),
+    "cpu_mask": ("-C", "--cpu-mask"),
+    "cpu_strict": ("--cpu-strict",),
+    "poll": ("--poll",),
+}
+# A table can lack these columns whatever their values are.
+HIDDEN = frozenset({"n_gpu_layers", "n_threads", "n_cpu_moe", "tensor_buft_overrides"})
+
 # Defaults that never changed.
 _ALWAYS: dict[str, Value] = {
     "n_ubatch": 512,
@@ -32,7 +68,10 @@ _ALWAYS: dict[str, Value] = {
     "fit_min_ctx": 0,
 }
 # (first build, default from then on). None: an absent column says nothing in those builds.
-_BY_BUILD: dict[str, tuple[tuple[int, Value | None], ...]] = {
+_Eras = dict[str, tuple[tuple[int, Value | None], ...]]
+_BY_BUILD: _Eras = {
+    "n_gpu_layers": ((0, 99), (9437, -1)),
+    "repack": ((0, None), (11147, 1)),
     "n_batch": ((0, 512), (2413, 2048)),
     "flash_attn": ((0, 0), (9437, -1)),
     "n_cpu_moe": ((0, 0), (6490, None), (8522, 0)),
@@ -40,13 +79,22 @@ _BY_BUILD: dict[str, tuple[tuple[int, Value | None], ...]] = {
     "use_direct_io": ((0, 0), (7718, 1), (7755, 0), (10105, None)),
     "load_mode": ((0, None), (10105, "mmap"), (10364, "auto")),
 }
-ALL_DEFAULTS = {key: [value] for key, value in _ALWAYS.items()} | {
-    key: [value for _, value in eras if value is not None] for key, eras in _BY_BUILD.items()
+# ik_llama.cpp has its own build numbers, defaults and columns.
+_BY_FORK_BUILD: _Eras = {
+    "n_gpu_layers": ((0, 99), (3980, 999)),
+    "flash_attn": ((0, 0), (3928, 1)),
+    "fused_moe": ((0, 0), (3928, 1)),
+    "mla_attn": ((0, 0), (3986, 3)),
+    "n_batch": ((0, 2048),),
+    "use_mmap": ((0, 1),),
+    **dict.fromkeys(("repack", "attn_max_batch", "grouped_er", "use_thp"), ((0, 0),)),
 }
-# Columns of ik_llama.cpp, whose build numbers and defaults are its own.
 _FORK_SETTINGS = frozenset({"mla_attn", "attn_max_batch", "ser", "fused_moe", "grouped_er", "use_thp", "reuse"})
+ALL_DEFAULTS = {key: [value] for key, value in _ALWAYS.items()} | {
+    key: [value for _, value in eras if value is not None] for key, eras in _BY_BUILD.items() if key != "n_gpu_layers"
+}
 _OTHER_SETTINGS = frozenset(
-    {"n_gpu_layers", "n_threads", "repack", "no_fused_up_gate", "fused_up_gate", "no_ooae", "ooae", "defer_experts"}
+    {"n_threads", "no_fused_up_gate", "fused_up_gate", "no_ooae", "ooae", "defer_experts"}
     | {"cuda_params", "mqkv", "muge", "rcache", "sas", "max_gpu", "fdn"}
 )
 
@@ -56,22 +104,33 @@ def is_own_setting(key: str) -> bool:
     return key in _ALWAYS or key in _BY_BUILD or key in _FORK_SETTINGS | _OTHER_SETTINGS or key.startswith("column_")
 
 
+def has_fork_setting(setup: Setup) -> bool:
+    return any(
+        key in _FORK_SETTINGS or (key == "repack" and 0 < (setup.build.number or 0) < 10000) or value == "graph"
+        for key, value in setup.settings
+        if is_own_setting(key)
+    )
+
+
 def upstream_number(setup: Setup) -> int | None:
     """The build number, if it can be taken for upstream's."""
     number = setup.build.number
-    is_fork = any(key in _FORK_SETTINGS or (key == "repack" and (number or 0) < 10000) for key, _ in setup.settings)
-    return number if number and number >= FIRST_BUILD and not is_fork else None
+    return number if number and number >= FIRST_BUILD and not (setup.fork or has_fork_setting(setup)) else None
 
 
 def default_settings(setup: Setup) -> dict[str, Value]:
-    """The documented defaults of the build."""
-    defaults = dict(_ALWAYS)
-    if number := upstream_number(setup):
-        for key, eras in _BY_BUILD.items():
-            value = next(value for first, value in reversed(eras) if number >= first)
-            if value is not None:
-                defaults[key] = value
-    return defaults
+    """The documented defaults of the build. Where it may be the fork's, those on which the two agree."""
+    number = setup.build.number if (setup.build.number or 0) >= FIRST_BUILD else None
+    upstream, fork = _defaults(_BY_BUILD, number), _defaults(_BY_FORK_BUILD, number)
+    if setup.fork == "maybe":
+        return _ALWAYS | {key: value for key, value in upstream.items() if fork.get(key) == value}
+    return _ALWAYS | (fork if setup.fork or has_fork_setting(setup) else upstream)
+
+
+def _defaults(table: _Eras, number: int | None) -> dict[str, Value]:
+    known = {key: eras for key, eras in table.items() if number or len(eras) == 1}
+    values = {key: next(v for first, v in reversed(eras) if (number or 0) >= first) for key, eras in known.items()}
+    return {key: value for key, value in values.items() if value is not None}
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +138,8 @@ def effective_settings(setup: Setup) -> dict[str, Value]:
     """What was printed, over the defaults that a table shows by leaving them out. What is in neither is unknown."""
     if setup.unread_columns is None:
         return dict(setup.settings)
-    return {k: v for k, v in default_settings(setup).items() if k not in setup.unread_columns} | dict(setup.settings)
+    unknown = {*setup.unread_columns, "n_gpu_layers"}
+    return {k: v for k, v in default_settings(setup).items() if k not in unknown} | dict(setup.settings)
 
 
 def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:

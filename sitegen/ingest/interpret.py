@@ -1,33 +1,51 @@
 """A run becomes records: its results, at most one failure, its warnings and its publishable text."""
 
+from dataclasses import replace
+
+from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Row
-from sitegen.ingest.formats.table import setting_names
 from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import file_of_failure
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
+from sitegen.ingest.runs.plan import failed_step, with_asked_settings
 from sitegen.ingest.runs.run import Run
-from sitegen.records import Failure, Findings, Log, Notice, Origin, Result, Test
+from sitegen.records import Failure, Findings, Log, Notice, Origin, Result, Skipped, Test
 
 _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 
 
 def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
     origin = Origin(naming.source, run.file, run.line, labels.machine, labels.campaign, labels.experiment)
+    if run.command:
+        run = replace(run, rows=with_asked_settings(run))
     describer = Describer(run, labels)
-    asked = run.command.repetitions if run.command else None
+    asked, inferred = run.command and run.command.repetitions, _inferred(run, labels) if run.carried else ()
     results = [
-        Result(
-            origin, line, *describer.row(f), f.test, tps, stddev, repetitions or asked, time, f.format, (), (), f.added
-        )
-        for line, f, tps, stddev, repetitions, time in run.rows
+        Result(origin, line, *describer.row(f), f.test, tps, sd, count or asked, time, f.format, inferred, (), f.added)
+        for line, f, tps, sd, count, time in run.rows
     ]
     is_said = run.is_explained and run.companion_rows  # by the other of two streams
-    texts = () if is_said else dict.fromkeys(warning for result in results for warning in result.setup.warnings)
-    warnings = [Notice(text, naming.source, run.file, run.line) for text in texts]
-    failure = _failure(run, origin, describer)
-    log = Log(origin.run, _publishable(run), tuple((naming.source, *place) for place in run.companions))
-    return Findings((), results, [failure] if failure else (), (), warnings, [log])
+    texts = () if is_said else [warning for result in results for warning in result.setup.warnings]
+    warnings = [Notice(text, naming.source, run.file, run.line) for text in dict.fromkeys(texts)] if texts else ()
+    failure = (
+        None if run.is_finished and run.rows and not run.errors and not run.cut else _failure(run, origin, describer)
+    )
+    companions = tuple((naming.source, *place) for place in run.companions) if run.companions else ()
+    log = Log((naming.source, run.file, run.line), _publishable(run), companions)
+    found = Findings((), results, [failure] if failure else (), (), warnings, [log])
+    return _without_nameless(found) if results and results[0].model.name is None else found
+
+
+def _inferred(run: Run, labels: Labels) -> tuple[str, ...]:
+    return tuple(sorted(run.carried - {"model"} if labels.model else run.carried))
+
+
+def _without_nameless(found: Findings) -> Findings:
+    reason = "looks like a result, but nothing names its model; skipped. Add a model column, or the command above it."
+    nameless = [result for result in found.results if result.model.name is None]
+    lost = [Findings.lost(Skipped(*result.origin.file_key, result.line, reason)) for result in nameless]
+    return Findings.join([found._replace(results=[r for r in found.results if r.model.name is not None]), *lost])
 
 
 def _publishable(run: Run) -> str:
@@ -42,8 +60,12 @@ def _publishable(run: Run) -> str:
         kept = [(line, shown) for index, (line, text) in enumerate(kept) if (shown := notes.get(index, text))]
     pieces, at = [], run.line
     for line, text in kept:
-        pieces.append("\n" * (line - at) + text)
-        at = max(at, line) + text.count("\n") if text[0] == "{" else max(at, line)
+        if line > at:
+            pieces.append("\n" * (line - at))
+            at = line
+        pieces.append(text)
+        if text[0] == "{":
+            at += text.count("\n")
     return "".join(pieces)
 
 
@@ -53,7 +75,7 @@ def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
     if ending is None:
         return None
     line, kind, message, hint = ending
-    path, asked = file_of_failure(run, rows), run.command.settings if run.command else ()
+    path, (asked, swept_depth) = file_of_failure(run, rows), failed_step(run)
     model, backend, setup = describer.unmeasured(path, _failed_backend(run), asked)
     if rows:
         measured, backend, setup = describer.row(rows[-1].facts)
@@ -65,8 +87,8 @@ def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
     planned = run.command.planned if run.command else None
     if planned and any(row.facts.test not in planned for row in rows):
         planned = None
-    depth = _failed_depth(labels, planned, rows)
-    return Failure(origin, line, model, backend, setup, depth, kind, message, hint, planned)
+    depth = _failed_depth(labels, planned, rows) if swept_depth is None else swept_depth
+    return Failure(origin, line, model, backend, setup, depth, kind, message, hint, planned, _inferred(run, labels))
 
 
 def _ending(run: Run, rows: list[Row]) -> tuple[int, str, str, str] | None:

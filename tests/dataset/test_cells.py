@@ -182,5 +182,5 @@ def test_a_sweep_over_devices_goes_by_the_hardware_and_not_its_spelling(tmp_path
 
 
 def test_repeats_warn_when_only_one_prints_a_setting_with_an_unknown_default(tmp_path):
-    (warning,) = dataset(write(tmp_path, {"a.log": log({"tg8": 5}) + log({"tg8": 5}, threads=4)})).records.warnings
+    (warning,) = dataset(write(tmp_path, {"a.log": log({"tg8": 5}) + log({"tg8": 5.1}, threads=4)})).records.warnings
     assert "only some print n_threads" in warning.message

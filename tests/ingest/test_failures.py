@@ -4,8 +4,8 @@ from tests.ingest.reading import PAIR_RATES, kinds, printed, rates, read
 from tests.support import cuda_banner, log
 
 HEADER, ROWS = log({}, build=None), log(build=None)
-LOAD = "main: error: failed to load model 'm/heron-7B-Q4_0.gguf'\n"
-CONTEXT = "main: error: failed to create context with model 'm/heron-7B-Q4_0.gguf'\n"
+LOAD = "main: error: failed to load model 'models/heron-7B-Q4_0.gguf'\n"
+CONTEXT = "main: error: failed to create context with model 'models/heron-7B-Q4_0.gguf'\n"
 ABORT = "/src/ggml-cuda.cu:90: CUDA error\nAborted (core dumped)\n"
 
 

@@ -122,8 +122,15 @@ def test_colour_codes_inside_a_json_string_are_dropped():
 
 
 @pytest.mark.parametrize("form", ["csv", "json", "jsonl", "sql"])
-@pytest.mark.parametrize("name", ["depth", "n_dpeth"])
-def test_a_renamed_depth_is_reported_and_never_read_as_depth_zero(form, name):
+@pytest.mark.parametrize("name", ["depth", "ctx_depth", "context_depth"])
+def test_a_depth_under_another_name_is_the_depth(form, name):
+    found = read(printed(form, [Record(), Record(depth=4096, tps=700.0)]).replace("n_depth", name))
+    assert rates(found) == [("pp512", 1000, 0.1), ("pp512 @ d4096", 700, 0.1)]
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "jsonl", "sql"])
+@pytest.mark.parametrize("name", ["n_dpeth", "n_dept"])
+def test_a_misspelt_depth_is_reported_and_never_read_as_depth_zero(form, name):
     found = read(printed(form, [Record(), Record(depth=4096, tps=700.0)]).replace("n_depth", name))
     assert rates(found) == [("pp512", 1000, 0.1)]
     (skipped,) = found.skipped

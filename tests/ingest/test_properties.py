@@ -1,6 +1,8 @@
 """Records are printed in each format and era, damaged as people damage them, and read back."""
 
+import json
 import re
+from itertools import pairwise
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,7 +21,24 @@ def wrap(width):
     return each_line(lambda line: "\n".join(re.findall(f".{{1,{width}}}", line)))
 
 
+def in_a_notebook(text):
+    output = {"output_type": "stream", "text": text.splitlines(keepends=True)}
+    return json.dumps({"cells": [{"cell_type": "code", "outputs": [output], "source": ["!./bench"]}]}, indent=1)
+
+
+def with_dittos(mark):
+    def change(text):
+        lines = [line.split("|") for line in text.split("\n")]
+        for above, cells in reversed(list(pairwise(lines[2:]))):
+            if cells[1:2] == above[1:2]:
+                cells[1:-2] = [mark if a == b else a for a, b in zip(cells[1:-2], above[1:-2], strict=True)]
+        return "\n".join(map("|".join, lines))
+
+    return change
+
+
 ANY_FORMAT = {
+    "notebook": in_a_notebook,
     "none": lambda text: text,
     "banner": lambda text: cuda_banner() + text,
     "fenced": lambda text: f"# Results\n\nOn my desk, at night:\n\n```\n{text}```\n\nThanks, all, and, bye!\n",
@@ -38,6 +57,7 @@ BY_FORMAT = {
         "tabs": each_line(lambda line: line.strip("|").replace("|", "\t")),
         "no pipes": each_line(lambda line: line.replace("|", " ")),
         "no outer pipes": each_line(lambda line: line.strip("|")),
+        **{f"ditto {mark}": with_dittos(mark) for mark in ('"', " ", "〃")},
         "no header": lambda text: text.split("\n", 2)[2],
         "capitals": lambda text: text.replace("model", "Model").replace("test", "Test").replace("t/s", "T/S"),
         "prefixed": each_line(lambda line: f"run.log:{line}" if "|" in line else line),
@@ -97,6 +117,25 @@ def test_damaged_output_reads_as_the_clean_output(run, form, encoding, is_crlf, 
     assert rates(found) == expected(records)
     assert not found.failures
     assert not found.warnings
+
+
+@quick
+@given(runs(), st.sampled_from(["t/s {}", "{} tok/s", "t/s ({})"]), st.integers(2, 4), st.booleans())
+def test_a_table_split_into_columns_reads_as_its_tables(run, heading, count, has_ratio):
+    era, records = run
+    sides = {f"v{n}": [own._replace(tps=round(own.tps + n, 2)) for own in records] for n in range(count)}
+    tables = [printed("md", own, era).split("\n")[: 2 + len(own)] for own in sides.values()]
+    ends = [[*map(heading.format, sides), "speedup"], ["---"] * (count + 1)]
+    ends += [[*(line.split("|")[-2] for line in lines), "1.05"] for lines in list(zip(*tables, strict=True))[2:]]
+    pairs = zip(tables[0], ends, strict=True)
+    found = read(
+        "".join(f"{line.rsplit('|', 2)[0]}| {' | '.join(end[: count + has_ratio])} |\n" for line, end in pairs)
+    )
+    for variant, own in sides.items():
+        assert rates(found._replace(results=[r for r in found.results if r.backend.variant == variant])) == expected(
+            own
+        )
+    assert (len(found.results), found.warnings) == (count * len(records), [])
 
 
 @quick

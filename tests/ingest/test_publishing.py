@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from sitegen.ingest.text.redact import redact
-from tests.ingest.reading import FORMATS, Record, printed, published, read
-from tests.support import cuda_banner, exported, log, write
+import sitegen
+from sitegen.ingest.text.redact import is_secret_name, redact
+from tests import support
+from tests.ingest.reading import FORMATS, Record, fields, printed, published, read
+from tests.support import cuda_banner, dataset, exported, lines, log, record, write
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,17 @@ from tests.support import cuda_banner, exported, log, write
         "--rpc alice:50052,alice2:50052",
         "RPC0[alice:50052]",
         "alice.lan:50052",
+        "/home/users/alice/notes",
+        "\\\\wsl$\\Ubuntu\\home\\alice\\notes",
+        "C:\\Users\\Ann Marie van der alice (work)\\notes",
+        "//alice/share/notes",
+        "\\\\?\\UNC\\alice\\share\\notes",
+        "--api_key alice",
+        "--hf-token  alice",
+        "--password 'two alice'",
+        'OPENAI_API_KEY="one alice"',
+        '["--api-key", "alice"]',
+        "-hft alice",
     ],
 )
 def test_private_text_is_redacted(text):
@@ -49,7 +62,7 @@ def test_addresses_are_redacted(address):
         "driver 1.2.3.4, 32.0.101.6078",
         "org/Heron-3.1-8B-GGUF:Q4_K_M heron@Q4.gguf",
         "per_layer_token=CPU token_embd=CPU",
-        "/opt/homebrew/lib /models/root-7B.gguf sk-heron-3-8b-instruct.gguf",
+        "/opt/homebrew/lib /models/root-7B, -m models/heron.gguf ./heron.gguf sk-heron-3-8b-instruct.gguf",
     ],
 )
 def test_harmless_text_is_kept(text):
@@ -61,7 +74,7 @@ def test_neither_log_nor_dataset_names_the_user(form, tmp_path):
     path = "/home/alice/heron-7B.gguf"
     text = f"alice@alicebox:~$ TOKEN=alice llama-bench -m {path} | tee alice.log\n{printed(form, [Record(file=path)])}"
     text += f"main: error: failed to load model '{path}'\n"
-    assert "$ llama-bench -m ~/heron-7B.gguf\n" in published(read(text))
+    assert "$ llama-bench -m .../heron-7B.gguf\n" in published(read(text))
     assert "alice" not in published(read(text)) + json.dumps(exported(write(tmp_path, {"run.log": text})))
 
 
@@ -110,3 +123,113 @@ def test_verbose_output_is_shortened_but_keeps_its_rows():
 @pytest.mark.parametrize("end", ["t/s |", "0.10 |"])
 def test_remarks_beside_a_table_are_not_published(end):
     assert published(read(log().replace(end, f"{end} <- private"))) == log().strip()
+
+
+PATHS = [
+    r"\\wsl$\Ubuntu\home\alice\m.gguf",
+    r"\\wsl.localhost\Ubuntu\home\alice\m.gguf",
+    "/home/users/alice/m.gguf",
+    r"C:\Users\Ann Marie van der alice\m.gguf",
+    r"C:\Users\alice, Ann (work)\m.gguf",
+    "//alice/share/m.gguf",
+    r"\\?\UNC\alice\share\m.gguf",
+    "/scratch/alice/My Models/m.gguf",
+    "../alice/m.gguf",
+    "alice/my models/m.gguf",
+    "/data/alice/.ollama/blobs/sha256-0123456789abcdef",
+]
+
+
+def site_text(tmp_path, files):
+    site = sitegen.build(write(tmp_path / "logs", files), output=tmp_path / "site")
+    return "\n".join(
+        path.read_text("utf-8") for path in site.rglob("*") if path.is_file() and "plotly" not in path.name
+    )
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_of_a_models_path_only_the_file_name_is_published(path, tmp_path):
+    files = {f"{form}.log": printed(form, [Record(file=path, tps=10 + n)]) for n, form in enumerate(FORMATS)}
+    files["pasted.txt"] = f'$ llama-bench -m "{path}"\n{log()}'
+    files["failed.txt"] = (
+        f"llama_model_loader: loaded meta data with 9 key-value pairs from {path} (version GGUF V3)\n"
+        f"gguf_init_from_file: failed to open GGUF file '{path}'\nmain: error: failed to load model '{path}'\n"
+    )
+    text = site_text(tmp_path, files)
+    assert "alice" not in text
+    assert path[-6:] in text
+
+
+def test_a_list_of_models_hides_each_path():
+    assert redact(r"-m a.gguf,\\alice\share\m.gguf,/srv/alice/b.gguf -p 8") == "-m a.gguf,.../m.gguf,.../b.gguf -p 8"
+
+
+@pytest.mark.parametrize("name", ["password", "api_key", "hf_token", "HF-Token", "clientSecret"])
+def test_a_field_with_a_secrets_name_is_hidden_and_the_result_kept(name, tmp_path):
+    own = fields(Record())
+    files = {
+        "a.jsonl": lines(own | {name: "hunter two", "env": {"API_KEY": "hunter3", name: ["hunter4"]}}),
+        "b.jsonl": lines({name: "hunter5", "result": own | {"avg_ts": 1001}}),
+        "c.csv": f"{','.join(own)},{name}\n{','.join(map(str, (own | {'avg_ts': 1002}).values()))},hunter6\n",
+        "d.md": log({"pp512": 1003}, **{name: "hunter7"}),
+    }
+    assert "hunter" not in site_text(tmp_path, files)
+    assert len(exported(tmp_path / "logs")["results"]) == 4
+
+
+@pytest.mark.parametrize("name", ["tokens", "n_tokens", "joules_per_token", "time_to_first_token", "pass", "key"])
+def test_other_names_are_no_secrets(name):
+    assert not is_secret_name(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "shown"),
+    [
+        ("rocm_version", ["6.4.3.1", "6.4.3.2"], None),
+        ("mesa", ["25.10", "25.1"], None),
+        ("driver_commit", ["1234e56", "0012345"], None),
+        ("server", ["192.168.7.31", "192.168.7.32"], ["<address>", "<address> #2"]),
+        ("binary", ["/home/alice/bin", "/home/bob/bin"], ["~/bin", "~/bin #2"]),
+    ],
+)
+def test_values_that_differ_stay_a_sweep(name, written, shown, tmp_path):
+    text = lines(*(record(50 + n, **{name: value}) for n, value in enumerate(written)))
+    found = dataset(write(tmp_path, {"a.jsonl": text}))
+    assert [row.sweep for row in found.sheets[0].rows] == [((name, value),) for value in shown or written]
+    assert (written[0] in published(found.records)) == (shown is None)
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+@pytest.mark.parametrize("names", [("qwen3@q4", "qwen3@q8"), ("devstral:2507", "magistral:2506"), ("a:7b", "a:latest")])
+def test_a_models_name_may_look_like_an_address(names, form, tmp_path):
+    text = printed(form, [Record(file=name, tps=10 + n) for n, name in enumerate(names)])
+    found = dataset(write(tmp_path, {"a.log": text})).records
+    assert tuple(result.model.name for result in found.results) == names
+    assert all(name in published(found) for name in names)
+
+
+def test_compare_matches_hidden_values_by_what_they_hide(tmp_path):
+    servers = {"old": {"192.0.2.1": 10, "192.0.2.2": 50}, "new": {"192.0.2.2": 50, "192.0.2.3": 90}}
+    write(
+        tmp_path,
+        {
+            f"{side}/a.jsonl": lines(*(record(tps, server=own) for own, tps in runs.items()))
+            for side, runs in servers.items()
+        },
+    )
+    done = support.sitegen("compare", tmp_path / "old", tmp_path / "new")
+    assert "0 faster, 0 slower, 1 unchanged, 1 added, 1 removed" in done.stdout
+    assert "192.0" not in done.stdout
+
+
+def test_check_lists_what_still_looks_private(tmp_path):
+    files = {
+        "ann@example.org.log": log(),
+        "b.log": log(build=None, model="heron 7B Q4_0") + "/scratch/ann/llama.cpp/ggml/src/ggml.c:1: fatal error\n",
+        "c.log": log(model="otter 7B Q4_0"),
+    }
+    listed = support.sitegen("check", write(tmp_path, files)).stdout.partition("look private")[2]
+    assert "ann@example.org" in listed
+    assert "b.log:5: /scratch/ann" in listed
+    assert "c.log" not in listed.partition("#")[0]
+    assert "look private" not in support.sitegen("check", tmp_path / "c.log").stdout

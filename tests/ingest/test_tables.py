@@ -82,7 +82,10 @@ def test_build_lines_below_their_tables_beat_one_above():
         (BENCHY, "llama-benchy"),
         ("| PP | TG | B | N_KV | T_PP s | S_PP t/s |\n| 128 | 128 | 1 | 256 | 0.1 | 1186.64 |\n", "batched-bench"),
         ("| PP | TG | N_KV | T_PP s | S_PP t/s |\n| 512 | 128 | 0 | 0.1 | 1186.64 |\n", "sweep-bench"),
-        ("| Model | Test | t/s master | t/s mine | Speedup |\n| llama 7B | pp512 | 10.00 | 12.00 | 1.20 |\n", "compar"),
+        (
+            "| Model | Backend | Test | Old t/s | New t/s | Change |\n| a | b | pp512 | 10.00 | 12.00 | 20% |\n",
+            "compare",
+        ),
         ("model,backend,depth,avg_ts\nx,rocm,0,12.5\n", "summary"),
     ],
 )

@@ -42,12 +42,12 @@ export async function runsAndLog(site, cell) {
 
 /** @param {string[]} inferred @param {Record<string, string | null>} labels @returns {[string, Child]} */
 export function inferredPair(inferred, labels) {
-  const named = inferred.map((field) => (labels[field] ? `${field} “${labels[field]}”` : field));
+  const named = inferred.map((field) => (labels[field] ? `${field} “${labels[field]}”` : field.replace("_", " ")));
   const text = h(
     "span",
     {},
     named.join(", "),
-    h("span", { class: "muted" }, ". These labels were worked out from the files. Nobody stated them."),
+    h("span", { class: "muted" }, ". Worked out from the files, and not stated for this run."),
   );
   return ["Inferred", named.length > 0 && text];
 }

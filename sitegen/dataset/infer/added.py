@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from sitegen.dataset.sheets import Guess
+from sitegen.ingest.text.redact import is_secret_name
 from sitegen.records import Notice, Result, Rules, Setup, Value
 
 _MOST_VALUES = 8  # of a whole number that is a setting
@@ -54,6 +55,7 @@ def sort_added(results: Sequence[Result], rules: Mapping[str, Rules]) -> tuple[l
         variant = next((named[name] for name in _VARIANT_NAMES if name in named and named[name] not in stated), None)
         for key, column in columns[source].items():
             kind = stated.get(key) or ("variant" if key == variant else _kind(key, column, (source, key) in quoted))
+            kind = "a secret" if is_secret_name(key) else kind
             if kind == "measurement" and (odd := next((pair for pair in column if not _is_numeric(pair[1])), None)):
                 message = f"{key} is {odd[1]!r}, which is no number, so it is left out. List it under settings."
                 notices.append(Notice(message, source, odd[0].origin.file, odd[0].line))

@@ -6,8 +6,9 @@ from functools import cache
 
 from sitegen.dataset.infer.labels import LABELS, Inference, label_of
 from sitegen.dataset.infer.paths import paths_of
-from sitegen.dataset.infer.words import Described, free_stem, is_condition, product_in, words_of
+from sitegen.dataset.infer.words import Described, free_stem, is_condition, words_of
 from sitegen.dataset.sheets import Guess
+from sitegen.identity.products import product_in
 from sitegen.records import Record, Result
 
 _LOOSE = ""  # the files that lie in no branch

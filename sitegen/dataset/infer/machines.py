@@ -8,9 +8,10 @@ from typing import NamedTuple
 from sitegen.dataset.cells import column_of, row_of
 from sitegen.dataset.infer.labels import Inference
 from sitegen.dataset.infer.paths import Path, paths_of
-from sitegen.dataset.infer.words import Described, free_stem, is_condition, product_in, product_name, words_of
+from sitegen.dataset.infer.words import Described, free_stem, is_condition, words_of
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.hardware import group_hardware, name_machines, only_hardware, spans_machines
+from sitegen.identity.products import product_in, product_name
 from sitegen.records import Record, Setup
 
 _VENDORS = {"metal": "apple", "cuda": "nvidia", "rocm": "amd"}

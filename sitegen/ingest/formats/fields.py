@@ -13,7 +13,8 @@ from sitegen.ingest.formats.row import (
     UnreadableError,
     billions,
     gib,
-    parse_number,
+    is_depth_name,
+    parse_count,
     parse_rate,
     parse_test,
     split_fields,
@@ -50,6 +51,8 @@ def is_result(keys: Collection[str]) -> bool:
 def make_row(
     fields: Mapping[str, str], line: int, form: str, *, repetitions: int | None = None, decimal_comma: bool = False
 ) -> Row:
+    if "n_depth" not in fields and (alias := next(filter(is_depth_name, fields), None)):
+        fields = {"n_depth" if key == alias else key: text for key, text in fields.items()}
     tps, stddev = parse_rate(fields["avg_ts"], fields.get("stddev_ts"), decimal_comma=decimal_comma)
     own, added = _sort_keys(tuple(fields))
     facts = _facts(own, tuple(map(fields.__getitem__, own)), form)
@@ -130,15 +133,7 @@ def _misspelling(key: str, keys: tuple[str, ...]) -> str | None:
 
 
 def _count(fields: Mapping[str, str], key: str) -> int | None:
-    if not fields.get(key):
-        return None
-    try:
-        number = parse_number(fields[key], whole=True)
-    except UnreadableError as error:
-        raise UnreadableError(f"{key}: {error}") from None
-    if not 0 <= number < 2**53 or not number.is_integer():
-        raise UnreadableError(f"{key}: {fields[key]!r} is not a count")
-    return int(number)
+    return parse_count(fields[key], key) if fields.get(key) else None
 
 
 def _flagged_backend(fields: Mapping[str, str]) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sitegen.ingest.formats.fields import Number, added_fields, is_result, make_row
 from sitegen.ingest.formats.json_spans import Other, Span, find_objects
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.text.redact import redact
+from sitegen.ingest.text.redact import is_version_name, redact, redact_name, redact_secrets, without_folders
 from sitegen.records import Added
 
 MARK = "\0"  # stands where an object was; decoded text has no NULs of its own
@@ -85,7 +85,7 @@ def _read_wrappers(text: str, others: list[Other]) -> tuple[dict[int, dict[str, 
 def _own_members(text: str, wrapper: Other) -> dict[str, Any]:
     edges = [wrapper.span.start, *(edge for member in wrapper.members for edge in member[:2]), wrapper.span.end]
     with suppress(UnreadableError):
-        return _parse("null".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))[0]
+        return _parse("null".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
     return {}
 
 
@@ -100,7 +100,7 @@ def parse_record(record: JsonRecord, line: int, form: str) -> tuple[Row, str] | 
     """Return the row and its publishable text, or None for an object that is not llama-bench's."""
     if not record.is_whole:
         raise CutShortError("the JSON record stops before its closing brace")
-    parsed, text = _parse(record.text)
+    parsed = _parse(record.text)
     if "avg_ts" in parsed and not is_result(parsed):
         return None
     samples, fields = parsed.get("samples_ts", parsed.get("samples_ns")), _scalars(parsed)
@@ -109,15 +109,15 @@ def parse_record(record: JsonRecord, line: int, form: str) -> tuple[Row, str] | 
     row = make_row(fields, line, form, repetitions=len(samples) or None if isinstance(samples, list) else None)
     if outer := tuple(field for field in record.wrapped if field[0] not in fields):
         row = row._replace(facts=row.facts._replace(added=outer + row.facts.added))
-    return row, text
+    return row, ",".join(map(_redact_member, _MEMBER_START.split(redact_secrets(record.text))))
 
 
-def _parse(text: str) -> tuple[dict[str, Any], str]:
-    text = ",".join(map(_redact_member, _MEMBER_START.split(text)))
+def _parse(text: str) -> dict[str, Any]:
     try:
-        return _DECODER.decode(text), text
+        members: dict[str, Any] = _DECODER.decode(text)
     except ValueError:
-        return _salvage(text), text
+        return _salvage(text)
+    return members
 
 
 def _scalars(members: dict[str, Any]) -> dict[str, str]:
@@ -128,7 +128,12 @@ def _scalars(members: dict[str, Any]) -> dict[str, str]:
     }
 
 
-_redact_member = lru_cache(maxsize=4096)(redact)  # most members are the same in every record
+@lru_cache(maxsize=4096)  # most members are the same in every record
+def _redact_member(member: str) -> str:
+    key, _, value = member.partition(":")
+    if key.endswith('"model_filename"') and (path := re.search(_STRING, value)):
+        return redact_name(member.replace(path[1], without_folders(path[1])))
+    return redact_name(member) if is_version_name(key) and "\n" not in value.strip() else redact(member)
 
 
 def _printable(text: str) -> str:

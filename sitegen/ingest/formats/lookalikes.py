@@ -6,7 +6,7 @@ _BENCHY = "llama-benchy output: it times an HTTP server from the client, which i
 _BATCHED = "llama-batched-bench output: its speeds are summed over parallel sequences"
 _SWEEP = "llama-sweep-bench output: it measures single batches, with no model or deviation"
 _LLAMAFILE = "llamafile-bench output: it has other defaults, and no backend or deviation"
-_COMPARISON = "a comparison table, as compare-llama-bench.py prints: it has averages of runs, with no deviation"
+_OWN_COMPARISON = "a table that `sitegen compare` wrote"
 _OWN_CSV = "a CSV that sitegen exported. To read exported results back, name their results.json as a PATH"
 _OWN_SUMMARY = "a table that `sitegen summary` wrote"
 SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
@@ -15,7 +15,7 @@ _SIGNS = (
     (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _OWN_SUMMARY),
     (r"\btps\W{1,3}stddev\W{1,3}repetitions\b", _OWN_CSV),
     (r"\bttfr \(ms\)|[|\t] *+peak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|^llama-benchy \(|\bt_s_mean\b", _BENCHY),
-    (r"\bTest\s*+\|\s*+t/s \S[^|]*+\|\s*+t/s \S", _COMPARISON),
+    (r"\| Model \| Backend \| Test \| Old t/s \| New t/s \| Change \|", _OWN_COMPARISON),
     (r'"(?:pp|tg)_throughput"', _BENCHY),
     (r'\bTG[\s|]++B[\s|]++N_KV\b|"pl"\s*+:.{0,400}"speed_pp"', _BATCHED),
     (r'\bTG[\s|]++N_KV\b|"speed_pp"', _SWEEP),
@@ -24,7 +24,7 @@ _SIGNS = (
 _PATTERNS = [(re.compile(pattern), reason) for pattern, reason in _SIGNS]
 _OTHER_PROGRAM = re.compile(
     r"^(?:build: \d+ \(\w+\) with |main: (?:build = |n_kv_max|llama backend init|server is listening)|system_info: "
-    r"|Available devices:|version: \d|srv +\w+:|usage: \S*llama-bench)"
+    r"|Available devices:|version: \d|(?:srv|slot) +\w+:)"
 )
 
 

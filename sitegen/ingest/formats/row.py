@@ -49,8 +49,9 @@ TEST_PATTERN = r"(?:pp ?\d{1,9}(?: ?\+ ?tg ?\d{1,9})?|tg ?\d{1,9}(?: ?@ ?pp\d{1,
 _TEST = re.compile(r"(?:pp(\d{1,9}))?\+?(?:tg(\d{1,9}))?(?:@(?:d|pp)(\d{1,9}))?")
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})(?:[eE][-+]?\d{1,3})?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3}){0,6}(?:(?!\1)[.,](\d{1,20}))?")
-_WORDS: dict[str, Value] = {"true": 1, "false": 0, "wahr": 1, "falsch": 0, "vrai": 1, "faux": 0}
-_FLASH_ATTENTION: dict[str, Value] = {"on": 1, "off": 0, "auto": -1}
+_WORDS: dict[str, Value] = {"true": 1, "false": 0, "yes": 1, "no": 0, "wahr": 1, "falsch": 0, "vrai": 1, "faux": 0}
+_FLASH_ATTENTION: dict[str, Value] = {"on": 1, "enabled": 1, "off": 0, "disabled": 0, "auto": -1}
+_DEPTH_NAME = re.compile(r"(?:(?:n|ctx|context|kv|prefill|cache)[-_ ]?)?depth(?:[-_ ]\(?tokens\)?)?|-?d", re.IGNORECASE)
 _TEXT_SETTINGS = frozenset({"cpu_mask", "tensor_split", "ser"})
 
 # Markdown headers and fork spellings, to llama-bench's JSON field names.
@@ -113,6 +114,20 @@ def parse_number(text: str, *, decimal_comma: bool = False, whole: bool = False)
     if not _PLAIN_NUMBER.fullmatch(plain) or not math.isfinite(float(plain)):
         raise UnreadableError(f"{text[:40]!r} is not a number")
     return float(plain)
+
+
+def parse_count(text: str, what: str) -> int:
+    try:
+        number = parse_number(text, whole=True)
+    except UnreadableError as error:
+        raise UnreadableError(f"{what}: {error}") from None
+    if not 0 <= number < 2**53 or not number.is_integer():
+        raise UnreadableError(f"{what}: {text!r} is not a count")
+    return int(number)
+
+
+def is_depth_name(name: str) -> bool:
+    return _DEPTH_NAME.fullmatch(name) is not None
 
 
 def parse_rate(mean: str, stddev: str | None, *, decimal_comma: bool = False) -> tuple[float, float | None]:

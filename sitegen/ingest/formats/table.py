@@ -5,44 +5,25 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from sitegen.ingest.formats.banners import devices_from_names
+from sitegen.ingest.formats.headings import NOT_SETTINGS, Columns, name_columns, speed_columns
+from sitegen.ingest.formats.rates import RATE_PATTERN, has_spread, read_rate
 from sitegen.ingest.formats.row import (
-    SETTING_NAMES,
     TEST_PATTERN,
     CutShortError,
     Facts,
     UnreadableError,
     billions,
     gib,
+    parse_count,
     parse_number,
-    parse_rate,
     parse_test,
     split_fields,
 )
-from sitegen.ingest.text.redact import redact
+from sitegen.ingest.text.redact import is_secret_name, redact
+from sitegen.records import Test
 
-Columns = tuple[str, ...]
-
-_ALIASES = {
-    "tokens/s": "t/s",
-    "tok/s": "t/s",
-    "tps": "t/s",
-    "tokens/sec": "t/s",
-    "+/-": "±",
-    "std": "±",
-    "stddev": "±",
-    "backends": "backend",
-    "parameters": "params",
-}
-_NOT_SETTINGS = frozenset({"model", "size", "params", "backend", "test", "t/s", "±", "#"})
 _UNITS = {"gib": 2**30, "mib": 2**20, "gb": 10**9, "mb": 10**6, "b": 10**9, "m": 10**6}
-_NUMBER = r"-?(?:\d[\d.,]{0,24}+|nan|inf)"
-# ± is garbled in many ways, some of which hold digits, and is sometimes lost.
-_PLUS_MINUS = r"(?:(?:\\u00b1|(?:\\xc2)?\\xb1|\\302\\261|&#177;|&#xb1;|(?:<c2>)?<b1>|M-BM-1|=C2=B1)|[^\d\s|.,]{1,8}?)"
-_RATE = rf"(?P<mean>{_NUMBER})(?:(?P<sign> *+{_PLUS_MINUS} *+| ++)(?P<spread>{_NUMBER}))?"
-_SURE_SIGN = re.compile(r"±|\+/?-")
-_OTHER_SIGN = re.compile(r"[-–—/~=>→⇒]+|[a-z]{1,2}", re.IGNORECASE)  # a range, a change or an exponent
-_TWO_DECIMALS = re.compile(r"\d[\d.,]*[.,]\d\d|-?(?:nan|inf)")
-_RATE_CELL = re.compile(rf"{_RATE}(?: ?t/s)?", re.IGNORECASE)
 _TEST_CELL = re.compile(TEST_PATTERN, re.IGNORECASE)
 _SIZE_CELL = re.compile(r"(\d[\d.,]{0,12}) ?([GM]i?B)", re.IGNORECASE)
 _PARAMS_CELL = re.compile(r"(\d[\d.,]{0,12}) ?([BM])", re.IGNORECASE)
@@ -58,19 +39,20 @@ _RESULT_LIKE = re.compile(
     rf'|\d [GM]iB"?[,;].{{0,400}}?[,;]"?(?:{TEST_PATTERN})"?[,;]',
     re.IGNORECASE,
 )
-_TEST_AND_RATE = re.compile(rf"{TEST_PATTERN} *+\| *+{_RATE} *+\|", re.IGNORECASE)
+_TEST_AND_RATE = re.compile(rf"{TEST_PATTERN} *+\| *+{RATE_PATTERN} *+\|", re.IGNORECASE)
 _INTACT_END = re.compile(r"\| *+(\d++\.\d\d) ± (\d++\.\d\d) \|")
-_LINE_END = re.compile(rf"(?:\| *+t/s|--:?|{TEST_PATTERN} *+\|[^|]{{1,60}}+) *+\|(?= ?\| )")
+_LINE_END = re.compile(rf"(?:\| *+t/s|--:?|{TEST_PATTERN} *+\|[^|]{{1,60}}+) *+\|(?= ?\| ++(?!n/a)(?:[A-Za-z]|:?--))")
 _SPREADSHEET = re.compile(rf'(?:^|[,;])"?(?:test|{TEST_PATTERN})"?([,;])', re.IGNORECASE)
+_DITTO = re.compile(r"""["”“″〃„]{1,2}|''|-[/"|]{1,2}-|\^+|↑|ditto|idem|same(?: as above)?|\.\.\.|…""", re.IGNORECASE)
+_NOT_RUN = frozenset({"", "-", "--", "–", "—", "n/a", "na"})
 _SEPARATOR = re.compile(r"[|\s]*+:?-[-|:+\s]*+")
 
 
 class TableRow(NamedTuple):
-    facts: Facts
-    tps: float
-    stddev: float | None
-    glued: tuple[str, str] = ("", "")  # other text before and after the row on its line
-    by_position: bool = False
+    speeds: list[tuple[Facts, float, float | None]]
+    problems: list[str]  # of its other speed cells
+    glued: tuple[str, str]  # other text before and after the row on its line
+    by_position: bool
 
 
 def split_cells(line: str) -> list[str]:
@@ -100,11 +82,11 @@ def parse_header(line: str) -> tuple[Columns, str] | None:
         cells = line.split()
         if not cells or cells[0].lower() != "model" or cells[-1].lower() != "t/s":
             return None
-    names = [_ALIASES.get(cell.lower(), cell.lower()) for cell in cells]
-    if not {"model", "test", "t/s"} <= set(names) or has_rate(line):
+    columns = name_columns(cells)
+    if columns is None or has_rate(line):
         return None
-    glued = ""
-    if names[0] != "model" and (not names[0] or line.endswith("|")):
+    names, glued = list(columns), ""
+    if names[0] not in ("model", "test") and (not names[0] or line.endswith("|")):
         glued, names = cells[0], names[1:]
     while not names[0]:
         del names[0]
@@ -113,16 +95,16 @@ def parse_header(line: str) -> tuple[Columns, str] | None:
     return tuple(names), glued
 
 
-def setting_names(columns: Columns) -> tuple[str, ...]:
-    return tuple(SETTING_NAMES.get(name, name) for name in columns if name not in _NOT_SETTINGS)
-
-
 def is_separator(line: str) -> bool:
     return "|" in line and _SEPARATOR.fullmatch(line) is not None
 
 
 def looks_like_row(line: str) -> bool:
     return _RESULT_LIKE.search(line) is not None
+
+
+def has_test(line: str) -> bool:
+    return any(map(_TEST_CELL.fullmatch, split_cells(line)))
 
 
 def has_size(line: str) -> bool:
@@ -139,8 +121,27 @@ def starts_line(text: str) -> bool:
     return first.lower() == "model" or first.startswith("---") or (has_rate(text) and "iB" in text and text[0] == "|")
 
 
+def fill_dittos(line: str, above: str, columns: Columns) -> str:
+    """A ditto mark stands for the cell above it. So does a blank backend, or any blank in a row with no model."""
+    mark = "|" if "|" in above else "\t"
+    cells, upper = line.split(mark), above.split(mark)
+    first = 0 if mark == "\t" or not above.startswith("|") else 1
+    if mark == "\t":  # blank cells at its start went with the indentation
+        cells[:0] = [""] * (len(upper) - len(cells))
+    if len(cells) != len(upper) or len(cells) - first < len(columns):
+        return line
+    places = {name: at for at, name in enumerate(columns, first)}
+    is_same_model = not (model := cells[places.get("model", first)].strip()) or _DITTO.fullmatch(model)
+    for name, at in places.items():
+        text = cells[at].strip()
+        is_blank = not text and at <= places["test"] and (is_same_model or name == "backend")
+        if (is_blank or _DITTO.fullmatch(text)) and not name.startswith("t/s"):
+            cells[at] = upper[at]
+    return mark.join(cells)
+
+
 def parse_intact_row(line: str, columns: Columns) -> tuple[Facts, float, float] | None:
-    """Read an undamaged row quickly: all but its numbers recurs in other logs, and is parsed once."""
+    """Read an undamaged row with nothing private in it quickly: all but its numbers recurs, and is parsed once."""
     start = line.rfind("|", 0, -1)
     numbers = _INTACT_END.fullmatch(line, max(start, 0))
     facts = _intact_facts(line[:start], columns) if numbers and len(line) < 500 else None
@@ -149,13 +150,27 @@ def parse_intact_row(line: str, columns: Columns) -> tuple[Facts, float, float] 
 
 @lru_cache(maxsize=1 << 14)
 def _intact_facts(start: str, columns: Columns) -> Facts | None:
-    if redact(start) != start:
+    before, _, cell = start.rpartition("|")
+    facts, test = _facts_before_test(before, columns), _test_in(cell)
+    return facts and test and Facts(facts.format, test, *facts[2:])
+
+
+@lru_cache(maxsize=4096)
+def _facts_before_test(start: str, columns: Columns) -> Facts | None:
+    if columns[-2:] != ("test", "t/s") or "depth" in columns or any(map(is_secret_name, columns)):
+        return None
+    if any(not cell or _DITTO.fullmatch(cell) for cell in map(str.strip, start.split("|")[1:])):
         return None
     try:
-        row = parse_row(f"{start}| 1.00 ± 1.00 |", columns)
+        row = parse_row(f"{start}| pp1 | 1.00 ± 1.00 |", columns)
     except UnreadableError:
         return None
-    return None if row.by_position or any(row.glued) else row.facts
+    return None if row.by_position or any(row.glued) or redact(start) != start else row.speeds[0][0]
+
+
+@lru_cache(maxsize=1024)
+def _test_in(cell: str) -> Test | None:
+    return parse_test(cell) if _TEST_CELL.fullmatch(cell.strip()) else None
 
 
 def parse_row(line: str, columns: Columns | None) -> TableRow:
@@ -173,26 +188,65 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
             raise CutShortError("the row stops before its test and rate")
         raise UnreadableError("no cell of the row names a test such as pp512 or tg128")
     aligned = _align(cells, at, columns) if columns else None
-    if aligned and columns and columns.count("t/s") > 1:
-        raise UnreadableError("its header has more than one t/s column")
     named, before, after = aligned or _by_position(cells, at)
+    names = speed_columns(columns) if aligned and columns else ["t/s"]
+    if len(set(names)) < len(names):
+        raise UnreadableError("its header has more than one t/s column")
+    facts, glued = _facts(named, test, is_aligned=bool(aligned)), (before, "|".join(after).strip())
+    if len(names) > 1:
+        return TableRow(*_several_speeds(facts, named, names), glued, by_position=False)
+    if after and has_spread(after[0]):
+        raise UnreadableError("the row has more speeds than its header names")
+    cell = named.get("t/s", "") + (f" ± {named['±'].lstrip('± ')}" if named.get("±") else "")
     is_open = not after and (not aligned or not columns or columns[-1] == "t/s")
-    mean, stddev = _read_rate(named, is_open=is_open, needs_spread=line.startswith("|"))
-    settings, added = split_fields({key: cell for key, cell in named.items() if key not in _NOT_SETTINGS})
-    facts = Facts(
+    rate = read_rate(cell, is_open=is_open, needs_spread=line.startswith("|"))
+    if not has_spread(cell) and not {"size", "params", "backend"} <= named.keys():
+        raise UnreadableError("the row has no deviation and few of llama-bench's columns, so it may be a summary")
+    return TableRow([(facts, *rate)], [], glued, by_position=not aligned)
+
+
+def _facts(named: dict[str, str], test: Test, *, is_aligned: bool) -> Facts:
+    if named.get("model") == "" or _DITTO.fullmatch(named.get("model", "")):
+        raise UnreadableError("the model cell is empty")
+    if named.get("depth", "") not in _NOT_RUN:
+        depth = parse_count(named["depth"], "the depth")
+        if test.depth not in (0, depth):
+            raise UnreadableError("its test and its depth column give different depths")
+        test = test._replace(depth=depth)
+    # A `gpu` column of numbers or switches chooses something. It does not name hardware.
+    names = {key: named[key] for key in ("gpu", "cpu") if re.search(r"[A-Za-z].{3}", named.get(key, ""))}
+    others = (NOT_SETTINGS - {"gpu", "cpu"}) | names.keys()
+    settings, added = split_fields({k: cell for k, cell in named.items() if k.partition(":")[0] not in others})
+    return Facts(
         format="markdown",
         test=test,
-        model_type=named["model"] or None,
+        model_type=named.get("model"),
         params_b=_quantity(named.get("params"), _PARAMS_CELL),
         size_gib=_quantity(named.get("size"), _SIZE_CELL),
         backends=named.get("backend") or None,
         settings=settings,
+        model_file=named.get("file") if named.get("file", "").endswith(".gguf") else None,
+        devices=devices_from_names(names["gpu"], old_style=False) if "gpu" in names else None,
+        cpu=names.get("cpu"),
         added=tuple((key, cell, False) for key, cell in added.items()),
-        omits_defaults=bool(aligned) and "backend" in named,
+        omits_defaults=is_aligned and "backend" in named and "t/s" in named,
     )
-    if facts.model_type is None:
-        raise UnreadableError("the model cell is empty")
-    return TableRow(facts, mean, stddev, (before, "|".join(after).strip()), by_position=not aligned)
+
+
+def _several_speeds(
+    facts: Facts, named: dict[str, str], names: list[str]
+) -> tuple[list[tuple[Facts, float, float | None]], list[str]]:
+    speeds, problems = [], []
+    if named.get("±"):
+        raise UnreadableError("it is not clear which of its speeds the deviation column belongs to")
+    for name in names:
+        try:
+            if name not in named or named[name].lower() not in _NOT_RUN:
+                variant = name.partition(":")[2] or None
+                speeds.append((facts._replace(variant=variant), *read_rate(named.get(name, ""))))
+        except UnreadableError as error:
+            problems.append(str(error))
+    return speeds, problems
 
 
 def _align(cells: list[str], test_at: int, columns: Columns) -> tuple[dict[str, str], str, list[str]] | None:
@@ -238,35 +292,6 @@ def _by_position(cells: list[str], test_at: int) -> tuple[dict[str, str], str, l
         else:
             named[f"column_{position}"] = cell
     return named, " ".join(left[: first - 1]), cells[test_at + 2 :]
-
-
-def _read_rate(named: dict[str, str], *, is_open: bool, needs_spread: bool) -> tuple[float, float | None]:
-    cell = named.get("t/s", "").replace("*", "")
-    if named.get("±"):
-        cell += " ± " + named["±"].lstrip("± ")
-    match = _RATE_CELL.fullmatch(cell)
-    if not cell or (is_open and (_is_cut(match, needs_spread) if match else needs_spread)):
-        raise CutShortError("the row stops before the end of its rate")
-    if not match or (match["sign"] and not _is_plus_minus(*match.group("mean", "sign", "spread"))):
-        raise UnreadableError(f"{cell[:40]!r} is not a rate such as 812.40 ± 3.15")
-    if match["spread"] is None and not {"size", "params", "backend"} <= named.keys():
-        raise UnreadableError("the row has no deviation and few of llama-bench's columns, so it may be a summary")
-    return parse_rate(match["mean"], match["spread"])
-
-
-def _is_cut(rate: re.Match[str], needs_spread: bool) -> bool:
-    """llama-bench prints two decimals twice, which is all that shows the end of a rate with no pipe after it."""
-    has_whole_mean = _TWO_DECIMALS.fullmatch(rate["mean"]) is not None
-    if rate["spread"] is None:
-        return needs_spread or not has_whole_mean
-    return has_whole_mean and not _TWO_DECIMALS.fullmatch(rate["spread"])
-
-
-def _is_plus_minus(mean: str, sign: str, spread: str) -> bool:
-    """A garbled or lost ± is believed only between numbers that are still as llama-bench printed them."""
-    if _SURE_SIGN.search(sign):
-        return True
-    return not _OTHER_SIGN.fullmatch(sign.strip()) and all(map(_TWO_DECIMALS.fullmatch, (mean, spread)))
 
 
 def _quantity(cell: str | None, pattern: re.Pattern[str]) -> float | None:

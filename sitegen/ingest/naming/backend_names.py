@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 
 from sitegen.records import Device
 
-_KNOWN = ("CPU", "CUDA", "ROCm", "Vulkan", "Metal", "BLAS", "OpenCL", "SYCL", "RPC")
-_SPELLINGS = {name.lower(): name for name in _KNOWN} | {"mtl": "Metal", "hip": "ROCm"}
+_KNOWN = ("CPU", "CUDA", "ROCm", "Vulkan", "Metal", "BLAS", "OpenCL", "SYCL", "RPC", "MUSA", "CANN", "HTP")
+_SPELLINGS = {name.lower(): name for name in _KNOWN} | {"mtl": "Metal", "hip": "ROCm", "gpuopencl": "OpenCL"}
 _HOST_LIBRARIES = ("BLAS", "ZenDNN", "zDNN")
 _VULKAN_DRIVERS = {"radv": "Vulkan_radv", "AMD open-source driver": "Vulkan_amdvlk"}
 
@@ -25,8 +25,9 @@ def name_backend(
 ) -> str:
     """`absent` backends found no device, `chosen` is the `dev` setting, and `vulkan` is what Vulkan can see."""
     gpus = gpu_backends(loaded) - set(absent)
-    picked = [(_spelled(name), int(slot)) for name, slot in re.findall(r"([A-Za-z]{1,20}+)(\d{1,3})", chosen)]
-    if chosen == "none":
+    named = [] if chosen == "auto" else re.findall(r"([A-Za-z]{1,20}+)(\d{0,3})", chosen)
+    picked = [(_spelled(name), int(slot or 0)) for name, slot in named]
+    if picked and all(name in ("none", "CPU", *_HOST_LIBRARIES) for name, _ in picked):
         gpus = set()
     elif picked:
         gpus = gpus & {name for name, _ in picked} or gpus

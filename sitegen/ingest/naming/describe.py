@@ -3,10 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from sitegen.identity.hardware import each_once, is_remote
 from sitegen.ingest.formats.row import Facts
 from sitegen.ingest.naming.backend_names import gpu_backends, loaded_backends, name_backend
 from sitegen.ingest.naming.labels import Labels
-from sitegen.ingest.naming.model_names import files_of_rows, model_cells, name_from_path
+from sitegen.ingest.naming.model_names import file_name, files_of_rows, model_cells, name_from_path
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
 from sitegen.ingest.runs.run import Run
 from sitegen.records import NO_BUILD, Backend, Build, Device, Model, Settings, Setup
@@ -23,10 +24,11 @@ class _Context(NamedTuple):
 
 
 class Describer:
-    __slots__ = ("context", "files", "is_mixed", "labels", "rows")
+    __slots__ = ("context", "files", "is_mixed", "labels", "last", "rows")
 
     def __init__(self, run: Run, labels: Labels) -> None:
         self.labels = labels
+        self.last: tuple[object, tuple[Model, Backend, Setup]] | None = None
         has_rpc = bool(run.command and run.command.has_rpc)
         self.context = _Context(
             tuple(run.banners.items()), tuple(run.devices.items()), run.build, run.slow_build, has_rpc
@@ -40,6 +42,13 @@ class Describer:
         return facts.model_file or (self.files.get(model_cells(facts)) if self.files else None)
 
     def row(self, facts: Facts) -> tuple[Model, Backend, Setup]:
+        """Most rows differ from the one before only in their test."""
+        key = facts[2:]
+        if self.last is None or self.last[0] != key:
+            self.last = key, self._describe(facts)
+        return self.last[1]
+
+    def _describe(self, facts: Facts) -> tuple[Model, Backend, Setup]:
         labels, path = self.labels, self.model_file(facts)
         name = labels.model
         if self.is_mixed:  # one label for several models would stack them in one cell
@@ -66,10 +75,10 @@ def _model(
     size_gib: float | None,
 ) -> Model:
     from_path = name_from_path(path) if path else None
-    file_name = (path or "").replace("\\", "/").rpartition("/")[2]
+    file = file_name(path) if path else ""
     is_described = bool(label and cell and label.endswith(f"({cell})"))
-    quant = None if is_described else quant_in_name(label or "") or quant_in_name(file_name)
-    name = label or from_path or cell or file_name or None
+    quant = None if is_described else quant_in_name(label or "", cell) or quant_in_name(file, cell)
+    name = label or from_path or cell or file or (f"unnamed model of {size_gib:.2f} GiB" if size_gib else None)
     return Model(
         name,
         quant or quant_in_cell(cell or ""),
@@ -78,7 +87,7 @@ def _model(
         params_b,
         size_gib,
         bool(label),
-        file_name if file_name.endswith(".gguf") else None,
+        file if file.endswith(".gguf") else None,
     )
 
 
@@ -101,15 +110,18 @@ def _setup(
     loaded = loaded_backends(printed or "")
     absent = {backend for backend, event in context.banners if event == "none"}
     if listed == () and not context.devices:
-        absent |= loaded & {"Vulkan", "CUDA", "ROCm"}
-    seen = [device for (backend, _), device in context.devices if backend in loaded]
-    devices = tuple(seen or [device for _, device in context.devices] or listed or ())
+        absent |= loaded & {"Vulkan", "CUDA", "ROCm", "OpenCL", "MUSA", "CANN", "SYCL"}
+    announced = dict.fromkeys(backend for (backend, _), _ in context.devices)
+    seen = [backend for backend in announced if backend in loaded] or announced
+    devices = each_once([d for (own, _), d in context.devices if own == backend] for backend in seen)
+    if listed and not devices:  # where Vulkan is one of several backends, it lists the others' cards again
+        devices = _halved(listed) if "Vulkan" in loaded and len(gpu_backends(loaded)) > 1 else listed
     name = name_backend(
         loaded,
         absent=absent,
         chosen=str(dict(settings).get("devices", "auto")),
         vulkan=[device for (backend, _), device in context.devices if backend == "Vulkan"] or devices,
-        is_remote=context.has_rpc or "+RPC" in (printed or "") or any("<address>" in d.name for d in listed or ()),
+        is_remote=context.has_rpc or "+RPC" in (printed or "") or any(map(is_remote, listed or ())),
     )
     warnings = []
     if context.slow_build:
@@ -126,3 +138,8 @@ def _setup(
         () if omits_defaults else None,
     )
     return (name if printed else None), setup
+
+
+def _halved(devices: tuple[Device, ...]) -> tuple[Device, ...]:
+    """`gpu_info` does not say where one backend's list ends. That is where the fewest cards remain."""
+    return min((each_once([devices[:at], devices[at:]]) for at in range(min(len(devices), 32))), key=len)

@@ -7,11 +7,12 @@ from sitegen.ingest.formats.row import Facts, Row
 from sitegen.ingest.naming.labels import clean_model_name
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
 from sitegen.ingest.runs.run import Run
+from sitegen.ingest.text.redact import redact
 
 ModelCells = tuple[str | None, float | None, float | None]
 
 # Names that converters and model stores give to every model.
-_ANONYMOUS = re.compile(r"sha256[-:][0-9a-f]+|[0-9a-f]{32,}|model|ggml-model(?:[-_.]\w+)?|~", re.IGNORECASE)
+_ANONYMOUS = re.compile(r"sha256[-:][0-9a-f]+|[0-9a-f]{32,}|model|ggml-model(?:[-_.]\w+)?", re.IGNORECASE)
 _LOAD_SETTINGS = ("n_gpu_layers", "n_cpu_moe", "split_mode", "tensor_split", "use_mmap", "load_mode", "devices")
 
 
@@ -22,12 +23,18 @@ def model_cells(facts: Facts) -> ModelCells:
 @lru_cache(maxsize=4096)
 def name_from_path(path: str) -> str | None:
     """The model's name in a file path or in a `-hf` repository, with or without `:quant`."""
-    last = re.split(r"[/\\]", path.rstrip("/\\"))[-1]
-    name, _, quant = (last, "", "") if last.lower().endswith(".gguf") else last.partition(":")
+    last = file_name(path)
+    name, _, tag = (last, "", "") if last.lower().endswith(".gguf") else last.partition(":")
     name = clean_model_name(name)
     if not name or _ANONYMOUS.fullmatch(name):
         return None
-    return f"{name}-{quant}" if quant and quant_in_name(quant) else name
+    return f"{name}-{tag}" if quant_in_name(tag) else f"{name}:{tag}" if tag else name
+
+
+def file_name(path: str) -> str:
+    """All that is kept of a model's path. A path that ends at a home folder has none."""
+    name = re.split(r"[/\\]", path.partition("?")[0].rstrip("/\\") if "://" in path else path.rstrip("/\\"))[-1]
+    return name if name.lower().endswith(".gguf") or redact(path.rstrip("/\\")) != "~" else ""
 
 
 def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:
@@ -74,7 +81,7 @@ def _next_model(run: Run, rows: list[Row]) -> str | None:
 def _contradicts(path: str, model: ModelCells) -> bool:
     cell, params_b, _ = model
     name = name_from_path(path) or ""
-    in_name, in_cell = quant_in_name(name), quant_in_cell(cell or "")
+    in_name, in_cell = quant_in_name(name, cell), quant_in_cell(cell or "")
     if in_name and in_cell and in_name[:2] != in_cell[:2]:
         return True
     size = re.search(r"(?<![\w.])(\d{1,4}(?:\.\d+)?)([BM])(?![a-z])", name.replace("_", "-"), re.IGNORECASE)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _IN_FILE_NAME = re.compile(
     r"(?<![A-Za-z0-9])((?:IQ|TQ|Q)\d(?:_(?:K[STL]?|KSS|KV|XXS|XS|XL|NL|BN|[SML0-8]|R\d{1,2}|G\d{2,3})){1,3}"
-    r"|BF16|FP?16|FP?32|F8_E4M3|MXFP4(?:_MOE)?|NVFP4)(?![A-Za-z0-9])",
+    r"|I2_S|BF16(?:_R\d{1,2})?|FP?16|FP?32|F8_E4M3|MXFP4(?:_MOE)?|NVFP4)(?![A-Za-z0-9])",
     re.IGNORECASE,
 )
 _SPELLINGS = {"FP16": "F16", "FP32": "F32", "IQ2_XSS": "IQ2_XXS", "IQ3_XSS": "IQ3_XXS"}
@@ -17,13 +17,15 @@ _FILE_TYPES = {
     "Q4_1, some F16": "Q4_1_SOME_F16",
 }
 _GRADES = {"Extra small": "_XS", "Small": "_S", "Medium": "_M", "Large": "_L"}
-_IN_CELL = re.compile(rf" ((?:IQ|TQ|Q)\d_\w+|B?F16|F32|F8_E4M3|MXFP4\w*|NVFP4)(?: - ({'|'.join(_GRADES)}))?(?!\w)")
+_IN_CELL = re.compile(rf" ((?:IQ|TQ|Q|I)\d_\w+|B?F16\w*|F32|F8_E4M3|MXFP4\w*|NVFP4)(?: - ({'|'.join(_GRADES)}))?(?!\w)")
 
 
 @lru_cache(maxsize=4096)
-def quant_in_name(name: str) -> str | None:
-    found = _IN_FILE_NAME.findall(name)
-    return _SPELLINGS.get(found[-1].upper(), found[-1].upper()) if found else None
+def quant_in_name(name: str, cell: str | None = None) -> str | None:
+    """A name may also hold the type of its source, or of a few tensors. The one most like the model cell's counts."""
+    found = [_SPELLINGS.get(word.upper(), word.upper()) for word in _IN_FILE_NAME.findall(name)]
+    printed = quant_in_cell(cell) or "" if cell and len(found) > 1 else ""
+    return max(reversed(found), key=lambda word: (word == printed, word[:2] == printed[:2]), default=None)
 
 
 def quant_in_cell(cell: str) -> str | None:

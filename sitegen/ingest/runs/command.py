@@ -1,19 +1,25 @@
 """A pasted llama-bench command: the only place where a Markdown log names its model file and its plan."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
+from sitegen.identity.settings import OPTIONS
 from sitegen.ingest.formats.row import make_settings
-from sitegen.records import Settings, Test
+from sitegen.records import Settings, Test, Value
 
+_OTHER_TOOLS = "benchy|batched-bench|sweep-bench|cli|server|perplexity|completion"
 _PROGRAM = re.compile(
-    r"""(?<![\w-])(llama-(?:bench|benchy|batched-bench|sweep-bench|cli|server|perplexity|completion))(?:\.exe)?["']?"""
-    r"""(?= +[-\\`^]|$)|\$\{?\w*(?i:bench)\w*\}?"?(?= +-)"""
+    rf"""(?<![\w-])(?:(?P<other>llama[- ](?:{_OTHER_TOOLS}))|(?P<own>llama(?:\.exe)? bench|(?:\w{{1,20}}[-_])?"""
+    r"""llama[-_]bench(?:[-_.][\w.-]{1,40}?)??))(?:\.exe)?["']?(?= +[-\\`^]|$)|\$\{?\w*(?i:bench)\w*\}?"?(?= +-)"""
+    r"""|(?<![\w.-])(?P<unknown>(?![\w.-]*?(?:batched|sweep|llamafile|whisper))[\w.-]{0,40}?bench[\w.-]{0,40}+)"""
+    r"""(?= +-.*\.gguf)"""
 )
 _ENVIRONMENT = re.compile(r"(?<!\S)(?:GGML|HIP|HSA|CUDA|ROCR|ROCBLAS|ROCM|RADV|AMD|VK|OMP|MKL)_\w+=\S*")
-_WORD = re.compile(r""""([^"]*)"|'([^']*)'|(\S+)""")
+_WORD = re.compile(r""""([^"]*)"|'([^']*)'|((?:\\ |\S)+)""")
 _SHELL_OPERATOR = re.compile(r"\d?>.*|[|;&#].*")
-_LONG_FLAGS = {
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})(?:([+*])(\d{1,9}))?")
+_SHORT_FLAGS = {
     "--model": "-m",
     "--hf-repo": "-hf",
     "-hfr": "-hf",
@@ -23,28 +29,8 @@ _LONG_FLAGS = {
     "--n-depth": "-d",
     "--repetitions": "-r",
     "--rpc": "-rpc",
-    "--n-gpu-layers": "-ngl",
-    "--flash-attn": "-fa",
-    "--batch-size": "-b",
-    "--ubatch-size": "-ub",
-    "--threads": "-t",
-    "--cache-type-k": "-ctk",
-    "--cache-type-v": "-ctv",
-    "--n-cpu-moe": "-ncmoe",
-    "--device": "-dev",
-}
-_SETTING_FLAGS = {
-    "-ngl": "n_gpu_layers",
-    "-fa": "flash_attn",
-    "-b": "n_batch",
-    "-ub": "n_ubatch",
-    "-t": "n_threads",
-    "-ctk": "type_k",
-    "-ctv": "type_v",
-    "-ncmoe": "n_cpu_moe",
-    "-dev": "devices",
-}
-_NOT_SWEPT = frozenset({"-m", "-hf", "-hff", "-p", "-n", "-d", "-pg", "-rpc"})
+} | {flag: flags[0] for flags in OPTIONS.values() for flag in flags}
+_NO_RUN = frozenset({"--list-devices", "--help", "-h", "--version"})
 _MOST_TESTS = 2000
 
 
@@ -52,45 +38,74 @@ class Command(NamedTuple):
     text: str  # without the prompt and without what follows a pipe or a redirection
     is_llama_bench: bool
     models: tuple[str, ...]
-    planned: tuple[Test, ...] | None
-    repetitions: int | None
-    settings: Settings  # those that were given one value
-    has_rpc: bool
-    is_sweep: bool  # some setting was given several values
+    planned: tuple[Test, ...] | None = None
+    repetitions: int | None = None
+    options: tuple[tuple[str, tuple[Value, ...]], ...] = ()  # each setting's values, outermost first
+    is_whole: bool = False  # no variable stands for further options
+    has_rpc: bool = False
+    is_sweep: bool = False  # some setting was given several values
+    has_attention_word: bool = False  # older builds read `-fa on` as off
+    is_proof: bool = True  # False for a program of another name, which may be somebody's script
+
+    @property
+    def settings(self) -> Settings:
+        """Those that were given one value."""
+        return tuple(sorted((key, values[0]) for key, values in self.options if len(values) == 1))
 
 
 def parse_command(line: str) -> Command | None:
-    match = _PROGRAM.search(line)
+    match = _PROGRAM.search(line) if "llama" in line or "bench" in line.lower() else None
     before = line[: match.start()] if match else ""
     if not match or (match.end() == len(line) and not re.search(r"(?:[$#>%] |\.[/\\])\S*$", before[-300:])):
         return None
     arguments = line[match.end() :].partition("`")[0]
+    options, end = _read_options(arguments)
+    repetitions = _counts(options.get("-r", []))
+    values = {key: _values(key, options[flags[0]]) for key, flags in OPTIONS.items() if options.get(flags[0])}
+    program = match["other"] or match["unknown"] or match["own"] or "llama-bench"
+    return Command(
+        text=" ".join(["$", *_ENVIRONMENT.findall(before), program + arguments[:end]]),
+        is_llama_bench=not match["other"] and not options.keys() & _NO_RUN,
+        models=_models(options),
+        planned=_planned(options),
+        repetitions=repetitions[-1] or None if repetitions else None,
+        options=tuple(values.items()),
+        is_whole=not re.match(r"""\s*["']?[$%{.…\[<]""", arguments[end:]),
+        has_rpc="-rpc" in options,
+        is_sweep=any(len(own) > 1 for own in values.values()),
+        has_attention_word=any(word.isalpha() for word in options.get("-fa", ())),
+        is_proof=not match["unknown"],
+    )
+
+
+def _read_options(arguments: str) -> tuple[dict[str, list[str]], int]:
+    """Return each option's values, and where the last one ends."""
     options: dict[str, list[str]] = {}
     flag, end = None, 0
     for word in _WORD.finditer(arguments):
-        text = word[word.lastindex or 0]
-        if word[3] and re.match(r"--?[a-z]", text):
-            flag = _LONG_FLAGS.get(text, text)
+        text = word[word.lastindex or 0].replace("\\ ", " ")
+        if word[3] and re.match(r"--?[a-z]|-C$", text):
+            text = text.replace("_", "-") if text.startswith("--") else text
+            flag = _SHORT_FLAGS.get(text, text)
             options.setdefault(flag, [])
         elif flag is None or (word[3] and _SHELL_OPERATOR.fullmatch(text)):
             break
         else:
-            options[flag] += [text] if flag == "-pg" else text.rstrip(";").split(",")
+            options[flag] += [text] if flag == "-pg" else re.split(",(?! )", text.rstrip(";"))
             flag = None
         end = word.end()
-    program = match[1] or "llama-bench"
-    repetitions = _counts(options.get("-r", []))
-    single = {name: options[flag][0] for flag, name in _SETTING_FLAGS.items() if len(options.get(flag, ())) == 1}
-    return Command(
-        text=" ".join(["$", *_ENVIRONMENT.findall(before), program + arguments[:end]]),
-        is_llama_bench=program == "llama-bench" and not options.keys() & {"--list-devices", "--help", "-h"},
-        models=_models(options),
-        planned=_planned(options),
-        repetitions=repetitions[-1] or None if repetitions else None,
-        settings=make_settings({name: value for name, value in single.items() if "$" not in value}),
-        has_rpc="-rpc" in options,
-        is_sweep=any(len(values) > 1 for flag, values in options.items() if flag not in _NOT_SWEPT),
-    )
+    return options, end
+
+
+def _values(key: str, words: list[str]) -> tuple[Value, ...]:
+    """As a table would print them. There are none where a variable hides one."""
+    if any(not word.strip() or re.search(r"\$[\w{(]|%\w+%|\{\w*\}|<\w+>", word) for word in words):
+        return ()
+    if key == "tensor_split" and all(re.fullmatch(r"\d+(?:\.\d+)?(?:[/;]\d+(?:\.\d+)?)*", word) for word in words):
+        words = ["/".join(f"{float(share):.2f}" for share in re.split("[/;]", word)) for word in words]
+    elif key != "cpu_mask" and (counts := _counts(words)):
+        words = list(map(str, counts))
+    return tuple(make_settings({key: word})[0][1] for word in words)
 
 
 def _models(options: dict[str, list[str]]) -> tuple[str, ...]:
@@ -100,7 +115,7 @@ def _models(options: dict[str, list[str]]) -> tuple[str, ...]:
 
 
 def _planned(options: dict[str, list[str]]) -> tuple[Test, ...] | None:
-    """The tests in the order llama-bench runs them. None when a range or a variable hides them."""
+    """The tests in the order llama-bench runs them. None when a variable hides them."""
     prompts, replies = _counts(options.get("-p", ["512"])), _counts(options.get("-n", ["128"]))
     depths = _counts(options.get("-d", ["0"]))
     mixed = _counts([part for pair in options.get("-pg", []) for part in pair.split(",")])
@@ -112,5 +127,21 @@ def _planned(options: dict[str, list[str]]) -> tuple[Test, ...] | None:
     return tuple(Test(p, n, depth) for depth in depths for p, n in sizes if p or n)
 
 
-def _counts(values: list[str]) -> list[int] | None:
-    return [int(value) for value in values] if all(re.fullmatch("[0-9]{1,9}", value) for value in values) else None
+def _counts(words: list[str]) -> list[int] | None:
+    """`512`, and ranges with their ends: `1-4`, `0-8192+4096`, `128-1024*2`."""
+    counts: list[int] = []
+    for word in words:
+        if re.fullmatch("[0-9]{1,9}", word):
+            counts.append(int(word))
+            continue
+        span = _RANGE.fullmatch(word)
+        first, last, step = (int(span[1]), int(span[2]), int(span[4] or 1)) if span else (0, 0, 0)
+        if span and span[3] == "*" and first and step > 1:
+            counts += [first * step**power for power in range(30) if first * step**power <= last]
+        elif span and span[3] != "*" and step:
+            counts += islice(range(first, last + 1, step), _MOST_TESTS + 1)
+        else:
+            return None
+        if len(counts) > _MOST_TESTS:
+            return None
+    return counts

@@ -9,7 +9,7 @@ from sitegen.ingest.formats.banners import parse_banner
 from sitegen.ingest.runs.command import parse_command
 from sitegen.ingest.runs.diagnose import find_symptom
 from sitegen.ingest.text.decode import is_garbled
-from sitegen.ingest.text.redact import redact
+from sitegen.ingest.text.redact import without_folders
 from sitegen.records import Build
 
 MAX_LINE = 8192  # characters; JSON is lifted out before this applies
@@ -17,10 +17,16 @@ MAX_LINE = 8192  # characters; JSON is lifted out before this applies
 _STAMP = re.compile(
     r"(?:\[[^\[\]|]{1,60}\] ++|\d{4}-\d\d-\d\d[T ][\d:.,]++(?:Z|[+-][\d:]++)? ++|\d++(?:\.\d++){3} [IWED] ){1,3}(?=\S)"
 )
-_BUILD = re.compile(r"[*`_]{0,2}build: ([\w.+~-]{1,60}) \((\d{1,9})\)[*`_]{0,2}(?!.* with )", re.IGNORECASE)
+_BUILD = re.compile(
+    r"[*`_]{0,2}build: (?:([\w.+~-]{1,60}) \((\d{1,9})\)|([0-9a-f]{7,40})(?= \(\w+ |[*`_]*$))[*`_]{0,2}(?!.* with )",
+    re.IGNORECASE,
+)
+_USAGE = re.compile(r"usage: \S*bench\S* \[options\]")
 _LOADED_FILE = re.compile(r"llama_model_loader: loaded meta data .{0,80}? from (.+) \(version")
 _SLOW_BUILD = re.compile(r"warning: (asserts enabled|debug build|sanitizer enabled)")
-_PROMPT = re.compile(r"\$ \S|(?:\(\S+\) )?\[?<user>@<host>.{0,200}?[$#%] |PS \S.{0,200}>|[A-Z]:\\\S{0,200}>")
+_PROMPT = re.compile(
+    r"\$ \S|(?:\(\S+\) )?\[?[\w.-]{1,64}@[\w.-]{1,80}.{0,200}?[$#%] |PS \S.{0,200}>|[A-Z]:\\\S{0,200}>"
+)
 # What else stands in front of a program's lines: docker compose, syslog, PowerShell, progress dots, a shell's job
 # mark, or anything but prose in front of a banner.
 _PREFIX = re.compile(
@@ -31,23 +37,38 @@ _PREFIX = re.compile(
 # Only llama.cpp's and the GPU runtimes' lines are published. Prose, and the output of other commands, never is.
 _OUTPUT = re.compile(
     r"(?:ggml|gguf|llama|llm|load|print|alloc|graph|sched|common|init|create|set|register|test)_\w++(?:\(\))? *+:"
-    r"|(?:main|load|DEPRECATED|llama-bench|radv\S*|MESA\S*): |(?:CUDA|ROCm|Hip|HIP|SYCL|CANN) error"
+    r"|(?:main|load|DEPRECATED|llama-bench|radv\S*|MESA\S*): |(?:CUDA|ROCm|Hip|HIP|SYCL|CANN|MUSA) error"
     r"|roc(?:BLAS|blaslt) (?:error|warning)|terminate called|what\(\):|current device:|GGML_ASSERT"
     r"|HW Exception|Memory access fault|:\d:\w+\.cpp|libc\+\+abi|LLVM ERROR"
-    r"|WARNING: (?:radv|lavapipe) |Remote RPC server"
+    r"|WARNING: (?:radv|lavapipe) |Remote RPC server|\w+ backend failed with error|Native API (?:failed|returns)"
 )
 # Any program prints lines of these shapes. They can hold a run's error, and are published only once it has one.
 _DIAGNOSTIC = re.compile(
     r"[a-z][a-z0-9]*+_\w++(?:\(\))? *+: |(?:error|warning|WARNING): |\S{1,300}\.(?:c|cc|cpp|cu|cuh|h|hpp|m) *+: ?\d"
     r"|[^\s(]++\(\S*\) ?\[0x|#\d+ +(?:0x|_)|(?:hip|cu)\w+\(|(?:\S*/)?(?:ba|z)?sh: |\S+: line \d+: "
-    r"|\d++ ++(?:[Ss]egmentation|Aborted|[Kk]illed|abort|IOT)|.{0,300} failed \(exit \d+\)$"
+    r"|Exception caught at file:|in function \w+ at |\S+: (?:Zeile|ligne|línea|riga|строка|行) ?\d+ ?[:：]"
+    r"|\d++ ++(?:[Ss]egmentation|Aborted|[Kk]illed|[Tt]erminated|abort|IOT)|.{0,300} failed \(exit \d+\)$"
 )
+# Each starts with fixed text, which is searched for many times faster than a choice of several.
+_TRACES = [
+    re.compile(cue)
+    for cue in (
+        *("ggml", "llama_", r"\.gguf", "bench +-", "avg[_ ]ts", "build[_ ]commit", "±", "error:", "t_s_mean"),
+        *(r"t/s(?<![a-z]t/s)", r"pp(?<![\w-]pp) ?\d", r"tg(?<![\w-]tg) ?\d", "speed_pp", "_throughput"),
+    )
+]
 
 
 class Line(NamedTuple):
     kind: str
-    text: str  # redacted
+    text: str
     detail: Any = None
+
+
+def has_trace(text: str) -> bool:
+    """Whether any line could be llama-bench's. Telemetry is large, and not worth a look at each line."""
+    lowered = text.lower()
+    return any(cue.search(lowered) for cue in _TRACES) or is_garbled(text)
 
 
 def classify(raw: str) -> Line:
@@ -60,7 +81,7 @@ def _classify(raw: str) -> Line:
     if len(raw) > MAX_LINE:
         is_result = "avg_ts" in raw or "±" in raw or " GiB " in raw or " MiB " in raw
         return Line("too_long" if is_result else "other", "")
-    text = redact(raw.rstrip())
+    text = raw.rstrip()
     if stamp := _STAMP.match(text):
         text = text[stamp.end() :]
     line = text.strip()
@@ -94,16 +115,18 @@ def _program_line(text: str, line: str) -> Line:
     if prefix := _PREFIX.match(line):
         text = line = line[prefix.end() :]
     if match := _BUILD.match(line):
-        return Line("build", match[0], Build(match[1], int(match[2])))
+        return Line("build", match[0], Build(match[1] or match[3], int(match[2]) if match[2] else None))
     if banner := parse_banner(line):
         return Line("banner", text, banner)
     is_output, is_diagnostic = _OUTPUT.match(line), _DIAGNOSTIC.match(line)
     if symptom := find_symptom(line, is_output=bool(is_output or is_diagnostic)):
         return Line("error", text, symptom)
+    if _USAGE.match(line):
+        return Line("usage", "")
     if lookalikes.is_other_program(line):
         return Line("other_program", "")
     if match := _LOADED_FILE.match(line):
-        return Line("model_file", text, match[1])
+        return Line("model_file", text.replace(match[1], without_folders(match[1])), match[1])
     if match := _SLOW_BUILD.match(line):
         return Line("slow_build", text, match[1])
     if is_output:

@@ -27,6 +27,9 @@ class Run:
     cut: tuple[int, str] | None = None  # where and how the output stops early
     has_unreadable_rows: bool = False
     follows_prose: bool = False  # so a command above it may be only an example
+    follows_prompt: bool = False  # some other command was typed
+    mentions: frozenset[str] = frozenset()  # the hardware that the prose above it names
+    carried: frozenset[str] = frozenset()  # the published fields that come from elsewhere in its file
     is_finished: bool = False
     is_foreign: bool = False  # another program's output
     companion_rows: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
@@ -48,9 +51,9 @@ class Run:
             return True
         if self.is_foreign:
             return False
-        if self.command or self.opened:
+        if (self.command and self.command.is_proof) or self.opened:
             return bool(self.errors or self.has_banner or self.cut)
-        return self.cut is not None or any(symptom.model_file for _, symptom in self.errors)
+        return self.cut is not None or any(symptom.is_own for _, symptom in self.errors)
 
     @property
     def has_output(self) -> bool:

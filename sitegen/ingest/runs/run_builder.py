@@ -1,11 +1,18 @@
 """Where one run ends and the next begins, whatever the format of its rows."""
 
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.ingest.formats import csv_rows, table
+from sitegen.ingest.formats import csv_rows
+from sitegen.ingest.formats.banners import Banner
+from sitegen.ingest.formats.headings import Columns
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
 from sitegen.ingest.runs.run import Run
-from sitegen.records import NO_BUILD
+from sitegen.ingest.text.redact import is_secret_name, redact, redact_record
+
+_MOST_DEVICES = 50
+_redacted = lru_cache(maxsize=1 << 13)(redact)  # most lines recur from log to log
 
 
 class Remark(NamedTuple):
@@ -23,33 +30,60 @@ class RunBuilder:
         self.run = Run()
         self.number = self.last_kept = 0  # line numbers
         self.opening: tuple[str, int] | None = None  # a format that opened after an error, and where in the text
-        self.columns: table.Columns | None = None
+        self.columns: Columns | None = None
         self.csv: csv_rows.CsvHeader | None = None
+        self.above = ""  # the table's last row
+        self.late: list[tuple[int, Banner]] = []  # device lines after the last row, which may head the next table
+        self.mentions: frozenset[str] = frozenset()  # the hardware that prose has named since the last table began
         self.in_lookalike = self.in_array = self.after_command = False
 
     def close(self) -> None:
         run = self.run
+        if self.late:
+            self.settle_devices()
         if self.in_array and run.cut is None and (run.rows or run.has_banner or run.command):
             run.cut = (self.number if not run.rows else run.rows[-1].line, "the JSON array is never closed")
         if run.line:
             self.runs.append(run)
         self.run = Run()
         self.columns = self.csv = self.opening = None
-        self.in_array = False
+        self.in_array, self.above = False, ""
+
+    def note_device(self, banner: Banner) -> None:
+        devices, backend, device = self.run.devices, banner.backend, banner.device
+        if backend == "CUDA":  # its relatives describe devices in the same words
+            backend = next((name for name in ("CUDA", "MUSA", "ROCm") if name in self.run.banners), backend)
+        own = {key: known for key, known in devices.items() if key[0] == backend}
+        if banner.event == "dropped":
+            for key in [key for key in own if own[key] == device] or list(own)[-1:]:
+                del devices[key], own[key]
+            self.run.banners |= {} if own else {backend: "none"}
+        elif device and backend != "OpenCL":
+            devices[backend, banner.slot] = device
+        elif device and device not in own.values() and len(own) < _MOST_DEVICES:  # its lines have no number
+            devices[backend, 1 + max((slot for _, slot in own), default=-1)] = device
+            self.run.banners.pop(backend, None)
+
+    def settle_devices(self) -> None:
+        for _, banner in self.late:
+            self.note_device(banner)
+        self.late = []
 
     def keep(self, text: str) -> None:
         self.run.line = self.run.line or self.number
         self.last_kept = self.number
         if text:
-            self.run.text.append((self.number, text))
+            self.run.text.append((self.number, _redacted(text)))
 
     def lose(self, cause: str, advice: str = "Compare it with what llama-bench printed.") -> None:
-        self.remarks.append(Remark(self.number, f"looks like a result, but {cause}; skipped. {advice}", is_loss=True))
+        reason = f"looks like a result, but {redact(cause)}; skipped. {advice}"
+        self.remarks.append(Remark(self.number, reason, is_loss=True))
 
     def unreadable(self, error: UnreadableError, text: str) -> None:
         if isinstance(error, CutShortError) and not self.run.is_finished:
             self.lose(str(error), "Was the log cut short?")
-            self.keep(text)
+            names = self.csv.columns if self.csv else self.columns or re.findall(r"\w+", text)
+            self.keep("" if any(map(is_secret_name, names)) else text)
             self.run.cut = (self.number, str(error))
         else:
             self.lose(str(error))
@@ -69,8 +103,10 @@ class RunBuilder:
             self.run.line = self.run.opened[form] = ended.opened.pop(form)
             ended.text, self.run.text = ended.text[:start], ended.text[start:]
 
-    def add(self, row: Row, text: str) -> None:
+    def add(self, row: Row, text: str, *, is_redacted: bool = False) -> None:
         run = self.run
+        if self.late:
+            self.settle_devices()
         if run.is_finished or (run.errors and run.has_died):
             self.restart()
             run = self.run
@@ -80,29 +116,24 @@ class RunBuilder:
         run.errors.clear()
         run.cut = None
         self.after_command = False
-        self.keep(text)
+        run.line, self.last_kept = run.line or self.number, self.number
+        if text:
+            shown = text if is_redacted else redact_record(text, row.facts.model_file, row.facts.added)
+            run.text.append((self.number, shown))
 
     def open(self, form: str, text: str) -> None:
         run = self.run
         has_form = form in run.opened or (run.rows and run.rows[-1].facts.format == form)
         if run.is_finished or run.is_foreign or has_form or (run.rows and run.errors):
+            late, self.late = self.late, []
             self.close()
+            if late:
+                self.run.line, self.late = late[0][0], late
+                while run.text and run.text[-1][0] >= self.run.line:
+                    self.run.text.insert(0, run.text.pop())
+                self.settle_devices()
+        self.run.mentions, self.mentions = self.run.mentions | self.mentions, frozenset()
         self.run.opened[form] = self.number
         self.opening = (form, len(self.run.text)) if self.run.errors else None
         self.in_lookalike = False
         self.keep(text)
-
-
-def move_builds_down(runs: list[Run]) -> None:
-    """Where each table has its build line above it, the line that seemed to end one table heads the next."""
-    start = None
-    for index, run in enumerate(runs):
-        if run.build_above != NO_BUILD and run.is_finished:
-            start = index
-        elif not run.rows or run.has_banner or run.command:
-            start = None
-        elif start is not None and run.build == NO_BUILD:
-            builds = [runs[start].build_above, *(earlier.build for earlier in runs[start:index])]
-            for shifted, build in zip(runs[start : index + 1], builds, strict=True):
-                shifted.build = build
-            start = None

@@ -4,20 +4,29 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from sitegen.identity.products import product_in
 from sitegen.ingest.formats import csv_rows, json_records, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.fields import is_result
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
+from sitegen.ingest.runs.carry import carry_over
+from sitegen.ingest.runs.command import parse_command
 from sitegen.ingest.runs.diagnose import Symptom
-from sitegen.ingest.runs.lines import MAX_LINE, Line, classify
+from sitegen.ingest.runs.lines import MAX_LINE, Line, classify, has_trace
+from sitegen.ingest.runs.notebook import is_notebook, transcript
 from sitegen.ingest.runs.run import Run
-from sitegen.ingest.runs.run_builder import Remark, RunBuilder, move_builds_down
+from sitegen.ingest.runs.run_builder import Remark, RunBuilder
 from sitegen.ingest.runs.unwrap import unwrap
+from sitegen.ingest.text.redact import redact
 from sitegen.records import EMPTY_WRAPPERS
 
 _RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d|, stddev_ts\))""")
+_OPTION = re.compile(r"\s*+--?[a-zA-Z][\w-]*+(?: \S|$)")
+_OTHER_TOOL = re.compile(r"llama[-_ ](?:server|cli)\b")
+_MOST_PROSE = 300  # characters of a line that may introduce a table
 _MOST_GLUED = 50  # pieces of output on one line
 _MOST_BACKENDS = 50
+_LARGE = 20_000  # characters
 _MOST_GAP = 20  # lines of a debugger's talk between an error and its backtrace
 _MOST_STRAY_LINES = 2  # such as a wrapper script's heading
 
@@ -31,6 +40,13 @@ class Split(NamedTuple):
 def split_runs(text: str) -> Split:
     """Return every stretch of output that may be a run, and what was passed over."""
     splitter = _Splitter()
+    if is_notebook(text):
+        try:
+            text = transcript(text)
+        except UnreadableError as error:
+            return Split([], [Remark(None, str(error), is_loss=True)])
+    if len(text) > _LARGE and not has_trace(text):
+        return Split([], [])
     if "{" in text and ('"avg_ts"' in text or '"build_commit"' in text):
         try:
             text, records, empty = json_records.lift_records(text)
@@ -43,7 +59,7 @@ def split_runs(text: str) -> Split:
     if text.strip() == "[":
         splitter.runs[0].cut = (1, "the JSON array is never closed")
     if len(splitter.runs) > 1:
-        move_builds_down(splitter.runs)
+        carry_over(splitter.runs, is_note=splitter.other_lines > _MOST_STRAY_LINES)
     return Split(splitter.runs, splitter.remarks, splitter.other_lines > _MOST_STRAY_LINES)
 
 
@@ -59,7 +75,7 @@ class _Splitter(RunBuilder):
     def __init__(self) -> None:
         super().__init__()
         self.records: Iterator[json_records.JsonRecord] = iter(())
-        self.glued = self.other_lines = 0
+        self.glued = self.other_lines = self.stray_row = 0
 
     def read(self, lines: list[str]) -> None:
         for self.number, raw in enumerate(lines, 1):
@@ -67,7 +83,8 @@ class _Splitter(RunBuilder):
                 continue
             intact = self.columns and raw[0] == "|" and table.parse_intact_row(raw, self.columns)
             if intact:
-                self.add(Row(self.number, *intact), raw)
+                self.add(Row(self.number, *intact), raw, is_redacted=True)
+                self.above = raw
             else:
                 self.glued = 0
                 self.feed(raw)
@@ -82,12 +99,23 @@ class _Splitter(RunBuilder):
                 self.feed(piece)
             return
         line = classify(raw)
+        if self.after_command and line.kind == "other" and self.continues_command(line.text):
+            return
         if self.csv and line.kind in ("other", "fragment", "row", "command") and csv_rows.belongs(line.text, self.csv):
             self.csv_record(line.text, self.csv)
         elif line.kind != "blank":
             getattr(self, line.kind)(line)
             is_comment = line.kind == "other" and line.text.lstrip().startswith("#")
             self.after_command = line.kind == "command" or (self.after_command and is_comment)
+
+    def continues_command(self, text: str) -> bool:
+        """A command may go on in the next line with no mark, where it was wrapped for a page."""
+        command = self.run.command
+        longer = command and _OPTION.match(text) and len(command.text) < MAX_LINE and f"{command.text} {text.strip()}"
+        if longer and (parsed := parse_command(longer)):
+            self.run.command, self.run.is_foreign = parsed, not parsed.is_llama_bench
+            self.run.text[-1] = self.run.text[-1][0], redact(parsed.text)
+        return bool(longer)
 
     def feed_glued(self, text: str) -> None:
         self.glued += 1
@@ -109,24 +137,39 @@ class _Splitter(RunBuilder):
     def separator(self, line: Line) -> None:
         if self.columns and not self.run.rows:
             self.keep(line.text)
+        elif self.stray_row == self.number - 1:  # that was the header of somebody's own table
+            self.columns = None
 
     def row(self, line: Line) -> None:
         if self.in_lookalike and not table.has_size(line.text):
             return
+        filled = self.filled(line.text)
         try:
-            row = table.parse_row(line.text, self.columns)
+            row = table.parse_row(filled, self.columns)
         except UnreadableError as error:
             self.unreadable(error, line.text)
+            self.above = filled
             return
-        self.add(Row(self.number, row.facts, row.tps, row.stddev), _table_part(line.text, *row.glued))
+        for index, speed in enumerate(row.speeds):
+            self.add(Row(self.number, *speed), "" if index else _table_part(line.text, *row.glued))
+        for problem in row.problems:
+            self.unreadable(UnreadableError(problem), "")
+        self.above = filled
         for glued in row.glued:
             if glued:
                 self.feed_glued(glued)
 
+    def filled(self, text: str) -> str:
+        return table.fill_dittos(text, self.above, self.columns) if self.columns and self.above else text
+
     def fragment(self, line: Line) -> None:
-        if self.columns and not line.text.endswith("|") and not self.run.errors:
+        is_next = self.number - self.last_kept <= 1 or table.has_size(line.text)
+        if self.columns and line.text.endswith("|") and table.has_test(self.filled(line.text)) and is_next:
+            self.row(line)
+        elif self.columns and not line.text.endswith("|") and not self.run.errors and is_next:
             self.unreadable(CutShortError("the row stops before its test and rate"), line.text)
         else:
+            self.stray_row = self.number
             self.other(line)
 
     def csv_header(self, line: Line) -> None:
@@ -164,7 +207,7 @@ class _Splitter(RunBuilder):
             self.unreadable(error, "")
         else:
             if parsed:
-                self.add(*parsed)
+                self.add(*parsed, is_redacted=True)
             else:
                 self.lookalike(Line("lookalike", "", lookalikes.SUMMARY))
 
@@ -189,8 +232,12 @@ class _Splitter(RunBuilder):
         if run.is_finished or (run.errors and run.has_died) or (is_start and (is_again or run.rows or run.errors)):
             self.close()
             run = self.run
-        if banner.device:
-            run.devices[banner.backend, banner.slot] = banner.device
+        if self.mentions and not run.rows:
+            run.mentions, self.mentions = run.mentions | self.mentions, frozenset()
+        if banner.device and run.rows:
+            self.late.append((self.number, banner))
+        elif banner.device:
+            self.note_device(banner)
         elif (is_start or banner.backend not in run.banners) and len(run.banners) < _MOST_BACKENDS:
             run.banners[banner.backend] = banner.event
         self.in_lookalike = False
@@ -209,6 +256,8 @@ class _Splitter(RunBuilder):
     def command(self, line: Line) -> None:
         # Of several commands listed in a row, nobody can say which one the output below is from.
         is_listed = self.after_command
+        if self.run.command == line.detail and not self.run.has_output and not self.run.errors:
+            return  # a shell repeats it
         self.close()
         self.in_lookalike = False
         if not is_listed:
@@ -219,6 +268,11 @@ class _Splitter(RunBuilder):
     def prompt(self, _: Line) -> None:
         if self.run.rows or self.run.errors or self.run.opened:
             self.close()
+        self.run.follows_prompt = True
+
+    def usage(self, line: Line) -> None:
+        if not self.run.errors:  # after an error, it is no answer to --help
+            self.other_program(line)
 
     def output(self, line: Line) -> None:
         if self.run.is_finished:
@@ -262,6 +316,10 @@ class _Splitter(RunBuilder):
         text = line.text.strip(" \t,")
         self.other_lines += not self.run.errors and (1 + _MOST_STRAY_LINES * text.startswith("```"))
         self.run.follows_prose |= not self.run.opened and not self.run.rows and text[:1].isalpha()
+        if len(text) < _MOST_PROSE and text.count(",") < 4 and (product := product_in(text)):
+            self.mentions = frozenset([product])
+        if self.run.rows and not self.run.errors and _OTHER_TOOL.search(text):
+            self.close()  # an error below is that tool's
         if text == "[":
             self.open("json", text)
             self.in_array = True

@@ -1,8 +1,14 @@
 """Rejoin what a terminal or a shell spread over several lines, leaving every line number as it was."""
 
+import re
+
 from sitegen.ingest.formats import table
 
 _MOST_PIECES = 40
+_CONTINUED = re.compile(r" [\\`^][ \t]*+$", re.MULTILINE)
+_PROMPT = re.compile(r"^\s*+(?:(?:More|Mehr|Plus|¿?Más) ?\? |\w*>+ |∙ )?")
+_OUTPUT = re.compile(r"\s*+\|(?!\s*+tee\b)|[^'\"]*+\|[^|]*+\|")
+_UNDERLINE = re.compile(r"\+ +~+ *$")
 
 
 def unwrap(text: str) -> list[str]:
@@ -11,8 +17,10 @@ def unwrap(text: str) -> list[str]:
     if not _has_continuation(text) and all((line[0] == "|") == (line[-1] == "|") for line in lines if line):
         return lines
     for index, line in enumerate(lines):
-        if line.endswith((" \\", " `", " ^")):
+        if _CONTINUED.search(line):
             _join_command(lines, index)
+        elif _UNDERLINE.match(line) and "..." in lines[index - 1]:
+            lines[index - 1] = ""  # PowerShell's record of an error repeats the command, cut short
         elif line.startswith("|") and len(line) < 400 and not _is_whole(line):
             _join_table_line(lines, index)
     return lines
@@ -20,14 +28,14 @@ def unwrap(text: str) -> list[str]:
 
 def _has_continuation(text: str) -> bool:
     # Searching for one character is much faster, and most logs have none of these.
-    return ("\\" in text or "`" in text or "^" in text) and (" \\\n" in text or " `\n" in text or " ^\n" in text)
+    return ("\\" in text or "`" in text or "^" in text or "~" in text) and bool(_CONTINUED.search(text) or "~~" in text)
 
 
 def _join_command(lines: list[str], index: int) -> None:
     for following in range(index + 1, min(index + _MOST_PIECES, len(lines))):
-        if not lines[index].endswith((" \\", " `", " ^")) or "|" in lines[following].partition(" | tee")[0]:
+        if not _CONTINUED.search(lines[index]) or _OUTPUT.match(lines[following]):
             return
-        lines[index], lines[following] = lines[index][:-1] + lines[following].strip(), ""
+        lines[index], lines[following] = lines[index].rstrip()[:-1] + _PROMPT.sub("", lines[following]).rstrip(), ""
 
 
 def _is_whole(line: str) -> bool:
@@ -42,7 +50,7 @@ def _join_table_line(lines: list[str], index: int) -> None:
     joined = lines[index]
     for following in range(index + 1, min(index + 6, len(lines))):
         piece = lines[following]
-        if not piece or table.starts_line(piece):
+        if not piece or table.starts_line(piece) or piece[0] == joined[-1] == "|":
             return
         joined += piece
         if _is_whole(joined):

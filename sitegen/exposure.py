@@ -1,0 +1,61 @@
+"""What a site would publish that still looks private. No rule can be sure of it, so it is for the owner to judge."""
+
+import getpass
+import re
+import socket
+from collections.abc import Iterator
+from contextlib import suppress
+
+from sitegen.dataset.sheets import Dataset
+from sitegen.ingest.text.redact import redact_name
+from sitegen.records import Findings, Record, distinct
+
+_MOST = 12
+_COMMON_NAMES = frozenset({"root", "user", "admin", "ubuntu", "runner", "localhost", "llama", "build", "test", "main"})
+_SYSTEM = "usr|opt|lib|lib64|bin|etc|dev|proc|sys|tmp|src|app|build|workspace|models|llama\\.cpp"
+_SIGNS = {
+    "a folder that may name somebody": rf"(?<![\w.~>/\\:)])(?:/(?!(?:{_SYSTEM})/)|[A-Z]:\\+)"
+    r"[A-Za-z][\w.-]*+[/\\]+[\w.-]+(?=[/\\])",
+    "a mail address": r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[A-Za-z]{2,}",
+    "a host's name": r"(?<![\w.-])[\w.-]{1,80}\.(?:lan|local|internal|corp|home\.arpa|ts\.net)\b",
+    "perhaps a key": r"(?<![\w/.-])(?=[A-Za-z\d]*?[A-Z])(?=[A-Za-z\d]*?[a-z])(?=[A-Za-z]*+\d)[A-Za-z\d]{32,200}\b",
+}
+
+
+def describe_exposure(dataset: Dataset) -> list[str]:
+    signs = _SIGNS | {why: rf"(?i:(?<![a-z0-9]){re.escape(name)}(?![a-z0-9]))" for why, name in _own_names()}
+    search = re.compile("|".join(f"({pattern})" for pattern in signs.values())).search
+    found: dict[str, str] = {}
+    seen = set()
+    for place, text in _published(dataset.records):
+        if text not in seen and len(found) <= _MOST:
+            seen.add(text)
+            if match := search(text):
+                found.setdefault(match[0], f"  {place}: {match[0]} ({list(signs)[(match.lastindex or 1) - 1]})")
+            elif redact_name(text) != text:
+                found.setdefault(text, f"  {place}: {text[:100]} (a path or a secret)")
+    if not found:
+        return []
+    heading = "The site would publish these, which look private. Edit or exclude the file if they are:"
+    return ["", heading, *list(found.values())[:_MOST], *["  and more"] * (len(found) > _MOST)]
+
+
+def _own_names() -> Iterator[tuple[str, str]]:
+    with suppress(OSError, KeyError):  # a container's user may have no name
+        names = {"your user name": getpass.getuser(), "this computer's name": socket.gethostname().partition(".")[0]}
+        yield from ((why, name) for why, name in names.items() if len(name) > 2 and name.lower() not in _COMMON_NAMES)
+
+
+def _published(records: Findings) -> Iterator[tuple[str, str]]:
+    """Each piece of text, after where it stands."""
+    everything: list[Record] = [*records.results, *records.failures]
+    for file in sorted(distinct(everything, "origin.file") | {own.file for own in records.skipped if own.lost}):
+        yield "a file's name", file
+    for (_, file, first), text, _ in records.logs:
+        yield from ((f"{file}:{line}", own) for line, own in enumerate(text.split("\n"), first) if " ± " not in own)
+    for failure in records.failures:
+        yield f"{failure.origin.file}:{failure.line}", failure.message
+    values = {value for setup in distinct(everything, "setup") for _, value in setup.settings}
+    for part in ("origin.source", "origin.machine", "model.name", "backend.variant"):
+        values |= distinct(everything, part)
+    yield from (("a label or a setting", text) for text in sorted(own for own in values if isinstance(own, str)))

@@ -1,0 +1,77 @@
+"""What the columns of a table are, however its author headed them."""
+
+import re
+
+from sitegen.ingest.formats.row import SETTING_NAMES, is_depth_name
+
+# llama-bench's own headings, and: "t/s:NAME" for one of several speeds, RATIO, "depth", "gpu", "cpu" and "file".
+Columns = tuple[str, ...]
+RATIO = "%"
+NOT_SETTINGS = frozenset(
+    {"model", "size", "params", "backend", "test", "t/s", "±", "#", RATIO, "depth", "gpu", "cpu", "file"}
+)
+
+_ALIASES = {
+    **dict.fromkeys(("+/-", "std", "stddev", "t/s stddev", "stddev t/s", "std dev"), "±"),
+    **dict.fromkeys(("model name", "model type"), "model"),
+    "backends": "backend",
+    "parameters": "params",
+    # Those of compare-llama-bench.py
+    **dict.fromkeys(("gpu layers", "layers"), "ngl"),
+    "model size [gib]": "size",
+    "batch size": "n_batch",
+    "microbatch size": "n_ubatch",
+    "k type": "type_k",
+    "v type": "type_v",
+    "flashattention": "fa",
+    "use mmap": "mmap",
+    "split mode": "sm",
+    "main gpu": "main_gpu",
+    "tensor split": "ts",
+}
+_UNIT = re.compile(r"(?<![a-z])(?:(?:t|tks?|toks?|tokens?) ?(?:/|per) ?s(?:ec(?:ond)?)?|tps)(?![a-z/]| per )", re.I)
+_RATIO = re.compile(
+    r"[\W_]*+(?:rel\.? |relative |perf )?(?:[x∆δ]|diff(?:erence)?|delta|change|ratio|gain|improvement|uplift)[\W_]*+"
+    r"|[%×±+/ -]*+%|×|.*\bspeed-? ?up\b.*|%? ?vs\b.*"
+)
+_SIDE = re.compile(r"(?<![a-z])(?:before|after|master|main|pr|old|new|base|baseline|stock|patch(?:ed)?)(?![a-z])")
+_OTHER_UNIT = re.compile(r"(?<![a-z])(?:m?s|sec|time|latency|w|watts?|power|[gm]i?b|mem(?:ory)?|vram|ppl)(?![a-z])")
+_LABEL_NOISE = re.compile(r"(?i)^(?:avg|average|mean|speed|throughput)$|[()\[\]]")
+
+
+def name_columns(cells: list[str]) -> Columns | None:
+    """None unless these are the headings of tests and their speeds."""
+    if "test" not in map(str.lower, cells):
+        return None
+    names = [_name(cell.lower()) for cell in cells]
+    speeds = [at for at, name in enumerate(names) if name not in ("±", RATIO) and _UNIT.search(name)]
+    later = [
+        at
+        for at, name in enumerate(names[names.index("test") + 1 :], names.index("test") + 1)
+        if name and at not in speeds and name not in NOT_SETTINGS and not _OTHER_UNIT.search(name)
+    ]
+    sides = [at for at in later if _SIDE.search(names[at])]
+    # With no unit anywhere, `master | my-branch` are speeds because one of them names a side.
+    speeds += sides if speeds or not sides or len(later) < 2 else later
+    if not speeds or (len(speeds) == 1 and speeds == sides):
+        return None
+    for at in speeds:
+        label = " ".join(_LABEL_NOISE.sub(" ", _UNIT.sub("", cells[at]).strip(" ()[]")).split()).strip(" :,-_")
+        names[at] = f"t/s:{label}" if len(speeds) > 1 else "t/s"
+    return tuple(names)
+
+
+def _name(heading: str) -> str:
+    if heading in _ALIASES:
+        return _ALIASES[heading]
+    if is_depth_name(heading):
+        return "depth"
+    return RATIO if _RATIO.fullmatch(_UNIT.sub("", heading).strip(" ()[]")) else heading
+
+
+def speed_columns(columns: Columns) -> list[str]:
+    return [name for name in columns if name.partition(":")[0] == "t/s"]
+
+
+def setting_names(columns: Columns) -> tuple[str, ...]:
+    return tuple(SETTING_NAMES.get(name, name) for name in columns if name.partition(":")[0] not in NOT_SETTINGS)

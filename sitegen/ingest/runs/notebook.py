@@ -1,0 +1,56 @@
+"""A Jupyter notebook as the transcript that its reader sees. The file stores each cell's output before its command."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sitegen.ingest.formats.row import UnreadableError
+from sitegen.ingest.runs.command import parse_command
+from sitegen.ingest.runs.unwrap import unwrap
+from sitegen.ingest.text.decode import decode
+
+_CELLS = re.compile(r'"cells"\s*+:\s*+\[\s*+\{')
+_TEXT = re.compile(r'(?<!\\)"(?:text|text/plain)"\s*+:\s*+[\["]')
+
+
+def is_notebook(text: str) -> bool:
+    return text[:1] in "{ \n" and '"cell_type"' in text and text.lstrip()[0] == "{" and bool(_CELLS.search(text))
+
+
+def transcript(text: str) -> str:
+    """Output keeps its line numbers where the file has a line for each of its lines, as Jupyter saves it."""
+    lines: list[str] = []
+    starts = _output_lines(text)
+    try:
+        for cell in json.loads(text)["cells"]:
+            source = _joined(cell.get("source", ""))
+            if cell["cell_type"] != "code":
+                lines += ["$ cell", *source.split("\n")]
+                continue
+            commands = [own.text for line in unwrap(source) if (own := parse_command(line.strip().lstrip("!")))]
+            texts = [own.get("text") or own.get("data", {}).get("text/plain") for own in cell.get("outputs", ())]
+            outputs = [(next(starts, 0), _joined(own)) for own in texts if own is not None]
+            # With a build line for each of several commands, it is clear where each one's output ends.
+            is_paired = len(commands) == sum(len(re.findall(r"(?m)^build: ", own)) for _, own in outputs)
+            waiting = commands[1:] if is_paired else []
+            heading = commands[:1] if is_paired and commands else commands or ["$ cell"]
+            for start, output in outputs:
+                lines += [""] * (start - len(lines) - len(heading)) + heading
+                heading = []
+                for line in output.removesuffix("\n").split("\n"):
+                    lines += [line, waiting.pop(0)] if waiting and line.startswith("build: ") else [line]
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise UnreadableError("a damaged notebook. Open it in Jupyter, and save it again.") from None
+    return "\n".join(lines)
+
+
+def _joined(text: Any) -> str:
+    return decode("".join(text).encode(errors="replace"))
+
+
+def _output_lines(text: str) -> Iterator[int]:
+    line, position = 1, 0
+    for match in _TEXT.finditer(text):
+        line, position = line + text.count("\n", position, match.start()), match.start()
+        yield line
