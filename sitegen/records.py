@@ -204,6 +204,21 @@ def distinct(records: Iterable[Record], part: str) -> set[Any]:
     return set(dict(zip(map(id, values), values, strict=True)).values())
 
 
+def with_parts(records: Sequence[Record], part: str, changed: Mapping[Any, Any]) -> Sequence[Record]:
+    """The records, with each old value of one part replaced by its new one."""
+    at = Result._fields.index(part)  # a failure has it in the same place
+    return (
+        [
+            tuple.__new__(type(record), (*record[:at], new, *record[at + 1 :]))
+            if (new := changed.get(record[at]))
+            else record
+            for record in records
+        ]
+        if changed
+        else records
+    )
+
+
 class Skipped(NamedTuple):
     source: str
     file: str

@@ -1,6 +1,6 @@
 """Findings in, dataset out: copies merged, names settled, and every record in its sheet and cell."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from sitegen.dataset.latest import latest_sheet
 from sitegen.dataset.privacy import hide_private
 from sitegen.dataset.sheets import Dataset, Guess, Machine, Sheet
 from sitegen.dataset.warnings import find_warnings
-from sitegen.records import Failure, Findings, Record, Result, Rules, Source, distinct
+from sitegen.records import Failure, Findings, Record, Result, Rules, Source, distinct, with_parts
 
 
 def assemble(
@@ -72,8 +72,9 @@ def _name_models(records: Sequence[Record], rules: Mapping[str, Rules]) -> tuple
             for r in records
         ]
     records = rename(records, "model", rules)
-    if parted := separate_models({(record.model, record.backend, record.setup.build) for record in records}):
-        records = [r._replace(model=parted[r.model]) if r.model in parted else r for r in records]
+    names = Counter(model.name for model in distinct(records, "model"))
+    sightings = {(r.model, r.backend, r.setup.build) for r in records if names[r.model.name] > 1}
+    records = with_parts(records, "model", separate_models(sightings))
     evidence = "the same architecture, parameters and size"
     pairs = sorted({(new.name or "", old.name) for old, new in unified.items() if old.name not in renames})
     return records, [Guess("model", new, evidence, old) for new, old in pairs]

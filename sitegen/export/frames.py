@@ -26,8 +26,8 @@ def make_tables(records: Findings) -> Tables:
 def _frame(records: Sequence[Result | Failure], layout: schema.Layout) -> pd.DataFrame:
     columns: dict[str, list[Any]] = {}
     for part in layout:
-        if isinstance(part, str):
-            columns[part] = [getattr(record, part) for record in records]
+        if part.values is None:
+            columns[part.fields[0]] = list(map(attrgetter(part.attribute), records))
         else:
             values = [part.values(own) for own in map(attrgetter(part.attribute), records)]
             columns |= {name: [row[index] for row in values] for index, name in enumerate(part.fields)}

@@ -13,7 +13,11 @@ from sitegen.records import Setup
 class Part(NamedTuple):
     attribute: str
     fields: tuple[str, ...]
-    values: Callable[[Any], tuple[object, ...]]
+    values: Callable[[Any], tuple[object, ...]] | None = None  # None for one field that is published as it is
+
+
+def _plain(*attributes: str) -> tuple[Part, ...]:
+    return tuple(Part(attribute, (attribute.rpartition(".")[2],)) for attribute in attributes)
 
 
 def _setup(setup: Setup) -> tuple[object, ...]:
@@ -31,36 +35,34 @@ _BACKEND = Part("backend", ("backend", "tags"), lambda backend: (backend.name, l
 _SETUP = Part(
     "setup", ("settings", "devices", "device_details", "cpu", "build_commit", "build_number", "warnings"), _setup
 )
-_PLACE = ("source", "file", "run_line", "machine", "campaign")
-_ORIGIN = Part("origin", _PLACE, attrgetter(*_PLACE))
+_ORIGIN = _plain("origin.source", "origin.file", "origin.run_line", "origin.machine", "origin.campaign")
 
 _GROUPING = (
-    Part("origin.experiment", ("experiment",), lambda name: (name,)),
-    Part("backend.variant", ("variant",), lambda name: (name,)),
+    *_plain("origin.experiment", "backend.variant"),
     Part("measurements", ("measurements",), lambda pairs: (dict(pairs),)),
     Part("inferred", ("inferred",), lambda names: (list(names),)),
 )
 
-# In the order of the published columns. A plain name is a field that is published as it is.
-Layout = tuple[Part | str, ...]
+# In the order of the published columns.
+Layout = tuple[Part, ...]
 RESULT: Layout = (
     _MODEL,
     _BACKEND,
     Part("test", ("test", "n_prompt", "n_gen", "depth"), attrgetter("name", "n_prompt", "n_gen", "depth")),
-    *("tps", "stddev", "repetitions", "time"),
+    *_plain("tps", "stddev", "repetitions", "time"),
     _SETUP,
-    _ORIGIN,
-    *("line", "format"),
+    *_ORIGIN,
+    *_plain("line", "format"),
     *_GROUPING,
 )
 FAILURE: Layout = (
     _MODEL,
     _BACKEND,
-    *("depth", "kind", "message", "hint"),
+    *_plain("depth", "kind", "message", "hint"),
     Part("planned", ("planned_tests",), lambda tests: (None if tests is None else [test.label for test in tests],)),
     _SETUP,
-    _ORIGIN,
-    "line",
+    *_ORIGIN,
+    *_plain("line"),
     *_GROUPING,
 )
 

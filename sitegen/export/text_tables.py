@@ -31,10 +31,11 @@ def text_sections(dataset: Dataset) -> Iterator[TextSection]:
 
 def _speed_tables(sheet: Sheet) -> list[TextTable]:
     texts: dict[Test, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    labels = {column: column.label for column in sheet.columns}
     for row in sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order):
         label = row_label(row)
         for (column, test), cell in sheet.rows.get(row, {}).items():
-            texts[test][label][column.label] = _cell_text(cell)
+            texts[test][label][labels[column]] = _cell_text(cell)
         for (column, test), gap in sheet.gaps.get(row, {}).items():
             texts[test][label][column.label] = "cut off" if gap.kind == "incomplete" else f"failed: {gap.kind}"
     tables = []

@@ -53,6 +53,8 @@ def fixed(value: float, digits: int = 2) -> str:
 
 def format_speed(tps: float, stddev: float | None) -> str:
     """A deviation of zero mostly means one repetition, so it is not shown as one."""
+    if stddev and stddev >= 0.005 and tps * 8 % 1 and stddev * 8 % 1:  # no exact half, as in nearly all
+        return f"{tps:.2f} ± {stddev:.2f}"
     return f"{fixed(tps)} ± {fixed(stddev)}" if stddev and stddev >= 0.005 else fixed(tps)
 
 

@@ -1,14 +1,15 @@
 """The facts under a site's title. Devices and builds come from the logs, so they cannot go stale."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection
 from datetime import date
 from itertools import islice
+from typing import Any
 
 from sitegen.config import Config, MachineConfig
 from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.identity.hardware import describe_hardware
-from sitegen.records import Result, Setup
+from sitegen.records import Result, Setup, distinct
 from sitegen.sources.project import Project
 
 _MOST_NAMES = 3
@@ -39,11 +40,20 @@ def sheet_facts(project: Project, sheet: Sheet, setups: Collection[Setup]) -> li
     return [fact for fact in facts if fact]
 
 
+def opening_facts(data: dict[str, Any]) -> list[str]:
+    """What the page shows before its script runs. `data` is the page's."""
+    if data["defaultView"] == "scoreboard":
+        return [f"{len({machine['name'] for machine in data['machines']})} machines"]
+    first = data["machines"][0]
+    return list((first["latest"] or first["campaigns"][-1])["sheet"]["facts"])
+
+
 def default_title(dataset: Dataset) -> str:
     """Named for the hardware only where there is one machine, and most results say what it is."""
-    setups = Counter(result.setup for result in dataset.records.results or dataset.records.failures)
+    records = dataset.records.results or dataset.records.failures
+    setups = distinct(records, "setup")
     hardware, is_one = describe_hardware(setups), len({machine.name for machine in dataset.machines}) == 1
-    is_stated = 2 * sum(count for setup, count in setups.items() if setup.devices or setup.cpu) > setups.total()
+    is_stated = 2 * sum(1 for record in records if record.setup.devices or record.setup.cpu) > len(records)
     return f"{hardware[0]} benchmarks" if len(hardware) == 1 and is_one and is_stated else "llama.cpp benchmarks"
 
 

@@ -8,7 +8,7 @@ from sitegen.dataset.cells import column_of
 from sitegen.dataset.sheets import Dataset, Machine, Sheet
 from sitegen.export.wording import SETTINGS, SWITCHES
 from sitegen.identity.settings import effective_settings
-from sitegen.records import BADGES, FAILURE_KINDS, Record, RunKey, Setup
+from sitegen.records import BADGES, FAILURE_KINDS, Record, RunKey, Setup, distinct
 from sitegen.render.bundles import Bundle, Numbering
 from sitegen.render.campaign_data import store_changes, store_history
 from sitegen.render.charts import chart_files
@@ -34,8 +34,8 @@ def page_data(project: Project, dataset: Dataset, scores: Sequence["Best"], hash
         Numbering[RunKey](),
         bundles["details"],
         bundles["measurements"],
-        {column_of(backend): backend.tags for backend in {record.backend for record in records}},
-        _telling_settings({record.setup for record in records}),
+        {column_of(backend): backend.tags for backend in distinct(records, "backend")},
+        _telling_settings(distinct(records, "setup")),
     )
 
     def stored(sheet: Sheet) -> dict[str, Any] | int:

@@ -1,23 +1,22 @@
 """Put a site together from its templates."""
 
 import traceback
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import UsageError
-from sitegen.export.text_tables import text_sections
+from sitegen.export.text_tables import TextSection, text_sections
 from sitegen.output import Put
 from sitegen.parallel import in_background
 from sitegen.records import Findings
 from sitegen.render.assets import add_assets
 from sitegen.render.downloads import download_files
 from sitegen.render.hashed import HashedFiles, script_json
-from sitegen.render.header import default_title
+from sitegen.render.header import default_title, opening_facts
 from sitegen.render.page_data import page_data
 from sitegen.render.prose import Prose
 from sitegen.report import summarize
@@ -27,7 +26,7 @@ from sitegen.sources.project import Project
 if TYPE_CHECKING:
     from sitegen.summary.bests import Best
 
-_PARALLEL_FROM = 4000  # results
+_PARALLEL_FROM = 1000  # results
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "base-uri 'none'; form-action 'none'"
@@ -36,20 +35,26 @@ POLICY = (
 
 def render_site(project: Project, dataset: Dataset, put: Put) -> None:
     """Hand every file of the site to `put`. The same input gives the same bytes."""
-    records = dataset.records
-    with in_background(lambda: download_files(records), is_large=len(records.results) > _PARALLEL_FROM) as downloads:
-        pages = Pages(project, dataset, lambda: [name for name, _ in downloads()], put)
-        for name, content in [*downloads(), ("tables.html", pages.plain_tables()), (".nojekyll", b"")]:
-            put(name, content)
+
+    def side_work() -> Iterator[tuple[list[tuple[str, bytes]], list[TextSection]]]:
+        yield list(download_files(dataset.records)), _headlines(project, dataset, scores)
+
+    scores = machine_bests(dataset)
+    with in_background(side_work, is_large=len(dataset.records.results) > _PARALLEL_FROM) as finished:
+        pages, sections = Pages(project, dataset, scores, put), list(text_sections(dataset))
+        ((downloads, headlines),) = finished()
+    pages.write(name for name, _ in downloads)
+    for name, content in [*downloads, ("tables.html", pages.plain_tables(headlines + sections)), (".nojekyll", b"")]:
+        put(name, content)
 
 
 class Pages:
     """The explorer, the Markdown pages and all they load. The plain tables are slower, and are made on request."""
 
-    def __init__(self, project: Project, dataset: Dataset, downloads: Callable[[], Iterable[str]], put: Put) -> None:
-        """`downloads` gives the names of the dataset files. It is asked last, as they may still be in the making."""
+    def __init__(self, project: Project, dataset: Dataset, scores: Sequence["Best"], put: Put) -> None:
+        """Store what the pages load. They follow with `write`, since they name downloads that may be in the making."""
         config, hashed = project.config, HashedFiles(put)
-        self.dataset, self.baseline = dataset, config.baseline
+        self.project, self.dataset, self.scores, self.put = project, dataset, scores, put
         self.environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(
                 [
@@ -62,9 +67,9 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        prose = Prose(project, hashed)
-        self.scores = _scores(dataset)
-        data = page_data(project, dataset, self.scores, hashed)
+        self.environment.filters["cells"] = _cells
+        self.prose = prose = Prose(project, hashed)
+        self.data = page_data(project, dataset, self.scores, hashed)
         counts = summarize(Findings(results=dataset.records.results, failures=dataset.records.failures))
         self.context: dict[str, Any] = {
             "title": config.title or default_title(dataset),
@@ -72,28 +77,22 @@ class Pages:
             "url": config.url and config.url.rstrip("/") + "/",
             "links": config.link,
             "pages": prose.pages,
-            "downloads": list(downloads()),
             "assets": add_assets(hashed, config.stylesheet),
             "policy": Markup(POLICY),
             "notes": prose.notes,
             "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],
         }
-        facts = (data["machines"][0]["latest"] or data["machines"][0]["campaigns"][-1])["sheet"]["facts"]
-        if data["defaultView"] == "scoreboard":
-            facts = [f"{len({machine.name for machine in dataset.machines})} machines"]
-        put(
-            "index.html",
-            self._render("index.html", legends=prose.legends, facts=facts, data=Markup(script_json(data).decode())),
-        )
-        put("404.html", self._render("404.html"))
-        for page in prose.pages:
-            put(page["href"], self._render("page.html", page=page))
-        self.images = prose.images
 
-    def plain_tables(self) -> bytes:
-        from sitegen.summary.tables import headline_sections
+    def write(self, downloads: Iterable[str]) -> None:
+        self.context["downloads"] = list(downloads)
+        data, facts = Markup(script_json(self.data).decode()), opening_facts(self.data)
+        self.put("index.html", self._render("index.html", legends=self.prose.legends, facts=facts, data=data))
+        self.put("404.html", self._render("404.html"))
+        for page in self.prose.pages:
+            self.put(page["href"], self._render("page.html", page=page))
 
-        sections = chain(headline_sections(self.dataset, self.baseline, self.scores), text_sections(self.dataset))
+    def plain_tables(self, sections: list[TextSection] | None = None) -> bytes:
+        sections = sections or [*_headlines(self.project, self.dataset, self.scores), *text_sections(self.dataset)]
         return self._render("tables.html", sections=sections)
 
     def _render(self, template: str, **values: object) -> bytes:
@@ -107,7 +106,19 @@ class Pages:
             raise UsageError(f"{place}: {type(error).__name__}: {error}. Fix the template.") from error
 
 
-def _scores(dataset: Dataset) -> Sequence["Best"]:
+def _cells(texts: list[str]) -> Markup:
+    """Most rows have nothing to escape, which is much faster to see for a whole row than for each cell."""
+    plain = "".join(texts)
+    return Markup("<td>".join(texts)) if escape(plain) == plain else Markup("<td>").join(texts)
+
+
+def _headlines(project: Project, dataset: Dataset, scores: Sequence["Best"]) -> list[TextSection]:
+    from sitegen.summary.tables import headline_sections
+
+    return list(headline_sections(dataset, project.config.baseline, scores))
+
+
+def machine_bests(dataset: Dataset) -> Sequence["Best"]:
     """With one machine there is no scoreboard, and a preview need not wait for pandas to be imported."""
     if len({machine.name for machine in dataset.machines}) < 2:
         return ()

@@ -12,6 +12,7 @@ from sitegen.sources.discover import LINK_OUTSIDE, LINK_UNREAD, File
 
 MAX_FILE_BYTES = 64 * 2**20
 HEAD_BYTES = 8192
+_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def read_group(files: Sequence[File], naming: Naming) -> Findings:
@@ -45,13 +46,17 @@ def _load(file: File) -> bytes | str:
         return str(file.problem)
     if file.problem:
         raise UnreadableError(file.problem)
-    with open(file.path, "rb", buffering=0) as stream:
-        head = stream.read(HEAD_BYTES)
+    descriptor = os.open(file.path, _READ)  # open() costs half as much again, which shows with many small logs
+    try:
+        head = os.read(descriptor, HEAD_BYTES)
         if is_archive(head):
             return "an archive or a spreadsheet. If it holds logs, unpack it or save it as CSV."
         if is_binary(head):
             return "a binary file, not a log." if file.is_named else ""
-        if len(head) < HEAD_BYTES:  # most logs end here, and readall() costs three more system calls
+        if len(head) < HEAD_BYTES:
             return head
-        check_size(os.fstat(stream.fileno()).st_size)
-        return head + stream.readall()
+        check_size(os.fstat(descriptor).st_size)
+        with open(descriptor, "rb", closefd=False) as rest:
+            return head + rest.read()
+    finally:
+        os.close(descriptor)

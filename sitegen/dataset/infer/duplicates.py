@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from sitegen.identity.models import has_same_weights, is_nameless, is_same_model
 from sitegen.identity.runs import is_same_run, is_same_table
-from sitegen.records import FORMATS, Failure, Origin, Result
+from sitegen.records import FORMATS, Failure, Origin, Result, distinct
 
 _MOST_ALIKE = 20  # results of one speed that are tried as the original
 
@@ -50,7 +50,8 @@ def without_copied(failures: Sequence[Failure], before: Sequence[Result], after:
 def _candidates(results: Sequence[Result]) -> Iterable[list[int]]:
     figures: Iterable[tuple[int, object]] = ((index, None) for index in range(len(results)))
     if len(set(map(attrgetter("format"), results))) < 2:  # then copies have the very same figures, and few results do
-        pairs = list(map(attrgetter("tps", "stddev"), results))
+        has_sizes = all(model.size_gib for model in distinct(results, "model"))
+        pairs = list(map(attrgetter("tps", "stddev", *["model.size_gib"] * has_sizes), results))
         counts = Counter(pairs)
         figures = [(index, own) for index, own in enumerate(pairs) if counts[own] > 1]
     groups = defaultdict(list)

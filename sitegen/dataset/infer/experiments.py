@@ -9,7 +9,7 @@ from sitegen.dataset.infer.paths import paths_of
 from sitegen.dataset.infer.words import Described, free_stem, is_condition, words_of
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.products import product_in
-from sitegen.records import Record, Result
+from sitegen.records import Record, Result, distinct
 
 _LOOSE = ""  # the files that lie in no branch
 _MOST_RIVALS = 20  # groups that one cell is looked up in
@@ -17,7 +17,8 @@ _MOST_RIVALS = 20  # groups that one cell is looked up in
 
 def infer_experiments(records: Sequence[Record]) -> Inference:
     """`records` have no experiment."""
-    if len({(record.origin.source, record.origin.folder) for record in records}) < 2:
+    folders = {file.rpartition("/")[0] for file in distinct(records, "origin.file")}
+    if len(folders) < 2 and len(distinct(records, "origin.source")) < 2:
         return Inference()
     paths, root = paths_of(records)
     # A folder with one log is that run's name.

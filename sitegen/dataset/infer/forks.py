@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sitegen.identity.settings import has_fork_setting
-from sitegen.records import Build, Origin, Record, Result, Setup, distinct
+from sitegen.records import Build, Origin, Record, Result, Setup, distinct, with_parts
 
 _NUMBERS = range(3300, 6000)  # the fork's builds, with room to grow
 _FLASH_ATTENTION_ON = 3928  # from here on, it is the fork's default
@@ -33,7 +33,7 @@ def mark_forks(records: Sequence[Record]) -> Sequence[Record]:
     for (build, _), values in attention.items():
         signs[build] |= {"ik"} if values == {0} else {"upstream"} if values == {1} else set()
     marked = {setup: setup._replace(fork=fork) for setup in setups if (fork := _verdict(signs[setup.build.short]))}
-    return [r._replace(setup=marked[r.setup]) if r.setup in marked else r for r in records] if marked else records
+    return with_parts(records, "setup", marked)
 
 
 def _verdict(signs: set[str]) -> str:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 from sitegen.dataset.infer.campaigns import SourceOrder, campaigns_by_build, campaigns_by_date
 from sitegen.dataset.infer.collisions import Collision, find_collisions
@@ -12,7 +14,7 @@ from sitegen.dataset.infer.machines import infer_drivers, infer_machines
 from sitegen.dataset.infer.names import tag_backends
 from sitegen.dataset.infer.variants import infer_from_names, infer_from_paths
 from sitegen.dataset.sheets import Guess, Sheet, make_sheets
-from sitegen.records import Record, Rules
+from sitegen.records import Record, Rules, distinct, with_parts
 
 
 class Grouping:
@@ -37,8 +39,8 @@ class Grouping:
         self._rename("machine")
         self._step("backend", lambda _: True, lambda own, _: infer_drivers(own))
         self._rename("backend")
-        if tagged := tag_backends({record.backend for record in self.records}, explained_tags):
-            self.records = [r._replace(backend=tagged[r.backend]) if r.backend in tagged else r for r in self.records]
+        if tagged := tag_backends(distinct(self.records, "backend"), explained_tags):
+            self.records = with_parts(self.records, "backend", tagged)
         self._step("experiment", self._experiment_scope, lambda own, _: infer_experiments(own))
         self._rename("experiment")
         self._tell_apart("variant", self._variant_scope, infer_from_names)
@@ -50,8 +52,10 @@ class Grouping:
 
     def _experiment_scope(self, record: Record) -> Hashable:
         """The sources of a configuration were listed to be seen together, so each is looked into alone."""
-        source, *_, experiment = record.origin
-        return None if experiment or source in self.stored else source if self.sources.is_configured else True
+        origin = record.origin
+        if origin.experiment or origin.source in self.stored:
+            return None
+        return origin.source if self.sources.is_configured else True
 
     def _variant_scope(self, record: Record) -> Hashable:
         return record.origin.source not in self.stored or None
@@ -84,8 +88,8 @@ class Grouping:
             return
         scopes = list(map(scope_of, self.records))
         members: dict[Hashable, list[Record]] = defaultdict(list)
-        for scope, record in zip(scopes, self.records, strict=True):
-            members[scope].append(record)
+        for scope, run in groupby(zip(scopes, self.records, strict=True), itemgetter(0)):
+            members[scope] += map(itemgetter(1), run)
         found = {scope: work(own, scope) for scope, own in members.items() if scope is not None}
         names = {scope: iter(inference.names) for scope, inference in found.items() if inference.names}
         if names:

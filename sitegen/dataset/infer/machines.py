@@ -12,7 +12,7 @@ from sitegen.dataset.infer.words import Described, free_stem, is_condition, word
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.hardware import group_hardware, name_machines, only_hardware, spans_machines
 from sitegen.identity.products import product_in, product_name
-from sitegen.records import Record, Setup
+from sitegen.records import Record, Setup, distinct
 
 _VENDORS = {"metal": "apple", "cuda": "nvidia", "rocm": "amd"}
 _NOT_ON_A_MAC = ("cuda", "rocm", "hip", "sycl", "musa", "cann")
@@ -29,10 +29,10 @@ class _Owner(NamedTuple):
 
 def infer_machines(records: Sequence[Record], titles: Mapping[tuple[str, str], str]) -> Inference:
     """`records` have no machine."""
-    setups = {record.setup for record in records}
+    setups = distinct(records, "setup")
     kinds = {setup: only_hardware(setup) for setup in setups}
     groups = group_hardware(set(kinds.values()))
-    backends = {(record.backend.name or "").lower() for record in records}
+    backends = {(backend.name or "").lower() for backend in distinct(records, "backend")}
     reason = (
         (spans_machines(Setup(devices=kind.devices) for kind, *_ in groups) and "the logs name different GPUs")
         or (_exclude_each_other(backends) and "Metal runs on no computer that has the other backends")
@@ -51,7 +51,7 @@ def infer_machines(records: Sequence[Record], titles: Mapping[tuple[str, str], s
 
 def infer_drivers(records: Sequence[Record]) -> Inference:
     """A Vulkan run that names no device takes the driver of its machine, where that shows just one."""
-    if not any(record.backend.name == "Vulkan" and not record.backend.is_given for record in records):
+    if not any(backend.name == "Vulkan" and not backend.is_given for backend in distinct(records, "backend")):
         return Inference()
     drivers = defaultdict(set)
     for machine, backend, devices in {(r.origin.machine, r.backend, r.setup.devices) for r in records}:

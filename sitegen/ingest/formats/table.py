@@ -40,7 +40,7 @@ _RESULT_LIKE = re.compile(
     re.IGNORECASE,
 )
 _TEST_AND_RATE = re.compile(rf"{TEST_PATTERN} *+\| *+{RATE_PATTERN} *+\|", re.IGNORECASE)
-_INTACT_END = re.compile(r"\| *+(\d++\.\d\d) ± (\d++\.\d\d) \|")
+_INTACT_END = re.compile(r" *+(\d++\.\d\d) ± (\d++\.\d\d) ")
 _LINE_END = re.compile(rf"(?:\| *+t/s|--:?|{TEST_PATTERN} *+\|[^|]{{1,60}}+) *+\|(?= ?\| ++(?!n/a)(?:[A-Za-z]|:?--))")
 _SPREADSHEET = re.compile(rf'(?:^|[,;])"?(?:test|{TEST_PATTERN})"?([,;])', re.IGNORECASE)
 _DITTO = re.compile(r"""["”“″〃„]{1,2}|''|-[/"|]{1,2}-|\^+|↑|ditto|idem|same(?: as above)?|\.\.\.|…""", re.IGNORECASE)
@@ -95,6 +95,16 @@ def parse_header(line: str) -> tuple[Columns, str] | None:
     return tuple(names), glued
 
 
+def without_glued(text: str, before: str, after: str) -> str:
+    """A header or a row, without the text that is glued to its ends."""
+    if "|" not in text:
+        return text.removeprefix(before).removesuffix(after).strip()
+    text = text[text.find("|") :] if before else text
+    return (
+        text[: text.rfind("|") + 1] if after or (text.startswith("|") and re.search(r"(?i)/s\b[^|]*\|", text)) else text
+    )
+
+
 def is_separator(line: str) -> bool:
     return "|" in line and _SEPARATOR.fullmatch(line) is not None
 
@@ -142,9 +152,9 @@ def fill_dittos(line: str, above: str, columns: Columns) -> str:
 
 def parse_intact_row(line: str, columns: Columns) -> tuple[Facts, float, float] | None:
     """Read an undamaged row with nothing private in it quickly: all but its numbers recurs, and is parsed once."""
-    start = line.rfind("|", 0, -1)
-    numbers = _INTACT_END.fullmatch(line, max(start, 0))
-    facts = _intact_facts(line[:start], columns) if numbers and len(line) < 500 else None
+    start, _, end = line[:-1].rpartition("|")
+    numbers = _INTACT_END.fullmatch(end) if line[-1] == "|" else None
+    facts = _intact_facts(start, columns) if numbers and len(line) < 500 else None
     return (facts, float(numbers[1]), float(numbers[2])) if numbers and facts else None
 
 

@@ -99,7 +99,7 @@ def _table_line(text: str, line: str) -> Line | None:
     if len(pieces := table.split_joined(line)) > 1:
         return Line("joined", "", pieces)
     if header := table.parse_header(line):
-        return Line("header", text, header)
+        return Line("header", table.without_glued(text, header[1], ""), header)
     if table.is_separator(line):
         return Line("separator", text)
     if (start := sql_rows.find_insert(line)) is not None:

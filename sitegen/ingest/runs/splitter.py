@@ -63,14 +63,6 @@ def split_runs(text: str) -> Split:
     return Split(splitter.runs, splitter.remarks, splitter.other_lines > _MOST_STRAY_LINES)
 
 
-def _table_part(text: str, before: str, after: str) -> str:
-    """A header or a row, without the text that is glued to its ends."""
-    if "|" not in text:
-        return text.removeprefix(before).removesuffix(after).strip()
-    text = text[text.find("|") :] if before else text
-    return text[: text.rfind("|") + 1] if after or (text.startswith("|") and "t/s |" in text) else text
-
-
 class _Splitter(RunBuilder):
     def __init__(self) -> None:
         super().__init__()
@@ -105,8 +97,9 @@ class _Splitter(RunBuilder):
             self.csv_record(line.text, self.csv)
         elif line.kind != "blank":
             getattr(self, line.kind)(line)
-            is_comment = line.kind == "other" and line.text.lstrip().startswith("#")
-            self.after_command = line.kind == "command" or (self.after_command and is_comment)
+            self.after_command = line.kind == "command" or (
+                self.after_command and line.kind == "other" and line.text.lstrip().startswith("#")
+            )
 
     def continues_command(self, text: str) -> bool:
         """A command may go on in the next line with no mark, where it was wrapped for a page."""
@@ -126,8 +119,9 @@ class _Splitter(RunBuilder):
 
     def header(self, line: Line) -> None:
         columns, glued = line.detail
-        self.feed_glued(glued)
-        self.open("markdown", _table_part(line.text, glued, ""))
+        if glued:
+            self.feed_glued(glued)
+        self.open("markdown", line.text)
         self.columns = self.run.columns = columns
 
     def joined(self, line: Line) -> None:
@@ -151,7 +145,7 @@ class _Splitter(RunBuilder):
             self.above = filled
             return
         for index, speed in enumerate(row.speeds):
-            self.add(Row(self.number, *speed), "" if index else _table_part(line.text, *row.glued))
+            self.add(Row(self.number, *speed), "" if index else table.without_glued(line.text, *row.glued))
         for problem in row.problems:
             self.unreadable(UnreadableError(problem), "")
         self.above = filled

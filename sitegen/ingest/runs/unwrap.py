@@ -8,13 +8,14 @@ _MOST_PIECES = 40
 _CONTINUED = re.compile(r" [\\`^][ \t]*+$", re.MULTILINE)
 _PROMPT = re.compile(r"^\s*+(?:(?:More|Mehr|Plus|¿?Más) ?\? |\w*>+ |∙ )?")
 _OUTPUT = re.compile(r"\s*+\|(?!\s*+tee\b)|[^'\"]*+\|[^|]*+\|")
+_ONE_PIPE = re.compile(r"\n(?:\|.*+(?<!\|)|[^|\n].*+(?<=\|))")  # a line with a pipe at just one of its ends
 _UNDERLINE = re.compile(r"\+ +~+ *$")
 
 
 def unwrap(text: str) -> list[str]:
     """Split into lines. A rejoined line stands where it began, and the lines that it took are left empty."""
     lines = text.split("\n")
-    if not _has_continuation(text) and all((line[0] == "|") == (line[-1] == "|") for line in lines if line):
+    if not _has_continuation(text) and not _ONE_PIPE.search(f"\n{text}"):
         return lines
     for index, line in enumerate(lines):
         if _CONTINUED.search(line):
