@@ -97,6 +97,10 @@ def _read(request: "Request", other: "Dataset | None" = None) -> tuple["Project"
 
     project = open_project(request)
     dataset = read_dataset(project, progress=progress, other=other)
+    # Nor is it worth freeing them one by one at exit: a frozen cycle is never collected.
+    keeper: list[object] = [dataset]
+    keeper.append(keeper)
+    gc.freeze()
     if is_showing:
         click.echo("\r".ljust(51) + "\r", nl=False, err=True)
     return project, dataset

@@ -36,7 +36,9 @@ def in_background(work: Callable[[], Iterable[_Value]], *, is_large: bool) -> It
         packed = pool.submit(_pack)
 
         def wait() -> list[_Value]:
-            if packed.exception():
+            error = packed.exception()
+            pool.shutdown(wait=False)  # which frees the child's memory
+            if error:
                 return list(work())
             spool.seek(0)
             return [pickle.load(spool) for _ in range(packed.result())]

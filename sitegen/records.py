@@ -5,8 +5,8 @@ A result is made of small parts that thousands of results share, so later stages
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
-from operator import attrgetter
+from itertools import chain, groupby
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 Value = int | float | str
@@ -199,9 +199,8 @@ Record = Result | Failure
 
 
 def distinct(records: Iterable[Record], part: str) -> set[Any]:
-    """The values of one part. Records share their parts, and a tuple works out its hash anew each time."""
-    values = list(map(attrgetter(part), records))
-    return set(dict(zip(map(id, values), values, strict=True)).values())
+    """The values of one part. Neighbours mostly share it, and a tuple works out its hash anew each time."""
+    return set(map(itemgetter(0), groupby(map(attrgetter(part), records))))
 
 
 def with_parts(records: Sequence[Record], part: str, changed: Mapping[Any, Any]) -> Sequence[Record]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sitegen.compare.changes import STATUSES, Change, compare_sheets
+from sitegen.compare.typical import COUNTED, typical_changes
 from sitegen.dataset.sheets import Dataset, Machine, Sheet
 from sitegen.errors import SitegenError
 from sitegen.export.wording import fixed, format_speed, row_label
@@ -14,6 +15,7 @@ from sitegen.export.writers import markdown_table, markdown_text
 from sitegen.records import FAILURE_KINDS, Result
 
 _MOST_ROWS = 30  # for each status; a comment on GitHub holds 65,536 characters
+_MOST_TYPICAL = 120
 _IN_COMMON = {"slower", "faster", "unchanged", "newly_failing", "fixed"}
 _LISTED = ("slower", "newly_failing", "faster", "fixed", "added", "removed")
 
@@ -130,6 +132,12 @@ def to_markdown(comparison: Comparison) -> str:
     if differences:
         notes = (f"{key} {old} → {new} ({count} cells)" for (key, old, new), count in differences.most_common(10))
         parts.append(f"Settings differ: {markdown_text('; '.join(notes))}.\n")
+    typical = typical_changes(change for _, change in comparison.changes)
+    if any(sum(counts) > 1 for *_, counts in typical):  # else it would only repeat the cells
+        rows = [[backend, test, _percent(median), *map(str, counts)] for backend, test, median, counts in typical]
+        header = ["Backend", "Test", "Median change", *map(str.capitalize, COUNTED)]
+        parts += "### Typical change\n", markdown_table(header, rows[:_MOST_TYPICAL])
+        parts += [f"And {len(rows) - _MOST_TYPICAL} more.\n"] * (len(rows) > _MOST_TYPICAL)
     groups = {s.replace("_", " "): [pair for pair in comparison.changes if pair[1].status == s] for s in _LISTED}
     groups["failing, with no old result"] = [
         (place, c) for place, c in comparison.changes if c.status == "no_result" and c.new_failure
@@ -156,6 +164,10 @@ def _row(pair: tuple[_Place, Change]) -> list[str]:
         change.column.label,
         change.test.label,
         *speeds,
-        "" if change.percent is None else f"{'+' * (change.percent >= 0)}{fixed(change.percent, 1)}%",
+        "" if change.percent is None else _percent(change.percent),
         "; ".join(filter(None, notes)),
     ]
+
+
+def _percent(change: float) -> str:
+    return f"{'+' * (change >= 0)}{fixed(change, 1)}%"

@@ -13,7 +13,7 @@ from sitegen.export import schema
 from sitegen.export.text_tables import text_sections
 from sitegen.records import SCHEMA_VERSION, Findings, Record
 
-_BATCH = 4096
+_BATCH = 1024
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 _CSV_QUOTED = re.compile(r'[",;\n\r\t]')
 

@@ -11,7 +11,7 @@ from sitegen.errors import SitegenError
 from sitegen.export.writers import csv_chunks, json_chunks
 from sitegen.pipeline import read_dataset
 from sitegen.render.downloads import publishable
-from sitegen.render.site import Pages, machine_bests
+from sitegen.render.site import Pages
 from sitegen.report import describe_warnings, summarize
 from sitegen.resources import ASSETS, TEMPLATES
 from sitegen.sources.collect import ReadCache
@@ -102,9 +102,8 @@ class LiveSite:
                 "results.csv": lambda: "".join(csv_chunks(records)).encode(),
             }
             files: dict[str, bytes] = {}
-            pages = Pages(project, dataset, machine_bests(dataset), files.__setitem__)
-            pages.write(on_request)
-            self.images = pages.prose.images
+            pages = Pages(project, dataset, on_request.keys, files.__setitem__)
+            self.images = pages.images
             message = f"Read {summarize(records)}."
             snapshot = Snapshot(files=files, on_request=on_request | {"tables.html": cache(pages.plain_tables)})
         # Saying nothing when nothing changed also ends the loop that output redirected into the logs would start.

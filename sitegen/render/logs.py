@@ -15,4 +15,5 @@ def store_logs(numbers: Numbering[RunKey], logs: Iterable[Log], bundle: Bundle) 
     for run in numbers:
         _, text, companions = by_run.get(run) or (run, None, ())  # an imported dataset has none
         pieces = [numbers[companion] for companion in companions if companion in numbers] if companions else ()
-        bundle.add((run[1], run[2], text, *pieces), len(run[1]) + len(text or ""))
+        # As bytes, since the encoder would leave a second copy inside every text that is not ASCII.
+        bundle.add((run[1], run[2], text and text.encode(), *pieces), len(run[1]) + len(text or ""))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.sheets import Dataset, Machine, Sheet
@@ -18,15 +18,13 @@ from sitegen.render.logs import store_logs
 from sitegen.render.scoreboard_data import catalogue_data, scoreboard_data
 from sitegen.render.sheet_data import DETAILS_PER_ITEM, Stores, describe_column, sheet_data
 from sitegen.sources.project import Project
+from sitegen.summary.bests import Best
 from sitegen.summary.opening import default_baseline, opening_view
-
-if TYPE_CHECKING:
-    from sitegen.summary.bests import Best
 
 _BUNDLES = ("sheet", "details", "measurements", "changes", "history", "logs")
 
 
-def page_data(project: Project, dataset: Dataset, scores: Sequence["Best"], hashed: HashedFiles) -> dict[str, Any]:
+def page_data(project: Project, dataset: Dataset, scores: Sequence[Best], hashed: HashedFiles) -> dict[str, Any]:
     config, unread = project.config, Unread(dataset)
     bundles = {kind: Bundle(kind, hashed) for kind in _BUNDLES}
     records: list[Record] = [*dataset.records.results, *dataset.records.failures]

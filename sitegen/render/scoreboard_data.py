@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sitegen.dataset.cells import RowKey, column_of, natural
 from sitegen.dataset.sheets import Dataset
@@ -11,9 +11,7 @@ from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model
 from sitegen.render.bundles import Numbering
 from sitegen.render.sheet_data import describe_row
-
-if TYPE_CHECKING:
-    from sitegen.summary.bests import Best
+from sitegen.summary.bests import Best
 
 
 def catalogue_data(dataset: Dataset) -> dict[str, Any]:
@@ -27,7 +25,7 @@ def catalogue_data(dataset: Dataset) -> dict[str, Any]:
     return {"models": models, "headings": SETTING_NAMES, "defaults": ALL_DEFAULTS}
 
 
-def scoreboard_data(dataset: Dataset, bests: Sequence["Best"]) -> dict[str, Any]:
+def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
     """Models start with the one that most machines ran. A speed names its cell, whose sheet loads when it is opened."""
     machines = {(machine.experiment, machine.name): number for number, machine in enumerate(dataset.machines)}
     hows = Numbering[tuple[object, ...]]()

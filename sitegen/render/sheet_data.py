@@ -12,6 +12,7 @@ from sitegen.records import Device, Failure, Model, Result, RunKey, Setup, Test
 from sitegen.render.bundles import Bundle, Numbering
 
 DETAILS_PER_ITEM = 8000
+_FIGURES = 6  # of a cell
 
 
 class Stores(NamedTuple):
@@ -29,7 +30,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> tuple[dict[str, Any], Collection
     columns, tests, setups, logs = Numbering[Column](), Numbering[Test](), Numbering[Setup](), stores.logs
     failure_numbers: dict[object, int] = {failure: number for number, failure in enumerate(sheet.failures)}
     rows, gaps = [], []
-    by_depth: dict[int, tuple[list[tuple[object, ...]], list[Cell]]] = {}
+    by_depth: dict[int, tuple[list[object], list[Cell]]] = {}
     for number, row in enumerate(sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)):
         measured, missing = sheet.rows.get(row, {}), sheet.gaps.get(row, {})
         models = [cell[-1].model for cell in measured.values()] + [gap.record.model for gap in missing.values()]
@@ -37,7 +38,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> tuple[dict[str, Any], Collection
         for (column, test), cell in measured.items():
             last = cell[-1]
             figures, cells = by_depth.get(test.depth) or by_depth.setdefault(test.depth, ([], []))
-            figures.append((number, columns[column], tests[test], setups[last.setup], last.tps, last.stddev))
+            figures += number, columns[column], tests[test], setups[last.setup], last.tps, last.stddev
             cells.append(cell)
         for (column, test), (kind, cause, _) in missing.items():
             place = number, columns[column], tests[test], setups[cause.setup if cause else Setup()]
@@ -53,7 +54,9 @@ def sheet_data(sheet: Sheet, stores: Stores) -> tuple[dict[str, Any], Collection
         "columns": [describe_column(column, stores.tags) for column in columns],
         "tests": [describe_test(test) for test in tests],
         "setups": [_setup(setup, hardware[setup], stores.settings) for setup in setups],
-        "cells": [(depth, *zip(*figures, strict=True)) for depth, (figures, _) in by_depth.items()],
+        "cells": [
+            (depth, *(figures[at::_FIGURES] for at in range(_FIGURES))) for depth, (figures, _) in by_depth.items()
+        ],
         "repeats": [(index, len(cell), repeats_disagree(cell)) for index, cell in enumerate(cells) if len(cell) > 1],
         "gaps": gaps,
         "failures": failures,

@@ -1,15 +1,16 @@
 """Put a site together from its templates."""
 
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
 
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import UsageError
-from sitegen.export.text_tables import TextSection, text_sections
+from sitegen.export.text_tables import text_sections
 from sitegen.output import Put
 from sitegen.parallel import in_background
 from sitegen.records import Findings
@@ -22,11 +23,10 @@ from sitegen.render.prose import Prose
 from sitegen.report import summarize
 from sitegen.resources import TEMPLATES
 from sitegen.sources.project import Project
+from sitegen.summary.bests import best_speeds
+from sitegen.summary.tables import headline_sections
 
-if TYPE_CHECKING:
-    from sitegen.summary.bests import Best
-
-_PARALLEL_FROM = 1000  # results
+_PARALLEL_FROM = 4000  # results
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "base-uri 'none'; form-action 'none'"
@@ -35,26 +35,20 @@ POLICY = (
 
 def render_site(project: Project, dataset: Dataset, put: Put) -> None:
     """Hand every file of the site to `put`. The same input gives the same bytes."""
-
-    def side_work() -> Iterator[tuple[list[tuple[str, bytes]], list[TextSection]]]:
-        yield list(download_files(dataset.records)), _headlines(project, dataset, scores)
-
-    scores = machine_bests(dataset)
-    with in_background(side_work, is_large=len(dataset.records.results) > _PARALLEL_FROM) as finished:
-        pages, sections = Pages(project, dataset, scores, put), list(text_sections(dataset))
-        ((downloads, headlines),) = finished()
-    pages.write(name for name, _ in downloads)
-    for name, content in [*downloads, ("tables.html", pages.plain_tables(headlines + sections)), (".nojekyll", b"")]:
-        put(name, content)
+    records = dataset.records
+    with in_background(lambda: download_files(records), is_large=len(records.results) > _PARALLEL_FROM) as downloads:
+        pages = Pages(project, dataset, lambda: [name for name, _ in downloads()], put)
+        for name, content in [*downloads(), ("tables.html", pages.plain_tables()), (".nojekyll", b"")]:
+            put(name, content)
 
 
 class Pages:
     """The explorer, the Markdown pages and all they load. The plain tables are slower, and are made on request."""
 
-    def __init__(self, project: Project, dataset: Dataset, scores: Sequence["Best"], put: Put) -> None:
-        """Store what the pages load. They follow with `write`, since they name downloads that may be in the making."""
+    def __init__(self, project: Project, dataset: Dataset, downloads: Callable[[], Iterable[str]], put: Put) -> None:
+        """`downloads` gives the names of the dataset files. It is asked last, as they may still be in the making."""
         config, hashed = project.config, HashedFiles(put)
-        self.project, self.dataset, self.scores, self.put = project, dataset, scores, put
+        self.dataset, self.baseline = dataset, config.baseline
         self.environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(
                 [
@@ -68,8 +62,10 @@ class Pages:
             lstrip_blocks=True,
         )
         self.environment.filters["cells"] = _cells
-        self.prose = prose = Prose(project, hashed)
-        self.data = page_data(project, dataset, self.scores, hashed)
+        prose = Prose(project, hashed)
+        has_scoreboard = len({machine.name for machine in dataset.machines}) > 1
+        self.scores = best_speeds(dataset.machines, by="machine") if has_scoreboard else []
+        data = page_data(project, dataset, self.scores, hashed)
         counts = summarize(Findings(results=dataset.records.results, failures=dataset.records.failures))
         self.context: dict[str, Any] = {
             "title": config.title or default_title(dataset),
@@ -81,18 +77,17 @@ class Pages:
             "policy": Markup(POLICY),
             "notes": prose.notes,
             "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],
+            "downloads": list(downloads()),
         }
+        data_text = Markup(script_json(data).decode())
+        put("index.html", self._render("index.html", legends=prose.legends, facts=opening_facts(data), data=data_text))
+        put("404.html", self._render("404.html"))
+        for page in prose.pages:
+            put(page["href"], self._render("page.html", page=page))
+        self.images = prose.images
 
-    def write(self, downloads: Iterable[str]) -> None:
-        self.context["downloads"] = list(downloads)
-        data, facts = Markup(script_json(self.data).decode()), opening_facts(self.data)
-        self.put("index.html", self._render("index.html", legends=self.prose.legends, facts=facts, data=data))
-        self.put("404.html", self._render("404.html"))
-        for page in self.prose.pages:
-            self.put(page["href"], self._render("page.html", page=page))
-
-    def plain_tables(self, sections: list[TextSection] | None = None) -> bytes:
-        sections = sections or [*_headlines(self.project, self.dataset, self.scores), *text_sections(self.dataset)]
+    def plain_tables(self) -> bytes:
+        sections = chain(headline_sections(self.dataset, self.baseline, self.scores), text_sections(self.dataset))
         return self._render("tables.html", sections=sections)
 
     def _render(self, template: str, **values: object) -> bytes:
@@ -110,18 +105,3 @@ def _cells(texts: list[str]) -> Markup:
     """Most rows have nothing to escape, which is much faster to see for a whole row than for each cell."""
     plain = "".join(texts)
     return Markup("<td>".join(texts)) if escape(plain) == plain else Markup("<td>").join(texts)
-
-
-def _headlines(project: Project, dataset: Dataset, scores: Sequence["Best"]) -> list[TextSection]:
-    from sitegen.summary.tables import headline_sections
-
-    return list(headline_sections(dataset, project.config.baseline, scores))
-
-
-def machine_bests(dataset: Dataset) -> Sequence["Best"]:
-    """With one machine there is no scoreboard, and a preview need not wait for pandas to be imported."""
-    if len({machine.name for machine in dataset.machines}) < 2:
-        return ()
-    from sitegen.summary.bests import best_speeds
-
-    return best_speeds(dataset.machines, by="machine")

@@ -1,11 +1,10 @@
 """The best speeds, and how they were reached. `assets/js/core/summary.js` does the same under a reader's filters."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
-
-import pandas as pd
 
 from sitegen.dataset.cells import RowKey, column_of, natural
 from sitegen.dataset.sheets import Machine
@@ -14,6 +13,9 @@ from sitegen.identity.settings import differing_settings, effective_settings
 from sitegen.records import BADGES, Result, Settings, Setup
 
 USUAL_SIZES = {"pp": 512, "tg": 128}
+
+_Line = tuple[str, int, str, str, str]  # model, depth, kind of test, machine and GPUs
+_Cell = tuple[RowKey, Result, str]  # with its GPUs
 
 
 class Ratio(NamedTuple):
@@ -39,34 +41,30 @@ def best_speeds(
     machines: Sequence[Machine], *, by: str, baseline: str | None = None, depths: Collection[int] | None = None
 ) -> list[Best]:
     """For each model, machine, depth and kind of test. `by` machine, another number of GPUs is another machine."""
-    cells = [
-        (row, cell[-1], _gpus(row, cell[-1]) if by == "machine" else "")
-        for machine in machines
-        for row, own in machine.current.rows.items()
-        for (_, test), cell in own.items()
-        if (depths is None or test.depth in depths) and not (test.n_prompt and test.n_gen)
-    ]
-    frame = pd.DataFrame(
-        [(row.model, r.origin.machine or "", gpus, *r.test, r.tps) for row, r, gpus in cells],
-        columns=["model", "machine", "gpus", "prompt", "gen", "depth", "tps"],
-    )
-    frame["kind"] = frame["prompt"].gt(0).map({True: "pp", False: "tg"})
-    frame["size"] = frame["prompt"] + frame["gen"]
-    frame["is_usual"] = frame["size"] == frame["kind"].map(USUAL_SIZES)
+    lines: dict[_Line, dict[int, list[_Cell]]] = defaultdict(lambda: defaultdict(list))  # and by size
+    for machine in machines:
+        for row, cells in machine.current.rows.items():
+            for (_, (prompt, gen, depth)), cell in cells.items():
+                if (depths is None or depth in depths) and not (prompt and gen):
+                    result = cell[-1]
+                    gpus = _gpus(row, result) if by == "machine" else ""
+                    line = row.model, depth, "pp" if prompt else "tg", machine.name or "", gpus
+                    lines[line][prompt + gen].append((row, result, gpus))
     # Machines are ranked on one test, so there the commonest size is the model's, and not each machine's.
-    alike = ["model", "depth", "kind", "size", *["machine"] * (by != "machine")]
-    frame["uses"] = frame.groupby(alike)["tps"].transform("size")
-    frame = frame.sort_values(["is_usual", "uses", "size", "tps"], ascending=[False, False, True, False])
-    line = ["model", "machine", "gpus", "depth", "kind"]
-    rivals = frame[frame["size"] == frame.groupby(line)["size"].transform("first")]
-    positions = rivals.index.to_numpy()
-    bests = [_best([cells[at] for at in positions[own]], baseline) for own in rivals.groupby(line).indices.values()]
+    alike = slice(3 if by == "machine" else None)
+    uses: Counter[tuple[object, int]] = Counter()
+    for line, sizes in lines.items():
+        uses.update({(line[alike], size): len(own) for size, own in sizes.items()})
+    bests = []
+    for line, sizes in lines.items():
+        size = min(sizes, key=lambda size: (size != USUAL_SIZES[line[2]], -uses[line[alike], size], size))
+        bests.append(_best(sorted(sizes[size], key=lambda cell: -cell[1].tps), baseline))
     return sorted(
         bests, key=lambda b: (natural(b.row.model), natural(b.result.origin.machine or ""), b.gpus, b.result.test.order)
     )
 
 
-def _best(cells: list[tuple[RowKey, Result, str]], baseline: str | None) -> Best:
+def _best(cells: list[_Cell], baseline: str | None) -> Best:
     """`cells` stand fastest first."""
     fastest = (cell for cell in cells if cell[1].tps == cells[0][1].tps)
     row, result, gpus = min(fastest, key=lambda cell: natural(column_of(cell[1].backend).label))

@@ -175,3 +175,16 @@ def test_the_grid_and_the_comparison_agree_on_what_was_cut_off(tmp_path):
     assert counts(compare(tmp_path, {"a.jsonl": jsonl(64, 512)}, {"a.jsonl": jsonl(64)}))["newly_failing"] == 1
     (gaps,) = dataset(write(tmp_path, {"sitegen.toml": config})).sheets[-1].gaps.values()
     assert [(test.name, gap.kind) for (_, test), gap in gaps.items()] == [("pp512", "incomplete")]
+
+
+def test_the_report_leads_with_the_typical_change(tmp_path):
+    speeds = {"old": (100, 100, 100), "new": (90, 101, 130)}
+    write(
+        tmp_path,
+        {f"{side}/m{n}__cuda.log": log({"tg128": tps}) for side in speeds for n, tps in enumerate(speeds[side])},
+    )
+    report = sitegen("compare", tmp_path / "old", tmp_path / "new").stdout
+    assert report.index("| cuda | tg128 | +1.0% | 1 | 1 | 1 |") < report.index("### Slower")
+    write(tmp_path, {"new/report.md": report})
+    records = dataset(tmp_path / "new").records
+    assert (len(records.results), records.warnings) == (3, ())

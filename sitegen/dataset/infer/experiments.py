@@ -3,13 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 
 from sitegen.dataset.infer.labels import LABELS, Inference, label_of
 from sitegen.dataset.infer.paths import paths_of
 from sitegen.dataset.infer.words import Described, free_stem, is_condition, words_of
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.products import product_in
-from sitegen.records import Record, Result, distinct
+from sitegen.records import Record, Result
 
 _LOOSE = ""  # the files that lie in no branch
 _MOST_RIVALS = 20  # groups that one cell is looked up in
@@ -17,8 +19,7 @@ _MOST_RIVALS = 20  # groups that one cell is looked up in
 
 def infer_experiments(records: Sequence[Record]) -> Inference:
     """`records` have no experiment."""
-    folders = {file.rpartition("/")[0] for file in distinct(records, "origin.file")}
-    if len(folders) < 2 and len(distinct(records, "origin.source")) < 2:
+    if len({(origin.source, origin.folder) for origin, _ in groupby(map(attrgetter("origin"), records))}) < 2:
         return Inference()
     paths, root = paths_of(records)
     # A folder with one log is that run's name.

@@ -15,7 +15,10 @@ _SIGNS = (
     (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _OWN_SUMMARY),
     (r"\btps\W{1,3}stddev\W{1,3}repetitions\b", _OWN_CSV),
     (r"\bttfr \(ms\)|[|\t] *+peak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|^llama-benchy \(|\bt_s_mean\b", _BENCHY),
-    (r"\| Model \| Backend \| Test \| Old t/s \| New t/s \| Change \|", _OWN_COMPARISON),
+    (
+        r"\| Model \| Backend \| Test \| Old t/s \| New t/s \| Change \||\| Test \| Median change \| Faster",
+        _OWN_COMPARISON,
+    ),
     (r'"(?:pp|tg)_throughput"', _BENCHY),
     (r'\bTG[\s|]++B[\s|]++N_KV\b|"pl"\s*+:.{0,400}"speed_pp"', _BATCHED),
     (r'\bTG[\s|]++N_KV\b|"speed_pp"', _SWEEP),
