@@ -35,9 +35,13 @@ def in_background(work: Callable[[], Iterable[_Value]], *, is_large: bool) -> It
     with TemporaryFile() as spool, ProcessPoolExecutor(1, get_context("fork"), _inherit, (work, spool)) as pool:
         packed = pool.submit(_pack)
 
+        def stop() -> None:
+            for child in set(active_children()) - others:
+                child.kill()
+
         def wait() -> list[_Value]:
             error = packed.exception()
-            pool.shutdown(wait=False)  # which frees the child's memory
+            stop()  # which frees the child's memory
             if error:
                 return list(work())
             spool.seek(0)
@@ -46,8 +50,7 @@ def in_background(work: Callable[[], Iterable[_Value]], *, is_large: bool) -> It
         try:
             yield cache(wait)
         finally:
-            for child in set(active_children()) - others:
-                child.kill()
+            stop()
 
 
 def _inherit(*job: Any) -> None:
