@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 from tests import chromium
 from tests.benchmarks import build_time, page_time
 from tests.benchmarks.corpus import make_corpus
+from tests.benchmarks.growth import print_growth
 from tests.support import ROOT
 
 ROUNDS = 3
@@ -81,6 +82,8 @@ def main():
                 found = measure(options.logs, size, codes.values(), Path(scratch).resolve())
                 columns |= {f"{size:,} logs{name}": figures for name, figures in zip(codes, found, strict=True)}
     print_table(columns)
+    with tempfile.TemporaryDirectory() as scratch:
+        print_growth(Path(scratch).resolve())
 
 
 main()
