@@ -11,6 +11,7 @@ demo: .venv/.installed
 
 test: lint browser
 	"$(BIN)/python" -m tests.drivers
+	"$(BIN)/python" -m tests.llama_bench
 	"$(BIN)/python" -m pytest
 
 lint: .venv/.installed-dev node_modules/.package-lock.json

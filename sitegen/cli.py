@@ -62,14 +62,14 @@ def _takes_paths(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_request(paths: tuple[str, ...], config: str | None, sources: tuple[str, ...], **options: Any) -> None:
         from sitegen.config import CONFIG_NAME
-        from sitegen.sources.project import Request, config_above, covers_current_folder
+        from sitegen.sources.project import Request, config_above, covers
 
         pairs = [source.partition("=") for source in sources]
         if not all(name and path for name, _, path in pairs):
             raise UsageError("--source takes NAME=PATH, such as --source december=logs.")
         request = Request(paths, config, {name: os.path.expanduser(path) for name, _, path in pairs})
         if request.config_path() is None and (unused := config_above()):
-            if command.__name__ == "publish" and not paths and covers_current_folder(unused):
+            if command.__name__ == "publish" and not paths and covers(unused, Path(), in_part=True):
                 _say(f"{unused} is used, since this folder is among its sources.", "note")
                 request = replace(request, config=unused)
             else:
@@ -141,6 +141,7 @@ def main() -> None:
 
     \b
     Examples:
+      sitegen run ~/models          benchmark every model into ./logs
       sitegen serve logs --open     preview while you benchmark
       sitegen build logs            write the site to ./site
       sitegen publish logs          put it on GitHub Pages
@@ -320,6 +321,65 @@ def serve(request: "Request", host: str, port: int, open_browser: bool) -> None:
 
     gc.set_threshold(200_000)  # as in `_read`, but a process that lives on has to collect now and then
     serve(request, host, port, _say, open_browser=open_browser)
+
+
+class _RunCommand(click.Command):
+    """click drops the `--`, and with it the place where llama-bench's options begin."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        at = args.index("--") if "--" in args else len(args)
+        own = [
+            f"./{word}" if word[:1] == "-" and word.endswith(".gguf") and os.path.isfile(word) else word
+            for word in args[:at]
+        ]
+        try:
+            rest = super().parse_args(ctx, own)
+        except click.NoSuchOption as error:
+            raise click.UsageError(f"{error.format_message()} Options for llama-bench go after --.", ctx) from None
+        ctx.params["options"] = args[at + 1 :]
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- LLAMA-BENCH-OPTIONS...]"]
+
+
+@main.command(cls=_RunCommand)
+@click.argument("models", nargs=-1, metavar="[MODEL]...")
+@_config_option
+@click.option("-o", "--output", metavar="DIR", help="Save the logs here.  [default: logs]")
+@click.option("--only", multiple=True, metavar="GLOB", help="Only the jobs of this model, backend or variant.")
+@click.option("--retry-failed", is_flag=True, help="Also run the jobs again that failed.")
+@click.option("--dry-run", is_flag=True, help="List the commands, and run nothing.")
+def run(
+    models: tuple[str, ...],
+    config: str | None,
+    output: str | None,
+    options: list[str],
+    only: tuple[str, ...],
+    retry_failed: bool,
+    dry_run: bool,
+) -> None:
+    """Run llama-bench on each model, and save the logs.
+
+    A MODEL is a GGUF file, a folder or a pattern. Jobs that ran earlier are not run again.
+
+    \b
+    Examples:
+      sitegen run ~/models/*.gguf
+      sitegen run ~/models -- -d 0,16384 -fa 1
+    """
+    from sitegen.run.call import Call
+    from sitegen.sources.project import Request, config_above
+
+    config_path = Request(config=config).config_path()
+    if config_path is None and (unused := config_above()):
+        _say(f"{unused} is not used, because it is not in this folder. To use it, add -c {unused}.", "note")
+    call = Call(models, config_path, output, options, _say)
+    if not dry_run:
+        call.run(only, retry_failed=retry_failed)
+        return
+    for command in call.commands(only, retry_failed=retry_failed):
+        click.echo(harmless(command) if sys.stdout.isatty() else command)
 
 
 @main.command()

@@ -1,6 +1,7 @@
 """`sitegen.toml`, validated. Every mistake in a file is reported at once."""
 
 import difflib
+import json
 import re
 import tomllib
 from collections.abc import Callable
@@ -65,6 +66,18 @@ def _git_word(word: str) -> str:
     return word
 
 
+def _word(value: object) -> object:
+    if isinstance(value, str) and "\0" in value:
+        raise ValueError("cannot hold a NUL character")
+    return str(value) if type(value) is int else value
+
+
+def _variable(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        raise ValueError("is no name of an environment variable, which has only letters, digits and _")
+    return name
+
+
 def _date_as_text(value: object) -> object:
     return value.isoformat() if isinstance(value, date) else value
 
@@ -74,6 +87,7 @@ ExistingFile = Annotated[Path, Field(strict=False), _existing("file", Path.is_fi
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 PathPattern = Annotated[Text, AfterValidator(_pattern)]
 GitWord = Annotated[Text, AfterValidator(_git_word)]
+Word = Annotated[str, BeforeValidator(_word)]  # one that is handed to a program
 
 
 class _Table(BaseModel):
@@ -150,6 +164,30 @@ class RenameConfig(_Table):
     variant: dict[str, str] = {}  # an empty name takes the variant away
 
 
+class BackendConfig(_Table):
+    name: Text | None = None
+    variant: Text | None = None
+    command: Annotated[list[Word], Field(min_length=1)] = ["llama-bench"]
+    env: dict[Annotated[str, AfterValidator(_variable)], Word] = {}
+    args: list[Word] = []
+
+
+class RunConfig(_Table):
+    models: list[Word] = []
+    output: Word = "logs"
+    depths: Annotated[list[Annotated[int, Field(ge=0, lt=10**9)]], Field(min_length=1)] = [0]
+    args: list[Word] = []
+    timeout_s: Annotated[float, Field(gt=0, le=10**6)] = 1800
+    backend: list[BackendConfig] = []
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        labels = [(backend.name, backend.variant) for backend in self.backend]
+        if len(set(labels)) < len(labels):
+            raise ValueError("two backends have the same name and variant. Give each a name or a variant of its own")
+        return self
+
+
 class Config(_Description):
     title: Text | None = None
     description: Text | None = None
@@ -167,6 +205,7 @@ class Config(_Description):
     legend: list[LegendConfig] = []
     page: list[PageConfig] = []
     rename: RenameConfig = RenameConfig()
+    run: RunConfig = RunConfig()
 
     def own_files(self) -> list[Path]:
         """What the site is made from besides logs. Scans pass these over, and the preview watches them."""
@@ -208,10 +247,14 @@ def _repeated_names(table: dict[str, Any]) -> list[str]:
 
 def _explain(mistake: ErrorDetails) -> str:
     place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"]).lstrip(".")
-    first, last = str(mistake["loc"][0]), str(mistake["loc"][-1])
+    place = place.removesuffix(".[key]")
+    *tables, last = keys = [part for part in mistake["loc"] if isinstance(part, str)]
     if mistake["type"] == "extra_forbidden":
-        annotation: Any = Config.model_fields[first].annotation if len(mistake["loc"]) > 1 else Config
-        allowed = sorted((get_args(annotation) or [annotation])[0].model_fields)
+        table: Any = Config
+        for key in tables:
+            annotation = table.model_fields[key].annotation
+            table = (get_args(annotation) or [annotation])[0]
+        allowed = sorted(table.model_fields)
         guess = "".join(f" Did you mean {key}?" for key in difflib.get_close_matches(last, allowed, n=1))
         if not guess and last in Config.model_fields:
             guess = " Top-level keys must stand above the first [[table]]."
@@ -219,7 +262,9 @@ def _explain(mistake: ErrorDetails) -> str:
     if mistake["type"] == "missing":
         return f"{place}: is required"
     if mistake["type"] == "list_type" and isinstance(mistake["input"], dict):
-        return f"{place}: write [[{first}]], with double brackets"
+        return f"{place}: write [[{'.'.join(keys)}]], with double brackets"
+    if mistake["type"] == "list_type" and last in ("command", "args") and isinstance(mistake["input"], str):
+        return f"{place}: no shell reads it, so write a list of words: {json.dumps(mistake['input'].split())}"
     message = mistake["msg"].removeprefix("Value error, ").replace("Input should", "should")
     if mistake["type"] == "model_type":
         message = "should be a table"

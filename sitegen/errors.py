@@ -15,3 +15,11 @@ class UsageError(SitegenError):
 
 class NothingFoundError(SitegenError):
     """The input holds neither a result nor a failed run."""
+
+
+class InterruptedRunError(SitegenError):
+    """A signal stopped `sitegen run`."""
+
+    def __init__(self, signal: int) -> None:
+        super().__init__("stopped. Every job that had ended is saved. Run the same command to do the rest.")
+        self.exit_status = 128 + signal

@@ -5,11 +5,11 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from sitegen.errors import SitegenError, UsageError
 from sitegen.resources import SITE_MARKER
@@ -60,6 +60,48 @@ def write_file(content: bytes, output: Path) -> None:
             (scratch / "new").replace(target)
     except OSError as error:
         raise UsageError(f"cannot write {output}: {error.strerror}. Give -o another file.") from None
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """Keep other runs out of a folder of logs. The lock ends with its process, however that ends."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Give -o a folder.")
+    if (folder / SITE_MARKER).is_file():
+        raise UsageError(f"{folder} is a built site. Give -o a folder for the logs.")
+    is_new = not _real(folder).exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = folder / ".sitegen-run-lock"
+    try:
+        held = FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise SitegenError(
+            f"another `sitegen run` is writing to {folder}, and two would spoil each other's numbers. Wait for it."
+        ) from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()
+                if is_new:
+                    folder.rmdir()  # unless it holds something
+
+
+def add_files(files: Mapping[str, bytes], folder: Path) -> None:
+    """For the `sole_writer`. All are on the disk before any appears, and they appear in order."""
+    scratch = folder / ".sitegen-run-new"
+    try:
+        scratch.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            with (scratch / name).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        for name in files:
+            (scratch / name).rename(folder / name)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _real(output: Path) -> Path:

@@ -22,7 +22,7 @@ FAILURE_KINDS = {
     "load": "Model did not load",
     "context": "Context not created",
     "device-lost": "Device lost",
-    "hang": "GPU hang or fault",
+    "hang": "Hang, fault or timeout",
     "unsupported-gpu": "Unsupported GPU",
     "usage": "Option rejected",
     "assert": "Assertion failed",
@@ -52,6 +52,16 @@ class Source(NamedTuple):
     rules: Rules = Rules()
 
 
+class Job(NamedTuple):
+    """What `sitegen run` recorded about a run, as far as it bears on other runs."""
+
+    identity: str  # equal for attempts at the same job
+    started: str
+    launcher: tuple[str, ...]  # the words that start llama-bench. They are never published
+    conditions: tuple[tuple[str, str], ...]  # the environment, and the options that no output records
+    system: str | None  # None where llama-bench may have run on another one
+
+
 class Origin(NamedTuple):
     """The run that a record belongs to."""
 
@@ -61,6 +71,7 @@ class Origin(NamedTuple):
     machine: str | None
     campaign: str | None
     experiment: str | None = None
+    job: Job | None = None
 
     @property
     def run(self) -> RunKey:

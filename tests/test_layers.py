@@ -8,7 +8,7 @@ from tests.support import ROOT
 LAYERS = [
     ("__main__",),
     ("cli", "__init__"),
-    ("preview", "scaffold", "publish"),
+    ("preview", "scaffold", "publish", "run"),
     ("pipeline", "account", "exposure"),
     ("render",),
     ("compare",),

@@ -12,6 +12,7 @@ from sitegen.dataset.infer.grouping import Grouping
 from sitegen.dataset.infer.labels import marked, rename
 from sitegen.dataset.infer.names import separate_models, unify_models
 from sitegen.dataset.infer.suspects import judge_suspects
+from sitegen.dataset.jobs import settle_jobs
 from sitegen.dataset.latest import latest_sheet
 from sitegen.dataset.privacy import hide_private
 from sitegen.dataset.sheets import Dataset, Guess, Machine, Sheet
@@ -27,6 +28,7 @@ def assemble(
     `other` is what this will be compared with. It shows what a log is called, and what stands for a private value.
     """
     findings = judge_suspects(findings, {result.origin.file for result in other.records.results} if other else ())
+    findings = settle_jobs(findings)
     rules = {source.name: source.rules for source in findings.sources}
     sources = [_renamed(source) for source in findings.sources]
     order = SourceOrder.of(sources, is_configured=is_configured)

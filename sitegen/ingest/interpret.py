@@ -9,14 +9,14 @@ from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import file_of_failure
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
 from sitegen.ingest.runs.plan import failed_step, with_asked_settings
-from sitegen.ingest.runs.run import Run
+from sitegen.ingest.runs.run import Ending, Run
 from sitegen.records import Failure, Findings, Log, Notice, Origin, Result, Skipped, Test
 
 _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 
 
 def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
-    origin = Origin(naming.source, run.file, run.line, labels.machine, labels.campaign, labels.experiment)
+    origin = Origin(naming.source, run.file, run.line, labels.machine, labels.campaign, labels.experiment, labels.job)
     if run.command:
         run = replace(run, rows=with_asked_settings(run))
     describer = Describer(run, labels)
@@ -28,9 +28,8 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
     is_said = run.is_explained and run.companion_rows  # by the other of two streams
     texts = () if is_said else [warning for result in results for warning in result.setup.warnings]
     warnings = [Notice(text, naming.source, run.file, run.line) for text in dict.fromkeys(texts)] if texts else ()
-    failure = (
-        None if run.is_finished and run.rows and not run.errors and not run.cut else _failure(run, origin, describer)
-    )
+    is_whole = run.is_finished and run.rows and not run.errors and not run.cut
+    failure = None if is_whole else _failure(run, origin, describer)
     companions = tuple((naming.source, *place) for place in run.companions) if run.companions else ()
     log = Log((naming.source, run.file, run.line), _publishable(run), companions)
     found = Findings((), results, [failure] if failure else (), (), warnings, [log])
@@ -71,7 +70,7 @@ def _publishable(run: Run) -> str:
 
 def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
     rows, labels = describer.rows, describer.labels
-    ending = _ending(run, rows)
+    ending = run.ending or _ending(run, rows)
     if ending is None:
         return None
     line, kind, message, hint = ending
@@ -91,20 +90,19 @@ def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
     return Failure(origin, line, model, backend, setup, depth, kind, message, hint, planned, _inferred(run, labels))
 
 
-def _ending(run: Run, rows: list[Row]) -> tuple[int, str, str, str] | None:
-    """The line, kind, message and hint of a run that did not end well."""
+def _ending(run: Run, rows: list[Row]) -> Ending | None:
     if run.is_explained or (run.has_unreadable_rows and not run.errors and not run.cut):
         return None
     if run.errors and (run.has_died or not run.is_finished or not rows):
         line, symptom = min(run.errors, key=lambda error: error[1].rank)
-        return line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values())
+        return Ending(line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values()))
     if run.cut:
-        return run.cut[0], "incomplete", run.cut[1], INCOMPLETE_HINT
+        return Ending(run.cut[0], "incomplete", run.cut[1], INCOMPLETE_HINT)
     if rows:
         return None
     if run.opened:
-        return max(run.opened.values()), "incomplete", "the table has no rows", INCOMPLETE_HINT
-    return run.line, "incomplete", "no results follow the device banner", INCOMPLETE_HINT
+        return Ending(max(run.opened.values()), "incomplete", "the table has no rows", INCOMPLETE_HINT)
+    return Ending(run.line, "incomplete", "no results follow the device banner", INCOMPLETE_HINT)
 
 
 def _failed_depth(labels: Labels, planned: tuple[Test, ...] | None, rows: list[Row]) -> int | None:

@@ -5,7 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sitegen.identity.files import file_stem
+from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
+from sitegen.ingest.job_logs import read_job
+from sitegen.ingest.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
 from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.runs.companions import as_notes, join_companions
 from sitegen.ingest.runs.run import Run
@@ -23,6 +26,26 @@ _File = tuple[str, str, Split]  # name, text, runs
 
 def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> Findings:
     """Read (file name, decoded text) pairs: those of one stem, or of a folder that may hold one run."""
+    records = [name for name, text in texts if is_record(name, text)]
+    return _read_jobs(records, dict(texts), naming) if records else _read_logs(texts, naming)
+
+
+def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> Findings:
+    parts = []
+    for name in records:
+        stem = name.removesuffix(RECORD_ENDING)
+        try:
+            parts.append(read_job(parse_record(texts[name]), stem, texts, naming))
+        except UnreadableError as error:
+            parts.append(Findings.lost(Skipped(naming.source, name, None, str(error))))
+        else:
+            for ending in (STDERR_ENDING, *STDOUT_ENDINGS):
+                texts.pop(stem + ending, None)
+        del texts[name]
+    return Findings.join([*parts, _read_logs(list(texts.items()), naming)])
+
+
+def _read_logs(texts: Sequence[tuple[str, str]], naming: Naming) -> Findings:
     files = [(name, text, _split(name, text)) for name, text in texts]
     groups = [files]
     if len(files) > 1:

@@ -32,7 +32,7 @@ def sheet_facts(project: Project, sheet: Sheet, setups: Collection[Setup]) -> li
     facts = [
         hardware and hardware + _share(sheet, _names_hardware),
         machine.hardware,
-        machine.system,
+        machine.system or _recorded_system(sheet),
         builds
         and f"llama.cpp build{'s' * (len(builds) > 1)} {_some(builds)}{_share(sheet, lambda r: any(r.setup.build))}",
         captured and f"Captured {captured}",
@@ -73,6 +73,14 @@ class Unread:
         own = (s for s in self.lost if s.source in sheet.sources or s.source not in self.used)
         near = (s for s in own if here in self.homes.get((s.source, s.file), {here}))
         return [(f"{s.file}:{s.line}" if s.line else s.file, s.reason) for s in islice(near, _MOST_UNREAD)]
+
+
+def _recorded_system(sheet: Sheet) -> str | None:
+    def system(result: Result) -> str | None:
+        return result.origin.job and result.origin.job.system
+
+    systems = sorted(set(filter(None, map(system, sheet.results))))
+    return _some(systems) + _share(sheet, system) if systems else None
 
 
 def _names_hardware(result: Result) -> bool:

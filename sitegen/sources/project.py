@@ -82,10 +82,11 @@ def config_above() -> Path | None:
     return next(filter(None, (_config_at(Path(*[".."] * steps)) for steps in range(top + 1))), None)
 
 
-def covers_current_folder(config_path: Path) -> bool:
+def covers(config_path: Path, folder: Path, *, in_part: bool = False) -> bool:
+    """Whether the configuration's sources read this folder."""
     local = [source.path for source in load_config(config_path).source or [SourceConfig()] if not source.git]
-    folders = [(config_path.parent / os.path.expanduser(path)).resolve() for path in local]
-    return any(Path.cwd().is_relative_to(folder) or folder.is_relative_to(Path.cwd()) for folder in folders)
+    sources, folder = [(config_path.parent / os.path.expanduser(path)).resolve() for path in local], folder.resolve()
+    return any(folder.is_relative_to(source) or (in_part and source.is_relative_to(folder)) for source in sources)
 
 
 def _dataset_of(path: Path) -> Path:

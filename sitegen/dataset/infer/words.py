@@ -103,9 +103,9 @@ def words_of(text: str) -> tuple[Word, ...]:
 
 
 def free_stem(record: Record) -> str:
-    """The file's name, unless it has the form `MODEL__BACKEND`, in which every part is a label."""
+    """The file's name, unless every part of it is a label, as in `MODEL__BACKEND` and in the name of a job."""
     stem = file_stem(record.origin.file).rpartition("/")[2]
-    return "" if "__" in stem and record.model.is_given and record.backend.is_given else stem
+    return "" if record.origin.job or ("__" in stem and record.model.is_given and record.backend.is_given) else stem
 
 
 def is_condition(word: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sitegen.identity.files import file_stem
 from sitegen.ingest.formats.row import make_settings
-from sitegen.records import BADGES, Rules, Settings
+from sitegen.records import BADGES, Job, Rules, Settings
 
 PATTERN_FIELDS = ("model", "backend", "machine", "campaign", "experiment", "variant")
 
@@ -44,6 +44,7 @@ class Labels(NamedTuple):
     campaign: str | None = None
     experiment: str | None = None
     variant: str | None = None
+    job: Job | None = None
 
 
 @lru_cache(maxsize=4096)

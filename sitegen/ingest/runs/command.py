@@ -1,6 +1,8 @@
 """A pasted llama-bench command: the only place where a Markdown log names its model file and its plan."""
 
 import re
+import shlex
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ _PROGRAM = re.compile(
 )
 _ENVIRONMENT = re.compile(r"(?<!\S)(?:GGML|HIP|HSA|CUDA|ROCR|ROCBLAS|ROCM|RADV|AMD|VK|OMP|MKL)_\w+=\S*")
 _WORD = re.compile(r""""([^"]*)"|'([^']*)'|((?:\\ |\S)+)""")
+_FLAG = re.compile(r"--?[a-z]|-C$")
 _SHELL_OPERATOR = re.compile(r"\d?>.*|[|;&#].*")
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})(?:([+*])(\d{1,9}))?")
 _SHORT_FLAGS = {
@@ -60,11 +63,11 @@ def parse_command(line: str) -> Command | None:
         return None
     arguments = line[match.end() :].partition("`")[0]
     options, end = _read_options(arguments)
-    repetitions = _counts(options.get("-r", []))
+    repetitions = read_counts(options.get("-r", []))
     values = {key: _values(key, options[flags[0]]) for key, flags in OPTIONS.items() if options.get(flags[0])}
     program = match["other"] or match["unknown"] or match["own"] or "llama-bench"
     return Command(
-        text=" ".join(["$", *_ENVIRONMENT.findall(before), program + arguments[:end]]),
+        text=" ".join(["$", *gpu_variables(before), program + arguments[:end]]),
         is_llama_bench=not match["other"] and not options.keys() & _NO_RUN,
         models=_models(options),
         planned=_planned(options),
@@ -78,15 +81,39 @@ def parse_command(line: str) -> Command | None:
     )
 
 
+def command_of(args: Sequence[str], model_file: str) -> Command | None:
+    """For arguments that are known word by word."""
+    command = parse_command(shlex.join(["llama-bench", *args]))
+    return command and command._replace(models=(model_file,))
+
+
+def split_options(args: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """Each option's short name, with the words that give it."""
+    options: list[tuple[str, list[str]]] = []
+    for word in args:
+        if _FLAG.match(word) or not options:
+            options.append((_short_flag(word), []))
+        options[-1][1].append(word)
+    return options
+
+
+def gpu_variables(text: str) -> list[str]:
+    return _ENVIRONMENT.findall(text)
+
+
+def _short_flag(word: str) -> str:
+    word = word.replace("_", "-") if word.startswith("--") else word
+    return _SHORT_FLAGS.get(word, word)
+
+
 def _read_options(arguments: str) -> tuple[dict[str, list[str]], int]:
     """Return each option's values, and where the last one ends."""
     options: dict[str, list[str]] = {}
     flag, end = None, 0
     for word in _WORD.finditer(arguments):
         text = word[word.lastindex or 0].replace("\\ ", " ")
-        if word[3] and re.match(r"--?[a-z]|-C$", text):
-            text = text.replace("_", "-") if text.startswith("--") else text
-            flag = _SHORT_FLAGS.get(text, text)
+        if word[3] and _FLAG.match(text):
+            flag = _short_flag(text)
             options.setdefault(flag, [])
         elif flag is None or (word[3] and _SHELL_OPERATOR.fullmatch(text)):
             break
@@ -103,7 +130,7 @@ def _values(key: str, words: list[str]) -> tuple[Value, ...]:
         return ()
     if key == "tensor_split" and all(re.fullmatch(r"\d+(?:\.\d+)?(?:[/;]\d+(?:\.\d+)?)*", word) for word in words):
         words = ["/".join(f"{float(share):.2f}" for share in re.split("[/;]", word)) for word in words]
-    elif key != "cpu_mask" and (counts := _counts(words)):
+    elif key != "cpu_mask" and (counts := read_counts(words)):
         words = list(map(str, counts))
     return tuple(make_settings({key: word})[0][1] for word in words)
 
@@ -116,9 +143,9 @@ def _models(options: dict[str, list[str]]) -> tuple[str, ...]:
 
 def _planned(options: dict[str, list[str]]) -> tuple[Test, ...] | None:
     """The tests in the order llama-bench runs them. None when a variable hides them."""
-    prompts, replies = _counts(options.get("-p", ["512"])), _counts(options.get("-n", ["128"]))
-    depths = _counts(options.get("-d", ["0"]))
-    mixed = _counts([part for pair in options.get("-pg", []) for part in pair.split(",")])
+    prompts, replies = read_counts(options.get("-p", ["512"])), read_counts(options.get("-n", ["128"]))
+    depths = read_counts(options.get("-d", ["0"]))
+    mixed = read_counts([part for pair in options.get("-pg", []) for part in pair.split(",")])
     if prompts is None or replies is None or depths is None or mixed is None or "-gp" in options:
         return None
     sizes = [(p, 0) for p in prompts] + [(0, n) for n in replies] + list(zip(mixed[::2], mixed[1::2], strict=False))
@@ -127,7 +154,7 @@ def _planned(options: dict[str, list[str]]) -> tuple[Test, ...] | None:
     return tuple(Test(p, n, depth) for depth in depths for p, n in sizes if p or n)
 
 
-def _counts(words: list[str]) -> list[int] | None:
+def read_counts(words: list[str]) -> list[int] | None:
     """`512`, and ranges with their ends: `1-4`, `0-8192+4096`, `128-1024*2`."""
     counts: list[int] = []
     for word in words:

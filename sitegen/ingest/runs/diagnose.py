@@ -20,6 +20,15 @@ _NAMED_BACKEND = re.compile(
     r"|(ggml[-_]opencl)|(MUSA error)|(CANN error)"
 )
 _BACKEND_NAMES = ("ROCm", "CUDA", "Vulkan", "Metal", "SYCL", "OpenCL", "MUSA", "CANN")
+_SIGNALS = {
+    1: "Hangup",
+    4: "Illegal instruction",
+    6: "Aborted",
+    8: "Floating point exception",
+    9: "Killed",
+    11: "Segmentation fault",
+    15: "Terminated",
+}
 # A supported target whose code usually runs on its relatives.
 _GFX_OVERRIDES = {
     "gfx90[29c]": "9.0.0",
@@ -53,6 +62,11 @@ def find_symptom(line: str, *, is_output: bool) -> Symptom | None:
             is_own, is_loading = bool(model or _OWN_ERROR.match(line)), bool(model and model[1] == "load")
             return Symptom(rank, redact(line)[:500], name, model and model[2], is_loading, is_own)
     return None
+
+
+def symptom_of_signal(number: int) -> Symptom | None:
+    """The cause that a shell would have printed for a program that a signal ended."""
+    return find_symptom(_SIGNALS[number], is_output=True) if number in _SIGNALS else None
 
 
 def make_hint(symptom: Symptom, devices: Iterable[Device]) -> str:

@@ -1,11 +1,21 @@
 """One invocation of llama-bench, as far as its text shows it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sitegen.ingest.formats.row import Row
 from sitegen.ingest.runs.command import Command
 from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.records import NO_BUILD, Build, Device
+
+
+class Ending(NamedTuple):
+    """How a run failed."""
+
+    line: int
+    kind: str
+    message: str
+    hint: str
 
 
 @dataclass(slots=True)
@@ -35,6 +45,7 @@ class Run:
     companion_rows: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
     companions: list[tuple[str, int]] = field(default_factory=list)  # the file and line of its other pieces
     is_explained: bool = False  # that file reports this run's failure, if there is one
+    ending: Ending | None = None  # what the record of its job states
 
     @property
     def has_died(self) -> bool:

@@ -1,0 +1,146 @@
+"""The files of one job of `sitegen run`, into findings. Its record says that they are one run, and how that ended."""
+
+import json
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import PureWindowsPath
+
+from sitegen.ingest.interpret import interpret
+from sitegen.ingest.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
+from sitegen.ingest.naming.labels import Naming, Tags, label_file
+from sitegen.ingest.runs.command import Command, command_of, gpu_variables, split_options
+from sitegen.ingest.runs.diagnose import make_hint, symptom_of_signal
+from sitegen.ingest.runs.lines import classify
+from sitegen.ingest.runs.run import Ending, Run
+from sitegen.ingest.runs.splitter import split_runs
+from sitegen.ingest.text.redact import SECRET, is_secret_name, redact, without_folders
+from sitegen.records import NO_BUILD, Findings, Job, Skipped
+
+_UNRECORDED = ("--numa", "--prio", "--delay", "--no-warmup")  # options that change the speed and show in no output
+_PUBLISHED = ("started", "ended", "seconds", "timeout_s", "exit_status", "signal", "stopped_by", "host")
+_UNFINISHED = "the record of a job whose output is missing. `sitegen run` does that job again."
+
+
+def read_job(record: JobRecord, stem: str, texts: Mapping[str, str], naming: Naming) -> Findings:
+    """`texts` are by file name."""
+    stdout = next((stem + ending for ending in STDOUT_ENDINGS if stem + ending in texts), None)
+    if stdout is None:  # it is the last file to be saved
+        return Findings.lost(Skipped(naming.source, stem + RECORD_ENDING, None, _UNFINISHED))
+    (output, lost), (errors, _) = (_stream(name, texts.get(name, "")) for name in (stdout, stem + STDERR_ENDING))
+    command = command_of(["-d", str(record.depth), *record.args], record.model_file)
+    notes = Run(stem + RECORD_ENDING, 1, _publishable(record, texts[stem + RECORD_ENDING]))
+    whole = _one_run([output, errors], command)
+    # The table on stderr only repeats the records.
+    whole.rows = [row for row in output.rows if row.facts.format != "markdown"] or output.rows
+    reporter, ending = _ending(record, whole, [errors, output], notes)
+    if not ending:
+        errors.text = [
+            (line, text) for line, text in errors.text if classify(text).kind not in ("output", "diagnostic")
+        ]
+    given = label_file(stdout, naming)
+    labels = given._replace(
+        model=given.model or record.model,
+        backend=given.backend or record.backend,
+        variant=given.variant or record.variant,
+        tags=Tags(depth=record.depth),
+        job=_job(record),
+    )
+    pieces = [piece for piece in (output, errors, notes) if piece.text]
+    parts = [Findings.lost(Skipped(naming.source, stdout, line, reason)) for line, reason in lost]
+    for piece in pieces:
+        others = [(other.file, other.line) for other in pieces if other is not piece]
+        own = replace(whole, file=piece.file, line=piece.line, text=piece.text, companions=others)
+        own.ending, own.is_explained = (ending, False) if piece is reporter else (None, True)
+        found = interpret(own, labels, naming)
+        parts.append(found if piece is output else found._replace(results=(), warnings=()))
+    return Findings.join(parts)
+
+
+def _stream(name: str, text: str) -> tuple[Run, list[tuple[int | None, str]]]:
+    """All that one stream holds, and the line and reason of each result that could not be read."""
+    split = split_runs(text)
+    run = _one_run(split.runs, None)
+    run.file, run.line = name, split.runs[0].line if split.runs else 1
+    return run, [(remark.line, remark.reason) for remark in split.remarks if remark.is_loss]
+
+
+def _one_run(pieces: list[Run], command: Command | None) -> Run:
+    run = Run(command=command)
+    for piece in pieces:
+        run.text += piece.text
+        run.rows += piece.rows
+        run.errors += piece.errors
+        run.opened |= piece.opened
+        run.banners, run.devices = piece.banners | run.banners, run.devices or piece.devices
+        run.build = piece.build if run.build == NO_BUILD else run.build
+        run.columns, run.slow_build = run.columns or piece.columns, run.slow_build or piece.slow_build
+        run.is_finished |= piece.is_finished
+    return run
+
+
+def _ending(record: JobRecord, run: Run, streams: list[Run], notes: Run) -> tuple[Run | None, Ending | None]:
+    """How the job failed, and the file that shows it. A cause in the log says more than an exit status."""
+    status = record.exit_status
+    planned = run.command and run.command.planned
+    is_short = "markdown" in run.opened and len(run.rows) < len(planned or ())  # a launcher may hide the status
+    if run.rows and (run.is_finished or (status == 0 and not (record.stopped_by or run.has_died or is_short))):
+        return None, None
+    causes = [(symptom, line, stream) for stream in streams for line, symptom in stream.errors]
+    if causes and (run.has_died or not record.stopped_by):
+        symptom, line, stream = min(causes, key=lambda cause: cause[0].rank)
+        return stream, Ending(line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values()))
+    key = '"stopped_by"' if record.stopped_by else '"exit_status"'
+    line = next(line for line, text in notes.text if key in text)
+    return notes, Ending(line, *_stated_ending(record))
+
+
+def _stated_ending(record: JobRecord) -> tuple[str, str, str]:
+    status = record.exit_status or 0
+    if record.stopped_by == "timeout":
+        hint = "It hung, or needs more time. Raise timeout_s or lower the depth, then use --retry-failed."
+        return "hang", f"stopped at the time limit of {record.timeout_s:g} s", hint
+    if record.stopped_by:
+        return "crash", "stopped for printing more than a log may hold", "Read its stderr for the line that repeats."
+    if symptom := symptom_of_signal(status - 128):
+        return "crash", f"exit status {status} ({symptom.message})", make_hint(symptom, ())
+    if status:
+        return "crash", f"exit status {status}", "Its output names no known cause. Read the end of its .stderr.log."
+    return "incomplete", "it ended before its results were complete", "Check that the command runs llama-bench."
+
+
+def _job(record: JobRecord) -> Job:
+    options = {flag: " ".join(words[1:]) or "1" for flag, words in split_options(record.args) if flag in _UNRECORDED}
+    conditions = _environment(record) | {flag[2:].replace("-", "_"): value for flag, value in options.items()}
+    is_here = len(record.launcher) == 1 and PureWindowsPath(record.launcher[0]).stem == "llama-bench"
+    return Job(
+        record.identity,
+        record.started,
+        tuple(word for word in record.launcher if not gpu_variables(word)),
+        tuple(sorted((name, value) for name, value in conditions.items() if not is_secret_name(name))),
+        redact(f"{record.host.os}, {record.host.memory_bytes / 2**30:.0f} GiB of memory") if is_here else None,
+    )
+
+
+def _environment(record: JobRecord) -> dict[str, str]:
+    passed = (word.partition("=") for own in record.launcher for word in gpu_variables(own))
+    return record.environment | {name: value for name, _, value in passed}
+
+
+def _publishable(record: JobRecord, text: str) -> list[tuple[int, str]]:
+    """By line. As of a pasted command, what stands before llama-bench is left out: it names hosts, keys and mounts."""
+    words = record.command[len(record.launcher) :]
+    model = without_folders(record.model_file)
+    words = [model if before == "-m" else word for before, word in zip(["", *words], words, strict=False)]
+    shown = {
+        "environment": " ".join(
+            f"{name}={SECRET}" if is_secret_name(name) else redact(f"{name}={shlex.quote(value)}")
+            for name, value in _environment(record).items()
+        )
+        or "none configured",
+        "command": redact(shlex.join(["llama-bench", *words])),
+    } | {key: redact(json.dumps(value)) for key, value in record.model_dump(include={*_PUBLISHED}).items()}
+    starts = {key: re.search(rf'"{key}"\s*:', text) for key in shown}
+    lines = {key: text.count("\n", 0, start.start() if start else 0) + 1 for key, start in starts.items()}
+    return sorted((lines[key], f'  "{key}": {" ".join(value.splitlines())} ') for key, value in shown.items())

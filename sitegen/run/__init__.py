@@ -1,0 +1,1 @@
+"""`sitegen run`: the only code that executes what a configuration names."""

@@ -1,0 +1,83 @@
+"""A configured backend, as the words and the environment that start it."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sitegen.config import BackendConfig, RunConfig
+from sitegen.errors import UsageError
+from sitegen.ingest.runs.command import read_counts, split_options
+
+# Programs that only ask something else to start the benchmark. Ending them does not end it.
+_RELAYS = frozenset(
+    {"ssh", "docker", "docker-compose", "podman", "nerdctl", "toolbox", "distrobox", "distrobox-enter", "kubectl"}
+    | {"lxc", "incus", "wsl", "adb", "srun", "flatpak-spawn", "sudo"}
+)
+_OURS = {
+    **dict.fromkeys(("-m", "-hf", "-hff"), "Name the models before the --, or as models in [run]"),
+    **dict.fromkeys(("-o", "--output", "-oe", "--output-err"), "It saves JSON, which `sitegen export` can convert"),
+    **dict.fromkeys(("-h", "--help", "--list-devices", "--version"), "With it, nothing is measured"),
+}
+
+
+class Backend(NamedTuple):
+    name: str | None
+    variant: str | None
+    launcher: tuple[str, ...]  # its first word is a full path, where the program was found
+    environment: tuple[tuple[str, str], ...]
+    args: tuple[str, ...]
+    depths: tuple[int, ...]
+
+    @property
+    def label(self) -> str:
+        return (self.name or Path(self.launcher[0]).name) + (f" ({self.variant})" if self.variant else "")
+
+    @property
+    def is_found(self) -> bool:
+        return os.path.isabs(self.launcher[0]) and shutil.which(self.launcher[0]) is not None
+
+    @property
+    def relay(self) -> str | None:
+        return next((name for name in self._programs() if name in _RELAYS), None)
+
+    def command(self, arguments: Sequence[str]) -> list[str]:
+        """ssh joins its arguments, and the shell at the other end splits them again."""
+        is_split_again = not {"ssh", "adb"}.isdisjoint(self._programs())
+        return [*self.launcher, *(map(shlex.quote, arguments) if is_split_again else arguments)]
+
+    def _programs(self) -> list[str]:
+        return [Path(word).name.removesuffix(".exe") for word in self.launcher]
+
+
+def make_backends(config: RunConfig, options: Sequence[str], base: Path) -> list[Backend]:
+    """`options` are those of the command line, and `base` is the folder of the configuration."""
+    return [_backend(own, config, options, base) for own in config.backend or [BackendConfig()]]
+
+
+def _backend(own: BackendConfig, config: RunConfig, options: Sequence[str], base: Path) -> Backend:
+    # llama-bench would sweep an option that is given twice, so the most specific place replaces the others.
+    chosen: list[tuple[str, list[str]]] = []
+    for level in map(split_options, (config.args, own.args, options)):
+        chosen = [option for option in chosen if option[0] not in dict(level)] + level
+    for flag, (word, *_) in chosen:
+        if flag in _OURS:
+            raise UsageError(f"`sitegen run` cannot pass {word} on to llama-bench. {_OURS[flag]}.")
+    asked = [",".join(words[1:]) for flag, words in chosen if flag == "-d"]
+    depths = read_counts(",".join(asked).split(",")) if asked else config.depths
+    if not depths:
+        raise UsageError(f"-d {','.join(asked)}: give depths as numbers or ranges, such as 0,4096 or 0-16384+4096.")
+    program = os.path.expanduser(own.command[0])
+    if os.path.dirname(program):
+        program = os.path.abspath(base / program)
+    found = shutil.which(program, path=own.env.get("PATH"))
+    return Backend(
+        own.name,
+        own.variant,
+        (os.path.abspath(found) if found else program, *own.command[1:]),
+        tuple(own.env.items()),
+        tuple(word for flag, words in chosen if flag != "-d" for word in words),
+        tuple(dict.fromkeys(depths)),
+    )

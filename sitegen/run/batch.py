@@ -1,0 +1,120 @@
+"""Work through jobs one at a time, and save each when it has ended."""
+
+import signal
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from typing import Protocol
+
+from sitegen.errors import SitegenError, UsageError
+from sitegen.ingest.job_logs import read_job
+from sitegen.ingest.job_record import RECORD_ENDING, STDERR_ENDING, JobRecord
+from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.text.decode import decode
+from sitegen.report import plural
+from sitegen.run.backends import Backend
+from sitegen.run.host import describe_host
+from sitegen.run.jobs import Job
+from sitegen.run.models import size_of
+from sitegen.run.process import Launcher, Outcome
+from sitegen.run.progress import Speeds, TimeLeft
+from sitegen.run.store import Store
+
+
+class Say(Protocol):
+    def __call__(self, message: str, level: str = "") -> None: ...
+
+
+class Batch:
+    def __init__(self, store: Store, launcher: Launcher, timeout_s: float, say: Say) -> None:
+        self.store, self.launcher, self.timeout_s, self.say = store, launcher, timeout_s, say
+        self.host = describe_host()
+        self.count = 0  # of the jobs that are saved
+        self.refusals: dict[Backend, SitegenError] = {}
+
+    def run(self, jobs: Sequence[Job], planned: Sequence[Job], options: Mapping[Backend, Sequence[str]]) -> None:
+        """Those of the `planned` jobs that finished earlier show how long these will take."""
+        size = cache(size_of)
+        time_left = TimeLeft(jobs, lambda job: size(job.path) or 1)
+        for job in planned:
+            if (earlier := self.store.latest.get(job.task.identity)) and not earlier.failure:
+                time_left.learn(job, earlier.seconds)
+        for number, job in enumerate(jobs):
+            if job.backend not in self.refusals:
+                self.say(
+                    f"[{number + 1}/{len(jobs)}] {job.label} ({plural(len(jobs) - number, 'job')} left, {time_left})"
+                )
+                record = self._run_job(job, options[job.backend])
+                if record and not record.failure:
+                    time_left.learn(job, record.seconds)
+            time_left.drop(job)
+
+    def _run_job(self, job: Job, output: Sequence[str]) -> JobRecord | None:
+        speeds, command, started = Speeds(job, self.say), job.command(output), _now()
+        try:
+            outcome = self.launcher.run(command, job.backend.environment, self.timeout_s, speeds.feed)
+        except OSError as error:
+            self._refuse(job, SitegenError(f"{job.backend.label}: {command[0]} cannot be started: {error.strerror}."))
+            return None
+        except BaseException:
+            self._warn_of_survivor(job)
+            raise
+        record = self._record(job, command, started, outcome)
+        stem, ending = self.store.free_stem(job.stem), f".{output[1]}"
+        texts = {RECORD_ENDING: record.to_text(), STDERR_ENDING: decode(outcome.stderr), ending: decode(outcome.stdout)}
+        found = read_job(record, stem, {stem + own: text for own, text in texts.items()}, Naming(""))
+        speeds.finish(found.results)
+        for failure in found.failures:
+            if failure.kind == "usage" and not found.results:
+                self._refuse(job, UsageError(f"{job.backend.label}: {failure.message}\n  {failure.hint}"))
+                return None
+            record = record.model_copy(update={"failure": failure.kind})
+        self.store.add(stem, record, outcome.stdout, ending, outcome.stderr)
+        self.count += 1
+        for failure in found.failures:
+            self.say(f"  failed ({failure.kind}): {failure.message}\n    {failure.hint}")
+        for warning in found.warnings:
+            self.say(warning.message, "warning")
+        if outcome.returncode is None:
+            self.say("it could not be ended, and may slow the next jobs. The driver may need a restart.", "warning")
+        if outcome.stopped_by:
+            self._warn_of_survivor(job)
+        return record
+
+    def _record(self, job: Job, command: list[str], started: str, outcome: Outcome) -> JobRecord:
+        code = outcome.returncode
+        number = -code if code and code < 0 else None
+        return JobRecord(
+            **job.task.model_dump(),
+            sitegen_run=1,
+            model=job.model,
+            command=command,
+            directory=str(self.launcher.directory),
+            started=started,
+            ended=_now(),
+            seconds=round(outcome.seconds, 3),
+            timeout_s=self.timeout_s,
+            exit_status=128 + number if number else code,
+            signal=next((own.name for own in signal.Signals if own == number), None),
+            stopped_by=outcome.stopped_by,
+            failure=None,
+            host=self.host,
+        )
+
+    def _refuse(self, job: Job, error: SitegenError) -> None:
+        """Every further job of this backend would fail alike. Those of the others still use the night."""
+        self.refusals[job.backend] = error
+        self.say(f"  cannot be run, so the other jobs of {job.backend.label} are left out")
+
+    def _warn_of_survivor(self, job: Job) -> None:
+        if relay := job.backend.relay:
+            self.say(
+                f"{relay} was ended, but the benchmark behind it may live on and slow what runs next, as it does in a "
+                'container or over ssh. End it there. To prevent this, put "timeout", "SECONDS" before llama-bench '
+                "in the command.",
+                "warning",
+            )
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

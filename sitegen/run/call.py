@@ -1,0 +1,110 @@
+"""One call of `sitegen run`: what it asks for, what of that is left, and what to say at the end."""
+
+import os
+import shlex
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from sitegen.config import CONFIG_NAME, Config, load_config
+from sitegen.errors import InterruptedRunError, UsageError
+from sitegen.output import sole_writer
+from sitegen.report import plural
+from sitegen.run.backends import Backend, make_backends
+from sitegen.run.batch import Batch, Say
+from sitegen.run.checks import OUTPUT, check_backends, doubts, missing_program
+from sitegen.run.jobs import Job, make_jobs
+from sitegen.run.models import find_models, name_models
+from sitegen.run.process import Launcher
+from sitegen.run.store import Store
+from sitegen.sources.project import covers
+
+
+class Call:
+    def __init__(
+        self, models: Sequence[str], config_path: Path | None, output: str | None, options: Sequence[str], say: Say
+    ) -> None:
+        self.config_path, self.say = config_path, say
+        self.config = (load_config(config_path) if config_path else Config()).run
+        self.base = config_path.parent if config_path else Path()
+        self.output = Path(output) if output else self.base / os.path.expanduser(self.config.output)
+        if not models and not self.config.models:
+            raise UsageError(
+                f"no model is named. Try `sitegen run ~/models`, or list models in [run] of {CONFIG_NAME}."
+            )
+        self.backends = make_backends(self.config, options, self.base)
+        self.models = find_models(models or self.config.models, Path() if models else self.base, self._warn)
+
+    def commands(self, only: Sequence[str], *, retry_failed: bool) -> list[str]:
+        """What `run` would start. No build is asked, so these have the output options of a current one."""
+        _, left = self._plan(Store(self.output, self._warn), only, retry_failed)
+        for backend in _backends_of(left):
+            if not backend.is_found:
+                self._warn(missing_program(backend))
+        place = "" if self.base.resolve() == Path.cwd() else f" in {self.base}"
+        self.say(f"Dry run: {plural(len(left), 'job')} would run{place}, and be saved in {self.output}.")
+        return [job.for_shell(OUTPUT) for job in left]
+
+    def run(self, only: Sequence[str], *, retry_failed: bool) -> None:
+        with _stopping(), sole_writer(self.output), Launcher(self.base.resolve()) as launcher:
+            store = Store(self.output, self._warn)
+            planned, left = self._plan(store, only, retry_failed)
+            batch = Batch(store, launcher, self.config.timeout_s, self.say)
+            batch.run(left, planned, check_backends(_backends_of(left), launcher, self.config.timeout_s))
+        records = [record for job in planned if (record := store.latest.get(job.task.identity))]
+        failed = sum(1 for record in records if record.failure)
+        if records:
+            counts = f"{len(records) - failed:,} finished and {failed:,} failed"
+            advice = " --retry-failed runs the failed ones again." if failed else ""
+            self.say(
+                f"Ran {plural(batch.count, 'job')} into {self.output}. Of {len(planned):,} in all, {counts}.{advice}"
+            )
+            self.say(f"See the site with: {shlex.join(['sitegen', 'serve', *self._site_arguments(), '--open'])}")
+        if errors := list(batch.refusals.values()):
+            raise type(errors[0])("\n".join(map(str, errors)))
+
+    def _plan(self, store: Store, only: Sequence[str], retry_failed: bool) -> tuple[list[Job], list[Job]]:
+        """All jobs, and those that are left."""
+        names = name_models(self.models, {Path(record.model_file): record.model for record in store.latest.values()})
+        planned = make_jobs(names, self.backends, only)
+        records = (store.latest.get(job.task.identity) for job in planned)
+        left = [job for job, own in zip(planned, records, strict=True) if not own or (retry_failed and own.failure)]
+        if done := len(planned) - len(left):
+            advice = "" if left else " To measure again, as after an update, give -o a new folder."
+            self.say(f"{done:,} of {plural(len(planned), 'job')} ran earlier.{advice}")
+        for backend in _backends_of(left):
+            for doubt in doubts(backend):
+                self._warn(doubt)
+        return planned, left
+
+    def _site_arguments(self) -> list[str]:
+        output = f"./{self.output}" if str(self.output).startswith("-") else str(self.output)
+        if not self.config_path:
+            return [output]
+        if not covers(self.config_path, self.output):
+            return [output, "-c", str(self.config_path)]
+        return [] if self.config_path == Path(CONFIG_NAME) else ["-c", str(self.config_path)]
+
+    def _warn(self, message: str) -> None:
+        self.say(message, "warning")
+
+
+def _backends_of(jobs: Sequence[Job]) -> list[Backend]:
+    return list(dict.fromkeys(job.backend for job in jobs))
+
+
+@contextmanager
+def _stopping() -> Iterator[None]:
+    """Make the signals that end a program unwind it, so that the running job ends too. One that nohup set stays."""
+
+    def stop(number: int, _: object) -> None:
+        raise InterruptedRunError(number)
+
+    numbers = [own for own in signal.Signals if own.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    before = {own: signal.signal(own, stop) for own in numbers if signal.getsignal(own) != signal.SIG_IGN}
+    try:
+        yield
+    finally:
+        for own, handler in before.items():
+            signal.signal(own, handler)

@@ -1,0 +1,95 @@
+"""What can be known about a backend before the long work. llama-bench checks its options before it answers --help."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from sitegen.errors import UsageError
+from sitegen.ingest.runs.command import command_of, split_options
+from sitegen.ingest.runs.diagnose import find_symptom, make_hint
+from sitegen.ingest.text.decode import decode
+from sitegen.run.backends import Backend
+from sitegen.run.process import Launcher, Outcome
+
+# Whole records on stdout and a table for people on stderr. Without -v, most builds hide why they failed.
+OUTPUT = ("-o", "jsonl", "-oe", "md", "-v")
+_HELP_SECONDS = (10, 120)  # at least and at most: a container may have to start
+
+
+def check_backends(backends: Sequence[Backend], launcher: Launcher, timeout_s: float) -> dict[Backend, tuple[str, ...]]:
+    """Return the output options that each build has, or raise one error for all that is wrong."""
+    limit = min(max(timeout_s, _HELP_SECONDS[0]), _HELP_SECONDS[1])
+    options, problems = {}, []
+    for backend in backends:
+        try:
+            options[backend] = _output_options(_check(backend, launcher, limit))
+        except UsageError as error:
+            problems.append(f"{backend.label}: {error}" if backend.name or backend.variant else str(error))
+    if problems:
+        raise UsageError("\n".join([*problems, "Nothing was run."]))
+    return options
+
+
+def doubts(backend: Backend) -> Iterator[str]:
+    if backend.relay and backend.environment:
+        yield (
+            f"{backend.label}: env is set for {backend.relay}, which may not pass it on. To be sure, put "
+            f'"env", "{backend.environment[0][0]}=..." before llama-bench in its command.'
+        )
+
+
+def missing_program(backend: Backend) -> str:
+    program = backend.launcher[0]
+    if os.path.isabs(program):
+        cause = "is not a program that can be run" if os.path.exists(program) else "does not exist"
+        return f"{program} {cause}. Check the command in [[run.backend]]; a path is relative to the configuration."
+    advice = "Write each word of the command as an item of the list" if " " in program else "Install it"
+    return f"{program} is not on the PATH. {advice}, or give its path as the command of a [[run.backend]]."
+
+
+def _check(backend: Backend, launcher: Launcher, limit: float) -> str:
+    """Return its help text."""
+
+    def ask(*arguments: str) -> Outcome:
+        command = backend.command([*arguments, "--help"])
+        try:
+            outcome = launcher.run(command, backend.environment, limit)
+        except OSError as error:
+            raise UsageError(f"{command[0]} cannot be started: {error.strerror}. Check the program.") from None
+        if outcome.stopped_by:
+            raise UsageError(f"no answer within {limit:g} s from: {shlex.join(command)}. Try that by hand.")
+        return outcome
+
+    if not backend.is_found:
+        raise UsageError(missing_program(backend))
+    command = command_of(["-d", "0", *backend.args], "")
+    if command and command.planned == ():
+        raise UsageError(f"{shlex.join(backend.args)} leaves no test to run. Give -p, -n or -pg a size.")
+    plain = ask()
+    text = decode(plain.stdout) + decode(plain.stderr)
+    if plain.returncode and "--n-prompt" not in text:
+        said = "".join(f"\n  {line[:300]}" for line in text.strip().splitlines()[-5:])
+        raise UsageError(f"{shlex.join(backend.command(['--help']))} failed. Make that work by hand first.{said}")
+    arguments = [*(["-d", str(max(backend.depths))] if any(backend.depths) else []), *backend.args]
+    if arguments and (asked := ask(*arguments)).returncode:
+        _raise_rejection(decode(asked.stderr) + decode(asked.stdout), arguments)
+    words = [words for flag, words in split_options(backend.args) if flag == "-fa" and re.search("[a-z]", words[-1])]
+    if words and "--flash-attn <0|1>" in text:
+        raise UsageError(f"this build takes {shlex.join(words[0])} for off, without a word. Use -fa 1 or -fa 0.")
+    return text
+
+
+def _raise_rejection(text: str, arguments: list[str]) -> None:
+    found = (find_symptom(line.strip(), is_output=True) for line in text.splitlines()[:500])
+    if symptoms := [symptom for symptom in found if symptom and symptom.pattern.kind in ("usage", "assert")]:
+        first = min(symptoms, key=lambda symptom: symptom.rank)
+        hint = make_hint(first, ()) if first.pattern.kind == "usage" else "Compare it with llama-bench --help."
+        raise UsageError(f"this build rejects {shlex.join(arguments)}\n  {first.message}\n  {hint}")
+
+
+def _output_options(text: str) -> tuple[str, ...]:
+    """Builds before late 2024, and ik_llama.cpp, have no JSONL."""
+    formats = re.search(r"--output <(.*)>", text)
+    form = "json" if formats and "jsonl" not in formats[1] else "jsonl"
+    return "-o", form, *(("-oe", "md") if "--output-err" in text else ()), *(("-v",) if "--verbose" in text else ())

@@ -1,0 +1,14 @@
+"""A script that ends the running job when `sitegen run` is killed and cannot. Else that job would keep the GPU.
+
+Each line of its input is the process group that runs now, or is empty. The input ends when sitegen does.
+"""
+
+import os
+import signal
+import sys
+from collections import deque
+from contextlib import suppress
+
+if __name__ == "__main__" and (group := "".join(deque(sys.stdin, 1)).strip()):
+    with suppress(OSError):
+        os.killpg(int(group), signal.SIGKILL)

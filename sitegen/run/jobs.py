@@ -1,0 +1,73 @@
+"""The jobs that a call asks for, and the names of their files."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from sitegen.errors import UsageError
+from sitegen.ingest.job_record import Task
+from sitegen.run.backends import Backend
+
+MOST_JOBS = 100_000
+
+
+class Job(NamedTuple):
+    model: str
+    path: Path
+    backend: Backend
+    depth: int
+
+    @property
+    def task(self) -> Task:
+        backend = self.backend
+        return Task(
+            backend=backend.name,
+            variant=backend.variant,
+            launcher=list(backend.launcher),
+            environment=dict(backend.environment),
+            model_file=str(self.path),
+            depth=self.depth,
+            args=list(backend.args),
+        )
+
+    @property
+    def label(self) -> str:
+        return f"{self.model} on {self.backend.label}" + (f" at depth {self.depth}" if self.depth else "")
+
+    @property
+    def stem(self) -> str:
+        """Valid on every system, and never of the form `MODEL__BACKEND`, whose further parts would be read as tags."""
+        parts = (self.model, 110), (self.backend.name, 50), (self.backend.variant, 50)
+        plain = (re.sub(r"(?:[^\w.+-]|__+)+", "-", text).strip("-._").encode()[:most] for text, most in parts if text)
+        return ".".join([*(part.decode(errors="ignore") or "unnamed" for part in plain), f"d{self.depth}"])
+
+    def command(self, output: Sequence[str]) -> list[str]:
+        depth = ["-d", str(self.depth)] if self.depth else []  # older builds and forks lack the option
+        return self.backend.command(["-m", str(self.path), *depth, *self.backend.args, *output])
+
+    def for_shell(self, output: Sequence[str]) -> str:
+        variables = (f"{name}={shlex.quote(value)}" for name, value in self.backend.environment)
+        return " ".join([*variables, shlex.join(self.command(output))])
+
+
+def make_jobs(models: Mapping[Path, str], backends: Sequence[Backend], only: Sequence[str]) -> list[Job]:
+    """Model by model, so that each file is read from the disk once."""
+    count = len(models) * sum(len(backend.depths) for backend in backends)
+    if count > MOST_JOBS:
+        raise UsageError(f"these are {count:,} jobs, and the limit is {MOST_JOBS:,}. Give fewer models or depths.")
+    jobs = [Job(name, path, own, depth) for path, name in models.items() for own in backends for depth in own.depths]
+    for pattern in only:
+        if not any(_matches(job, pattern) for job in jobs):
+            raise UsageError(
+                f"--only {pattern} matches no model, backend, variant or job. It must match a whole name, "
+                f"so use * for the rest. The first job is {jobs[0].stem}."
+            )
+    return [job for job in jobs if not only or any(_matches(job, pattern) for pattern in only)]
+
+
+def _matches(job: Job, pattern: str) -> bool:
+    names = (job.model, job.path.name, job.backend.name, job.backend.variant, job.stem)
+    return any(name == pattern or fnmatchcase(name.lower(), pattern.lower()) for name in names if name)

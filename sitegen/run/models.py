@@ -1,0 +1,99 @@
+"""Which model files to run, and what each is called."""
+
+import glob
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from sitegen.errors import UsageError
+from sitegen.ingest.naming.model_names import name_from_path
+from sitegen.sources.discover import printable
+
+_SHARD = re.compile(r"-\d{5}(?=-of-(\d{5})\.gguf$)", re.IGNORECASE)
+_NO_MODEL = re.compile(r"mmproj|(?:^|[._])imatrix(?:[._][^-]*)?\.gguf$", re.IGNORECASE)
+
+
+def find_models(patterns: Sequence[str], base: Path, warn: Callable[[str], None]) -> list[Path]:
+    """Absolute paths, so that none looks like an option. A split model is its first shard."""
+    found: dict[str, Path] = {}
+    unmatched = []
+    for pattern in patterns:
+        models = [_first_shard(path) for path in _expand(pattern, base) if _is_model(path)]
+        unmatched += [] if models or (base / os.path.expanduser(pattern)).is_file() else [pattern]
+        for model in models:
+            found.setdefault(os.path.realpath(model), model)
+    if not found:
+        raise UsageError(
+            f"no model matches {', '.join(patterns[:3])}. A model is a GGUF file other than an mmproj or imatrix file. "
+            "Give files, folders, or patterns such as '~/models/**/*.gguf'."
+        )
+    for pattern in unmatched:
+        warn(f"no model matches {pattern}.")
+    for model in found.values():
+        if "," in str(model) or printable(str(model)) != str(model):
+            flaw = "llama-bench splits a path at each comma" if "," in str(model) else "its path is not valid UTF-8"
+            raise UsageError(f"{printable(str(model))}: {flaw}. Rename it, or name a link to it that has a plain path.")
+    return list(found.values())
+
+
+def name_models(models: Sequence[Path], earlier: Mapping[Path, str]) -> dict[Path, str]:
+    """A file keeps the name that earlier jobs gave it. Different files of one name are told apart by their folders."""
+    names = {path: name for path, name in earlier.items() if path in models or path.exists()}
+    same = {os.path.realpath(path): name for path, name in names.items()}
+    names |= {path: name for path in models if (name := same.get(os.path.realpath(path)))}
+    folders = 0
+    while new := [path for path in models if path not in names]:
+        tried = {path: _name(path, folders) for path in new}
+        counts = Counter([*tried.values(), *names.values()])
+        names |= {path: name for path, name in tried.items() if name and counts[name] == 1}
+        folders += 1
+    return {path: names[path] for path in models}
+
+
+def size_of(model: Path) -> int:
+    return sum(shard.stat().st_size for shard in _shards(model) if shard.is_file())
+
+
+def _name(path: Path, folders: int) -> str:
+    name = name_from_path(path.name)
+    own = [
+        part for part in path.parent.parts[len(Path.home().parts) * path.is_relative_to(Path.home()) :] if part != "/"
+    ]
+    if not folders:
+        return name or ""
+    place = own[-folders:] if folders <= len(own) else [*own, path.name, *[str(folders)] * (folders > len(own) + 1)]
+    return f"{name or path.stem} ({'/'.join(place)})"
+
+
+def _expand(pattern: str, base: Path) -> list[Path]:
+    text = os.path.expanduser(pattern)
+    if not (base / text).exists() and not glob.has_magic(text):
+        raise UsageError(f"{base / text}: no such file or folder. A MODEL is a GGUF file, a folder or a pattern.")
+    matches = [text] if (base / text).exists() else glob.glob(text, root_dir=base, recursive=True)
+    paths = []
+    for path in sorted(Path(os.path.abspath(base / match)) for match in matches):
+        inside = glob.glob("**/*.[gG][gG][uU][fF]", root_dir=path, recursive=True) if path.is_dir() else None
+        paths += [path] if inside is None else sorted(path / name for name in inside)
+    return paths
+
+
+def _is_model(path: Path) -> bool:
+    if _NO_MODEL.search(path.name) or not path.is_file():
+        return False
+    if path.suffix.lower() == ".gguf":
+        return True
+    with path.open("rb") as file:  # model stores name a file by its hash, and an unfinished download has another ending
+        return not path.suffix and file.read(4) == b"GGUF"
+
+
+def _first_shard(path: Path) -> Path:
+    first = _shards(path)[0]
+    return first if first.is_file() else path
+
+
+def _shards(path: Path) -> list[Path]:
+    match = _SHARD.search(path.name)
+    count = int(match[1]) if match else 0
+    return [path.with_name(_SHARD.sub(f"-{number:05}", path.name)) for number in range(1, count + 1)] or [path]

@@ -1,0 +1,46 @@
+"""A folder of finished jobs. Files are only ever added to it."""
+
+import os
+from collections.abc import Callable
+from itertools import chain, count
+from pathlib import Path
+
+from sitegen.errors import SitegenError
+from sitegen.identity.files import file_stem
+from sitegen.ingest.formats.row import UnreadableError
+from sitegen.ingest.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord, is_record, parse_record
+from sitegen.ingest.text.decode import decode
+from sitegen.output import add_files
+
+
+class Store:
+    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
+        self.folder = folder
+        names = set(os.listdir(folder)) if folder.is_dir() else set()
+        self.stems = {file_stem(name).casefold() for name in names}
+        records = []
+        for name in sorted(name for name in names if name.endswith(RECORD_ENDING)):
+            text, stem = decode((folder / name).read_bytes()), name.removesuffix(RECORD_ENDING)
+            try:
+                if is_record(name, text) and any(stem + ending in names for ending in STDOUT_ENDINGS):
+                    records.append(parse_record(text))
+            except UnreadableError as error:
+                warn(f"{folder / name}: {error}")
+        self.latest = {record.identity: record for record in sorted(records, key=lambda record: record.started)}
+
+    def free_stem(self, stem: str) -> str:
+        stems = chain([stem], (f"{stem}.try{number}" for number in count(2)))
+        return next(own for own in stems if own.casefold() not in self.stems)
+
+    def add(self, stem: str, record: JobRecord, stdout: bytes, ending: str, stderr: bytes) -> None:
+        """The output appears last, so it is never there without the record that says how it ended."""
+        files = {RECORD_ENDING: record.to_text().encode(), STDERR_ENDING: stderr, ending: stdout}
+        try:
+            add_files({stem + own: content for own, content in files.items()}, self.folder)
+        except OSError as error:
+            raise SitegenError(
+                f"cannot write to {self.folder}: {error.strerror}. This job is not saved, and the earlier ones are. "
+                "Mend that, and run the same command to go on."
+            ) from None
+        self.stems.add(stem.casefold())
+        self.latest[record.identity] = record

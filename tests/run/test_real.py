@@ -1,0 +1,75 @@
+"""The real llama-bench, from `run` to a page in the browser."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests import llama_bench
+from tests.support import exported, sitegen, write
+
+SMALL = ["-p", "16", "-n", "4", "-r", "2", "-t", "1"]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    if not (program := llama_bench.find()):
+        pytest.skip("needs conda-forge's CPU build of llama.cpp, which `make test` installs with micromamba or conda")
+    monkeypatch.setenv("PATH", f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}")
+    llama_bench.write_model(tmp_path / "models/tiny-F32.gguf")
+    return lambda *arguments: sitegen("run", "models", *arguments, cwd=tmp_path)
+
+
+def test_from_a_folder_of_models_to_a_page(run, tmp_path, page):
+    llama_bench.write_model(tmp_path / "models/it's split.gguf", shards=2)
+    write(tmp_path, {"models/cut.gguf": (tmp_path / "models/tiny-F32.gguf").read_bytes()[:100_000]})
+    assert run("--", *SMALL, "-d", "0,32").returncode == 0
+    data = exported(tmp_path / "logs")
+    assert {(r["model"], r["depth"], r["test"], r["repetitions"]) for r in data["results"]} == {
+        (model, depth, test, 2) for model in ("tiny-F32", "it's split") for depth in (0, 32) for test in ("pp16", "tg4")
+    }
+    assert len(data["results"]) == 8
+    assert [(f["model"], f["kind"], f["depth"]) for f in data["failures"]] == [("cut", "load", 0), ("cut", "load", 32)]
+    assert len({(r["backend"], r["machine"], *r["inferred"]) for r in data["results"] + data["failures"]}) == 1
+    assert data["results"][0]["inferred"] == []
+
+    assert sitegen("build", "logs", cwd=tmp_path).returncode == 0
+    page.goto(f"{(tmp_path / 'site/index.html').as_uri()}#view=grid")
+    assert "GiB of memory" in page.inner_text("header")
+    first = next(r for r in data["results"] if (r["model"], r["depth"], r["test"]) == ("tiny-F32", 0, "pp16"))
+    cell = page.locator('tr[data-model="tiny-F32"] td[data-test="pp16"]')
+    assert f"{first['tps']:.2f}" in cell.inner_text().replace(",", "")
+    assert "Model did not load" in page.inner_text('tr[data-model="cut"]')
+    cell.click()
+    page.get_by_text("tiny-F32.d0.run.json").click()
+    page.get_by_text("llama-bench -m .../tiny-F32.gguf -p 16").wait_for()
+
+
+def test_a_failure_after_good_rows_has_the_settings_that_failed(run, tmp_path):
+    run("--", *SMALL, "-fa", "0", "-ctv", "f16,q8_0")
+    data = exported(tmp_path / "logs")
+    assert [result["settings"]["type_v"] for result in data["results"]] == ["f16", "f16"]
+    assert [(f["kind"], f["settings"]["type_v"]) for f in data["failures"]] == [("context", "q8_0")]
+
+
+def test_a_job_over_the_time_limit(run, tmp_path):
+    write(tmp_path, {"sitegen.toml": "[run]\ntimeout_s = 0.5"})
+    run("--", "-p", "0", "-n", "30000", "-t", "1")
+    assert [failure["kind"] for failure in exported(tmp_path / "logs")["failures"]] == ["hang"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")
+def test_a_job_that_runs_out_of_memory(run, tmp_path):
+    limited = ["sh", "-c", 'ulimit -v 3000000 && exec "$@"', "sh", sys.executable, "-m", "sitegen", "run", "models"]
+    subprocess.run([*limited, "--", *SMALL, "-d", "100000000,0"], cwd=tmp_path, check=True)
+    data = exported(tmp_path / "logs")
+    assert ([(f["kind"], f["depth"]) for f in data["failures"]], len(data["results"])) == ([("oom", 100000000)], 2)
+
+
+@pytest.mark.parametrize("options", [["-dev", "CUDA0"], ["-lm", "none"], ["-fa", "on"], ["-ctk", "q9"]])
+def test_an_option_that_this_build_rejects_is_found_first(run, tmp_path, options):
+    done = run("--", *options)
+    assert done.returncode == 2 and " ".join(options) in done.stderr and "Nothing was run" in done.stderr
+    assert not (tmp_path / "logs").exists()

@@ -1,0 +1,89 @@
+"""What is recorded beside a job's output, and what of it is published."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support import FIXTURES, dataset, exported, sitegen, write
+
+STORED = FIXTURES / "stored" / "run-1"
+
+
+def test_the_record_holds_what_no_log_does_beside_untouched_output(bench):
+    bench.program("plain", '#!/bin/sh\nprintf "caf\\351\\r\\n" >&2\nexec llama-bench "$@"\n')
+    bench.models(heron="SIGABRT")
+    bench.env["NOT_CONFIGURED"] = "unrecorded"
+    bench.configure('[[run.backend]]\ncommand = ["plain"]\nenv = { SPEED = 40 }')
+    bench.run()
+    record = json.loads(bench.files["heron.d0.run.json"])
+    assert record["command"] == [str(bench.folder / ".bin/plain"), *bench.calls[0]]
+    assert (record["environment"], record["exit_status"], record["signal"]) == ({"SPEED": "40"}, 134, "SIGABRT")
+    assert record["started"] < record["ended"] and record["seconds"] > 0
+    assert record["host"]["os"] and record["host"]["cpu"] and record["host"]["memory_bytes"] > 2**28
+    assert bench.files["heron.d0.stderr.log"].startswith(b"caf\xe9\r\nggml_cuda_init")
+    assert not any(b"unrecorded" in content for content in bench.files.values())
+
+
+def test_nothing_private_is_published(bench):
+    bench.program("relay", '#!/bin/sh\nshift\nexec "$@"\n')
+    bench.models(**{"PRIVATE folder/heron": "oom", "PRIVATE folder/wren": ""})
+    for round_ in (1, 2):
+        env = f'HF_TOKEN = "PRIVATE{round_}", CACHE = "/home/PRIVATE{round_}/c", ROCBLAS_USE_HIPBLASLT = "0"'
+        bench.configure(f'[[run.backend]]\ncommand = ["relay", "PRIVATE{round_}", "llama-bench"]\nenv = {{ {env} }}')
+        bench.run()
+    assert sitegen("build", "--strict", cwd=bench.folder).returncode == 0
+    site = b"".join(
+        path.read_bytes() for path in (bench.folder / "site").rglob("*") if "plotly" not in path.name and path.is_file()
+    )
+    assert b"PRIVATE" not in site and str(bench.folder).encode() not in site
+    assert b"ROCBLAS_USE_HIPBLASLT=0" in site
+    assert b"GiB of memory" not in site  # the benchmark may have run elsewhere
+
+
+def test_no_other_command_executes_what_a_configuration_names(bench):
+    bench.models(heron="")
+    bench.run("models")
+    bench.configure('[[run.backend]]\ncommand = ["touch", "ran", "--"]')
+    for command in (["build"], ["check"], ["export"], ["summary"], ["compare", ".", "."], ["run", "--dry-run"]):
+        assert sitegen(*command, cwd=bench.folder).returncode == 0
+    assert not (bench.folder / "ran").exists()
+
+
+def test_the_first_format_of_records_opens_whole():
+    data = exported(STORED)
+    assert [(r["model"], r["backend"], r["variant"], r["depth"], r["test"]) for r in data["results"]] == [
+        ("tiny-F32", "cpu", "one thread", depth, test) for depth in (0, 32) for test in ("pp16", "tg4")
+    ]
+    assert [(f["model"], f["kind"], f["depth"]) for f in data["failures"]] == [("cut", "load", 0)]
+    assert data["skipped"] == []
+
+
+def test_the_owner_may_still_give_other_labels(tmp_path):
+    shutil.copytree(STORED, tmp_path / "logs")
+    write(
+        tmp_path, {"sitegen.toml": '[[source]]\npath = "logs"\nbackend = "blas"\n[rename.variant]\n"one thread" = ""'}
+    )
+    assert {(r["backend"], r["variant"]) for r in exported(tmp_path)["results"]} == {("blas", None)}
+
+
+def test_results_do_not_depend_on_stderr_which_repositories_often_ignore(tmp_path):
+    shutil.copytree(STORED, tmp_path / "logs", ignore=shutil.ignore_patterns("*.log"))
+    data = exported(tmp_path / "logs")
+    assert (len(data["results"]), [f["message"] for f in data["failures"]]) == (4, ["exit status 1"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"sitegen_run": 1', '"sitegen_run": 2', "newer sitegen"),
+        ('"depth": 0', '"depth": "deep"', "damaged (depth: "),
+        ('"depth": 0', '"depth": 0,,', "damaged (Invalid JSON"),
+    ],
+)
+def test_a_record_that_cannot_be_read_warns_and_its_results_stay(tmp_path, old, new, message):
+    record = shutil.copytree(STORED, tmp_path / "logs") / "tiny-F32.cpu.one-thread.d0.run.json"
+    record.write_text(record.read_text().replace(old, new))
+    records = dataset(tmp_path / "logs").records
+    assert len(records.results) == 4
+    assert [(warning.file, message in warning.message) for warning in records.warnings] == [(record.name, True)]
