@@ -96,13 +96,14 @@ def _backends_of(jobs: Sequence[Job]) -> list[Backend]:
 
 @contextmanager
 def _stopping() -> Iterator[None]:
-    """Make the signals that end a program unwind it, so that the running job ends too. One that nohup set stays."""
+    """Make the signals that end a program unwind it, so that the running job ends too. `nohup` still holds."""
 
     def stop(number: int, _: object) -> None:
         raise InterruptedRunError(number)
 
     numbers = [own for own in signal.Signals if own.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-    before = {own: signal.signal(own, stop) for own in numbers if signal.getsignal(own) != signal.SIG_IGN}
+    kept = [own for own in numbers if own.name == "SIGHUP" and signal.getsignal(own) == signal.SIG_IGN]
+    before = {own: signal.signal(own, stop) for own in numbers if own not in kept}
     try:
         yield
     finally:

@@ -63,7 +63,7 @@ def test_an_interrupted_job_leaves_nothing_and_is_what_is_left(bench, name):
     process = bench.start("run", "models")
     pids = bench.hanging()
     process.send_signal(number := getattr(signal, name))
-    assert process.wait() == (-number if name == "SIGKILL" else 128 + number)
+    assert process.wait(60) == (-number if name == "SIGKILL" else 128 + number)
     bench.wait_for_end(pids)
     assert sorted(bench.files) == ["a.d0.jsonl", "a.d0.run.json", "a.d0.stderr.log"]
     bench.models(b="")
