@@ -10,9 +10,8 @@ from sitegen.dataset.sheets import Dataset
 from sitegen.errors import NothingFoundError, SitegenError, UsageError
 from sitegen.records import Findings, Notice
 from sitegen.report import describe_warnings, plural
-from sitegen.resources import SITE_MARKER
 from sitegen.sources.collect import Progress, ReadCache, collect
-from sitegen.sources.project import Project, Request, open_project
+from sitegen.sources.project import Project, Request, open_project, site_of
 from sitegen.summary.opening import baselines
 
 
@@ -50,7 +49,7 @@ def read_dataset(
 
 def _refuse_own_site(project: Project, findings: Findings) -> None:
     """`build *` names both the logs and the site that was built from them."""
-    sites = {place.naming.source: path.parent for place in project.places for path in place.paths if _is_site(path)}
+    sites = {place.naming.source: path.parent for place in project.places for path in place.paths if site_of(path)}
     stored = {source.name: sites[own] for source in findings.sources if (own := source.rules.stored_in or "") in sites}
     if not stored:
         return
@@ -63,14 +62,10 @@ def _refuse_own_site(project: Project, findings: Findings) -> None:
             )
 
 
-def _is_site(dataset: Path) -> bool:
-    return dataset.name.startswith("results.json") and (dataset.parent / SITE_MARKER).is_file()
-
-
 def refuse_own_output(project: Project, output: Path) -> None:
     """A site's dataset has no log text, so a site that is built over its own input would lose it."""
     folder = Path(os.path.realpath(output))
-    if any(_is_site(path) and path.parent == folder for place in project.places for path in place.paths):
+    if any(site_of(path) == folder for place in project.places for path in place.paths):
         raise UsageError(f"{output} is both an input and the output, so it is left alone. Leave it out, or change -o.")
 
 

@@ -1,11 +1,14 @@
+import json
 import os
+import subprocess
+import sys
 import threading
 
 import pytest
 
 from sitegen.errors import UsageError
 from sitegen.output import write_site
-from tests.support import log, sitegen, write
+from tests.support import exported, log, sitegen, write
 
 
 def contents(folder):
@@ -101,3 +104,36 @@ def test_a_loss_still_warns_once_it_is_exported(tmp_path):
     sitegen("export", "logs", "-o", "all.json", cwd=tmp_path)
     done = sitegen("check", "all.json", "--strict", cwd=tmp_path)
     assert (done.returncode, done.stderr.count("warning: ")) == (1, 1)
+
+
+def limited(limit, value, *arguments, cwd):
+    if sys.platform != "linux":
+        pytest.skip("needs Linux's resource limits")
+    start = f"import resource as r, sitegen.cli as c; r.setrlimit(r.{limit}, ({value}, {value})); c.main()"
+    command = [sys.executable, "-B", "-c", start, *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=120, check=False)
+
+
+def test_an_export_that_cannot_be_written_leaves_the_old_file(tmp_path):
+    before = contents(write(tmp_path, {"logs/a__b.log": log(), "old.json": "x" * 1270}))
+    done = limited("RLIMIT_FSIZE", 512, "export", "logs", "-o", "old.json", cwd=tmp_path)
+    assert (done.returncode, "File too large" in done.stderr, contents(tmp_path)) == (2, True, before)
+
+
+@pytest.mark.parametrize(("copies", "megabytes", "said"), [(1, 900, "2 results"), (60_000, 300, "memory ran out")])
+def test_a_dataset_is_read_in_little_memory_or_the_lack_is_named(tmp_path, copies, megabytes, said):
+    data = exported(write(tmp_path, {"a__b.log": log()}))
+    write(tmp_path, {"results.json": json.dumps(data | {"results": data["results"] * copies})})
+    done = limited("RLIMIT_AS", megabytes << 20, "check", "results.json", cwd=tmp_path)
+    assert said in done.stdout + done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_a_build_that_is_ended_while_it_writes_leaves_nothing_after_the_next(tmp_path, name):
+    site = write_site(lambda put: put("index.html", b"old"), tmp_path / "site")
+    ended = f"lambda put: (put('index.html', b'new'), os.kill(os.getpid(), signal.{name}))"
+    script = f"import os, pathlib, signal, sitegen.output as o; o.write_site({ended}, pathlib.Path('site'))"
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=False).returncode
+    assert (site / "index.html").read_text() == "old"
+    write_site(lambda put: put("index.html", b""), site)
+    assert sorted(contents(tmp_path)) == ["site/.sitegen", "site/index.html"]

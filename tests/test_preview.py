@@ -217,3 +217,13 @@ def test_an_image_a_new_page_and_an_open_dialog(serve, page, tmp_path):
     expect(page.locator("#details")).to_be_visible()
     page.keyboard.press("Escape")
     expect(cell(page, "beta")).to_contain_text("321.00")
+
+
+def test_typing_goes_on_after_an_update(serve, page, tmp_path):
+    page.goto(serve(write(tmp_path, {"alpha__cuda.log": log()})).url + "#view=grid")
+    page.locator("#filter-search").press_sequentially("al")
+    write(tmp_path, {"also__cuda.log": log({"pp512": 321})})
+    expect(cell(page, "also")).to_contain_text("321.00")
+    expect(page.locator("#filter-search")).to_be_focused()
+    page.keyboard.type("p")
+    expect(page.locator("#filter-search")).to_have_value("alp")

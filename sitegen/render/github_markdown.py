@@ -1,7 +1,9 @@
 """Markdown as GitHub shows it, since that is where its authors write it. Raw HTML stays text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
@@ -22,6 +24,7 @@ _SETTINGS = {
 _ITEM = re.compile(r"(?:[-+*]|(\d{1,9})[.)])( {1,4})(?=\S)")
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _SEPARATOR = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
+_QUOTE_LEVELS = 8
 _RULE = re.compile(r"([-*])(?: *\1){2,} *")
 
 
@@ -47,7 +50,20 @@ class _Blocks(Preprocessor):
     """
 
     def run(self, lines: list[str]) -> list[str]:
-        out: list[str] = []
+        return [*self._with_quotes(lines, _QUOTE_LEVELS)]
+
+    def _with_quotes(self, lines: list[str], levels: int) -> Iterator[str]:
+        """A block quote holds blocks of its own."""
+        for margin, group in groupby(self._spaced(lines), key=itemgetter(0)):
+            texts = [text for _, text in group]
+            if margin and levels:
+                inside = [text.removeprefix(margin).removeprefix(" ") for text in texts]
+                texts = [f"{margin} {text}" for text in self._with_quotes(inside, levels - 1)]
+            yield from texts
+
+    def _spaced(self, lines: list[str]) -> list[tuple[str, str]]:
+        """Each line, after its margin if it is quoted."""
+        out: list[tuple[str, str]] = []
         offsets, fence, block = [0], "", ""  # where each open item's text starts, and what the last lines began as
         for line, following in zip(lines, [*lines[1:], ""], strict=True):
             text = line.lstrip(" ")
@@ -61,7 +77,7 @@ class _Blocks(Preprocessor):
                 extra < 4
                 and item
                 and not _RULE.fullmatch(text)
-                and (block != "text" or item[1] in (None, "1") or out[-1][:1] == " ")
+                and (block != "text" or item[1] in (None, "1") or out[-1][1][:1] == " ")
             ):
                 offsets.append(indent + item.end())
                 text, extra, kind = f"{item[1]}. {text[item.end() :]}" if item[1] else text, 0, "list"
@@ -73,7 +89,8 @@ class _Blocks(Preprocessor):
                 kind = "heading"
             elif block in ("fence", "heading"):
                 kind = "text"
-            out += [""] * bool(text and block and kind != block)
-            out.append(text and " " * (4 * depth * (indent >= offsets[depth]) + extra) + text)
+            out += [("", "")] * bool(text and block and kind != block)
+            margin = " " * (4 * depth * (indent >= offsets[depth]) + extra)
+            out.append((f"{margin}>" * (text[:1] == ">" and extra < 4 and not fence), text and margin + text))
             block = kind if text or fence else ""
         return out

@@ -96,6 +96,11 @@ def _dataset_of(path: Path) -> Path:
     return path / "results.json" if (path / "results.json").is_file() else path / "results.json.gz"
 
 
+def site_of(path: Path) -> Path | None:
+    """The built site whose dataset this file is."""
+    return path.parent if _dataset_of(path.parent) == path else None
+
+
 def _config_at(path: str | os.PathLike[str]) -> Path | None:
     found = Path(path) if Path(path).name == CONFIG_NAME else Path(path) / CONFIG_NAME
     return found if os.path.isfile(found) else None

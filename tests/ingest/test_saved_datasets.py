@@ -59,6 +59,8 @@ def test_a_damaged_entry_is_reported_and_the_rest_is_read(document, damage, tmp_
     records = dataset(write(tmp_path, {"r.json": json.dumps(document)}) / "r.json").records
     assert [result.tps for result in records.results] == [50]
     assert "entry 1 of results is damaged" in records.warnings[0].message
+    again = write(tmp_path, {"again.json": json.dumps(exported(tmp_path / "r.json"))}) / "again.json"
+    assert "entry 1 of results is damaged" in dataset(again).records.warnings[0].message
 
 
 def test_a_newer_schema_is_refused(document, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 import sitegen as api
 from sitegen.render import downloads
 from sitegen.render.linker import link
+from tests.benchmarks import growth
 from tests.support import DEMO, ROOT, exported, log, sitegen, write
 
 
@@ -104,6 +105,8 @@ def test_the_linker_refuses_what_it_cannot_link(modules, message):
         ("Steps:\n- one\n- two", "<p>Steps:</p><ul><li>one"),
         ("- outer\n  - inner", "<li>outer<ul><li>inner"),
         ("1. Run:\n   ```sh\n   ls\n   ```", '<code class="language-sh">ls</code></pre></li>'),
+        ("> Note:\n> - one\n>   - two", "<blockquote><p>Note:</p><ul><li>one<ul><li>two"),
+        ("> ```\n> x\n> - a\n> ```\n\n```\n>y\n>- b\n```", "x- a</code></pre></blockquote><pre><code>&gt;y&gt;- b"),
         ("```\nx\n- a\n```", "<code>x- a</code>"),
         ("~~old~~ https://example.org/page", '<del>old</del> <a href="https://example.org/page"'),
     ],
@@ -123,3 +126,16 @@ def test_a_broken_image_or_link_is_a_warning(tmp_path):
         "plot.png",
         "https://example.org/r.png",
     ]
+
+
+def test_a_year_of_nightly_campaigns_is_hundreds_of_files_at_most(tmp_path):
+    sitegen("build", write(tmp_path / "logs", growth.campaigns(365)), cwd=tmp_path)
+    assert 10 < len([*(tmp_path / "site").rglob("*")]) < 1000
+
+
+def test_an_appended_file_is_not_published_once_for_each_campaign(tmp_path):
+    def weight(records):
+        sitegen("build", write(tmp_path / "logs", growth.appended(records)), cwd=tmp_path)
+        return sum(path.stat().st_size for path in (tmp_path / "site/data").iterdir())
+
+    assert weight(2000) < 12 * weight(200)

@@ -79,3 +79,15 @@ def test_a_cached_copy_that_was_changed_is_not_trusted(upstream):
     assert read(upstream, commit) == ([1], [])
     next(cache_folder().rglob("current")).write_bytes(b"\xff")
     assert read(upstream, commit) == ([1], [])
+    next(cache_folder().rglob("*.log")).unlink()
+    assert read(upstream, commit) == ([1], [])
+    shutil.rmtree(next(cache_folder().rglob("*.log")).parent)
+    assert read(upstream, commit) == ([1], [])
+
+
+def test_a_damaged_repository_is_reported_by_its_cause(upstream):
+    git(upstream, "config", "uploadpack.allowFilter", "false")
+    tree = git(upstream, "rev-parse", "HEAD:other")
+    (upstream / ".git/objects" / tree[:2] / tree[2:]).unlink()
+    with pytest.raises(SitegenError, match="fatal: bad tree object"):
+        read(upstream, "main")

@@ -40,8 +40,11 @@ export const shownColumns = (scope, state) => scope.columns.filter(({ key }) => 
 export function settingOf({ row, test, setup }, key) {
   if (isSize(key)) return SIZE_KEYS[test.kind] === key ? `${test.prompt + test.gen}` : null;
   const found = row.sweep.find(([name]) => name === key) ?? setup?.settings.find(([name]) => name === key);
-  return String(found?.[1] ?? NOT_RECORDED) || NOT_SET;
+  return spelled(found?.[1]);
 }
+
+/** A setting's value as menus and links hold it. @param {unknown} value */
+export const spelled = (value) => String(value ?? NOT_RECORDED) || NOT_SET;
 
 /** @param {Scope} scope @param {State} state */
 export const chosenSettings = (scope, state) =>

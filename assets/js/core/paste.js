@@ -99,7 +99,10 @@ function fromRow(cells, header, headings, line) {
     );
   const named = new Map(header.map((name, place) => [name, cells[place]]));
   if (named.size < header.length - 1) throw refusal(line, "its header names a column twice");
-  if (header.some((name) => name !== "t/s" && /t\/s|depth|^d$/.test(name)) || cells.filter((cell) => cell.includes("±")).length > 1)
+  if (
+    header.some((name) => name !== "t/s" && /t\/s|depth|^d$/.test(name)) ||
+    cells.filter((cell) => cell.includes("±")).length > 1
+  )
     throw refusal(line, "its table has a column for another speed or a depth. Paste llama-bench's own table");
   const [test, rate] = [parseTest(named.get("test") ?? ""), RATE.exec(named.get("t/s") ?? "")];
   if (!/\w/.test(named.get("model") ?? "")) throw refusal(line, "the model cell is empty");

@@ -11,12 +11,17 @@ import { preferredTest } from "./sheet.js";
  *   Its settings are those that vary among its rivals.
  */
 
+/** The results of the one test that stands for its kind. @param {Cell[]} cells @param {string} kind */
+function contest(cells, kind) {
+  const results = cells.filter((cell) => cell.test.kind === kind && hasResult(cell));
+  const test = preferredTest(results.map((cell) => cell.test));
+  return results.filter((cell) => cell.test.name === test);
+}
+
 /** @param {Cell[]} cells Of one model, machine and depth. @param {string} kind @param {string} baseline
  * @returns {Best | undefined} */
 export function bestOf(cells, kind, baseline) {
-  const results = cells.filter((cell) => cell.test.kind === kind && hasResult(cell));
-  const test = preferredTest(results.map((cell) => cell.test));
-  const rivals = results.filter((cell) => cell.test.name === test);
+  const rivals = contest(cells, kind);
   const [cell] = rivals.sort((a, b) => b.tps - a.tps || byName(a.column.key, b.column.key));
   if (!cell) return undefined;
   const ties = Math.max(0, winners(rivals).length - 1);
@@ -25,9 +30,8 @@ export function bestOf(cells, kind, baseline) {
 
 /** The speed alone, which is all that a long list needs to be sorted. @param {Cell[]} cells @param {string} kind */
 export function fastestOf(cells, kind) {
-  const results = cells.filter((cell) => cell.test.kind === kind && hasResult(cell));
-  const test = preferredTest(results.map((cell) => cell.test));
-  return test ? { test, tps: bestSpeed(results.filter((cell) => cell.test.name === test)) } : undefined;
+  const rivals = contest(cells, kind);
+  return rivals.length ? { test: rivals[0].test.name, tps: bestSpeed(rivals) } : undefined;
 }
 
 /** @param {Cell} cell @param {Cell[]} rivals @returns {Setting[]} */

@@ -1,8 +1,8 @@
 // One cell's speed over a machine's campaigns, as a small plot that needs no chart library.
 
 /** @import {Cell, Setting, SiteData} from "../types.js" */
-import { settingOf } from "../core/filter.js";
-import { formatShort, formatSpeed, NOT_RECORDED, NOT_SET } from "../core/format.js";
+import { settingOf, spelled } from "../core/filter.js";
+import { formatShort, formatSpeed } from "../core/format.js";
 import { h, svg } from "./dom.js";
 import { loadItem } from "./loader.js";
 
@@ -15,8 +15,7 @@ async function loadHistory(site, cell) {
   /** @type {[string[], Setting[], string, string, number, [number, number, number | null][]][]} */
   const series = number === undefined ? [] : await loadItem(site, "history", number);
   const hasValue = (/** @type {Setting} */ [key, value]) =>
-    (String(value ?? NOT_RECORDED) || NOT_SET) ===
-    (key === "hardware" && !row.sweep.length ? cell.setup.hardware : settingOf(cell, key));
+    spelled(value) === (key === "hardware" && !row.sweep.length ? cell.setup.hardware : settingOf(cell, key));
   const alike = series.filter(
     ([badges, , label, name, depth]) =>
       badges.join() === row.badges.join() && label === column.key && name === test.name && depth === test.depth,
