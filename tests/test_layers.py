@@ -54,7 +54,7 @@ def test_python_imports_run_down():
         for name in imports(path)
         if name.startswith("sitegen.")
     ]
-    assert ("cli", "errors.UsageError") in pairs
+    assert ("cli.common", "errors.UsageError") in pairs
     assert [(module, name) for module, name in pairs if depth(name) < depth(module)] == []
 
 

@@ -1,0 +1,106 @@
+"""What the commands share: their input options, reading with progress, and writing."""
+
+import gc
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sitegen.errors import UsageError
+from sitegen.report import describe_warnings, harmless
+
+if TYPE_CHECKING:
+    from sitegen.dataset.sheets import Dataset
+    from sitegen.sources.project import Project, Request
+
+config_option = click.option("-c", "--config", metavar="CONFIG", help="Use this sitegen.toml.")
+strict_option = click.option("--strict", is_flag=True, help="Exit with status 1 if there is any warning.")
+
+
+def say(message: str, level: str = "") -> None:
+    label = click.style(f"{level}: ", fg="red" if level == "error" else "yellow") if level else ""
+    click.echo(label + harmless(message), err=True)
+
+
+def takes_paths(command: Callable[..., None]) -> Callable[..., None]:
+    """Add PATHs, -c and --source to a command, and hand them over as one request."""
+
+    @click.argument("paths", nargs=-1, metavar="[PATH]...")
+    @config_option
+    @click.option("--source", "sources", multiple=True, metavar="NAME=PATH", help="Read one named source from PATH.")
+    @wraps(command)
+    def with_request(paths: tuple[str, ...], config: str | None, sources: tuple[str, ...], **options: Any) -> None:
+        from sitegen.config import CONFIG_NAME
+        from sitegen.sources.project import Request, config_above, covers
+
+        pairs = [source.partition("=") for source in sources]
+        if not all(name and path for name, _, path in pairs):
+            raise UsageError("--source takes NAME=PATH, such as --source december=logs.")
+        request = Request(paths, config, {name: os.path.expanduser(path) for name, _, path in pairs})
+        if request.config_path() is None and (unused := config_above()):
+            if command.__name__ == "publish" and not paths and covers(unused, Path(), in_part=True):
+                say(f"{unused} is used, since this folder is among its sources.", "note")
+                request = replace(request, config=unused)
+            else:
+                place, why = (
+                    ("./", "PATHs were given") if unused == Path(CONFIG_NAME) else ("", "it is not in this folder")
+                )
+                say(f"{place}{unused} is not used, because {why}. To use it, add -c {unused}.", "note")
+        command(request, **options)
+
+    return with_request
+
+
+def read(request: "Request", other: "Dataset | None" = None) -> tuple["Project", "Dataset"]:
+    from sitegen.pipeline import read_dataset
+    from sitegen.sources.project import open_project
+
+    gc.disable()  # Records hold no cycles and live until exit, so collecting would only cost time.
+    started, is_showing = time.monotonic(), False
+
+    def progress(done: int, total: int) -> None:
+        nonlocal is_showing
+        is_showing = sys.stderr.isatty() and time.monotonic() - started > 0.7
+        if is_showing:
+            click.echo(f"\rReading logs: {done:,} of {total:,}".ljust(50), nl=False, err=True)
+
+    project = open_project(request)
+    dataset = read_dataset(project, progress=progress, other=other)
+    # Nor is it worth freeing them one by one at exit: a frozen cycle is never collected.
+    keeper: list[object] = [dataset]
+    keeper.append(keeper)
+    gc.freeze()
+    if is_showing:
+        click.echo("\r".ljust(51) + "\r", nl=False, err=True)
+    return project, dataset
+
+
+def read_usable(
+    request: "Request", *, strict: bool = False, other: "Dataset | None" = None
+) -> tuple["Project", "Dataset"]:
+    from sitegen.pipeline import require_usable
+
+    project, dataset = read(request, other)
+    for warning in describe_warnings(dataset.records, most=10):
+        say(warning, "warning")
+    require_usable(dataset, strict=strict)
+    return project, dataset
+
+
+def deliver(chunks: Iterable[str], output: str, project: "Project", dataset: "Dataset", what: str) -> None:
+    from sitegen.output import write_file
+    from sitegen.pipeline import is_input
+
+    if output == "-":
+        sys.stdout.writelines(chunks)
+    elif is_input(project, dataset, Path(output)):
+        raise UsageError(f"{output} is one of the inputs, so it is left alone. Give -o another file.")
+    else:
+        write_file("".join(chunks).encode(), Path(output))
+        say(f"Wrote {what} to {output}")

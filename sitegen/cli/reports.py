@@ -1,0 +1,148 @@
+"""The commands that print what the logs hold."""
+
+import math
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sitegen.cli.common import config_option, deliver, read, read_usable, say, strict_option, takes_paths
+from sitegen.errors import SitegenError, UsageError
+from sitegen.records import DEFAULT_THRESHOLD
+from sitegen.report import describe_files, describe_warnings, harmless, plural, summarize
+
+if TYPE_CHECKING:
+    from sitegen.sources.project import Request
+
+
+@click.command()
+@takes_paths
+@strict_option
+def check(request: "Request", strict: bool) -> None:
+    """Say what each file holds, what failed, what was skipped, and how the files were grouped.
+
+    \b
+    Example:
+      sitegen check logs --strict
+    """
+    from sitegen.account import describe_grouping
+    from sitegen.exposure import describe_exposure
+    from sitegen.pipeline import require_usable
+
+    project, dataset = read(request)
+    for line in describe_files(dataset.records):
+        click.echo(harmless(line))
+    for warning in describe_warnings(dataset.records):
+        say(warning, "warning")
+    for line in describe_exposure(dataset):
+        click.echo(harmless(line))
+    account = describe_grouping(project, dataset)
+    summary = f"{summarize(dataset.records)}."
+    click.echo(harmless("\n".join(["", summary, "", *account] if dataset.guesses else ["", *account, summary])))
+    require_usable(dataset, strict=strict)
+
+
+@click.command()
+@takes_paths
+@click.option("--format", "form", type=click.Choice(["json", "csv", "md"]), help="Default: by FILE's ending, or json.")
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write here instead of to standard output.")
+def export(request: "Request", form: str | None, output: str) -> None:
+    """Print the normalized results.
+
+    \b
+    Example:
+      sitegen export logs --format csv -o results.csv
+    """
+    from sitegen.export.writers import csv_chunks, json_chunks, markdown_chunks
+
+    project, dataset = read_usable(request)
+    form = form or Path(output).suffix[1:].lower()
+    chunks = (
+        markdown_chunks(dataset) if form == "md" else (csv_chunks if form == "csv" else json_chunks)(dataset.records)
+    )
+    deliver(chunks, output, project, dataset, summarize(dataset.records))
+
+
+@click.command()
+@takes_paths
+@click.option(
+    "--by", type=click.Choice(["model", "machine"]), default="model", help="What the lines are.  [default: model]"
+)
+@click.option("--experiment", metavar="NAME", help="Default: the one with the most cells; with --by machine, all.")
+@click.option("--model", metavar="NAME", help="Default: all; with --by machine, the one that most machines ran.")
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="Default: the lowest measured.")
+@click.option("--baseline", metavar="NAME", help="The variant or backend that ratios are to.")
+@click.option("--format", "form", type=click.Choice(["md", "json", "svg"]), help="Default: by FILE's ending, or md.")
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write here instead of to standard output.")
+@click.option("--into", metavar="FILE", help="Rewrite what stands between the markers in this Markdown file.")
+@click.option("--check", is_flag=True, help="With --into: write nothing, and exit with status 1 if it is out of date.")
+def summary(request: "Request", form: str | None, output: str, into: str | None, check: bool, **choice: Any) -> None:
+    """Print the best speed of each model, or of each machine.
+
+    \b
+    Examples:
+      sitegen summary logs
+      sitegen summary logs --by machine -o scoreboard.svg
+      sitegen summary logs --into README.md    between <!-- sitegen:summary -->
+                                               and <!-- /sitegen:summary -->
+    """
+    from sitegen.output import write_file
+    from sitegen.summary.chart import to_svg
+    from sitegen.summary.readme import with_summary
+    from sitegen.summary.request import Choice, choose_table, to_json, to_markdown
+
+    if check and not into:
+        raise UsageError("--check needs --into FILE, the file to check.")
+    if into and (output != "-" or form not in (None, "md")):
+        raise UsageError("--into writes Markdown into its own FILE, so it goes with neither -o nor another --format.")
+    project, dataset = read_usable(request)
+    table = choose_table(dataset, Choice(**choice), project.config.baseline)
+    text = {"json": to_json, "svg": to_svg}.get(form or Path(output).suffix[1:].lower(), to_markdown)(table)
+    if not into:
+        deliver([text], output, project, dataset, "the summary")
+        return
+    old, new = with_summary(Path(into), text)
+    if old == new:
+        say(f"{into} is up to date.")
+    elif check:
+        raise SitegenError(f"the summary in {into} is out of date. Run the same command without --check.")
+    else:
+        write_file(new, Path(into))
+        say(f"Wrote the summary into {into}")
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@config_option
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1e6),
+    default=DEFAULT_THRESHOLD,
+    metavar="PERCENT",
+    help=f"The smallest move that counts as a change.  [default: {DEFAULT_THRESHOLD:g}]",
+)
+@click.option("--format", "form", type=click.Choice(["md", "json"]), default="md", show_default=True)
+@click.option("--fail-on-regression", is_flag=True, help="Exit with status 1 for a slower or newly failing cell.")
+def compare(old: str, new: str, config: str | None, threshold: float, form: str, fail_on_regression: bool) -> None:
+    """Say what got faster, slower or broken between two PATHs.
+
+    \b
+    Example:
+      sitegen compare baseline/results.json logs --fail-on-regression
+    """
+    from sitegen.compare.report import compare_datasets, to_json, to_markdown
+    from sitegen.sources.project import Request
+
+    if math.isnan(threshold):
+        raise UsageError("--threshold must be a number.")
+    _, before = read_usable(Request([old], config))
+    _, after = read_usable(Request([new], config), other=before)
+    comparison = compare_datasets(before, after, threshold)
+    sys.stdout.write(to_json(comparison) if form == "json" else to_markdown(comparison))
+    counts = comparison.summary
+    if fail_on_regression and counts["removed"]:
+        say(f"{plural(counts['removed'], 'cell')} of OLD found no match in NEW, and so went unchecked.", "warning")
+    if fail_on_regression and comparison.has_regression:
+        raise SitegenError(f"regression: {counts['slower']} slower, {counts['newly_failing']} newly failing.")
