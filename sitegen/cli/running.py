@@ -2,15 +2,11 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from sitegen.cli.common import config_option, say
 from sitegen.report import harmless
-
-if TYPE_CHECKING:
-    pass
 
 
 class _RunCommand(click.Command):

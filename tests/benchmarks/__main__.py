@@ -13,6 +13,7 @@ from tests import chromium
 from tests.benchmarks import build_time, page_time
 from tests.benchmarks.corpus import make_corpus
 from tests.benchmarks.growth import print_growth
+from tests.benchmarks.run_time import print_overhead
 from tests.support import ROOT
 
 ROUNDS = 3
@@ -84,6 +85,7 @@ def main():
     print_table(columns)
     with tempfile.TemporaryDirectory() as scratch:
         print_growth(Path(scratch).resolve())
+        print_overhead(Path(scratch).resolve())
 
 
 main()

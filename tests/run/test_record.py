@@ -87,3 +87,12 @@ def test_a_record_that_cannot_be_read_warns_and_its_results_stay(tmp_path, old, 
     records = dataset(tmp_path / "logs").records
     assert len(records.results) == 4
     assert [(warning.file, message in warning.message) for warning in records.warnings] == [(record.name, True)]
+
+
+def test_the_first_configuration_with_a_run_table_opens_whole(bench):
+    bench.models(heron="")
+    write(bench.folder, {"sitegen.toml": STORED.with_suffix(".toml").read_bytes()})
+    said = bench.run("--dry-run")
+    first, second = said.stdout.splitlines()
+    assert first.startswith("OMP_NUM_THREADS=1 ") and "nice llama-bench -m " in first and "run-1" in said.stderr
+    assert "heron.gguf -d 32 -p 16 -n 4 -t 1 " in second
