@@ -18,6 +18,7 @@ _SIGNS = {
     r"[A-Za-z][\w.-]*+[/\\]+[\w.-]+(?=[/\\])",
     "a mail address": r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[A-Za-z]{2,}",
     "a host's name": r"(?<![\w.-])[\w.-]{1,80}\.(?:lan|local|internal|corp|home\.arpa|ts\.net)\b",
+    "a field that names a user or a host": r'"(?:host(?:_?name)?|user(?:_?name)?)": ?"[^"<]{1,80}"',
     "perhaps a key": r"(?<![\w/.-])(?=[A-Za-z\d]*?[A-Z])(?=[A-Za-z\d]*?[a-z])(?=[A-Za-z]*+\d)[A-Za-z\d]{32,200}\b",
 }
 

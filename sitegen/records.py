@@ -59,6 +59,7 @@ class Job(NamedTuple):
     started: str
     launcher: tuple[str, ...]  # the words that start llama-bench. They are never published
     conditions: tuple[tuple[str, str], ...]  # the environment, and the options that no output records
+    place: tuple[str, ...]  # equal for jobs on one computer. It is never published
     system: str | None  # None where llama-bench may have run on another one
 
 

@@ -8,7 +8,7 @@ from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import file_of_failure
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
-from sitegen.ingest.runs.plan import failed_step, with_asked_settings
+from sitegen.ingest.runs.plan import completed_rows, failed_step
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.records import Failure, Findings, Log, Notice, Origin, Result, Skipped, Test
 
@@ -18,7 +18,9 @@ _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
     origin = Origin(naming.source, run.file, run.line, labels.machine, labels.campaign, labels.experiment, labels.job)
     if run.command:
-        run = replace(run, rows=with_asked_settings(run))
+        run = replace(run, rows=completed_rows(run))
+    if run.variant and not labels.variant:
+        run = replace(run, rows=[row._replace(facts=row.facts._replace(variant=run.variant)) for row in run.rows])
     describer = Describer(run, labels)
     asked, inferred = run.command and run.command.repetitions, _inferred(run, labels) if run.carried else ()
     results = [
@@ -37,7 +39,7 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
 
 
 def _inferred(run: Run, labels: Labels) -> tuple[str, ...]:
-    return tuple(sorted(run.carried - {"model"} if labels.model else run.carried))
+    return tuple(sorted(run.carried - {name for name in ("model", "variant") if getattr(labels, name)}))
 
 
 def _without_nameless(found: Findings) -> Findings:

@@ -19,7 +19,9 @@ from sitegen.ingest.text.redact import SECRET, is_secret_name, redact, without_f
 from sitegen.records import NO_BUILD, Findings, Job, Skipped
 
 _UNRECORDED = ("--numa", "--prio", "--delay", "--no-warmup")  # options that change the speed and show in no output
+_REMOTE = frozenset({"ssh", "adb", "kubectl", "srun"})
 _PUBLISHED = ("started", "ended", "seconds", "timeout_s", "exit_status", "signal", "stopped_by", "host")
+_TIMED_OUT = 124  # the exit status of timeout(1)
 _UNFINISHED = "the record of a job whose output is missing. `sitegen run` does that job again."
 
 
@@ -101,6 +103,9 @@ def _stated_ending(record: JobRecord) -> tuple[str, str, str]:
     if record.stopped_by == "timeout":
         hint = "It hung, or needs more time. Raise timeout_s or lower the depth, then use --retry-failed."
         return "hang", f"stopped at the time limit of {record.timeout_s:g} s", hint
+    if status == _TIMED_OUT and any(PureWindowsPath(word).stem == "timeout" for word in record.launcher):
+        hint = "It hung, or needs more time. Raise that limit or lower the depth, then use --retry-failed."
+        return "hang", f"stopped by the timeout in its command (exit status {status})", hint
     if record.stopped_by:
         return "crash", "stopped for printing more than a log may hold", "Read its stderr for the line that repeats."
     if symptom := symptom_of_signal(status - 128):
@@ -113,12 +118,15 @@ def _stated_ending(record: JobRecord) -> tuple[str, str, str]:
 def _job(record: JobRecord) -> Job:
     options = {flag: " ".join(words[1:]) or "1" for flag, words in split_options(record.args) if flag in _UNRECORDED}
     conditions = _environment(record) | {flag[2:].replace("-", "_"): value for flag, value in options.items()}
-    is_here = len(record.launcher) == 1 and PureWindowsPath(record.launcher[0]).stem == "llama-bench"
+    programs = [PureWindowsPath(word).stem for word in record.launcher]
+    is_here = programs == ["llama-bench"]
+    is_local = "llama-bench" in programs and _REMOTE.isdisjoint(programs)  # a script may go anywhere
     return Job(
         record.identity,
         record.started,
         tuple(word for word in record.launcher if not gpu_variables(word)),
         tuple(sorted((name, value) for name, value in conditions.items() if not is_secret_name(name))),
+        (record.host.cpu or "", str(record.host.memory_bytes)) if is_local else tuple(record.launcher),
         redact(f"{record.host.os}, {record.host.memory_bytes / 2**30:.0f} GiB of memory") if is_here else None,
     )
 

@@ -86,7 +86,7 @@ def _read_run(files: list[_File], naming: Naming) -> Iterator[Findings]:
             others = [r for r in split.runs if r.line not in kept and not r.is_foreign and (r.errors or r.has_banner)]
             others = [run for run in others if (run.errors and run.has_banner) or not found]
             is_named = bool(labels.model and labels.backend)
-            if is_named or not split.has_other_text:
+            if is_named or not (split.has_other_text or (found and any(run.follows_prompt for run in others))):
                 # A run can die before it prints anything of its own. Its file can say that it was one.
                 parts = [interpret(run, labels, naming) for run in others]
                 is_sure = is_named or found

@@ -189,6 +189,7 @@ def test_a_build_with_a_branch_keeps_its_commit():
     "after",
     [
         "\nThen llama-server died:\nCUDA error: out of memory\n",
+        f"$ ./test-backend-ops\n{cuda_banner()}CUDA error: out of memory\n",
         "srv  load_model: loading\nCUDA error: out of memory\n",
         "\n| what | gain\n| --- | ---\n| prompts | 12%\n",
     ],
@@ -207,6 +208,11 @@ def test_what_follows_a_trimmed_table_is_not_its_failure(after):
         ("./run.sh: Zeile 4: 1234 Getötet                 llama-bench -m a.gguf", "crash"),
         ("zsh: terminated  llama-bench -m a.gguf", "crash"),
         ("Terminated: 15", "crash"),
+        ("Trace/BPT trap: 5", "crash"),
+        ("fish: Job 1, './llama-bench -m a.gguf' terminated by signal SIGSEGV (Address boundary error)", "crash"),
+        ("bench-1 exited with code 137", "crash"),
+        ("./llama-bench: error while loading shared libraries: libcudart.so.12: cannot open it", "crash"),
+        ("slurmstepd: error: Detected 1 oom_kill event in StepId=12.0.", "oom"),
         ("Native API failed. Native API returns: 20 (UR_RESULT_ERROR_DEVICE_LOST)", "device-lost"),
         ("level_zero backend failed with error: 38 (UR_RESULT_ERROR_OUT_OF_HOST_MEMORY)", "oom"),
         ("/src/ggml/src/ggml-cuda/cpy.cu:574: ggml_cuda_cpy: unsupported type combination (q6_K to f32)", "assert"),
@@ -283,3 +289,66 @@ def test_telemetry_is_skipped_whole_but_a_result_inside_it_is_found():
     rows = "timestamp,index,name,memory_used_mib,ecc.errors\n" + "2026/01/02 03:04:05,0,NVIDIA RTX 3090,100,0\n" * 2000
     assert [skipped.reason for skipped in read(rows).skipped] == ["no llama-bench output in it."]
     assert rates(read(rows + log())) == PAIR_RATES
+
+
+@pytest.mark.parametrize("heading", ["PR/master", "t/s PR / t/s master", "t/s (PR - master)", "Speedup vs master"])
+def test_a_column_made_of_two_others_is_no_speed(heading):
+    text = table(f"model|test|t/s master|t/s PR|t/s fa-speedup|{heading}", "m|pp512|10.00|12.00|13.00|1.20")
+    assert speeds(text) == [("master", 10), ("PR", 12), ("fa-speedup", 13)]
+
+
+def test_a_table_with_a_column_for_each_test_is_named_as_skipped():
+    found = read(log() + table("model|pp512 t/s|tg128 t/s", "m|20.00 ± 0.10|5.00 ± 0.10"))
+    assert (rates(found), [own.line for own in found.skipped]) == (PAIR_RATES, [7])
+
+
+def test_a_blank_model_does_not_reach_past_a_heading_and_a_dash_is_a_ditto():
+    found = read(table("model|test|t/s", "m|pp512|1.00 ± 0.10", "-|tg128|2.00 ± 0.10", "**n**||", "|pp512|3.00 ± 0.10"))
+    assert ([result.model.name for result in found.results], [own.line for own in found.warnings]) == (["m", "m"], [6])
+
+
+def test_banners_and_commands_that_stand_below_their_tables():
+    cards = ["RTX 4090", "RTX 3050"]
+    text = "".join(other(n, build=7000) + cuda_banner(card) for n, card in enumerate(cards))
+    assert devices(text) == [([card], True) for card in cards]
+    assert ["4090" in own.text for own in read(text).logs] == [True, False]
+    text = "".join(f"{other(n, build=7000)}\nCommand: `llama-bench -m {name}.gguf`\n" for n, name in enumerate("ab"))
+    assert [(r.model.name, r.inferred) for r in read(text).results[::2]] == [("a", ("model",)), ("b", ("model",))]
+
+
+def test_a_notebooks_stderr_after_its_stdout_and_a_command_that_is_commented_out():
+    text = notebook(("!llama-bench -m a.gguf", log(), cuda_banner()), ("# !llama-bench -m b.gguf\nrun()", other(1)))
+    assert [result.model.name for result in read(text).results[::2]] == ["a", "llama 7B Q4_0"]
+    assert devices(text)[0] == (["NVIDIA GeForce RTX 3090"], True)
+
+
+def test_a_stopped_command_names_no_later_table():
+    assert read(f"$ llama-bench -m a.gguf\n^C\n$ ./go.sh\n{log()}").results[0].model.name == "llama 7B Q4_0"
+
+
+def test_two_models_with_the_same_cells_are_told_apart_by_their_order():
+    text = "$ llama-bench -m a.gguf,b.gguf\n" + BARE + other(1).split("\n", 2)[2]
+    assert "".join(result.model.name for result in read(text).results) == "aabb"
+
+
+def test_commands_that_differ_in_their_environment_are_a_sweep_and_share_no_device():
+    command = "$ CUDA_VISIBLE_DEVICES={} llama-bench -m a.gguf\n".format
+    text = command(0) + cuda_banner() + log() + command(1) + other(1)
+    assert [dict(result.setup.settings) for result in read(text).results[::2]] == [
+        {"CUDA_VISIBLE_DEVICES": value} for value in "01"
+    ]
+    assert devices(text)[1] == ([], False)
+
+
+@pytest.mark.parametrize(("build", "variants"), [(7000, ["Before", "PR"]), (7001, [None, None])])
+def test_tables_under_before_and_after_are_variants_unless_their_builds_differ(build, variants):
+    found = read(f"Before:\n\n{log()}\n## With this PR\n\n{other(1, build=build)}")
+    assert [result.backend.variant for result in found.results[::2]] == variants
+
+
+def test_a_command_inside_quotes():
+    assert parse_command('adb shell "cd /data; ./llama-bench -m a.gguf -t 4"').settings == (("n_threads", 4),)
+
+
+def test_an_instruction_is_no_failure():
+    assert not read("Run:\n```\n./llama-bench -m a.gguf\n```\nIf you get\n```\nCUDA error: out of memory\n```").failures

@@ -1,6 +1,9 @@
 """Only the text of runs is published, and nothing in it that names a person or a network."""
 
+import csv
+import io
 import json
+import re
 
 import pytest
 
@@ -233,3 +236,31 @@ def test_check_lists_what_still_looks_private(tmp_path):
     assert "b.log:5: /scratch/ann" in listed
     assert "c.log" not in listed.partition("#")[0]
     assert "look private" not in support.sitegen("check", tmp_path / "c.log").stdout
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("cmd", 'x --password "two PRIVATE"'),
+        ("config", '{"password": "PRIVATE"}'),
+        ("headers", "Authorization: Basic PRIVATE"),
+        ("note", "password: PRIVATE"),
+        ("cuda_server", "192.168.7.31"),
+        *((name, "PRIVATE") for name in ("WANDB_KEY", "db_pass", "hf_token_2", "slack_webhook")),
+    ],
+)
+def test_a_secret_inside_a_value_or_under_another_name(name, value, form):
+    fields, text = record(**{name: value}), io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([fields, fields.values()])
+    found = read(lines(fields) if form == "jsonl" else text.getvalue())
+    assert len(found.results) == 1 and not re.search(r"PRIVATE|192\.168", published(found))
+
+
+@pytest.mark.parametrize(
+    "path", ["D:\\OneDrive - PRIVATE Corp\\m.gguf", "/nfs/PRIVATE/m.GGUF", "/data/PRIVATE/blobs/ab12"]
+)
+def test_a_models_folders_are_hidden_whatever_its_ending(path):
+    errors = f"gguf_init_from_file: failed to open GGUF file '{path}'\nmain: error: failed to load model '{path}'"
+    found = read(f'$ llama-bench -m "{path}"\n{errors}')
+    assert "PRIVATE" not in published(found) + found.failures[0].message

@@ -32,9 +32,13 @@ _ALIASES = {
 _UNIT = re.compile(r"(?<![a-z])(?:(?:t|tks?|toks?|tokens?) ?(?:/|per) ?s(?:ec(?:ond)?)?|tps)(?![a-z/]| per )", re.I)
 _RATIO = re.compile(
     r"[\W_]*+(?:rel\.? |relative |perf )?(?:[x∆δ]|diff(?:erence)?|delta|change|ratio|gain|improvement|uplift)[\W_]*+"
-    r"|[%×±+/ -]*+%|×|.*\bspeed-? ?up\b.*|%? ?vs\b.*"
+    r"|[%×±+/ -]*+%|×|.*(?<![\w/-])speed-? ?up(?![\w/-]).*|%? ?vs\b.*"
 )
+_QUOTIENT = re.compile(r"(.{1,80}?) *(?:[/÷−]| - ) *(.{1,80})")
 _SIDE = re.compile(r"(?<![a-z])(?:before|after|master|main|pr|old|new|base|baseline|stock|patch(?:ed)?)(?![a-z])")
+_SIDE_LINE = re.compile(
+    rf"[#*_ ]*+(?:(?:with|on|this) ){{0,2}}({_SIDE.pattern})(?: (?:th(?:is|e) \w++|branch))?[*_: ]*+", re.IGNORECASE
+)
 _OTHER_UNIT = re.compile(r"(?<![a-z])(?:m?s|sec|time|latency|w|watts?|power|[gm]i?b|mem(?:ory)?|vram|ppl)(?![a-z])")
 _LABEL_NOISE = re.compile(r"(?i)^(?:avg|average|mean|speed|throughput)$|[()\[\]]")
 
@@ -44,6 +48,9 @@ def name_columns(cells: list[str]) -> Columns | None:
     if "test" not in map(str.lower, cells):
         return None
     names = [_name(cell.lower()) for cell in cells]
+    labels = {_label(name) for name in names}
+    parts = (_QUOTIENT.fullmatch(_label(name)) for name in names)  # PR/master, or new - old
+    names = [RATIO if own and labels.issuperset(own.groups()) else name for name, own in zip(names, parts, strict=True)]
     speeds = [at for at, name in enumerate(names) if name not in ("±", RATIO) and _UNIT.search(name)]
     later = [
         at
@@ -56,9 +63,12 @@ def name_columns(cells: list[str]) -> Columns | None:
     if not speeds or (len(speeds) == 1 and speeds == sides):
         return None
     for at in speeds:
-        label = " ".join(_LABEL_NOISE.sub(" ", _UNIT.sub("", cells[at]).strip(" ()[]")).split()).strip(" :,-_")
-        names[at] = f"t/s:{label}" if len(speeds) > 1 else "t/s"
+        names[at] = f"t/s:{_label(cells[at])}" if len(speeds) > 1 else "t/s"
     return tuple(names)
+
+
+def _label(heading: str) -> str:
+    return " ".join(_LABEL_NOISE.sub(" ", _UNIT.sub("", heading).strip(" ()[]")).split()).strip(" :,-_")
 
 
 def _name(heading: str) -> str:
@@ -67,6 +77,12 @@ def _name(heading: str) -> str:
     if is_depth_name(heading):
         return "depth"
     return RATIO if _RATIO.fullmatch(_UNIT.sub("", heading).strip(" ()[]")) else heading
+
+
+def side_named(line: str) -> str | None:
+    """The side of a comparison that a line such as `After:` or `## This PR` heads."""
+    match = _SIDE_LINE.fullmatch(line)
+    return match[1] if match else None
 
 
 def speed_columns(columns: Columns) -> list[str]:

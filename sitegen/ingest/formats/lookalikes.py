@@ -10,6 +10,7 @@ _OWN_COMPARISON = "a table that `sitegen compare` wrote"
 _OWN_CSV = "a CSV that sitegen exported. To read exported results back, name their results.json as a PATH"
 _OWN_SUMMARY = "a table that `sitegen summary` wrote"
 SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
+BY_TEST = "a table with a column for each test, which is taken for a summary. Keep llama-bench's own output beside it"
 
 _SIGNS = (
     (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _OWN_SUMMARY),
@@ -18,6 +19,10 @@ _SIGNS = (
     (
         r"\| Model \| Backend \| Test \| Old t/s \| New t/s \| Change \||\| Test \| Median change \| Faster",
         _OWN_COMPARISON,
+    ),
+    (
+        r"\d jobs? left, (?:about|at least|time left) ",
+        "what `sitegen run` printed. Its results are in the files it saved",
     ),
     (r'"(?:pp|tg)_throughput"', _BENCHY),
     (r'\bTG[\s|]++B[\s|]++N_KV\b|"pl"\s*+:.{0,400}"speed_pp"', _BATCHED),

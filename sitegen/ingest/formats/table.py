@@ -117,6 +117,11 @@ def has_test(line: str) -> bool:
     return any(map(_TEST_CELL.fullmatch, split_cells(line)))
 
 
+def names_tests(line: str) -> bool:
+    """Whether this heads a table with a column for each test."""
+    return any(_TEST_CELL.match(cell) for cell in split_cells(line))
+
+
 def has_size(line: str) -> bool:
     return any(_SIZE_CELL.fullmatch(cell) for cell in split_cells(line))
 
@@ -141,10 +146,15 @@ def fill_dittos(line: str, above: str, columns: Columns) -> str:
     if len(cells) != len(upper) or len(cells) - first < len(columns):
         return line
     places = {name: at for at, name in enumerate(columns, first)}
-    is_same_model = not (model := cells[places.get("model", first)].strip()) or _DITTO.fullmatch(model)
+    model = cells[places.get("model", first)].strip()
+    is_same_model = model in _NOT_RUN or _DITTO.fullmatch(model)
     for name, at in places.items():
         text = cells[at].strip()
-        is_blank = not text and at <= places["test"] and (is_same_model or name == "backend")
+        is_blank = (
+            (not text or (text == model and model in _NOT_RUN))
+            and at <= places["test"]
+            and (is_same_model or name == "backend")
+        )
         if (is_blank or _DITTO.fullmatch(text)) and not name.startswith("t/s"):
             cells[at] = upper[at]
     return mark.join(cells)
@@ -169,7 +179,7 @@ def _intact_facts(start: str, columns: Columns) -> Facts | None:
 def _facts_before_test(start: str, columns: Columns) -> Facts | None:
     if columns[-2:] != ("test", "t/s") or "depth" in columns or any(map(is_secret_name, columns)):
         return None
-    if any(not cell or _DITTO.fullmatch(cell) for cell in map(str.strip, start.split("|")[1:])):
+    if any(cell in _NOT_RUN or _DITTO.fullmatch(cell) for cell in map(str.strip, start.split("|")[1:])):
         return None
     try:
         row = parse_row(f"{start}| pp1 | 1.00 ± 1.00 |", columns)
@@ -216,7 +226,7 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
 
 
 def _facts(named: dict[str, str], test: Test, *, is_aligned: bool) -> Facts:
-    if named.get("model") == "" or _DITTO.fullmatch(named.get("model", "")):
+    if named.get("model") in _NOT_RUN or _DITTO.fullmatch(named.get("model", "")):
         raise UnreadableError("the model cell is empty")
     if named.get("depth", "") not in _NOT_RUN:
         depth = parse_count(named["depth"], "the depth")

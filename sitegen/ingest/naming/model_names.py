@@ -74,7 +74,7 @@ def _next_model(run: Run, rows: list[Row]) -> str | None:
     if not command or not command.planned or command.is_sweep:
         return None
     finished, pending = divmod(len(run.rows), len(command.planned))
-    is_between = not pending and finished == len({model_cells(row.facts) for row in rows})
+    is_between = not pending and finished == len({(row.facts.model_file, model_cells(row.facts)) for row in run.rows})
     return command.models[finished] if is_between and finished < len(command.models) else None
 
 

@@ -1,17 +1,98 @@
-"""What a text says once and means for several tables: a command, a build or a device. All of it is inferred."""
+"""What a text says once and means for several tables: a command, a build, a device or a side. All of it is inferred."""
+
+from collections import defaultdict
+from itertools import pairwise
 
 from sitegen.identity.products import product_in
-from sitegen.ingest.runs.command import Command
+from sitegen.ingest.runs.command import Command, gpu_variables
 from sitegen.ingest.runs.run import Run
+from sitegen.ingest.text.redact import is_secret_name
 from sitegen.records import NO_BUILD, Build
 
 
 def carry_over(runs: list[Run], *, is_note: bool) -> None:
     """`is_note` says that a person put the text together, so a table with no build line was not cut off."""
+    _move_banners_up(runs)
+    if is_note or any(run.command and run.command.is_quoted for run in runs):
+        _move_commands_up(runs)
     _carry_commands(runs)
     _carry_devices(runs)
     _move_builds_down(runs)
     _carry_builds(runs, is_note)
+    _name_sides(runs)
+    _note_variables(runs)
+
+
+def _move_banners_up(runs: list[Run]) -> None:
+    """Where the first table has no banner and the last banner no table, stderr was put below stdout."""
+    start = None
+    for index, run in enumerate(runs):
+        if not run.has_banner or run.command or run.follows_prompt or run.is_foreign or run.errors:
+            is_bare = run.rows and not run.has_banner and run.rows[0].facts.devices is None
+            start = index if is_bare else None
+        elif start is not None and not run.has_output and not run.mentions:
+            for above, below in pairwise(runs[start : index + 1]):
+                above.banners, above.devices = dict(below.banners), dict(below.devices)
+                above.carried |= {"devices"}
+                if below.has_output:
+                    _give_head(below, above)
+            run.is_foreign, start = True, None
+
+
+def _move_commands_up(runs: list[Run]) -> None:
+    """The same for a note that gives each command below its table."""
+    first, *others = runs
+    is_below = first.rows and not first.command and all(run.command and run.command.is_llama_bench for run in others)
+    last = others[-1]
+    is_below = is_below and all(run.rows for run in runs[:-1])
+    if is_below and not (last.has_output or last.has_banner or last.errors):
+        for above, below in pairwise(runs):
+            above.command = below.command and Command("", True, below.command.models)
+            above.carried, above.follows_prose = above.carried | {"model"}, True
+            below.text = below.text[1:]
+
+
+def _give_head(below: Run, above: Run) -> None:
+    below.line = min(below.opened.values(), default=below.line)
+    above.text += [pair for pair in below.text if pair[0] < below.line]
+    below.text = [pair for pair in below.text if pair[0] >= below.line]
+
+
+def _name_sides(runs: list[Run]) -> None:
+    """Tables under `Before:` and `After:` are variants, unless their builds tell them apart."""
+    tables = [run for run in runs if run.rows and run.side]
+    if len({(run.side or "").lower() for run in tables}) > 1 and len({run.build for run in tables}) == 1:
+        spellings: dict[str, str | None] = {}
+        for run in tables:
+            side = spellings.setdefault((run.side or "").lower(), run.side)
+            if not any(row.facts.variant for row in run.rows):
+                run.variant, run.carried = side, run.carried | {"variant"}
+
+
+def _note_variables(runs: list[Run]) -> None:
+    """Commands that differ only in their environment are a sweep over it."""
+    alike = defaultdict(list)
+    for run in runs:
+        if run.command and run.command.text and run.rows:
+            alike[run.command._replace(text="")].append(run)
+    for own in alike.values():
+        given = [_variables(run) for run in own]
+        names = [
+            name
+            for name in {name for values in given for name in values}
+            if len({values.get(name) for values in given}) > 1
+        ]
+        for run, values in zip(own, given, strict=True):
+            run.variables = tuple((name, values.get(name, "")) for name in names if not is_secret_name(name))
+
+
+def _variables(run: Run) -> dict[str, str]:
+    pairs = (word.partition("=") for word in gpu_variables(run.command.text if run.command else ""))
+    return {name: value.strip("\"';") for name, _, value in pairs}
+
+
+def _visible(run: Run) -> dict[str, str]:
+    return {name: value for name, value in _variables(run).items() if "VISIBLE_DEVICES" in name}
 
 
 def _carry_commands(runs: list[Run]) -> None:
@@ -30,7 +111,7 @@ def _models(run: Run) -> list[object]:
 
 
 def _carry_devices(runs: list[Run]) -> None:
-    """From the nearest banner above. One that stands alone below a table is that table's, if there is no other."""
+    """From the nearest banner above, or from a text's only banner where that stands alone."""
     banners = [run for run in runs if run.has_banner]
     is_alone = len(banners) == 1 and not (banners[0].has_output or banners[0].command or banners[0].errors)
     source = banners[0] if is_alone and not banners[0].is_foreign and not banners[0].mentions else None
@@ -40,6 +121,8 @@ def _carry_devices(runs: list[Run]) -> None:
         elif source and run.mentions and not run.mentions & {product_in(d.name) for d in source.devices.values()}:
             source = None
         elif source and run.rows and run.rows[0].facts.devices is None:
+            if run.command and run.command.text and _visible(run) != _visible(source):
+                continue
             printed = (run.rows[0].facts.backends or "").replace("MTL", "Metal")
             run.devices = {key: device for key, device in source.devices.items() if key[0] in printed or not printed}
             run.carried |= {"devices"} if run.devices else set()

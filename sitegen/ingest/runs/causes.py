@@ -24,6 +24,14 @@ def _said_by_shell(words: str) -> str:
     return rf"(?:^|: |\d ++)(?i:{words})(?:$|  | ?[(（]|: \d)"
 
 
+def _reported(signals: str, statuses: str) -> str:
+    """How fish, an editor or a container's manager reports a signal."""
+    return (
+        rf"fish: .{{0,600}} terminated by signal SIG(?:{signals})\b"
+        rf"|(?:Process finished with exit code|\S{{1,80}} exited with code|[Ee]xit (?:code|status):?) (?:{statuses})\b"
+    )
+
+
 # Causes stand before their consequences. Of the patterns that a run matches, the first one names its failure.
 PATTERNS = (
     Pattern(
@@ -111,6 +119,11 @@ PATTERNS = (
         is_fatal=False,
     ),
     Pattern(
+        "oom",
+        r"slurmstepd\S*: error: Detected \d+ oom[-_]kill|srun: error: .{0,200}: Out Of Memory$",
+        "The job went over its memory limit. Ask the scheduler for more, or use a smaller model or depth.",
+    ),
+    Pattern(
         "device-lost",
         r"DeviceLostError|ErrorDeviceLost|device lost on|context is lost|_ERROR_DEVICE_LOST",
         "The driver reset the GPU, which is often a watchdog timeout at long depth. "
@@ -181,6 +194,11 @@ PATTERNS = (
         r"error: CPU backend is not loaded",
         "The program cannot find its ggml-cpu library. Keep the libraries of the build beside it.",
     ),
+    Pattern(
+        "crash",
+        r"\S{1,300}: error while loading shared libraries: |dyld\[\d+\]: Library not loaded",
+        "The program cannot find a library. Install it, or add its folder to the loader's path.",
+    ),
     Pattern("crash", r"ggml_opencl: .{0,400} error -\d+ at ", "OpenCL gave up. Try a smaller -ub, or another driver."),
     Pattern(
         "assert",
@@ -235,12 +253,14 @@ PATTERNS = (
         "crash",
         _said_by_shell(
             "Killed|Getötet|Processus arrêté|Terminado \\(killed\\)|Ucciso|Morto|Убито|已杀死|強制終了|죽었음"
-        ),
+        )
+        + f"|{_reported('KILL', '137')}",
         "Something outside the program killed it, often the kernel when memory runs out. Check the system log.",
     ),
     Pattern(
         "crash",
-        _said_by_shell("Terminated|Hangup|Beendet|Complété|Terminado|Terminato|Завершено|已终止"),
+        _said_by_shell("Terminated|Hangup|Beendet|Complété|Terminado|Terminato|Завершено|已终止")
+        + rf"|{_reported('TERM|HUP', '143|129')}|slurmstepd\S*: error: \*\*\* .{{0,200}} CANCELLED ",
         "Something outside the program ended it, such as a time limit, a job scheduler or a closed terminal.",
     ),
     Pattern(
@@ -250,9 +270,10 @@ PATTERNS = (
             "|Speicherzugriffsfehler|Abgebrochen|Erreur de segmentation|Abandon|Violación de segmento|Abortado"
             "|Errore di segmentazione|Annullato|Falha de segmentação|Naruszenie ochrony pamięci|Przerwane"
             "|Segmentatiefout|Afgebroken|Ошибка сегментирования|Аварийный останов|段错误|已放弃|已中止|中止"
-            "|セグメンテーション違反|세그멘테이션 오류"
+            "|セグメンテーション違反|세그멘테이션 오류|Trace/BPT trap|Trace/breakpoint trap|trace trap"
         )
-        + rf"|^[^():]{{2,40}}[(（](?:{_CORE_DUMPED})[)）]$|terminate called ",
+        + rf"|^[^():]{{2,40}}[(（](?:{_CORE_DUMPED})[)）]$|terminate called "
+        + f"|{_reported('SEGV|ABRT|BUS|FPE|ILL|TRAP', '13[2-69]|-107374[0-9]{4}|322122[0-9]{4}')}",
         f"The program crashed. {_VERBOSE}",
     ),
     Pattern(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sitegen.identity.settings import OPTIONS
 from sitegen.ingest.formats.row import make_settings
+from sitegen.ingest.text.redact import hide_folders
 from sitegen.records import Settings, Test, Value
 
 _OTHER_TOOLS = "benchy|batched-bench|sweep-bench|cli|server|perplexity|completion"
@@ -48,6 +49,7 @@ class Command(NamedTuple):
     has_rpc: bool = False
     is_sweep: bool = False  # some setting was given several values
     has_attention_word: bool = False  # older builds read `-fa on` as off
+    is_quoted: bool = False  # it stands in a sentence, as code
     is_proof: bool = True  # False for a program of another name, which may be somebody's script
 
     @property
@@ -62,12 +64,15 @@ def parse_command(line: str) -> Command | None:
     if not match or (match.end() == len(line) and not re.search(r"(?:[$#>%] |\.[/\\])\S*$", before[-300:])):
         return None
     arguments = line[match.end() :].partition("`")[0]
+    for quote in "\"'":  # the command may stand in quotes itself, as after ssh
+        if line.count(quote, 0, match.end()) % 2 and arguments.count(quote) % 2:
+            arguments = arguments.rpartition(quote)[0]
     options, end = _read_options(arguments)
     repetitions = read_counts(options.get("-r", []))
     values = {key: _values(key, options[flags[0]]) for key, flags in OPTIONS.items() if options.get(flags[0])}
     program = match["other"] or match["unknown"] or match["own"] or "llama-bench"
     return Command(
-        text=" ".join(["$", *gpu_variables(before), program + arguments[:end]]),
+        text=" ".join(["$", *gpu_variables(before), program + hide_folders(arguments[:end], options.get("-m", ()))]),
         is_llama_bench=not match["other"] and not options.keys() & _NO_RUN,
         models=_models(options),
         planned=_planned(options),
@@ -77,6 +82,7 @@ def parse_command(line: str) -> Command | None:
         has_rpc="-rpc" in options,
         is_sweep=any(len(own) > 1 for own in values.values()),
         has_attention_word=any(word.isalpha() for word in options.get("-fa", ())),
+        is_quoted="`" in before,
         is_proof=not match["unknown"],
     )
 

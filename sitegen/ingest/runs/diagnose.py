@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sitegen.ingest.runs.causes import PATTERNS, Pattern
-from sitegen.ingest.text.redact import redact
+from sitegen.ingest.text.redact import hide_folders, redact
 from sitegen.records import Device
 
 INCOMPLETE_HINT = "The log ends early and shows no error. The run may have been stopped, or may still be going."
@@ -23,6 +23,7 @@ _BACKEND_NAMES = ("ROCm", "CUDA", "Vulkan", "Metal", "SYCL", "OpenCL", "MUSA", "
 _SIGNALS = {
     1: "Hangup",
     4: "Illegal instruction",
+    5: "Trace/breakpoint trap",
     6: "Aborted",
     8: "Floating point exception",
     9: "Killed",
@@ -60,7 +61,8 @@ def find_symptom(line: str, *, is_output: bool) -> Symptom | None:
             backend, model = _NAMED_BACKEND.search(line), _MODEL_FILE.search(line)
             name = _BACKEND_NAMES[backend.lastindex - 1] if backend and backend.lastindex and not model else None
             is_own, is_loading = bool(model or _OWN_ERROR.match(line)), bool(model and model[1] == "load")
-            return Symptom(rank, redact(line)[:500], name, model and model[2], is_loading, is_own)
+            message = redact(hide_folders(line, [model[2]] if model else ()))[:500]
+            return Symptom(rank, message, name, model and model[2], is_loading, is_own)
     return None
 
 

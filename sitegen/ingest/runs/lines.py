@@ -9,7 +9,7 @@ from sitegen.ingest.formats.banners import parse_banner
 from sitegen.ingest.runs.command import parse_command
 from sitegen.ingest.runs.diagnose import find_symptom
 from sitegen.ingest.text.decode import is_garbled
-from sitegen.ingest.text.redact import without_folders
+from sitegen.ingest.text.redact import hide_folders, without_folders
 from sitegen.records import Build
 
 MAX_LINE = 8192  # characters; JSON is lifted out before this applies
@@ -120,7 +120,7 @@ def _program_line(text: str, line: str) -> Line:
         return Line("banner", text, banner)
     is_output, is_diagnostic = _OUTPUT.match(line), _DIAGNOSTIC.match(line)
     if symptom := find_symptom(line, is_output=bool(is_output or is_diagnostic)):
-        return Line("error", text, symptom)
+        return Line("error", hide_folders(text, [symptom.model_file or ""]), symptom)
     if _USAGE.match(line):
         return Line("usage", "")
     if lookalikes.is_other_program(line):

@@ -25,10 +25,11 @@ def transcript(text: str) -> str:
     try:
         for cell in json.loads(text)["cells"]:
             source = _joined(cell.get("source", ""))
-            if cell["cell_type"] != "code":
+            if cell["cell_type"] != "code" and "outputs" not in cell:
                 lines += ["$ cell", *source.split("\n")]
                 continue
-            commands = [own.text for line in unwrap(source) if (own := parse_command(line.strip().lstrip("!")))]
+            code = [line.strip().lstrip("!") for line in unwrap(source) if not line.lstrip().startswith("#")]
+            commands = [own.text for line in code if (own := parse_command(line))]
             texts = [own.get("text") or own.get("data", {}).get("text/plain") for own in cell.get("outputs", ())]
             outputs = [(next(starts, 0), _joined(own)) for own in texts if own is not None]
             # With a build line for each of several commands, it is clear where each one's output ends.

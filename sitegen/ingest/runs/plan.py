@@ -1,7 +1,8 @@
-"""The settings that a command states and its table leaves out, for each row and for the test that failed."""
+"""What a command states and its table leaves out, for each row and for the test that failed."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import cycle, islice, product
+from math import prod
 
 from sitegen.identity.settings import HIDDEN, default_settings
 from sitegen.ingest.formats.headings import setting_names
@@ -14,7 +15,33 @@ _Step = tuple[dict[str, Value], Test]
 _CPU_BACKENDS = {"CPU", "BLAS", "ZenDNN", "zDNN", "RPC"}
 
 
-def with_asked_settings(run: Run) -> list[Row]:
+def completed_rows(run: Run) -> list[Row]:
+    rows = _with_asked_settings(run)
+    if run.variables:
+        facts = (row.facts._replace(settings=tuple(sorted(row.facts.settings + run.variables))) for row in rows)
+        rows = [row._replace(facts=own) for row, own in zip(rows, facts, strict=True)]
+    return _with_asked_models(rows, run) if run.command and len(run.command.models) > 1 else rows
+
+
+def _with_asked_models(rows: list[Row], run: Run) -> list[Row]:
+    """Two fine-tunes print the same cells. Only the order of the rows tells them apart."""
+    command = run.command
+    if not command or not command.planned or any(row.facts.model_file or row.facts.variant for row in rows):
+        return rows
+    each = len(command.planned) * prod(len(values) or 1 for _, values in command.options)
+    is_whole = len(rows) == each * len(command.models) or (run.errors and len(rows) < each * len(command.models))
+    if not is_whole or any(row.facts.test != test for row, test in zip(rows, cycle(command.planned))):
+        return rows
+    cells = {(at // each, row.facts.model_type, row.facts.size_gib) for at, row in enumerate(rows)}
+    count = len({own[0] for own in cells})
+    if len(cells) > count or len({own[1:] for own in cells}) == count:
+        return rows
+    return [
+        row._replace(facts=row.facts._replace(model_file=command.models[at // each])) for at, row in enumerate(rows)
+    ]
+
+
+def _with_asked_settings(run: Run) -> list[Row]:
     command = run.command
     if not command or not run.rows or any(row.facts.format != "markdown" or row.facts.variant for row in run.rows):
         return run.rows

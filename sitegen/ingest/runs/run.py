@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitegen.ingest.formats.row import Row
 from sitegen.ingest.runs.command import Command
 from sitegen.ingest.runs.diagnose import Symptom
-from sitegen.records import NO_BUILD, Build, Device
+from sitegen.records import NO_BUILD, Build, Device, Settings
 
 
 class Ending(NamedTuple):
@@ -39,6 +39,9 @@ class Run:
     follows_prose: bool = False  # so a command above it may be only an example
     follows_prompt: bool = False  # some other command was typed
     mentions: frozenset[str] = frozenset()  # the hardware that the prose above it names
+    side: str | None = None  # `before` or the like, where a line above it says just that
+    variant: str | None = None  # that side, where the text compares several
+    variables: Settings = ()  # those of its environment that set it apart from a like command
     carried: frozenset[str] = frozenset()  # the published fields that come from elsewhere in its file
     is_finished: bool = False
     is_foreign: bool = False  # another program's output

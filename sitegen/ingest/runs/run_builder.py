@@ -35,6 +35,7 @@ class RunBuilder:
         self.above = ""  # the table's last row
         self.late: list[tuple[int, Banner]] = []  # device lines after the last row, which may head the next table
         self.mentions: frozenset[str] = frozenset()  # the hardware that prose has named since the last table began
+        self.side: str | None = None  # and the side of a comparison
         self.in_lookalike = self.in_array = self.after_command = False
 
     def close(self) -> None:
@@ -133,6 +134,7 @@ class RunBuilder:
                     self.run.text.insert(0, run.text.pop())
                 self.settle_devices()
         self.run.mentions, self.mentions = self.run.mentions | self.mentions, frozenset()
+        self.run.side, self.side = self.run.side or self.side, None
         self.run.opened[form] = self.number
         self.opening = (form, len(self.run.text)) if self.run.errors else None
         self.in_lookalike = False

@@ -8,6 +8,7 @@ from sitegen.identity.products import product_in
 from sitegen.ingest.formats import csv_rows, json_records, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.fields import is_result
+from sitegen.ingest.formats.headings import side_named
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
 from sitegen.ingest.runs.carry import carry_over
 from sitegen.ingest.runs.command import parse_command
@@ -68,6 +69,7 @@ class _Splitter(RunBuilder):
         super().__init__()
         self.records: Iterator[json_records.JsonRecord] = iter(())
         self.glued = self.other_lines = self.stray_row = 0
+        self.stray_text = ""
 
     def read(self, lines: list[str]) -> None:
         for self.number, raw in enumerate(lines, 1):
@@ -133,6 +135,8 @@ class _Splitter(RunBuilder):
             self.keep(line.text)
         elif self.stray_row == self.number - 1:  # that was the header of somebody's own table
             self.columns = None
+            if not self.in_lookalike and table.names_tests(self.stray_text):
+                self.remarks.append(Remark(self.stray_row, lookalikes.BY_TEST, is_loss=False))
 
     def row(self, line: Line) -> None:
         if self.in_lookalike and not table.has_size(line.text):
@@ -163,7 +167,9 @@ class _Splitter(RunBuilder):
         elif self.columns and not line.text.endswith("|") and not self.run.errors and is_next:
             self.unreadable(CutShortError("the row stops before its test and rate"), line.text)
         else:
-            self.stray_row = self.number
+            self.stray_row, self.stray_text = self.number, line.text
+            if line.text.strip("| \t"):
+                self.above = ""  # it may head another model's rows
             self.other(line)
 
     def csv_header(self, line: Line) -> None:
@@ -260,7 +266,7 @@ class _Splitter(RunBuilder):
             self.keep(line.text)
 
     def prompt(self, _: Line) -> None:
-        if self.run.rows or self.run.errors or self.run.opened:
+        if self.run.has_output or self.run.errors or (self.run.has_banner and not self.run.command):
             self.close()
         self.run.follows_prompt = True
 
@@ -314,6 +320,9 @@ class _Splitter(RunBuilder):
             self.mentions = frozenset([product])
         if self.run.rows and not self.run.errors and _OTHER_TOOL.search(text):
             self.close()  # an error below is that tool's
+        elif self.run.command and not self.run.has_output and text.startswith(("^C", "If you ")):
+            self.close()  # it was stopped, or is an instruction
+        self.side = side_named(text) or self.side
         if text == "[":
             self.open("json", text)
             self.in_array = True

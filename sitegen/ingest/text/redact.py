@@ -6,45 +6,53 @@ keeps time linear.
 
 import ipaddress
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import islice
 
 from sitegen.records import Added
 
 SECRET = "<token>"
+_MOST_PATHS = 100
 
 _SECRET_NAME = re.compile(
     r"(?:pass(?:words?|wd|phrase)|secrets?|credentials?|(?:api|access|private|secret|license|ssh)_?keys?)(?:_|$)"
-    r"|(?:^|_)(?:cookies?|auth|authorization|hft)$"
+    r"|(?:^|_)(?:cookies?|auth|authorization|hft|pwd|webhook(?:_url)?)$"
+    r"|(?<!^sort)(?<!cache)(?<!^model)(?<!^run)(?<!^config)(?<!^test)(?<!^group)(?<!^row)_key$"
+    r"|^(?!(?:forward|first|second|single|multi|two|render|warmup|tests?|n|num)_)\w+_pass$"
     r"|(?<!per)(?<!per_)(?<!first)(?<!first_)(?<!last_)(?<!next_)(?<!max_)(?<![be]os_)token$"
 )
-_VERSION_NAME = r"version|(?<![a-z])ver|driver|firmware|bios|kernel|sdk|release|V3D|OpenCL|ROCm|CUDA|Mesa|\bv"
+_VERSION_NAME = r"version|(?<![a-z])ver|driver|firmware|bios|kernel|sdk|release|V3D|OpenCL|ROCm|CUDA|Mesa|amdgpu|\bv"
+_ADDRESS_NAME = re.compile(r"(?i)host|server|addr|node|url|endpoint|peer|(?<![a-z])ip(?![a-z])")
 _VERSION_BEFORE = re.compile(rf"""(?i)(?:{_VERSION_NAME})[\s:="']*$""")
 _NAME_CHAR = r"""(?:[^\s\\/"',;|:)\]>]|'(?=\w))"""
 _USER = rf"""(?:(?:[^\\/"'|:\n]|'(?=\w)){{1,80}}?(?<!\s)(?=[\\/])|{_NAME_CHAR}{{1,64}}+(?<!\.gguf))"""
 _UNIX_USER = rf"{_NAME_CHAR}{{1,64}}+(?<!\.gguf)"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
 # A folder's name may hold spaces, but not the start of an option or of another path.
-_FOLDERS = r"""(?:[^\s"'|,:;=<>]|'(?=\w)|,?+ (?![-/\\~ ])(?<!\.gguf ))"""
-_MODEL_FILE = r"""(?=[^\\/"'|,:\n]{1,255}?\.(?:gguf|bin)(?!\w)|sha256[-:][0-9a-f])"""
+_FOLDERS = r"""(?:[^\s"'|,:;=<>]|'(?=\w)| - (?=\w)|,?+ (?![-/\\~ ])(?<!\.gguf ))"""
+_MODEL_FILE = r"""(?=[^\\/"'|,:\n]{1,255}?\.(?i:gguf|bin)(?!\w)|sha256[-:][0-9a-f])"""
 _PLAIN_PLACE = r"(?:\./)?(?:models/)?"  # says nothing about anybody
 _QUOTED = r""""(?:[^"\\\n]|\\.){0,2000}+"|'[^'\n]{0,2000}+'"""
+_INNER_QUOTE = r'(?:\\++"|"")'  # inside a string of JSON or CSV
+_QUOTED_INSIDE = rf"{_INNER_QUOTE}[^\n]{{1,2000}}?{_INNER_QUOTE}"
 
 
 @lru_cache(maxsize=1024)
 def is_secret_name(name: str) -> bool:
-    words = re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).strip("_").lower()
+    words = re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).strip("_0123456789").lower()
     return _SECRET_NAME.search(words) is not None
 
 
 def is_version_name(name: str) -> bool:
-    return re.search(_VERSION_NAME, name, re.IGNORECASE) is not None
+    return re.search(_VERSION_NAME, name, re.IGNORECASE) is not None and not _ADDRESS_NAME.search(name)
 
 
 def _secret(match: re.Match[str]) -> str:
     if not is_secret_name(match["name"]) or match["value"] == "CPU":
         return match[0]
-    quote = '"' if match["value"][0] in '"[{' or match[0].startswith('"') else ""
+    is_inside = re.match(_QUOTED_INSIDE, match["value"])
+    quote = '"' if not is_inside and (match["value"][0] in '"[{' or match[0].startswith('"')) else ""
     return f"{match.string[match.start() : match.start('value')]}{quote}{SECRET}{quote}"
 
 
@@ -62,16 +70,22 @@ def _ipv6(match: re.Match[str]) -> str:
 
 
 _Rule = tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]]  # lower-case cues, pattern, replacement
-_SECRET_CUES = ("token", "key", "secret", "pass", "hft", "auth", "credential", "cookie")
+_SECRET_CUES = ("token", "key", "secret", "pass", "hft", "auth", "credential", "cookie", "webhook", "pwd")
 _NAMED = rf"(?P<name>(?=[\w-]{{0,60}}?(?i:{'|'.join(_SECRET_CUES)}))[\w-]{{1,80}}+)"
+_VALUE = f"{_QUOTED_INSIDE}|{_QUOTED}"
 _SECRETS: tuple[_Rule, ...] = (
     (
         _SECRET_CUES,
         rf'"{_NAMED}"\s*+:\s*+(?P<value>{_QUOTED}|\[[^\]]{{0,4000}}+\]|\{{[^}}]{{0,4000}}+\}}|[^\s,}}\]]++)',
         _secret,
     ),
-    (_SECRET_CUES, rf"""(?<![\w-])-{{1,2}}+{_NAMED}(?:=|\s++|",\s*+)(?P<value>{_QUOTED}|[^\s"|]++)""", _secret),
-    (_SECRET_CUES, rf"""(?<![\w-]){_NAMED}=(?P<value>{_QUOTED}|[^\s"'&|]++)""", _secret),
+    (_SECRET_CUES, rf'"(?:name|key)"\s*+:\s*+"{_NAMED}"\s*+,\s*+"value"\s*+:\s*+(?P<value>{_QUOTED})', _secret),
+    (_SECRET_CUES, rf"""(?<![\w-])-{{1,2}}+{_NAMED}(?:=|\s++|",\s*+)(?P<value>{_VALUE}|[^\s"|]++)""", _secret),
+    (
+        _SECRET_CUES,
+        rf"""(?<![\w-]){_NAMED}(?:=|(?:{_INNER_QUOTE}|'): ?|: (?:Basic |Bearer )?)(?P<value>{_VALUE}|[^\s"'&|]++)""",
+        _secret,
+    ),
 )
 _PATHS: tuple[_Rule, ...] = (
     (("://",), r"(?<=://)[^\s/@\"']{1,300}@", ""),
@@ -89,6 +103,12 @@ _PATHS: tuple[_Rule, ...] = (
         "~",
     ),
     (("users",), rf"(?i)(?:\b[a-z]:|/mnt/[a-z]|/[a-z](?=/))?[\\/]{{1,4}}Users[\\/]{{1,4}}{_USER}", "~"),
+    (
+        ("gguf file '", "loading model '"),
+        r"(GGUF file '|loading model ')(?:[A-Za-z]:|~)?[\\/][^']{0,400}[\\/]",
+        r"\1.../",
+    ),
+    ((":server=", ":host="), r"(:(?:server|host)=)[\w.-]{1,255}", r"\1<address>"),  # a share that a desktop mounted
     (("/root",), r"(?<![\w.])/root(?![\w.-])", "~"),
     (("/media/",), rf"/media/{_NAME_CHAR}{{1,64}}(?=/)", "/media/<user>"),
     (
@@ -108,7 +128,7 @@ _ADDRESSES: tuple[_Rule, ...] = (
     (
         ("@",),
         r"(?<![\w.+-])(?!(?i:(?:pp\d+\+)?(?:pp|tg)\d+@(?:pp|d)\d))[A-Za-z_][\w.+-]{0,63}"
-        r"@(?!(?i:i?q\d|b?f(?:16|32)|\d++bit)(?![a-z.]))[A-Za-z0-9][\w.-]{0,80}+(?<!\.gguf)",
+        r"@(?!(?i:i?q\d|b?f(?:16|32)|\d++bit|v\d)(?![a-z.]))[A-Za-z0-9][\w.-]{0,80}+(?<!\.gguf)",
         "<user>@<host>",
     ),
     (("rpc",), r"""((?<!\S)--?rpc[ =]++["']?)[^\s"']++""", r"\1<address>"),
@@ -150,6 +170,13 @@ redact_name = _applier(*_SECRETS, *_PATHS)  # for a model or a version, which ma
 def without_folders(path: str) -> str:
     """For text that is known to be a model's path, whatever its ending."""
     return path if re.fullmatch(_PLAIN_PLACE + r"[^\\/]+", path) else re.sub(r"(?s).*[\\/](?=.)", ".../", path, count=1)
+
+
+def hide_folders(text: str, model_paths: Iterable[str]) -> str:
+    for path in islice(model_paths, _MOST_PATHS):
+        if without_folders(path) != path:
+            text = text.replace(path, without_folders(redact_name(path)))
+    return text
 
 
 def redact_record(text: str, model_file: str | None, added: Added) -> str:
