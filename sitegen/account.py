@@ -87,6 +87,8 @@ def _renames(label: str, heading: str, project: Project, guesses: Sequence[Guess
     ]
     if len(ranked) > _MOST_NAMES:
         lines.append(f"# And {len(ranked) - _MOST_NAMES:,} more, which `sitegen export` lists.")
+    if label == "variant" and any("/" in guess.evidence for guess in own.values()):
+        lines.append('# If the folders are computers, give the [[source]] a pattern such as "{machine}/**" instead.')
     return lines
 
 

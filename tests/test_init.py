@@ -21,7 +21,7 @@ def test_a_new_project_builds_once_it_has_a_log(tmp_path):
 def test_the_commented_keys_are_valid(tmp_path):
     sitegen("init", tmp_path)
     lines = (tmp_path / "sitegen.toml").read_text().splitlines()
-    enabled = [line[2:] if line.startswith("# ") and (" = " in line or "[[l" in line) else line for line in lines]
+    enabled = [line[2:] if line.startswith("# ") and (" = " in line or line[2] == "[") else line for line in lines]
     write(tmp_path, {"sitegen.toml": "\n".join(enabled), "logs/a__cuda.log": log()})
     assert json.loads(sitegen("export", tmp_path).stdout)["sources"][0]["machine"] == "Desktop"
 

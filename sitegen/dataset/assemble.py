@@ -40,7 +40,7 @@ def assemble(
     records, models = _name_models(mark_forks(records), rules)
     grouping = Grouping(records, rules, order)
     grouping.run(dict(findings.titles), explained_tags)
-    machines = _machines(grouping.sheets, findings, order)
+    machines = _machines(grouping, findings, order)
     settled = Findings(
         sources,
         tuple(record for record in grouping.records if isinstance(record, Result)),
@@ -82,13 +82,15 @@ def _name_models(records: Sequence[Record], rules: Mapping[str, Rules]) -> tuple
     return records, [Guess("model", new, evidence, old) for new, old in pairs]
 
 
-def _machines(sheets: list[Sheet], findings: Findings, sources: SourceOrder) -> list[Machine]:
+def _machines(grouping: Grouping, findings: Findings, sources: SourceOrder) -> list[Machine]:
     skipped = defaultdict(set)
     for entry in findings.skipped:
         skipped[entry.source].add(entry.file)
     unread = {source: frozenset(files) for source, files in skipped.items()}
     grouped: dict[tuple[str | None, str | None], dict[str | None, Sheet]] = defaultdict(dict)
-    for sheet in sorted(sheets, key=lambda s: sources.positions.get((s.results or s.failures)[0].origin.source, 0)):
+    for sheet in sorted(
+        grouping.sheets, key=lambda s: sources.positions.get((s.results or s.failures)[0].origin.source, 0)
+    ):
         first, *others = [unread.get(source, frozenset()) for source in sheet.sources]
         files = first.union(*others) if others else first
         grouped[sheet.experiment, sheet.machine][sheet.campaign] = replace(sheet, unread_files=files)
@@ -97,8 +99,8 @@ def _machines(sheets: list[Sheet], findings: Findings, sources: SourceOrder) -> 
         order, is_ordered = order_campaigns({name: sheet.records for name, sheet in campaigns.items()}, sources)
         own = [campaigns[name] for name in order]
         own = [replace(s, neighbours=(*own[max(n - 1, 0) : n], *own[n + 1 : n + 2])) for n, s in enumerate(own)]
-        is_inferred = len(own) > 1 and any("campaign" in (s.results or s.failures)[0].inferred for s in own)
-        latest = latest_sheet(own, "Latest" if is_ordered else "Combined") if is_inferred else None
+        is_inferred = key in grouping.rounds or any("campaign" in (s.results or s.failures)[0].inferred for s in own)
+        latest = latest_sheet(own, "Latest" if is_ordered else "Combined") if is_inferred and len(own) > 1 else None
         machines.append(Machine(*key, own, is_ordered, latest))
     sizes: dict[str | None, int] = defaultdict(int)
     for machine in machines:

@@ -43,6 +43,12 @@ class Backend(NamedTuple):
     def relay(self) -> str | None:
         return next((name for name in self._programs() if name in _RELAYS), None)
 
+    @property
+    def wrapper(self) -> str | None:
+        """What the benchmark may outlive: a relay, or a script that may use one."""
+        programs = self._programs()
+        return self.relay or (None if any(name.startswith("llama") for name in programs) else programs[0])
+
     def command(self, arguments: Sequence[str]) -> list[str]:
         """ssh joins its arguments, and the shell at the other end splits them again."""
         is_split_again = not {"ssh", "adb"}.isdisjoint(self._programs())

@@ -1,5 +1,6 @@
 """Work through jobs one at a time, and save each when it has ended."""
 
+import re
 import signal
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -19,6 +20,8 @@ from sitegen.run.models import size_of
 from sitegen.run.process import Launcher, Outcome
 from sitegen.run.progress import Speeds, TimeLeft
 from sitegen.run.store import Store
+
+_LAUNCHER_STATUSES = (125, 126, 127, 255)  # those of a container's manager, a shell and ssh
 
 
 class Say(Protocol):
@@ -59,6 +62,9 @@ class Batch:
         except BaseException:
             self._warn_of_survivor(job)
             raise
+        if job.backend.wrapper and (said := _never_started(outcome)):
+            self._refuse(job, SitegenError(f"{job.backend.label}: {said}\n  Mend that, and run it again."))
+            return None
         record = self._record(job, command, started, outcome)
         stem, ending = self.store.free_stem(job.stem), f".{output[1]}"
         texts = {RECORD_ENDING: record.to_text(), STDERR_ENDING: decode(outcome.stderr), ending: decode(outcome.stdout)}
@@ -107,13 +113,21 @@ class Batch:
         self.say(f"  cannot be run, so the other jobs of {job.backend.label} are left out")
 
     def _warn_of_survivor(self, job: Job) -> None:
-        if relay := job.backend.relay:
+        if wrapper := job.backend.wrapper:
             self.say(
-                f"{relay} was ended, but the benchmark behind it may live on and slow what runs next, as it does in a "
-                'container or over ssh. End it there. To prevent this, put "timeout", "SECONDS" before llama-bench '
-                "in the command.",
+                f"{wrapper} was ended, but the benchmark behind it may live on and slow what runs next, as it does "
+                'in a container or over ssh. End it there. To prevent this, put "timeout", "SECONDS" before '
+                "llama-bench in the command.",
                 "warning",
             )
+
+
+def _never_started(outcome: Outcome) -> str | None:
+    """The last words of a launcher that could not reach llama-bench, which is no failure of the model."""
+    said = decode(outcome.stderr).strip()
+    if outcome.returncode not in _LAUNCHER_STATUSES or outcome.stdout or re.search(r"ggml|llama_|load_backend", said):
+        return None
+    return said.rpartition("\n")[2][:300] or None
 
 
 def _now() -> str:

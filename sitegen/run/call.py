@@ -34,7 +34,12 @@ class Call:
                 f"no model is named. Try `sitegen run ~/models`, or list models in [run] of {CONFIG_NAME}."
             )
         self.backends = make_backends(self.config, options, self.base)
-        self.models = find_models(models or self.config.models, Path() if models else self.base, self._warn)
+        try:
+            self.models = find_models(models or self.config.models, Path() if models else self.base, self._warn)
+        except UsageError as error:
+            relay = next(filter(None, (backend.relay for backend in self.backends)), None)
+            advice = f" A model must be on this computer too, at the path that it has behind {relay}." if relay else ""
+            raise UsageError(f"{error}{advice}") from None
 
     def commands(self, only: Sequence[str], *, retry_failed: bool) -> list[str]:
         """What `run` would start. No build is asked, so these have the output options of a current one."""

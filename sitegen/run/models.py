@@ -12,7 +12,7 @@ from sitegen.ingest.naming.model_names import name_from_path
 from sitegen.sources.discover import printable
 
 _SHARD = re.compile(r"-\d{5}(?=-of-(\d{5})\.gguf$)", re.IGNORECASE)
-_NO_MODEL = re.compile(r"mmproj|(?:^|[._])imatrix(?:[._][^-]*)?\.gguf$", re.IGNORECASE)
+_IMATRIX = re.compile(r"(?:^|[._])imatrix(?:[._][^-]*)?\.gguf$", re.IGNORECASE)
 
 
 def find_models(patterns: Sequence[str], base: Path, warn: Callable[[str], None]) -> list[Path]:
@@ -80,12 +80,17 @@ def _expand(pattern: str, base: Path) -> list[Path]:
 
 
 def _is_model(path: Path) -> bool:
-    if _NO_MODEL.search(path.name) or not path.is_file():
+    if "mmproj" in path.name.lower() or not path.is_file():
         return False
-    if path.suffix.lower() == ".gguf":
-        return True
-    with path.open("rb") as file:  # model stores name a file by its hash, and an unfinished download has another ending
-        return not path.suffix and file.read(4) == b"GGUF"
+    if _IMATRIX.search(path.name):  # or a model that was quantized with one
+        return b"general.architecture" in _start(path)
+    # Model stores name a file by its hash, and an unfinished download has another ending.
+    return path.suffix.lower() == ".gguf" or (not path.suffix and _start(path).startswith(b"GGUF"))
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4096)
 
 
 def _first_shard(path: Path) -> Path:

@@ -37,6 +37,10 @@ def labels(tmp_path, files, *fields):
         (["rocm-6.4.md", "rocm-7.1.md"], ["rocm-6.4", "rocm-7.1"]),
         (["bench.md", "bench-30w.md"], [None, "30w"]),
         (["15w/m__cuda.log", "30w/m__cuda.log"], ["15w", "30w"]),
+        (["power_mode_0/a.md", "power_mode_1/a.md"], ["power_mode_0", "power_mode_1"]),
+        (["power-limit/200/a.md", "power-limit/350/a.md"], ["power-limit/200", "power-limit/350"]),
+        (["cuda-12/a.md", "cuda-13/a.md"], ["cuda-12", "cuda-13"]),
+        (["p40/a.md", "t4/a.md"], ["p40", "t4"]),
         (["quiet/run.log", "loud/run.log"], ["quiet", "loud"]),
         (["a/stock/stdout.log", "a/tuned/stdout.log"], ["stock", "tuned"]),
         (["runs/001/stdout.log", "runs/002/stdout.log"], [None, None]),
@@ -275,3 +279,37 @@ def test_compare_matches_experiments_and_variants(tmp_path):
     assert {(cell["experiment"], cell["variant"]) for cell in cells if cell["status"] == "slower"} == {
         ("tiles", "tuned")
     }
+
+
+@pytest.mark.parametrize(
+    ("folders", "names"),
+    [
+        (["2025-Q4", "2026-Q1"], ["2025-Q4", "2026-Q1"]),
+        (["251230", "260115"], ["2025-12-30", "2026-01-15"]),
+        (["28-01-2026", "03-02-2026", "01-03-2026"], ["2026-01-28", "2026-02-03", "2026-03-01"]),
+        (["01-28-2026", "02-03-2026"], ["2026-01-28", "2026-02-03"]),
+    ],
+)
+def test_other_spellings_of_dates(tmp_path, folders, names):
+    (machine,) = dataset(write(tmp_path, {f"{folder}/a.md": run() for folder in folders})).machines
+    assert ([sheet.campaign for sheet in machine.sheets], machine.is_ordered) == (names, True)
+
+
+def test_confirming_inferred_campaigns_hides_nothing(tmp_path):
+    write(tmp_path, {"2026-01/a.md": run(), "2026-01/b.md": other(), "2026-02/a.md": run()})
+    before = sitegen("summary", tmp_path).stdout
+    write(tmp_path, {"sitegen.toml": '[rename.campaign]\n"2026-01" = "2026-01"\n"2026-02" = "2026-02"'})
+    assert "qwen3" in before and sitegen("summary", tmp_path).stdout == before
+
+
+@pytest.mark.parametrize(
+    "banners",
+    [
+        {"desktop": "", "old-laptop": ""},
+        {"workstation": cuda_banner(), "raspberry-pi-5": ""},
+        {"node1": cuda_banner(), "node2": cuda_banner(), "node3": cuda_banner("NVIDIA L4")},
+    ],
+)
+def test_folders_named_for_computers_are_machines(tmp_path, banners):
+    files = {f"{name}/cpu/a.md": banner + run(backend="CPU") for name, banner in banners.items()}
+    assert labels(tmp_path, files, "machine", "variant") == {name: (name.partition("/")[0], None) for name in files}

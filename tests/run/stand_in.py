@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 IS_FORK = "FORK" in os.environ  # like ik_llama.cpp, it then has neither -d nor JSONL
+GPU = os.environ.get("GPU", "NVIDIA GeForce RTX 3090")
 VALUED = ["-m", "-p", "-n", "-fa", "-ub", "-r", "-o", "-oe", "--numa", "--prio", *["-d"] * (not IS_FORK)]
 HELP = f"""usage: llama-bench [options]
   -p, --n-prompt <n>
@@ -72,7 +73,7 @@ def main():
     fate, _, moment = model.read_text().partition(" ")
     if moment == "early":
         misbehave(fate, model)
-    say("ggml_cuda_init: found 1 CUDA devices:\n  Device 0: NVIDIA GeForce RTX 3090, compute capability 8.6, VMM: yes")
+    say(f"ggml_cuda_init: found 1 CUDA devices:\n  Device 0: {GPU}, compute capability 8.6, VMM: yes")
     say("| model | size | params | backend | test | t/s |\n| - | -: | -: | - | -: | -: |")
     print("[\n" * IS_FORK, end="")
     for prompt, reply, tps in ((512, 0, 1000.0), (0, 128, float(os.environ.get("SPEED", 50)))):
@@ -82,7 +83,7 @@ def main():
             "build_commit": "abc7000",
             "build_number": int(os.environ.get("BUILD", 7000)),
             "backends": "CUDA",
-            "gpu_info": "NVIDIA GeForce RTX 3090",
+            "gpu_info": GPU,
             "model_filename": str(model),
             "model_type": "llama 7B Q4_0",
             "model_size": 3825065984,

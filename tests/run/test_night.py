@@ -144,3 +144,27 @@ def test_a_changed_job_runs_again_and_is_no_repeat(bench, change, setting, value
         bench.run()
     replies = [result for result in bench.data["results"] if result["test"] == "tg128"]
     assert [(result["settings"][setting], result["inferred"]) for result in replies] == [(own, []) for own in values]
+
+
+def test_a_timeout_inside_the_command_is_a_hang_too(bench):
+    bench.models(a="124 early")
+    bench.configure('[[run.backend]]\ncommand = ["timeout", "60", "llama-bench"]')
+    bench.run()
+    assert failures(bench)["a"][0] == "hang"
+
+
+def test_a_lost_connection_is_no_failure_of_a_model(bench):
+    lost = 'echo "ssh: connect to host far port 22: No route to host" >&2; exit 255'
+    bench.program("ssh", f'#!/bin/sh\nshift\ncase "$*" in *b.gguf*) {lost};; esac\nexec sh -c "$*"\n')
+    bench.models(a="", b="", c="")
+    bench.configure('[[run.backend]]\ncommand = ["ssh", "far", "llama-bench"]')
+    assert "No route to host" in bench.run(status=1).stderr
+    assert (failures(bench), len(bench.data["results"])) == ({}, 2)
+    assert len(bench.run("--dry-run").stdout.splitlines()) == 2
+
+
+def test_what_run_printed_is_no_lost_result(bench):
+    bench.models(a="", b="oom")
+    (bench.logs / "nohup.out").write_text(bench.run("models").stderr, "utf-8")
+    assert [own.get("lost") for own in bench.data["skipped"]] == [None]
+    assert list(failures(bench)) == ["b"]

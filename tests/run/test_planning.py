@@ -64,6 +64,12 @@ def test_a_split_model_is_one_job_and_other_files_are_none(bench):
     assert {result["model"] for result in bench.data["results"]} == {"big", "wren-imatrix-IQ2_M"}
 
 
+def test_a_model_that_is_named_for_its_imatrix_is_a_model(bench):
+    bench.models(**{"a.Q4_0.imatrix": "GGUF general.architecture", "a.imatrix": "GGUF general.type"})
+    (command,) = bench.run("models", "--dry-run").stdout.splitlines()
+    assert "a.Q4_0.imatrix.gguf" in command
+
+
 ODD_NAMES = ["two words", 'it\'s "q" $(touch x)', "-fa", "a__b", "[x]*", "模型", "n" * 240, "x.stderr", "X.stderr"]
 
 

@@ -96,3 +96,13 @@ def test_the_first_configuration_with_a_run_table_opens_whole(bench):
     first, second = said.stdout.splitlines()
     assert first.startswith("OMP_NUM_THREADS=1 ") and "nice llama-bench -m " in first and "run-1" in said.stderr
     assert "heron.gguf -d 32 -p 16 -n 4 -t 1 " in second
+
+
+@pytest.mark.parametrize(("command", "machines"), [('["llama-bench"]', 1), ('["ssh", "{}", "llama-bench"]', 2)])
+def test_backends_on_one_computer_are_one_machine_and_an_early_failure_is_none(bench, command, machines):
+    bench.program("ssh", '#!/bin/sh\nshift\nexec sh -c "$*"\n')
+    bench.models(heron="", wren="SIGSEGV early")
+    backend = '[[run.backend]]\nname = "{0}"\nenv = {{ GPU = "NVIDIA {0}" }}\ncommand = {1}\n'
+    bench.configure("".join(backend.format(name, command.format(name)) for name in ("L4", "A10")))
+    bench.run()
+    assert len({own["machine"] for own in bench.data["results"] + bench.data["failures"]}) == machines

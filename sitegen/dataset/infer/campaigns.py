@@ -40,7 +40,9 @@ def campaigns_by_date(records: Sequence[Record], collisions: list[Collision]) ->
     date_of = _date if differ(_date, within=_folder_date) else _folder_date
     if not differ(date_of):
         return Inference()
-    names = [date and date.name for date in map(date_of, records)]
+    dates = list(map(date_of, records))
+    styles = {date.style for date in dates if date and date.style}
+    names = [date and date.name_among(styles) for date in dates]
     return Inference(
         names, [Guess("campaign", name, "a date in the path") for name in sorted(set(filter(None, names)))]
     )

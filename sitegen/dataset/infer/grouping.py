@@ -23,6 +23,7 @@ class Grouping:
     def __init__(self, records: Sequence[Record], rules: Mapping[str, Rules], sources: SourceOrder) -> None:
         self.records, self.rules, self.sources = records, rules, sources
         self.guesses: list[Guess] = []
+        self.rounds: set[tuple[str | None, str | None]] = set()  # the machines whose campaigns may be only renamed
         self.made: tuple[Sequence[Record], list[Sheet], list[list[Collision]] | None] | None = None
         # An exported dataset opens as it was stored. Beside other sources, what it left open may have to be told apart.
         self.stored = {source for source, own in rules.items() if own.stored_in}
@@ -48,6 +49,8 @@ class Grouping:
         self._tell_apart("campaign", _campaign_scope, partial(campaigns_by_build, sources=self.sources))
         self._tell_apart("variant", self._variant_scope, infer_from_paths)
         self._rename("variant")
+        if any(own.renames.get("campaign") for own in self.rules.values()):
+            self.rounds = {(r.origin.experiment, r.origin.machine) for r in self.records if "campaign" in r.inferred}
         self._rename("campaign")
 
     def _experiment_scope(self, record: Record) -> Hashable:

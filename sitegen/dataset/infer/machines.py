@@ -3,14 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from sitegen.dataset.cells import column_of, row_of
 from sitegen.dataset.infer.labels import Inference
 from sitegen.dataset.infer.paths import Path, paths_of
-from sitegen.dataset.infer.words import Described, free_stem, is_condition, words_of
+from sitegen.dataset.infer.words import Described, free_stem, is_condition, names_computer, words_of
 from sitegen.dataset.sheets import Guess
-from sitegen.identity.hardware import group_hardware, name_machines, only_hardware, spans_machines
+from sitegen.identity.hardware import each_once, group_hardware, name_machines, only_hardware, spans_machines
 from sitegen.identity.products import product_in, product_name
 from sitegen.records import Record, Setup, distinct
 
@@ -29,6 +30,7 @@ class _Owner(NamedTuple):
 
 def infer_machines(records: Sequence[Record], titles: Mapping[tuple[str, str], str]) -> Inference:
     """`records` have no machine."""
+    records = _pooled(records)
     setups = distinct(records, "setup")
     kinds = {setup: only_hardware(setup) for setup in setups}
     groups = group_hardware(set(kinds.values()))
@@ -39,14 +41,53 @@ def infer_machines(records: Sequence[Record], titles: Mapping[tuple[str, str], s
         or (len(groups) > 1 and _has_cell_on_two_cpus(records) and "one test ran on different CPUs")
         or (_mention_several_products(records, titles, kinds) and "paths or titles name different hardware")
     )
+    by_folders = _by_folders(records)
     if not reason:
-        return Inference()
+        return by_folders
     names = {kind: name for group, name in zip(groups, name_machines(groups), strict=True) for kind in group}
     shown = [names.get(kinds[record.setup]) for record in records]
     owners = _Neighbourhood(records, shown, titles).owners()
     unique = _unique_names(set(owners))
+    pairs = set(zip(by_folders.names, owners, strict=False))
+    if len(unique) < len(pairs) == len(set(by_folders.names)):  # some of those computers have the same hardware
+        return by_folders
     guesses = [Guess("machine", name, owner.evidence) for owner, name in unique.items()]
     return Inference([unique[owner] for owner in owners], [Guess("machine", "", reason), *guesses])
+
+
+def _pooled(records: Sequence[Record]) -> Sequence[Record]:
+    """Jobs that `sitegen run` started in one place share their hardware, whichever part of it each one shows."""
+    places = [job and (r.origin.source, r.origin.folder, job.place) for r in records for job in [r.origin.job]]
+    if not any(places):
+        return records
+    seen = defaultdict(set)
+    for place, record in zip(places, records, strict=True):
+        seen[place].add(only_hardware(record.setup))
+    pools = {
+        place: Setup(
+            devices=each_once(sorted((kind.devices for kind in kinds), key=str)),
+            cpu=min((kind.cpu for kind in kinds if kind.cpu), default=None),
+        )
+        for place, kinds in seen.items()
+        if place and not spans_machines(Setup(cpu=kind.cpu) for kind in kinds)
+    }
+    return [r._replace(setup=pools[place]) if place in pools else r for place, r in zip(places, records, strict=True)]
+
+
+def _by_folders(records: Sequence[Record]) -> Inference:
+    """For runs that all lie in folders such as `laptop` and `node2`."""
+    folders = {(origin.source, origin.folder) for origin in map(attrgetter("origin"), records)}
+    if len(folders) < 2 or not any(names_computer(name) for own in folders for name in "/".join(own).split("/")):
+        return Inference()
+    paths = paths_of(records)[0]
+    homes = {path: next((n for n in path[:-1] if names_computer(n) or product_in(n)), "") for path in set(paths)}
+    names = sorted(set(homes.values()))
+    if len(names) < 2 or not all(names) or not any(map(names_computer, names)):
+        return Inference()
+    guesses = [Guess("machine", name, "its folder") for name in names]
+    return Inference(
+        [homes[path] for path in paths], [Guess("machine", "", "folders are named for computers"), *guesses]
+    )
 
 
 def infer_drivers(records: Sequence[Record]) -> Inference:

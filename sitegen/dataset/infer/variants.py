@@ -22,9 +22,11 @@ class _Files:
     def __init__(self, records: Sequence[Record]) -> None:
         self.records: dict[_Key, list[Record]] = defaultdict(list)
         self.paths: dict[_Key, Path] = {}
-        for record, path in zip(records, paths_of(records)[0], strict=True):
+        paths, root = paths_of(records)
+        for record, path in zip(records, paths, strict=True):
             self.records[record.origin.file_key].append(record)
-            self.paths[record.origin.file_key] = path
+            is_value = path[0].isdigit() and is_condition(f"{root}/{path[0]}".casefold())  # power-limit/200
+            self.paths[record.origin.file_key] = (root, *path) if is_value else path
         self.described = cache(lambda key: Described(self.records[key]))
 
     def stem(self, key: _Key) -> str:

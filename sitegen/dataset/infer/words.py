@@ -1,7 +1,7 @@
 """What the names of files and folders say: dates, counters, hardware, and words that describe nothing in the log."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,9 +31,11 @@ _DATES = [
     for pattern in (
         rf"(?P<year>{_YEAR})(?P<mark>[-_./]?)(?P<month>{_MM})(?P=mark)(?P<day>{_DD}){_TIME}",
         rf"(?P<year>{_YEAR})[-_./](?P<month>{_MM})",
-        rf"(?P<day>1[3-9]|[23]\d)[-_.](?P<month>{_MM})[-_.](?P<year>{_YEAR})",
-        rf"(?P<month>{_MM})[-_.](?P<day>1[3-9]|[23]\d)[-_.](?P<year>{_YEAR})",
+        rf"(?P<dmy>)(?P<day>1[3-9]|[23]\d)[-_.](?P<month>{_MM})[-_.](?P<year>{_YEAR})",
+        rf"(?P<mdy>)(?P<month>{_MM})[-_.](?P<day>1[3-9]|[23]\d)[-_.](?P<year>{_YEAR})",
         rf"(?:{_MM})[-_.](?:{_MM})[-_.](?P<year>{_YEAR})",  # day and month could be either way round
+        rf"(?P<year>{_YEAR})[-_. ]?q(?P<quarter>[1-4])(?![a-z]|_[\dk])",
+        rf"(?<![^/])(?P<year>2[3-9])(?P<month>{_MM})(?P<day>{_DD})(?=[-_/]|$)",
         rf"(?P<year>{_YEAR})[-_. /]?(?P<month>{_MONTH})(?![a-z])(?:[-_. ]?(?P<day>[0-3]?\d))?",
         rf"(?:(?P<day>[0-3]?\d)[-_. ]?)?(?<![a-z])(?P<month>{_MONTH})[-_. ]?(?P<year>{_YEAR})",
         rf"(?<![a-z])(?P<month>{_MONTH})[-_. ]?(?P<day>[0-3]?\d)(?![a-z])(?:,?[-_. ](?P<year>{_YEAR}))?",
@@ -42,11 +44,22 @@ _DATES = [
     )
 ]
 _WORD = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")
+# After these, a number is a value and no counter.
+_POWER = r"(?:(?:power[-_ ]?)?(?:mode|limit|cap|profile)|power|tdp|pl|nvpmodel|clock|freq)[-_ /=]\d+"
+_VERSION = r"(?:driver|mesa|kernel|version)[-_ =]\d+|cuda[-_]1\d|rocm[-_][5-9]"
+_WORD_OR_VALUE = re.compile(rf"(?i:{_POWER}|{_VERSION})(?![^\W_]|\.\d)|{_WORD.pattern}")
+_COMPUTER = re.compile(
+    r"(?:[^\W_]+[-_ ])*?(?:desktop|laptop|notebook|workstation|server|node|host|machine|pc|minipc|rig|nuc"
+    r"|macbook|imac|thinkpad|steam[-_ ]?deck|jetson|(?:raspberry|orange)[-_ ]?pi|n(?:9[57]|1[05]0|30[05]))"
+    r"(?:[-_ ]?\d{1,3}|[-_ ][a-z])?",
+    re.IGNORECASE,
+)
 _FILLER = re.compile(
     r"(?:(?:re)?runs?|rep|repeat|retry|trial|try|iter|iteration|take|pass|round|attempt|sample|copy|again|night|day"
     r"|logs?|results?|output|out|bench|benchmarks?|raw|data|std(?:out|err)|llama|cpp|gguf)\d*|(?:r|no|test)?\d+"
-    r"|(?:pp|tg|p|n|d|depth)\d+k?"
+    r"|(?:pp|tg|depth)\d+k?|[pnd]\d+k"
 )
+_SIZE = re.compile(r"[pnd](\d{1,9})")  # a test's, unless it is hardware such as p40 or n100
 _OPTIONS = {"ub": "n_ubatch", "ubatch": "n_ubatch", "b": "n_batch", "batch": "n_batch", "t": "n_threads"}
 _OPTIONS |= {
     "threads": "n_threads",
@@ -59,6 +72,7 @@ _OPTIONS |= {
 _CONDITION = re.compile(
     r"\d+(?:w|watts?|mhz|ghz)|on|off|maxn\w*|eco|turbo|performance|powersave|balanced|silent|battery|oc|overclock\w*"
     r"|undervolt\w*|stock|vanilla|upstream|mainline|master|patched"
+    f"|{_POWER}"
 )
 
 
@@ -69,6 +83,14 @@ class Date(NamedTuple):
     month: int
     day: int
     name: str  # for a campaign
+    style: str = ""  # "dmy" or "mdy", where its spelling shows that
+
+    def name_among(self, styles: Collection[str]) -> str:
+        """03-02-2026 is read as the dates beside it are written."""
+        if self.month or len(styles) != 1:
+            return self.name
+        first, second = self.name[:2], self.name[3:5]
+        return f"{self.year}-{second}-{first}" if "dmy" in styles else f"{self.year}-{first}-{second}"
 
 
 class Word(NamedTuple):
@@ -88,8 +110,10 @@ def date_in(text: str) -> Date | None:
         parts = match.groupdict()
         year, day, month = int(parts.get("year") or 0), int(parts.get("day") or 0), (parts.get("month") or "0").lower()
         number = int(month) if month.isdigit() else [name[:3] for name in _MONTHS].index(month[:3]) + 1
-        is_numeric = month.isdigit() and number
-        return Date(year, number, day, f"{year}-{number:02}" + f"-{day:02}" * bool(day) if is_numeric else match[0])
+        year += 2000 * (0 < year < 100)
+        name = f"{year}-{number:02}" + f"-{day:02}" * bool(day) if month.isdigit() and number else match[0]
+        style = "".join(parts.keys() & {"dmy", "mdy"})
+        return Date(year, number or 3 * int(parts.get("quarter") or 0), day, name, style)
     return None
 
 
@@ -98,8 +122,17 @@ def words_of(text: str) -> tuple[Word, ...]:
     """All but dates, counters, and words that any log could be called."""
     for pattern in _DATES:
         text = pattern.sub(lambda match: " " * len(match[0]), text)
-    words = (Word(match[0], *match.span()) for match in _WORD.finditer(text))
-    return tuple(word for word in words if not _FILLER.fullmatch(word.key))
+    words = (Word(match[0], *match.span()) for match in _WORD_OR_VALUE.finditer(text))
+    return tuple(word for word in words if not _is_filler(word.key))
+
+
+def _is_filler(word: str) -> bool:
+    size = _SIZE.fullmatch(word)
+    return int(size[1]) % 16 == 0 or int(size[1]) % 500 == 0 if size else _FILLER.fullmatch(word) is not None
+
+
+def names_computer(folder: str) -> bool:
+    return len(folder) < 60 and _COMPUTER.fullmatch(folder) is not None
 
 
 def free_stem(record: Record) -> str:
