@@ -12,6 +12,12 @@ _PRODUCT = re.compile(
     r")(?![a-z0-9])",
     re.IGNORECASE,
 )
+# In a sentence that introduces a table, less is enough.
+_SHORT = re.compile(r"(?<![\w.-])(?:[2-5]0[5-9]0|P40|P100|Steam Deck|AMDVLK)(?![\w.-]| ?(?:t/s|tok|M))")
+
+
+def hardware_in(text: str) -> str | None:
+    return product_in(text) or (match[0].lower() if (match := _SHORT.search(text)) else None)
 
 
 def product_name(text: str) -> str:

@@ -33,6 +33,8 @@ def speeds(text):
         ("tok/s a|tok/s b|tok/s c|ratio", "10.00|n/a|12.00|", [("a", 10), ("c", 12)]),
         ("t/s a|t/s b|t/s diff", "-|12.00|2.00", [("b", 12)]),
         ("t/s a|t/s b|t/s c", "10.00||12.00", [("a", 10), ("c", 12)]),
+        ("RADV|AMDVLK|Perf", "10.00 ± 0.10|12.00 ± 0.10|120%", [("RADV", 10), ("AMDVLK", 12)]),
+        ("t/s a|stddev|t/s b|stddev", "10.00|0.10|12.00|0.20", [("a", 10), ("b", 12)]),
         ("Speed (tokens per second)", "10.00 ± 0.10", [(None, 10)]),
         ("t/s|t/s per W", "10.00 ± 0.10|0.05", [(None, 10)]),
     ],
@@ -105,6 +107,8 @@ def test_a_table_with_no_model_is_named_by_its_size_or_reported():
         "$ ./bench-cuda -p 512 -m heron.gguf",
         "PS C:\\> .\\llama.exe bench -m heron.gguf",
         "$ llama-bench -r 5 \\  \n    -m heron.gguf | tee out.txt",
+        "$ llama-bench \\ -r 5 \\ -m heron.gguf",
+        "$ docker run --entrypoint /app/llama-bench some/image:cuda -m heron.gguf",
         "$ llama-bench -r 5\n    -m heron.gguf",
         '$ llama-bench -ot "a|b=CPU" \\\n  -ot "(c|d|e)=CPU" -m heron.gguf',
     ],
@@ -173,6 +177,10 @@ def test_a_device_line_between_rows_stays_with_its_table():
         (f"build: abc7001 (7001)\n$ llama-bench -m a.gguf\n{BARE}$ llama-bench -m b.gguf\n{other(1)}", [7001, 7001]),
         (f"Mine:\n```\n{BARE}```\n```\n{other(1, build=7002)}```\n", [7002, 7002]),
         (BARE + other(1, build=7002), [None, 7002]),  # in a plain log, the first run may have been stopped
+        (
+            f"build: abc7001 (7001)\n{BARE}{other(1)}**Build:** abc7002 (7002)\n{other(2)}{other(3)}",
+            [7001, 7001, 7002, 7002],
+        ),
         (log() + other(1), [7000, None]),
         (f"build: abc7001 (7001)\n{BARE}{other(1, backend='Vulkan')}", [7001, None]),
     ],
@@ -190,6 +198,8 @@ def test_a_build_with_a_branch_keeps_its_commit():
     [
         "\nThen llama-server died:\nCUDA error: out of memory\n",
         f"$ ./test-backend-ops\n{cuda_banner()}CUDA error: out of memory\n",
+        "\nThe server dies:\n```\nAborted (core dumped)\n```\n",
+        "\n### Log\n```\nCUDA error: out of memory\nsrv  load_model: failed\n```\n",
         "srv  load_model: loading\nCUDA error: out of memory\n",
         "\n| what | gain\n| --- | ---\n| prompts | 12%\n",
     ],
@@ -208,6 +218,9 @@ def test_what_follows_a_trimmed_table_is_not_its_failure(after):
         ("./run.sh: Zeile 4: 1234 Getötet                 llama-bench -m a.gguf", "crash"),
         ("zsh: terminated  llama-bench -m a.gguf", "crash"),
         ("Terminated: 15", "crash"),
+        ("[1]+  Terminated              ./llama-bench -m a.gguf", "crash"),
+        ("CUDA error: the resource allocation failed", "oom"),
+        ("CUDA error: the launch timed out and was terminated", "hang"),
         ("Trace/BPT trap: 5", "crash"),
         ("fish: Job 1, './llama-bench -m a.gguf' terminated by signal SIGSEGV (Address boundary error)", "crash"),
         ("bench-1 exited with code 137", "crash"),
@@ -291,7 +304,9 @@ def test_telemetry_is_skipped_whole_but_a_result_inside_it_is_found():
     assert rates(read(rows + log())) == PAIR_RATES
 
 
-@pytest.mark.parametrize("heading", ["PR/master", "t/s PR / t/s master", "t/s (PR - master)", "Speedup vs master"])
+@pytest.mark.parametrize(
+    "heading", ["PR/master", "t/s PR / t/s master", "t/s (PR - master)", "PR vs. master", "% of master"]
+)
 def test_a_column_made_of_two_others_is_no_speed(heading):
     text = table(f"model|test|t/s master|t/s PR|t/s fa-speedup|{heading}", "m|pp512|10.00|12.00|13.00|1.20")
     assert speeds(text) == [("master", 10), ("PR", 12), ("fa-speedup", 13)]
@@ -352,3 +367,42 @@ def test_a_command_inside_quotes():
 
 def test_an_instruction_is_no_failure():
     assert not read("Run:\n```\n./llama-bench -m a.gguf\n```\nIf you get\n```\nCUDA error: out of memory\n```").failures
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("<details><summary>Before</summary>", "<details><summary>After</summary>", ["Before", "After"]),
+        ("master (a1b2c3d):", "PR (e4f5a6b):", ["master", "PR"]),
+        ("Without this patch:", "With this patch:", ["Without this patch", "With this patch"]),
+    ],
+)
+def test_a_side_heads_all_the_tables_below_it(first, second, names):
+    found = read(f"{first}\n{other(1)}{other(2)}{second}\n{other(3)}{other(4)}")
+    assert [result.backend.variant for result in found.results[::2]] == [names[0], names[0], names[1], names[1]]
+
+
+def test_commands_or_banners_in_a_row_pair_with_as_many_tables():
+    commands = "llama-bench -m a.gguf\nllama-bench -m b.gguf\n"
+    assert [result.model.name for result in read(commands + other(1) + other(2)).results[::2]] == ["a", "b"]
+    assert read(commands + other(1)).results[0].model.name == "llama 7B Q4_0"
+    banners = "".join(f"```\n{cuda_banner(card)}```\n" for card in ("L4", "A10"))
+    assert devices(banners + other(1) + other(2)) == [(["L4"], True), (["A10"], True)]
+
+
+@pytest.mark.parametrize("between", ["And the 4090:", "On the P40:", "$ export CUDA_VISIBLE_DEVICES=1"])
+def test_a_device_does_not_carry_past_a_sign_of_another(between):
+    assert devices(f"{cuda_banner()}{log()}{between}\n{other(1)}")[1] == ([], False)
+
+
+def test_a_device_in_backticks_or_in_the_list_of_devices():
+    assert devices(f"`Device 0: Tesla P40, compute capability 6.1, VMM: yes`\n{log()}") == [(["Tesla P40"], False)]
+    listing = "$ llama-bench --list-devices\nAvailable devices:\n  CUDA0: Tesla P40 (24438 MiB, 24200 MiB free)\n"
+    assert devices(f"{listing}$ llama-bench -m a.gguf\n{log()}") == [(["Tesla P40"], True)]
+
+
+def test_a_quant_column_stands_for_the_model_and_a_blank_gpu_for_the_one_above():
+    text = "$ llama-bench -m a-Q4_0.gguf\n"
+    text += table("GPU|quant|test|t/s", "RTX 3090|Q4_0|pp512|2.00 ± 0.10", "|Q8_0|pp512|1.00 ± 0.10")
+    found = [(result.model.quant, result.setup.devices[0].name) for result in read(text).results]
+    assert found == [("Q4_0", "RTX 3090"), ("Q8_0", "RTX 3090")]

@@ -43,6 +43,7 @@ _NAMED_DEVICES = (
     ("Metal", re.compile(r"ggml_metal_\w+: (?:GPU name:|picking default device:) +(?:MTL\d+ \((.+)\)|(?!MTL\d)(.+))")),
     ("OpenCL", re.compile(r"ggml_opencl: (?:device|selecting device): '(.+?)(?: \(OpenCL.*)?'")),
 )
+_LISTED = re.compile(r"(CUDA|ROCm|Vulkan|SYCL|MTL|Metal)(\d{0,3}): (.{1,200}) \((\d{1,9}) MiB, \d+ MiB free\)$")
 _LOADED = re.compile(r"load_backend: loaded (\w+) backend")
 _BRACKET = re.compile(r"(.+) \(([^()]+)\)")
 
@@ -51,7 +52,7 @@ class Banner(NamedTuple):
     """One banner line: a backend announces itself, finds nothing, or describes a device."""
 
     backend: str
-    event: str  # "found", "none", "device", "dropped" or "loaded"
+    event: str  # "found", "none", "device", "listed", "dropped" or "loaded"
     slot: int = 0
     device: Device | None = None
 
@@ -77,6 +78,9 @@ def parse_banner(line: str) -> Banner | None:
     for backend, pattern in _NAMED_DEVICES:
         if match := pattern.match(line):
             return Banner(backend, "device", 0, Device(match[match.lastindex or 1].strip()))
+    if match := _LISTED.match(line):
+        device = _with_chip(Device(match[3], memory_mib=int(match[4])))
+        return Banner(match[1].replace("MTL", "Metal"), "listed", int(match[2] or 0), device)
     match = _LOADED.match(line)
     return Banner(match[1], "loaded") if match else None
 

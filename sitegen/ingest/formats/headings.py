@@ -4,7 +4,8 @@ import re
 
 from sitegen.ingest.formats.row import SETTING_NAMES, is_depth_name
 
-# llama-bench's own headings, and: "t/s:NAME" for one of several speeds, RATIO, "depth", "gpu", "cpu" and "file".
+# llama-bench's own headings, and: "t/s:NAME" and "±:NAME" for one of several speeds, RATIO,
+# "depth", "gpu", "cpu" and "file".
 Columns = tuple[str, ...]
 RATIO = "%"
 NOT_SETTINGS = frozenset(
@@ -15,7 +16,7 @@ _ALIASES = {
     **dict.fromkeys(("+/-", "std", "stddev", "t/s stddev", "stddev t/s", "std dev"), "±"),
     **dict.fromkeys(("model name", "model type"), "model"),
     "backends": "backend",
-    "parameters": "params",
+    **dict.fromkeys(("parameters", "num. of parameters"), "params"),
     # Those of compare-llama-bench.py
     **dict.fromkeys(("gpu layers", "layers"), "ngl"),
     "model size [gib]": "size",
@@ -34,10 +35,15 @@ _RATIO = re.compile(
     r"[\W_]*+(?:rel\.? |relative |perf )?(?:[x∆δ]|diff(?:erence)?|delta|change|ratio|gain|improvement|uplift)[\W_]*+"
     r"|[%×±+/ -]*+%|×|.*(?<![\w/-])speed-? ?up(?![\w/-]).*|%? ?vs\b.*"
 )
+# With a unit, these may head a speed.
+_LOOSE_RATIO = re.compile(r".*(?:%|\bvs\b).*|perf|regression|scaling|factor|faster|slower")
 _QUOTIENT = re.compile(r"(.{1,80}?) *(?:[/÷−]| - ) *(.{1,80})")
 _SIDE = re.compile(r"(?<![a-z])(?:before|after|master|main|pr|old|new|base|baseline|stock|patch(?:ed)?)(?![a-z])")
 _SIDE_LINE = re.compile(
-    rf"[#*_ ]*+(?:(?:with|on|this) ){{0,2}}({_SIDE.pattern})(?: (?:th(?:is|e) \w++|branch))?[*_: ]*+", re.IGNORECASE
+    rf"(?:[#*_ ]|<\w++>)*+(?:(?:with|on) (?:this |the )?(?=pr|ma)|this )?"
+    rf"(with(?:out)? (?:this |the )?(?:patch|change|fix)|without (?:this |the )?pr|{_SIDE.pattern})"
+    r"(?: (?:th(?:is|e) \w++|branch))?(?: \([^()]{1,40}\))?(?:[*_: ]|</\w++>)*+",
+    re.IGNORECASE,
 )
 _OTHER_UNIT = re.compile(r"(?<![a-z])(?:m?s|sec|time|latency|w|watts?|power|[gm]i?b|mem(?:ory)?|vram|ppl)(?![a-z])")
 _LABEL_NOISE = re.compile(r"(?i)^(?:avg|average|mean|speed|throughput)$|[()\[\]]")
@@ -47,14 +53,18 @@ def name_columns(cells: list[str]) -> Columns | None:
     """None unless these are the headings of tests and their speeds."""
     if "test" not in map(str.lower, cells):
         return None
-    names = [_name(cell.lower()) for cell in cells]
+    lowered = [cell.lower() for cell in cells]
+    test = lowered.index("test")
+    names = [_name(cell, is_after_test=at > test) for at, cell in enumerate(lowered)]
+    if "model" not in names:
+        names = ["model" if name in ("quant", "quantization") else name for name in names]
     labels = {_label(name) for name in names}
     parts = (_QUOTIENT.fullmatch(_label(name)) for name in names)  # PR/master, or new - old
     names = [RATIO if own and labels.issuperset(own.groups()) else name for name, own in zip(names, parts, strict=True)]
     speeds = [at for at, name in enumerate(names) if name not in ("±", RATIO) and _UNIT.search(name)]
     later = [
         at
-        for at, name in enumerate(names[names.index("test") + 1 :], names.index("test") + 1)
+        for at, name in enumerate(names[test + 1 :], test + 1)
         if name and at not in speeds and name not in NOT_SETTINGS and not _OTHER_UNIT.search(name)
     ]
     sides = [at for at in later if _SIDE.search(names[at])]
@@ -62,8 +72,11 @@ def name_columns(cells: list[str]) -> Columns | None:
     speeds += sides if speeds or not sides or len(later) < 2 else later
     if not speeds or (len(speeds) == 1 and speeds == sides):
         return None
+    is_paired = len(speeds) > 1 and all(names[at + 1 : at + 2] == ["±"] for at in speeds)
     for at in speeds:
         names[at] = f"t/s:{_label(cells[at])}" if len(speeds) > 1 else "t/s"
+        if is_paired:
+            names[at + 1] = f"±:{_label(cells[at])}"
     return tuple(names)
 
 
@@ -71,12 +84,21 @@ def _label(heading: str) -> str:
     return " ".join(_LABEL_NOISE.sub(" ", _UNIT.sub("", heading).strip(" ()[]")).split()).strip(" :,-_")
 
 
-def _name(heading: str) -> str:
+def _name(heading: str, *, is_after_test: bool) -> str:
     if heading in _ALIASES:
         return _ALIASES[heading]
     if is_depth_name(heading):
         return "depth"
-    return RATIO if _RATIO.fullmatch(_UNIT.sub("", heading).strip(" ()[]")) else heading
+    is_ratio = _RATIO.fullmatch(_UNIT.sub("", heading).strip(" ()[]"))
+    return (
+        RATIO
+        if is_ratio or (is_after_test and _LOOSE_RATIO.fullmatch(heading) and not _UNIT.search(heading))
+        else heading
+    )
+
+
+def names_speed(heading: str) -> bool:
+    return _UNIT.search(heading) is not None
 
 
 def side_named(line: str) -> str | None:

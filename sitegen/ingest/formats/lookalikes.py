@@ -10,7 +10,7 @@ _OWN_COMPARISON = "a table that `sitegen compare` wrote"
 _OWN_CSV = "a CSV that sitegen exported. To read exported results back, name their results.json as a PATH"
 _OWN_SUMMARY = "a table that `sitegen summary` wrote"
 SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
-BY_TEST = "a table with a column for each test, which is taken for a summary. Keep llama-bench's own output beside it"
+NO_TEST = "a table of speeds with no `test` column, which is taken for a summary. Add that column to have it read"
 
 _SIGNS = (
     (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _OWN_SUMMARY),
@@ -32,7 +32,7 @@ _SIGNS = (
 _PATTERNS = [(re.compile(pattern), reason) for pattern, reason in _SIGNS]
 _OTHER_PROGRAM = re.compile(
     r"^(?:build: \d+ \(\w+\) with |main: (?:build = |n_kv_max|llama backend init|server is listening)|system_info: "
-    r"|Available devices:|version: \d|(?:srv|slot) +\w+:)"
+    r"|main: exiting due to|Available devices:|version: \d|(?:srv|slot) +\w+:)"
 )
 
 

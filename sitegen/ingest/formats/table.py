@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.ingest.formats.banners import devices_from_names
-from sitegen.ingest.formats.headings import NOT_SETTINGS, Columns, name_columns, speed_columns
+from sitegen.ingest.formats.dittos import DITTO, NOT_RUN
+from sitegen.ingest.formats.headings import NOT_SETTINGS, Columns, name_columns, names_speed, speed_columns
 from sitegen.ingest.formats.rates import RATE_PATTERN, has_spread, read_rate
 from sitegen.ingest.formats.row import (
     TEST_PATTERN,
@@ -43,8 +44,6 @@ _TEST_AND_RATE = re.compile(rf"{TEST_PATTERN} *+\| *+{RATE_PATTERN} *+\|", re.IG
 _INTACT_END = re.compile(r" *+(\d++\.\d\d) ± (\d++\.\d\d) ")
 _LINE_END = re.compile(rf"(?:\| *+t/s|--:?|{TEST_PATTERN} *+\|[^|]{{1,60}}+) *+\|(?= ?\| ++(?!n/a)(?:[A-Za-z]|:?--))")
 _SPREADSHEET = re.compile(rf'(?:^|[,;])"?(?:test|{TEST_PATTERN})"?([,;])', re.IGNORECASE)
-_DITTO = re.compile(r"""["”“″〃„]{1,2}|''|-[/"|]{1,2}-|\^+|↑|ditto|idem|same(?: as above)?|\.\.\.|…""", re.IGNORECASE)
-_NOT_RUN = frozenset({"", "-", "--", "–", "—", "n/a", "na"})
 _SEPARATOR = re.compile(r"[|\s]*+:?-[-|:+\s]*+")
 
 
@@ -117,9 +116,18 @@ def has_test(line: str) -> bool:
     return any(map(_TEST_CELL.fullmatch, split_cells(line)))
 
 
-def names_tests(line: str) -> bool:
-    """Whether this heads a table with a column for each test."""
-    return any(_TEST_CELL.match(cell) for cell in split_cells(line))
+def heads_speeds(line: str) -> bool:
+    return any(_TEST_CELL.match(cell) or names_speed(cell) for cell in split_cells(line))
+
+
+def header_by_row(header: str, row: str) -> Columns | None:
+    """Headings such as `RADV | AMDVLK` name no unit. The deviations below them show that they head speeds."""
+    headings, cells = split_cells(header), split_cells(row)
+    if len(headings) != len(cells) or not any("±" in cell for cell in cells):
+        return None
+    marked = (f"{heading} t/s" if "±" in cell else heading for heading, cell in zip(headings, cells, strict=True))
+    found = parse_header("|".join(marked))
+    return found[0] if found else None
 
 
 def has_size(line: str) -> bool:
@@ -134,30 +142,6 @@ def starts_line(text: str) -> bool:
     """Whether this is the start of a header, a separator or a row, rather than the rest of one."""
     first = text.lstrip("| ").partition("|")[0].strip()
     return first.lower() == "model" or first.startswith("---") or (has_rate(text) and "iB" in text and text[0] == "|")
-
-
-def fill_dittos(line: str, above: str, columns: Columns) -> str:
-    """A ditto mark stands for the cell above it. So does a blank backend, or any blank in a row with no model."""
-    mark = "|" if "|" in above else "\t"
-    cells, upper = line.split(mark), above.split(mark)
-    first = 0 if mark == "\t" or not above.startswith("|") else 1
-    if mark == "\t":  # blank cells at its start went with the indentation
-        cells[:0] = [""] * (len(upper) - len(cells))
-    if len(cells) != len(upper) or len(cells) - first < len(columns):
-        return line
-    places = {name: at for at, name in enumerate(columns, first)}
-    model = cells[places.get("model", first)].strip()
-    is_same_model = model in _NOT_RUN or _DITTO.fullmatch(model)
-    for name, at in places.items():
-        text = cells[at].strip()
-        is_blank = (
-            (not text or (text == model and model in _NOT_RUN))
-            and at <= places["test"]
-            and (is_same_model or name == "backend")
-        )
-        if (is_blank or _DITTO.fullmatch(text)) and not name.startswith("t/s"):
-            cells[at] = upper[at]
-    return mark.join(cells)
 
 
 def parse_intact_row(line: str, columns: Columns) -> tuple[Facts, float, float] | None:
@@ -179,7 +163,7 @@ def _intact_facts(start: str, columns: Columns) -> Facts | None:
 def _facts_before_test(start: str, columns: Columns) -> Facts | None:
     if columns[-2:] != ("test", "t/s") or "depth" in columns or any(map(is_secret_name, columns)):
         return None
-    if any(cell in _NOT_RUN or _DITTO.fullmatch(cell) for cell in map(str.strip, start.split("|")[1:])):
+    if any(cell in NOT_RUN or DITTO.fullmatch(cell) for cell in map(str.strip, start.split("|")[1:])):
         return None
     try:
         row = parse_row(f"{start}| pp1 | 1.00 ± 1.00 |", columns)
@@ -217,7 +201,7 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
         return TableRow(*_several_speeds(facts, named, names), glued, by_position=False)
     if after and has_spread(after[0]):
         raise UnreadableError("the row has more speeds than its header names")
-    cell = named.get("t/s", "") + (f" ± {named['±'].lstrip('± ')}" if named.get("±") else "")
+    cell = _speed_cell(named, "t/s")
     is_open = not after and (not aligned or not columns or columns[-1] == "t/s")
     rate = read_rate(cell, is_open=is_open, needs_spread=line.startswith("|"))
     if not has_spread(cell) and not {"size", "params", "backend"} <= named.keys():
@@ -225,10 +209,15 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
     return TableRow([(facts, *rate)], [], glued, by_position=not aligned)
 
 
+def _speed_cell(named: dict[str, str], name: str) -> str:
+    spread = named.get(name.replace("t/s", "±", 1))
+    return named.get(name, "") + (f" ± {spread.lstrip('± ')}" if spread else "")
+
+
 def _facts(named: dict[str, str], test: Test, *, is_aligned: bool) -> Facts:
-    if named.get("model") in _NOT_RUN or _DITTO.fullmatch(named.get("model", "")):
+    if named.get("model") in NOT_RUN or DITTO.fullmatch(named.get("model", "")):
         raise UnreadableError("the model cell is empty")
-    if named.get("depth", "") not in _NOT_RUN:
+    if named.get("depth", "") not in NOT_RUN:
         depth = parse_count(named["depth"], "the depth")
         if test.depth not in (0, depth):
             raise UnreadableError("its test and its depth column give different depths")
@@ -261,9 +250,9 @@ def _several_speeds(
         raise UnreadableError("it is not clear which of its speeds the deviation column belongs to")
     for name in names:
         try:
-            if name not in named or named[name].lower() not in _NOT_RUN:
-                variant = name.partition(":")[2] or None
-                speeds.append((facts._replace(variant=variant), *read_rate(named.get(name, ""))))
+            if name not in named or named[name].lower() not in NOT_RUN:
+                label = name.partition(":")[2]
+                speeds.append((facts._replace(variant=label or None), *read_rate(_speed_cell(named, name))))
         except UnreadableError as error:
             problems.append(str(error))
     return speeds, problems

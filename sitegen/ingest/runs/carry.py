@@ -1,9 +1,10 @@
 """What a text says once and means for several tables: a command, a build, a device or a side. All of it is inferred."""
 
 from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
-from sitegen.identity.products import product_in
+from sitegen.identity.products import hardware_in
 from sitegen.ingest.runs.command import Command, gpu_variables
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.text.redact import is_secret_name
@@ -15,6 +16,9 @@ def carry_over(runs: list[Run], *, is_note: bool) -> None:
     _move_banners_up(runs)
     if is_note or any(run.command and run.command.is_quoted for run in runs):
         _move_commands_up(runs)
+    _pair_commands(runs)
+    if is_note:
+        _pair_banners(runs)
     _carry_commands(runs)
     _carry_devices(runs)
     _move_builds_down(runs)
@@ -52,6 +56,32 @@ def _move_commands_up(runs: list[Run]) -> None:
             below.text = below.text[1:]
 
 
+def _pair_commands(runs: list[Run]) -> None:
+    """As many commands in a row as there are tables below them."""
+    for index, first in enumerate(runs):
+        if first.listed and first.rows and all(command.is_llama_bench for command in first.listed):
+            others = takewhile(lambda run: not run.command and not run.listed, _after(runs, index))
+            tables = [first, *(run for run in others if run.has_output)]
+            for run, command in zip(tables, first.listed, strict=True) if len(tables) == len(first.listed) else ():
+                run.command, run.follows_prose, run.carried = command, True, run.carried | {"model"}
+
+
+def _pair_banners(runs: list[Run]) -> None:
+    """Several banners in a row, of which the last is no nearer to the first table than the others."""
+    alone = list(takewhile(lambda run: run.has_banner and not (run.has_output or run.errors or run.command), runs))
+    tables = [run for run in runs if run.has_output]
+    if not alone or not tables or runs[len(alone)] is not tables[0] or tables[0].command:
+        return
+    if tables[0].has_banner and len(tables) == len(alone) + 1 and not any(run.has_banner for run in tables[1:]):
+        for run, devices in zip(tables, [own.devices for own in (*alone, tables[0])], strict=True):
+            run.devices, run.carried = devices, run.carried | {"devices"}
+        _give_head(tables[0], alone[-1])
+
+
+def _after(runs: list[Run], index: int) -> Iterator[Run]:
+    return map(runs.__getitem__, range(index + 1, len(runs)))
+
+
 def _give_head(below: Run, above: Run) -> None:
     below.line = min(below.opened.values(), default=below.line)
     above.text += [pair for pair in below.text if pair[0] < below.line]
@@ -60,6 +90,8 @@ def _give_head(below: Run, above: Run) -> None:
 
 def _name_sides(runs: list[Run]) -> None:
     """Tables under `Before:` and `After:` are variants, unless their builds tell them apart."""
+    for above, run in pairwise(runs):
+        run.side = run.side or (None if run.follows_prose else above.side)
     tables = [run for run in runs if run.rows and run.side]
     if len({(run.side or "").lower() for run in tables}) > 1 and len({run.build for run in tables}) == 1:
         spellings: dict[str, str | None] = {}
@@ -118,7 +150,7 @@ def _carry_devices(runs: list[Run]) -> None:
     for run in runs:
         if run.has_banner:
             source = run
-        elif source and run.mentions and not run.mentions & {product_in(d.name) for d in source.devices.values()}:
+        elif source and run.mentions and not run.mentions & {hardware_in(d.name) for d in source.devices.values()}:
             source = None
         elif source and run.rows and run.rows[0].facts.devices is None:
             if run.command and run.command.text and _visible(run) != _visible(source):
@@ -130,17 +162,21 @@ def _carry_devices(runs: list[Run]) -> None:
 
 def _move_builds_down(runs: list[Run]) -> None:
     """Where each table has its build line above it, the line that seemed to end one table heads the next."""
-    start = None
-    for index, run in enumerate(runs):
-        if run.build_above != NO_BUILD and run.is_finished:
-            start = index
-        elif not run.rows or (run.has_banner and "devices" not in run.carried) or (run.command and run.command.text):
-            start = None
-        elif start is not None and run.build == NO_BUILD:
-            builds = [runs[start].build_above, *(earlier.build for earlier in runs[start:index])]
-            for shifted, build in zip(runs[start : index + 1], builds, strict=True):
-                shifted.build = build
-            start = None
+    for index, first in enumerate(runs):
+        if first.build_above == NO_BUILD or not first.rows:
+            continue
+        tables = [first, *takewhile(_only_continues, _after(runs, index))]
+        if tables[-1].build != NO_BUILD or not any(run.is_finished for run in tables):
+            continue
+        build, is_next = first.build_above, True
+        for run in tables:
+            run.carried |= set() if is_next else {"build_commit", "build_number"}
+            run.build, build, is_next = build, run.build if run.is_finished else build, run.is_finished
+
+
+def _only_continues(run: Run) -> bool:
+    has_own_start = (run.has_banner and "devices" not in run.carried) or (run.command and run.command.text)
+    return bool(run.rows) and not has_own_start and run.build_above == NO_BUILD
 
 
 def _carry_builds(runs: list[Run], is_note: bool) -> None:

@@ -93,7 +93,8 @@ PATTERNS = (
     ),
     Pattern(
         "oom",
-        r"can't allocate \d+ Bytes of memory on device|(?:UR|ZE|PI)_(?:RESULT_)?ERROR_OUT_OF_(?:DEVICE|HOST)_MEMORY",
+        r"can't allocate \d+ Bytes of memory on device|(?:UR|ZE|PI)_(?:RESULT_)?ERROR_OUT_OF_(?:DEVICE|HOST)_MEMORY"
+        r"|(?:UR_RESULT|PI)_ERROR_OUT_OF_RESOURCES",
         "SYCL ran out of memory or met its 4 GiB limit per allocation. "
         "Lower the depth, or set UR_L0_ENABLE_RELAXED_ALLOCATION_LIMITS=1.",
         is_fatal=False,
@@ -106,7 +107,9 @@ PATTERNS = (
     ),
     Pattern(
         "oom",
-        r"(?:CUDA|ROCm|Hip|HIP|MUSA) error(?: \d+ at \S+)?: '?out of memory|ggml_opencl: .{0,400} error -4 at ",
+        r"(?:CUDA|ROCm|Hip|HIP|MUSA) error(?: \d+ at \S+)?: '?out of memory|ggml_opencl: .{0,400} error -4 at "
+        r"|CUDA error: (?:the resource allocation failed|CUBLAS_STATUS_ALLOC_FAILED)"
+        r"|CANN error: .{0,200}Failed to allocate memory",
         f"The GPU ran out of memory. {_SMALLER}",
     ),
     Pattern(
@@ -133,6 +136,11 @@ PATTERNS = (
         "hang",
         r"HW Exception by GPU|GPU Hang|Memory access fault by GPU|HSA_STATUS_ERROR_EXCEPTION",
         "The GPU hung or faulted. Update the kernel, the GPU firmware and ROCm, or try another backend.",
+    ),
+    Pattern(
+        "hang",
+        r"Caused GPU Timeout Error|(?:CUDA|ROCm) error: the launch timed out",
+        "The system's watchdog ended a computation that took too long. Try a smaller -ub or depth.",
     ),
     Pattern(
         "crash",
@@ -202,7 +210,7 @@ PATTERNS = (
     Pattern("crash", r"ggml_opencl: .{0,400} error -\d+ at ", "OpenCL gave up. Try a smaller -ub, or another driver."),
     Pattern(
         "assert",
-        r'GGML_ASSERT(?:\(.{0,400}\) failed|: (?!.{0,300}!"CUDA error"))',
+        r'GGML_ASSERT(?:\(.{0,400}\) failed|: (?!.{0,300}!"(?:CUDA|SYCL) error"))',
         "llama.cpp met a bug or an unsupported combination. Try another build, and report it with this log.",
     ),
     Pattern(

@@ -18,6 +18,8 @@ _PROGRAM = re.compile(
     r"""|(?<![\w.-])(?P<unknown>(?![\w.-]*?(?:batched|sweep|llamafile|whisper))[\w.-]{0,40}?bench[\w.-]{0,40}+)"""
     r"""(?= +-.*\.gguf)"""
 )
+# A container's image after its entry point, and the marks of lines that were joined.
+_BETWEEN = re.compile(r"(--entrypoint[ =]\S{0,200}llama-bench) ++[^\s-]\S*+| \\(?= +-)")
 _ENVIRONMENT = re.compile(r"(?<!\S)(?:GGML|HIP|HSA|CUDA|ROCR|ROCBLAS|ROCM|RADV|AMD|VK|OMP|MKL)_\w+=\S*")
 _WORD = re.compile(r""""([^"]*)"|'([^']*)'|((?:\\ |\S)+)""")
 _FLAG = re.compile(r"--?[a-z]|-C$")
@@ -59,7 +61,10 @@ class Command(NamedTuple):
 
 
 def parse_command(line: str) -> Command | None:
-    match = _PROGRAM.search(line) if "llama" in line or "bench" in line.lower() else None
+    if "llama" not in line and "bench" not in line.lower():
+        return None
+    line = _BETWEEN.sub(r"\1", line)
+    match = _PROGRAM.search(line)
     before = line[: match.start()] if match else ""
     if not match or (match.end() == len(line) and not re.search(r"(?:[$#>%] |\.[/\\])\S*$", before[-300:])):
         return None

@@ -18,7 +18,8 @@ _STAMP = re.compile(
     r"(?:\[[^\[\]|]{1,60}\] ++|\d{4}-\d\d-\d\d[T ][\d:.,]++(?:Z|[+-][\d:]++)? ++|\d++(?:\.\d++){3} [IWED] ){1,3}(?=\S)"
 )
 _BUILD = re.compile(
-    r"[*`_]{0,2}build: (?:([\w.+~-]{1,60}) \((\d{1,9})\)|([0-9a-f]{7,40})(?= \(\w+ |[*`_]*$))[*`_]{0,2}(?!.* with )",
+    r"[*`_]{0,2}build\*{0,2}:\*{0,2} `?(?:([\w.+~-]{1,60}) \((\d{1,9})\)|([0-9a-f]{7,40})(?= \(\w+ |[*`_]*$))"
+    r"[*`_]{0,2}(?!.* with )",
     re.IGNORECASE,
 )
 _USAGE = re.compile(r"usage: \S*bench\S* \[options\]")
@@ -31,7 +32,7 @@ _PROMPT = re.compile(
 # mark, or anything but prose in front of a banner.
 _PREFIX = re.compile(
     r"[\w.-]{1,60}+ ++\| ++|[A-Z][a-z]{2} [ \d]\d [\d:]{8} \S++ \S+: ++|\S{0,200}llama-bench(?:\.exe)? : "
-    r"|\.{3,}+|\+ ++"
+    r"|\.{3,}+|\+ ++|\[\d{1,3}\][+-] ++"
     r"""|(?!ggml_).{1,400}?(?<![a-z,] )(?<![`"'(])(?=ggml_(?:vulkan|cuda_init|init_cublas): )"""
 )
 # Only llama.cpp's and the GPU runtimes' lines are published. Prose, and the output of other commands, never is.
@@ -112,6 +113,8 @@ def _table_line(text: str, line: str) -> Line | None:
 
 
 def _program_line(text: str, line: str) -> Line:
+    if line[0] == line[-1] == "`" and line.count("`") == 2 and parse_banner(line[1:-1].strip()):
+        text = line = line[1:-1].strip()
     if prefix := _PREFIX.match(line):
         text = line = line[prefix.end() :]
     if match := _BUILD.match(line):
@@ -136,5 +139,5 @@ def _program_line(text: str, line: str) -> Line:
     if command := parse_command(line):
         return Line("command", command.text, command)
     if _PROMPT.match(line):
-        return Line("prompt", "")
+        return Line("prompt", "", line)
     return Line("fragment" if line.startswith("|") else "other", text)

@@ -1,5 +1,6 @@
 """One invocation of llama-bench, as far as its text shows it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Run:
     text: list[tuple[int, str]] = field(default_factory=list)  # by line: redacted, and only what belongs to the run
     rows: list[Row] = field(default_factory=list)
     command: Command | None = None
+    listed: Sequence[Command] = ()  # several commands that stand in a row above it
     build: Build = NO_BUILD
     build_above: Build = NO_BUILD  # a build line that stands before the table
     banners: dict[str, str] = field(default_factory=dict)  # backend: "found", "none" or "loaded"

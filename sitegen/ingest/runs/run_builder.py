@@ -59,6 +59,8 @@ class RunBuilder:
             for key in [key for key in own if own[key] == device] or list(own)[-1:]:
                 del devices[key], own[key]
             self.run.banners |= {} if own else {backend: "none"}
+        elif device and banner.event == "listed":  # a banner says more
+            devices.setdefault((backend, banner.slot), device)
         elif device and backend != "OpenCL":
             devices[backend, banner.slot] = device
         elif device and device not in own.values() and len(own) < _MOST_DEVICES:  # its lines have no number

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from sitegen.identity.products import product_in
+from sitegen.identity.products import hardware_in
 from sitegen.ingest.formats import csv_rows, json_records, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import Banner
+from sitegen.ingest.formats.dittos import fill_dittos
 from sitegen.ingest.formats.fields import is_result
 from sitegen.ingest.formats.headings import side_named
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
 from sitegen.ingest.runs.carry import carry_over
-from sitegen.ingest.runs.command import parse_command
+from sitegen.ingest.runs.command import Command, parse_command
 from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.ingest.runs.lines import MAX_LINE, Line, classify, has_trace
 from sitegen.ingest.runs.notebook import is_notebook, transcript
@@ -23,7 +24,7 @@ from sitegen.records import EMPTY_WRAPPERS
 
 _RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d|, stddev_ts\))""")
 _OPTION = re.compile(r"\s*+--?[a-zA-Z][\w-]*+(?: \S|$)")
-_OTHER_TOOL = re.compile(r"llama[-_ ](?:server|cli)\b")
+_OTHER_TOOL = re.compile(r"llama[-_ ](?:server|cli)\b|\b[Tt]he server\b|test-backend-ops")
 _MOST_PROSE = 300  # characters of a line that may introduce a table
 _MOST_GLUED = 50  # pieces of output on one line
 _MOST_BACKENDS = 50
@@ -70,6 +71,8 @@ class _Splitter(RunBuilder):
         self.records: Iterator[json_records.JsonRecord] = iter(())
         self.glued = self.other_lines = self.stray_row = 0
         self.stray_text = ""
+        self.section = 0  # the line of the last fence or heading
+        self.listed: list[Command] = []
 
     def read(self, lines: list[str]) -> None:
         for self.number, raw in enumerate(lines, 1):
@@ -135,12 +138,16 @@ class _Splitter(RunBuilder):
             self.keep(line.text)
         elif self.stray_row == self.number - 1:  # that was the header of somebody's own table
             self.columns = None
-            if not self.in_lookalike and table.names_tests(self.stray_text):
-                self.remarks.append(Remark(self.stray_row, lookalikes.BY_TEST, is_loss=False))
+            if not self.in_lookalike and table.heads_speeds(self.stray_text):
+                self.remarks.append(Remark(self.stray_row, lookalikes.NO_TEST, is_loss=False))
 
     def row(self, line: Line) -> None:
         if self.in_lookalike and not table.has_size(line.text):
             return
+        if self.stray_row == self.number - 2 and (columns := table.header_by_row(self.stray_text, line.text)):
+            self.number -= 2
+            self.header(Line("header", self.stray_text, (columns, "")))
+            self.number += 2
         filled = self.filled(line.text)
         try:
             row = table.parse_row(filled, self.columns)
@@ -158,7 +165,7 @@ class _Splitter(RunBuilder):
                 self.feed_glued(glued)
 
     def filled(self, text: str) -> str:
-        return table.fill_dittos(text, self.above, self.columns) if self.columns and self.above else text
+        return fill_dittos(text, self.above, self.columns) if self.columns and self.above else text
 
     def fragment(self, line: Line) -> None:
         is_next = self.number - self.last_kept <= 1 or table.has_size(line.text)
@@ -254,18 +261,24 @@ class _Splitter(RunBuilder):
         self.keep(line.text)
 
     def command(self, line: Line) -> None:
-        # Of several commands listed in a row, nobody can say which one the output below is from.
+        # Of several commands listed in a row, only the number of tables can show which output is whose.
         is_listed = self.after_command
         if self.run.command == line.detail and not self.run.has_output and not self.run.errors:
             return  # a shell repeats it
         self.close()
         self.in_lookalike = False
-        if not is_listed:
+        self.listed = self.listed if is_listed else []
+        self.listed.append(line.detail)
+        if is_listed:
+            self.run.listed = self.listed
+        else:
             self.run.command = line.detail
             self.run.is_foreign = not line.detail.is_llama_bench
             self.keep(line.text)
 
-    def prompt(self, _: Line) -> None:
+    def prompt(self, line: Line) -> None:
+        if "VISIBLE_DEVICES" in line.detail:
+            self.mentions = frozenset(["other devices"])
         if self.run.has_output or self.run.errors or (self.run.has_banner and not self.run.command):
             self.close()
         self.run.follows_prompt = True
@@ -295,6 +308,10 @@ class _Splitter(RunBuilder):
 
     def other_program(self, _: Line) -> None:
         self.other_lines += 1 + _MOST_STRAY_LINES
+        run = self.run
+        if run.rows and run.rows[-1].line < self.section and not any(symptom.is_own for _, symptom in run.errors):
+            run.errors = [error for error in run.errors if error[0] < self.section]  # the later ones are this program's
+            run.text = [pair for pair in run.text if pair[0] < self.section]
         if self.run.rows or self.run.opened:
             self.close()
         self.run.is_foreign = self.run.command is None or not self.run.command.is_llama_bench
@@ -312,17 +329,25 @@ class _Splitter(RunBuilder):
     def garbled(self, _: Line) -> None:
         self.lose("its text is garbled, probably by mixed encodings", "Save each shell's output in a file of its own.")
 
+    def prose(self, text: str) -> None:
+        """What somebody's own words say about the runs around them."""
+        run = self.run
+        self.other_lines += not run.errors and (1 + _MOST_STRAY_LINES * text.startswith("```"))
+        run.follows_prose |= not run.has_output and text[:1].isalpha()
+        if text.startswith(("```", "## ", "### ")):
+            self.section = self.number
+        if len(text) < _MOST_PROSE:
+            self.side = side_named(text) or self.side
+            if text.count(",") < 4 and (product := hardware_in(text)):
+                self.mentions = frozenset([product])
+        if run.rows and not run.errors and _OTHER_TOOL.search(text):
+            self.close()  # an error below is that tool's
+        elif run.command and not run.has_output and text.startswith(("^C", "If you ", "Make sure ")):
+            self.close()  # it was stopped, or is an instruction
+
     def other(self, line: Line) -> None:
         text = line.text.strip(" \t,")
-        self.other_lines += not self.run.errors and (1 + _MOST_STRAY_LINES * text.startswith("```"))
-        self.run.follows_prose |= not self.run.opened and not self.run.rows and text[:1].isalpha()
-        if len(text) < _MOST_PROSE and text.count(",") < 4 and (product := product_in(text)):
-            self.mentions = frozenset([product])
-        if self.run.rows and not self.run.errors and _OTHER_TOOL.search(text):
-            self.close()  # an error below is that tool's
-        elif self.run.command and not self.run.has_output and text.startswith(("^C", "If you ")):
-            self.close()  # it was stopped, or is an instruction
-        self.side = side_named(text) or self.side
+        self.prose(text)
         if text == "[":
             self.open("json", text)
             self.in_array = True
