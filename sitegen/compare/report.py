@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sitegen.compare.baseline import labelled_like
 from sitegen.compare.changes import STATUSES, Change, compare_sheets
 from sitegen.compare.typical import COUNTED, typical_changes
 from sitegen.dataset.sheets import Dataset, Machine, Sheet
@@ -43,7 +44,7 @@ class Comparison:
 
 def compare_datasets(old: Dataset, new: Dataset, threshold: float) -> Comparison:
     """Compare the current sheets of each side. A label's name matters only where a side has several."""
-    sides = [dict(side.experiments) for side in (old, new)]
+    sides = [dict(side.experiments) for side in (labelled_like(old, new), new)]
     if min(map(len, sides)) == 1 and not sides[0].keys() & sides[1].keys():
         sides = [{None: next(iter(side.values()))} for side in sides]  # the one that its site opens on
     before, after = _sheets(*sides), _sheets(*reversed(sides))

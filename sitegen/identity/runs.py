@@ -1,11 +1,12 @@
 """Whether two pieces of output come from one run of llama-bench."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.identity.hardware import is_disjoint
-from sitegen.identity.settings import HIDDEN
-from sitegen.records import NO_BUILD, Result, Setup, Test
+from sitegen.identity.hardware import is_disjoint, main_devices
+from sitegen.identity.settings import HIDDEN, chosen_settings
+from sitegen.records import NO_BUILD, Result, Settings, Setup, Test
 
 _ROUNDING = 0.00501  # Markdown prints two decimals
 
@@ -40,3 +41,9 @@ def may_be_one_setup(one: Setup, other: Setup) -> bool:
     settings = dict(one.settings)
     is_same_build = len({one.build.short, other.build.short} - {NO_BUILD}) < 2
     return is_same_build and all(settings.get(k, v) == v for k, v in other.settings) and not is_disjoint(one, other)
+
+
+@lru_cache(maxsize=4096)
+def chosen_setup(setup: Setup) -> tuple[Settings, int]:
+    """Equal for runs that were asked for alike, whatever the defaults of their builds."""
+    return chosen_settings(setup), len(main_devices(setup.devices))

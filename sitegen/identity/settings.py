@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from sitegen.records import Setup, Value
+from sitegen.records import Settings, Setup, Value
 
 FIRST_BUILD = 1003  # llama-bench's first; anything lower comes from a shallow clone or a packager
 
@@ -140,6 +140,13 @@ def effective_settings(setup: Setup) -> dict[str, Value]:
         return dict(setup.settings)
     unknown = {*setup.unread_columns, "n_gpu_layers"}
     return {k: v for k, v in default_settings(setup).items() if k not in unknown} | dict(setup.settings)
+
+
+def chosen_settings(setup: Setup) -> Settings:
+    """Those that are not the build's default or, where that is unknown, any build's."""
+    defaults = {key: [value for _, value in eras] for key, eras in _BY_BUILD.items()}
+    defaults |= {key: [value] for key, value in default_settings(setup).items()}
+    return tuple((key, value) for key, value in setup.settings if value not in defaults.get(key, ()))
 
 
 def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:

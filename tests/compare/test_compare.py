@@ -6,7 +6,7 @@ from sitegen.compare.report import compare_datasets, to_json, to_markdown
 from sitegen.errors import SitegenError
 from sitegen.pipeline import read_dataset
 from sitegen.sources.project import Request, open_project
-from tests.support import cuda_banner, dataset, log, shared, sitegen, write
+from tests.support import cuda_banner, dataset, exported, log, shared, sitegen, write
 
 OOM = cuda_banner() + "CUDA error: out of memory\n"
 
@@ -188,3 +188,26 @@ def test_the_report_leads_with_the_typical_change(tmp_path):
     write(tmp_path, {"new/report.md": report})
     records = dataset(tmp_path / "new").records
     assert (len(records.results), records.warnings) == (3, ())
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["dense/m__cuda.log", "dense/m__vulkan.log", "moe/n__cuda.log", "moe/n__vulkan.log"],
+        ["desktop/m__cuda.log", "laptop/n__cuda.log"],
+        ["m__cuda__quad.log", "m__cuda.log"],
+    ],
+)
+def test_a_baseline_from_before_labels_were_inferred_still_guards_every_cell(tmp_path, names):
+    logs = write(tmp_path / "logs", {name: log({"tg128": 50 + at}) for at, name in enumerate(names)})
+    data = exported(logs)
+    for result in data["results"]:
+        backend = "-".join([result["backend"], *result["badges"]])
+        result |= {"machine": None, "badges": [], "backend": backend}
+        for field in ("experiment", "variant", "inferred", "measurements"):
+            del result[field]
+    write(tmp_path, {"old.json": json.dumps(data)})
+    write(logs, {name: log({"tg128": 20 + at}) for at, name in enumerate(names[:-1])})
+    done = sitegen("compare", tmp_path / "old.json", logs, "--format", "json")
+    counts = {status: count for status, count in json.loads(done.stdout)["summary"].items() if count}
+    assert counts == {"slower": len(names) - 1, "unchanged": 1}

@@ -313,3 +313,24 @@ def test_confirming_inferred_campaigns_hides_nothing(tmp_path):
 def test_folders_named_for_computers_are_machines(tmp_path, banners):
     files = {f"{name}/cpu/a.md": banner + run(backend="CPU") for name, banner in banners.items()}
     assert labels(tmp_path, files, "machine", "variant") == {name: (name.partition("/")[0], None) for name in files}
+
+
+def test_a_default_that_changed_between_builds_is_no_sweep(tmp_path):
+    files = {"a/m__cuda.log": run(ngl=99), "a/n__cuda.log": other(ngl=99), "b/m__cuda.log": run(ngl=-1, build=9500)}
+    (machine,) = dataset(write(tmp_path, files)).machines
+    assert len(machine.sheets) == 2 and sorted((row.model, row.sweep) for row in machine.current.rows) == [
+        ("m", ()),
+        ("n", ()),
+    ]
+
+
+def test_one_dated_folder_beside_loose_files_is_a_campaign(tmp_path):
+    found = labels(tmp_path, {"m__cuda.log": run(), "2026-12-26/m__cuda.log": run()}, "campaign")
+    assert found == {"m__cuda.log": None, "2026-12-26/m__cuda.log": "2026-12-26"}
+
+
+def test_a_rename_reaches_a_backend_with_its_badge_and_beats_a_guessed_driver(tmp_path):
+    radv = "ggml_vulkan: 0 = AMD Radeon RX 6800 (RADV NAVI21) (radv) | uma: 0\n"
+    files = {"m__cuda__quad.log": run(), "a.md": radv + run(backend="Vulkan"), "b.md": other(backend="Vulkan")}
+    files["sitegen.toml"] = '[rename.backend]\n"cuda-quad" = "Four"\nVulkan = "vk"'
+    assert labels(tmp_path, files, "backend") == {"m__cuda__quad.log": "Four", "a.md": "Vulkan_radv", "b.md": "vk"}

@@ -30,15 +30,18 @@ class SourceOrder(NamedTuple):
         return max(self.positions.get(record.origin.source, 0) for record in records)
 
 
-def campaigns_by_date(records: Sequence[Record], collisions: list[Collision]) -> Inference:
-    """The dates of folders, or those of files where one dated folder holds several."""
+def campaigns_by_date(records: Sequence[Record], collisions: list[Collision], *, or_none: bool = False) -> Inference:
+    """The dates of folders, or those of files where one dated folder holds several.
+
+    With `or_none`, it is enough that one of two runs lies in a dated folder.
+    """
 
     def differ(date_of: Callable[[Record], Date | None], within: Callable[[Record], object] = lambda _: None) -> bool:
         dates = [{(within(record), date) for record in own if (date := date_of(record))} for own in collisions]
         return any(len(own) > len({group for group, _ in own}) for own in dates)
 
     date_of = _date if differ(_date, within=_folder_date) else _folder_date
-    if not differ(date_of):
+    if not differ(date_of) and not (or_none and any(len(set(map(_folder_date, own))) > 1 for own in collisions)):
         return Inference()
     dates = list(map(date_of, records))
     styles = {date.style for date in dates if date and date.style}

@@ -38,7 +38,7 @@ class Grouping:
     def run(self, titles: Mapping[tuple[str, str], str], explained_tags: Collection[str]) -> None:
         self._step("machine", lambda r: r.origin.machine is None or None, lambda own, _: infer_machines(own, titles))
         self._rename("machine")
-        self._step("backend", lambda _: True, lambda own, _: infer_drivers(own))
+        self._step("backend", self._driver_scope, lambda own, _: infer_drivers(own))
         self._rename("backend")
         if tagged := tag_backends(distinct(self.records, "backend"), explained_tags):
             self.records = with_parts(self.records, "backend", tagged)
@@ -48,10 +48,16 @@ class Grouping:
         self._tell_apart("campaign", _campaign_scope, campaigns_by_date)
         self._tell_apart("campaign", _campaign_scope, partial(campaigns_by_build, sources=self.sources))
         self._tell_apart("variant", self._variant_scope, infer_from_paths)
+        self._tell_apart("campaign", _campaign_scope, partial(campaigns_by_date, or_none=True))
         self._rename("variant")
         if any(own.renames.get("campaign") for own in self.rules.values()):
             self.rounds = {(r.origin.experiment, r.origin.machine) for r in self.records if "campaign" in r.inferred}
         self._rename("campaign")
+
+    def _driver_scope(self, record: Record) -> Hashable:
+        """The owner's name for a backend beats a guess at its driver."""
+        rules = self.rules.get(record.origin.source) if record.backend.name == "Vulkan" else None
+        return None if rules and "Vulkan" in rules.renames.get("backend", {}) else True
 
     def _experiment_scope(self, record: Record) -> Hashable:
         """The sources of a configuration were listed to be seen together, so each is looked into alone."""

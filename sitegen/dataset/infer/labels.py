@@ -35,8 +35,15 @@ def rename(records: Sequence[Record], label: str, rules: Mapping[str, Rules]) ->
     if not tables:
         return records
     relabel = _relabeller(label, is_inferred=False)
-    names = (tables.get(record.origin.source, {}).get(label_of(record, label) or "") for record in records)
+    names = (_new_name(record, label, tables.get(record.origin.source, {})) for record in records)
     return [record if name is None else relabel(record, name) for record, name in zip(records, names, strict=True)]
+
+
+def _new_name(record: Record, label: str, table: Mapping[str, str]) -> str | None:
+    """A backend may also be named with a badge, as in `cuda-quad`."""
+    name = label_of(record, label) or ""
+    badges = record.model.badges if label == "backend" else ()
+    return next((table[key] for badge in badges if (key := f"{name}-{badge}") in table), table.get(name))
 
 
 @cache

@@ -17,7 +17,9 @@ _FILE_TYPES = {
     "Q4_1, some F16": "Q4_1_SOME_F16",
 }
 _GRADES = {"Extra small": "_XS", "Small": "_S", "Medium": "_M", "Large": "_L"}
-_IN_CELL = re.compile(rf" ((?:IQ|TQ|Q|I)\d_\w+|B?F16\w*|F32|F8_E4M3|MXFP4\w*|NVFP4)(?: - ({'|'.join(_GRADES)}))?(?!\w)")
+_IN_CELL = re.compile(
+    rf"(?:^| )((?:IQ|TQ|Q|I)\d_\w+|B?F16\w*|F32|F8_E4M3|MXFP4\w*|NVFP4)(?: - ({'|'.join(_GRADES)}))?(?!\w)"
+)
 
 
 @lru_cache(maxsize=4096)
