@@ -102,8 +102,9 @@ class LiveSite:
                 "results.csv": lambda: "".join(csv_chunks(records)).encode(),
             }
             files: dict[str, bytes] = {}
-            pages = Pages(project, dataset, on_request.keys, files.__setitem__)
-            self.images = pages.images
+            pages = Pages(project, dataset, files.__setitem__)
+            pages.finish(on_request)
+            self.images = pages.prose.images
             message = f"Read {summarize(records)}."
             snapshot = Snapshot(files=files, on_request=on_request | {"tables.html": cache(pages.plain_tables)})
         # Saying nothing when nothing changed also ends the loop that output redirected into the logs would start.

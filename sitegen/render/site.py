@@ -1,7 +1,7 @@
 """Put a site together from its templates."""
 
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import UsageError
-from sitegen.export.text_tables import text_sections
+from sitegen.export.text_tables import TextSection, text_sections
 from sitegen.output import Put
 from sitegen.parallel import in_background
 from sitegen.records import Findings
@@ -37,18 +37,20 @@ def render_site(project: Project, dataset: Dataset, put: Put) -> None:
     """Hand every file of the site to `put`. The same input gives the same bytes."""
     records = dataset.records
     with in_background(lambda: download_files(records), is_large=len(records.results) > _PARALLEL_FROM) as downloads:
-        pages = Pages(project, dataset, lambda: [name for name, _ in downloads()], put)
-        for name, content in [*downloads(), ("tables.html", pages.plain_tables()), (".nojekyll", b"")]:
+        pages = Pages(project, dataset, put)
+        sections = list(pages.sections())  # while the downloads are in the making
+        pages.finish(name for name, _ in downloads())
+        for name, content in [*downloads(), ("tables.html", pages.plain_tables(sections)), (".nojekyll", b"")]:
             put(name, content)
 
 
 class Pages:
     """The explorer, the Markdown pages and all they load. The plain tables are slower, and are made on request."""
 
-    def __init__(self, project: Project, dataset: Dataset, downloads: Callable[[], Iterable[str]], put: Put) -> None:
-        """`downloads` gives the names of the dataset files. It is asked last, as they may still be in the making."""
+    def __init__(self, project: Project, dataset: Dataset, put: Put) -> None:
+        """This hands over what the pages load, and `finish` the pages."""
         config, hashed = project.config, HashedFiles(put)
-        self.dataset, self.baseline = dataset, config.baseline
+        self.dataset, self.baseline, self.put = dataset, config.baseline, put
         self.environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(
                 [
@@ -62,10 +64,10 @@ class Pages:
             lstrip_blocks=True,
         )
         self.environment.filters["cells"] = _cells
-        prose = Prose(project, hashed)
+        self.prose = prose = Prose(project, hashed)
         has_scoreboard = len({machine.name for machine in dataset.machines}) > 1
         self.scores = best_speeds(dataset.machines, by="machine") if has_scoreboard else []
-        data = page_data(project, dataset, self.scores, hashed)
+        self.data = page_data(project, dataset, self.scores, hashed)
         counts = summarize(Findings(results=dataset.records.results, failures=dataset.records.failures))
         self.context: dict[str, Any] = {
             "title": config.title or default_title(dataset),
@@ -77,18 +79,23 @@ class Pages:
             "policy": Markup(POLICY),
             "notes": prose.notes,
             "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],
-            "downloads": list(downloads()),
         }
-        data_text = Markup(script_json(data).decode())
-        put("index.html", self._render("index.html", legends=prose.legends, facts=opening_facts(data), data=data_text))
-        put("404.html", self._render("404.html"))
-        for page in prose.pages:
-            put(page["href"], self._render("page.html", page=page))
-        self.images = prose.images
 
-    def plain_tables(self) -> bytes:
-        sections = chain(headline_sections(self.dataset, self.baseline, self.scores), text_sections(self.dataset))
-        return self._render("tables.html", sections=sections)
+    def finish(self, downloads: Iterable[str]) -> None:
+        """`downloads` are the names of the dataset files."""
+        self.context["downloads"] = list(downloads)
+        data, facts = Markup(script_json(self.data).decode()), opening_facts(self.data)
+        self.data = {}  # it is large
+        self.put("index.html", self._render("index.html", legends=self.prose.legends, facts=facts, data=data))
+        self.put("404.html", self._render("404.html"))
+        for page in self.prose.pages:
+            self.put(page["href"], self._render("page.html", page=page))
+
+    def sections(self) -> Iterator[TextSection]:
+        return chain(headline_sections(self.dataset, self.baseline, self.scores), text_sections(self.dataset))
+
+    def plain_tables(self, sections: Iterable[TextSection] = ()) -> bytes:
+        return self._render("tables.html", sections=sections or self.sections())
 
     def _render(self, template: str, **values: object) -> bytes:
         try:

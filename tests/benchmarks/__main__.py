@@ -1,6 +1,7 @@
 """`make bench`: speed, memory and weight on collections of several sizes, beside another commit in the same run."""
 
 import argparse
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from tests.benchmarks.growth import print_growth
 from tests.benchmarks.run_time import print_overhead
 from tests.support import ROOT
 
-ROUNDS = 3
+ROUNDS = 5
 LARGEST_PREVIEW = 20_000
 
 
@@ -77,6 +78,8 @@ def main():
     options, columns = parser.parse_args(), {}
     with tempfile.TemporaryDirectory() as other:
         codes = {"": ROOT} | ({f", {options.beside}": checkout(options.beside, other)} if options.beside else {})
+        for code in codes.values():  # as pip does when it installs
+            compileall.compile_dir(Path(code, "sitegen"), quiet=1)
         for size in options.sizes:
             print(f"Measuring {size:,} logs…", file=sys.stderr)
             with tempfile.TemporaryDirectory() as scratch:

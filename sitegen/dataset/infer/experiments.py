@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cache
-from itertools import groupby
-from operator import attrgetter
 
 from sitegen.dataset.infer.labels import LABELS, Inference, label_of
-from sitegen.dataset.infer.paths import paths_of
+from sitegen.dataset.infer.paths import folders_of, paths_of
 from sitegen.dataset.infer.words import Described, free_stem, is_condition, words_of
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.products import product_in
@@ -19,7 +17,7 @@ _MOST_RIVALS = 20  # groups that one cell is looked up in
 
 def infer_experiments(records: Sequence[Record]) -> Inference:
     """`records` have no experiment."""
-    if len({(origin.source, origin.folder) for origin, _ in groupby(map(attrgetter("origin"), records))}) < 2:
+    if len(folders_of(records)) < 2:
         return Inference()
     paths, root = paths_of(records)
     # A folder with one log is that run's name.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitegen.dataset.cells import column_of, row_of
 from sitegen.dataset.infer.labels import Inference
-from sitegen.dataset.infer.paths import Path, paths_of
+from sitegen.dataset.infer.paths import Path, folders_of, paths_of
 from sitegen.dataset.infer.words import Described, free_stem, is_condition, names_computer, words_of
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.hardware import each_once, group_hardware, name_machines, only_hardware, spans_machines
@@ -57,9 +57,9 @@ def infer_machines(records: Sequence[Record], titles: Mapping[tuple[str, str], s
 
 def _pooled(records: Sequence[Record]) -> Sequence[Record]:
     """Jobs that `sitegen run` started in one place share their hardware, whichever part of it each one shows."""
-    places = [job and (r.origin.source, r.origin.folder, job.place) for r in records for job in [r.origin.job]]
-    if not any(places):
+    if not any(map(attrgetter("origin.job"), records)):
         return records
+    places = [job and (r.origin.source, r.origin.folder, job.place) for r in records for job in [r.origin.job]]
     seen = defaultdict(set)
     for place, record in zip(places, records, strict=True):
         seen[place].add(only_hardware(record.setup))
@@ -76,7 +76,7 @@ def _pooled(records: Sequence[Record]) -> Sequence[Record]:
 
 def _by_folders(records: Sequence[Record]) -> Inference:
     """For runs that all lie in folders such as `laptop` and `node2`."""
-    folders = {(origin.source, origin.folder) for origin in map(attrgetter("origin"), records)}
+    folders = folders_of(records)
     if len(folders) < 2 or not any(names_computer(name) for own in folders for name in "/".join(own).split("/")):
         return Inference()
     paths = paths_of(records)[0]
