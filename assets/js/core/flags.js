@@ -63,7 +63,7 @@ export function matchPairs(table, pairs) {
 
 /** @param {{ratio: number}[]} matches At least one. @returns {Summary} */
 export function summarize(matches) {
-  const ratios = new Float64Array(matches.map((match) => match.ratio)).sort();
+  const ratios = new Float64Array(matches.length).map((_, at) => matches[at].ratio).sort();
   const count = ratios.length;
   const median = (ratios[(count - 1) >> 1] + ratios[count >> 1]) / 2;
   return { count, median, lowest: ratios[0], highest: ratios[count - 1] };
