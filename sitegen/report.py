@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from sitegen.identity.files import file_stem
 from sitegen.records import Findings, Result
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -60,9 +61,13 @@ def describe_files(records: Findings) -> Iterator[str]:
         )
     order = {source.name: index for index, source in enumerate(records.sources)}
     files = results.keys() | notes.keys() | {(source, file) for (source, file, _), *_ in records.logs}
+    records_of_jobs = (record for own in (records.results, records.failures) for record in own if record.origin.job)
+    jobs = {(record.origin.source, file_stem(record.origin.file)) for record in records_of_jobs}
     for key in sorted(files, key=lambda key: (order.get(key[0], 0), key)):
         found = _describe_results(results[key]) if key in results else "no results"
         if key not in results and key not in notes:
+            if (key[0], file_stem(key[1])) in jobs:
+                continue  # one line is enough for a job
             found = "a copy, or a piece of a run that is counted from another file"
         yield f"{_place(records, *key, None)}: {found}"
         yield from (f"  line {line}: {text}" if line else f"  {text}" for line, text in sorted(notes.get(key, ())))

@@ -24,8 +24,9 @@ LAYERS = [
     ("ingest.runs",),
     ("ingest.formats",),
     ("ingest.text",),
+    ("report",),
     ("identity",),
-    ("output", "report", "parallel", "git", "github"),
+    ("output", "parallel", "git", "github"),
     ("records", "errors", "resources"),
 ]
 SCRIPT_LAYERS = ["main.js", "app.js", "views", "ui", "core"]

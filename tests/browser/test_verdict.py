@@ -48,7 +48,7 @@ def test_settings_that_differ_are_named(reader, build):
 
 def test_no_model_in_common_means_no_ranking(reader, build):
     reader.open(build({"one__a.log": log(), "two__b.log": log()}))
-    assert reader.verdict()[0] == "Prompts: no ranking, too few models in common"
+    assert reader.verdict()[0] == "Prompts: No ranking, too few models in common"
 
 
 def test_input_that_was_not_read_is_pointed_out(reader, build):

@@ -43,6 +43,7 @@ def test_from_a_folder_of_models_to_a_page(run, tmp_path, page):
     assert f"{first['tps']:.2f}" in cell.inner_text().replace(",", "")
     assert "Model did not load" in page.locator('td[data-model="cut"]').first.inner_text()
     cell.click()
+    assert "n_threads 1" in page.inner_text("#details dl") and "poll 50" not in page.inner_text("#details dl")
     page.get_by_text("tiny-F32.d0.run.json").click()
     page.get_by_text("llama-bench -m .../tiny-F32.gguf -p 16").wait_for()
 

@@ -106,3 +106,8 @@ def test_backends_on_one_computer_are_one_machine_and_an_early_failure_is_none(b
     bench.configure("".join(backend.format(name, command.format(name)) for name in ("L4", "A10")))
     bench.run()
     assert len({own["machine"] for own in bench.data["results"] + bench.data["failures"]}) == machines
+
+
+def test_check_gives_a_job_one_line():
+    listed = [line.partition(":")[0] for line in sitegen("check", STORED).stdout.splitlines() if ".cpu." in line]
+    assert [name.partition("thread.")[2] for name in listed] == ["d0.stderr.log", "d0.jsonl", "d32.jsonl"]

@@ -50,10 +50,10 @@ export function formatSigned(percent, digits = 1) {
 
 /** @param {number} billions */
 export const formatParams = (billions) =>
-  billions < 1 ? `${Math.round(billions * 1000)}M` : `${billions.toFixed(1)}B`;
+  billions < 1 ? `${Math.round(billions * 1000) || "<1"}M` : `${billions.toFixed(1)}B`;
 
 /** @param {number} gib */
-export const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024)} MiB` : `${gib.toFixed(1)} GiB`);
+export const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024) || "<1"} MiB` : `${gib.toFixed(1)} GiB`);
 
 /** @param {string} key @param {Value | null} value */
 export const formatValue = (key, value) =>

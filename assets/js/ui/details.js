@@ -20,6 +20,8 @@ import { historyPlot } from "./history.js";
 import { logText, showMark } from "./log-text.js";
 import { pairList } from "./widgets.js";
 
+const MOST_DEFAULTS = 10; // more would bury the settings that somebody chose
+
 const EMPTY = {
   none: "Not run: there is no log for this combination.",
   hidden: "Hidden: this was run, with a backend or a setting that the filters leave out.",
@@ -140,9 +142,20 @@ function setupList(setup, rivals) {
       : h("code", {}, text);
   });
   const unknown = setup.unknown.filter((key) => !setup.settings.some(([name]) => name === key));
-  settings.push(...unknown.map((key) => h("code", {}, `${key} ${NOT_RECORDED}`)));
+  const usual = settings.filter((code, at) => {
+    const [key, , isDefault] = setup.settings[at];
+    return !code.className && (isDefault || setup.usual.includes(key));
+  });
+  const folded = usual.length > MOST_DEFAULTS ? usual : [];
+  const shown = [
+    ...settings.filter((code) => !folded.includes(code)),
+    ...unknown.map((key) => h("code", {}, `${key} ${NOT_RECORDED}`)),
+  ];
+  const list = (/** @type {HTMLElement[]} */ codes) => h("div", { class: "settings" }, codes);
+  const rest =
+    folded.length > 0 && h("details", {}, h("summary", {}, `${folded.length} at their defaults`), list(folded));
   return pairList([
-    ["Settings", settings.length ? h("div", { class: "settings" }, settings) : NOT_RECORDED],
+    ["Settings", settings.length || unknown.length ? h("div", {}, list(shown), rest) : NOT_RECORDED],
     ["Devices visible", setup.devices.length > 0 && setup.devices.map((device) => h("div", {}, device))],
     ["CPU", setup.cpu],
     ["Build", setup.build ?? "not in the log"],

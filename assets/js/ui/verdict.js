@@ -127,7 +127,7 @@ function leader(context, table) {
     const most =
       contests.length > 0 &&
       `; where there was a contest, ${nameOf(standings[0])} is ${formatWins(ranking, standings[0])}`;
-    return { text: [stateLink(context, evidence, "no ranking"), ", too few models in common", most] };
+    return { text: [stateLink(context, evidence, "No ranking"), ", too few models in common", most] };
   }
   const [first, next] = standings;
   const settings = bestSettings(ranking, first);

@@ -57,9 +57,9 @@ _COMPUTER = re.compile(
 _FILLER = re.compile(
     r"(?:(?:re)?runs?|rep|repeat|retry|trial|try|iter|iteration|take|pass|round|attempt|sample|copy|again|night|day"
     r"|logs?|results?|output|out|bench|benchmarks?|raw|data|std(?:out|err)|llama|cpp|gguf)\d*|(?:r|no|test)?\d+"
-    r"|(?:pp|tg|depth)\d+k?|[pnd]\d+k"
+    r"|(?:pp|tg|depth)\d+k?|[pnd](?:\d|\d+k)"
 )
-_SIZE = re.compile(r"[pnd](\d{1,9})")  # a test's, unless it is hardware such as p40 or n100
+_SIZE = re.compile(r"[pnd](\d{2,9})")  # a test's, unless it is hardware such as p40 or n100
 _OPTIONS = {"ub": "n_ubatch", "ubatch": "n_ubatch", "b": "n_batch", "batch": "n_batch", "t": "n_threads"}
 _OPTIONS |= {
     "threads": "n_threads",
