@@ -1,130 +1,27 @@
-"""What a text says once and means for several tables: a command, a build, a device or a side. All of it is inferred."""
-
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise, takewhile
+"""What a text says once and means for several tables: a command, a build or a device. All of it is inferred."""
 
 from sitegen.identity.products import hardware_in
-from sitegen.ingest.runs.command import Command, gpu_variables
+from sitegen.ingest.runs.command import Command
+from sitegen.ingest.runs.contrasts import name_sides, note_variables
+from sitegen.ingest.runs.placing import move_banners_up, move_builds_down, move_commands_up, pair_banners, pair_commands
 from sitegen.ingest.runs.run import Run
-from sitegen.ingest.text.redact import is_secret_name
 from sitegen.records import NO_BUILD, Build
 
 
 def carry_over(runs: list[Run], *, is_note: bool) -> None:
     """`is_note` says that a person put the text together, so a table with no build line was not cut off."""
-    _move_banners_up(runs)
+    move_banners_up(runs)
     if is_note or any(run.command and run.command.is_quoted for run in runs):
-        _move_commands_up(runs)
-    _pair_commands(runs)
+        move_commands_up(runs)
+    pair_commands(runs)
     if is_note:
-        _pair_banners(runs)
+        pair_banners(runs)
     _carry_commands(runs)
     _carry_devices(runs)
-    _move_builds_down(runs)
+    move_builds_down(runs)
     _carry_builds(runs, is_note)
-    _name_sides(runs)
-    _note_variables(runs)
-
-
-def _move_banners_up(runs: list[Run]) -> None:
-    """Where the first table has no banner and the last banner no table, stderr was put below stdout."""
-    start = None
-    for index, run in enumerate(runs):
-        if not run.has_banner or run.command or run.follows_prompt or run.is_foreign or run.errors:
-            is_bare = run.rows and not run.has_banner and run.rows[0].facts.devices is None
-            start = index if is_bare else None
-        elif start is not None and not run.has_output and not run.mentions:
-            for above, below in pairwise(runs[start : index + 1]):
-                above.banners, above.devices = dict(below.banners), dict(below.devices)
-                above.carried |= {"devices"}
-                if below.has_output:
-                    _give_head(below, above)
-            run.is_foreign, start = True, None
-
-
-def _move_commands_up(runs: list[Run]) -> None:
-    """The same for a note that gives each command below its table."""
-    first, *others = runs
-    is_below = first.rows and not first.command and all(run.command and run.command.is_llama_bench for run in others)
-    last = others[-1]
-    is_below = is_below and all(run.rows for run in runs[:-1])
-    if is_below and not (last.has_output or last.has_banner or last.errors):
-        for above, below in pairwise(runs):
-            above.command = below.command and Command("", True, below.command.models)
-            above.carried, above.follows_prose = above.carried | {"model"}, True
-            below.text = below.text[1:]
-
-
-def _pair_commands(runs: list[Run]) -> None:
-    """As many commands in a row as there are tables below them."""
-    for index, first in enumerate(runs):
-        if first.listed and first.rows and all(command.is_llama_bench for command in first.listed):
-            others = takewhile(lambda run: not run.command and not run.listed, _after(runs, index))
-            tables = [first, *(run for run in others if run.has_output)]
-            for run, command in zip(tables, first.listed, strict=True) if len(tables) == len(first.listed) else ():
-                run.command, run.follows_prose, run.carried = command, True, run.carried | {"model"}
-
-
-def _pair_banners(runs: list[Run]) -> None:
-    """Several banners in a row, of which the last is no nearer to the first table than the others."""
-    alone = list(takewhile(lambda run: run.has_banner and not (run.has_output or run.errors or run.command), runs))
-    tables = [run for run in runs if run.has_output]
-    if not alone or not tables or runs[len(alone)] is not tables[0] or tables[0].command:
-        return
-    if tables[0].has_banner and len(tables) == len(alone) + 1 and not any(run.has_banner for run in tables[1:]):
-        for run, devices in zip(tables, [own.devices for own in (*alone, tables[0])], strict=True):
-            run.devices, run.carried = devices, run.carried | {"devices"}
-        _give_head(tables[0], alone[-1])
-
-
-def _after(runs: list[Run], index: int) -> Iterator[Run]:
-    return map(runs.__getitem__, range(index + 1, len(runs)))
-
-
-def _give_head(below: Run, above: Run) -> None:
-    below.line = min(below.opened.values(), default=below.line)
-    above.text += [pair for pair in below.text if pair[0] < below.line]
-    below.text = [pair for pair in below.text if pair[0] >= below.line]
-
-
-def _name_sides(runs: list[Run]) -> None:
-    """Tables under `Before:` and `After:` are variants, unless their builds tell them apart."""
-    for above, run in pairwise(runs):
-        run.side = run.side or (None if run.follows_prose else above.side)
-    tables = [run for run in runs if run.rows and run.side]
-    if len({(run.side or "").lower() for run in tables}) > 1 and len({run.build for run in tables}) == 1:
-        spellings: dict[str, str | None] = {}
-        for run in tables:
-            side = spellings.setdefault((run.side or "").lower(), run.side)
-            if not any(row.facts.variant for row in run.rows):
-                run.variant, run.carried = side, run.carried | {"variant"}
-
-
-def _note_variables(runs: list[Run]) -> None:
-    """Commands that differ only in their environment are a sweep over it."""
-    alike = defaultdict(list)
-    for run in runs:
-        if run.command and run.command.text and run.rows:
-            alike[run.command._replace(text="")].append(run)
-    for own in alike.values():
-        given = [_variables(run) for run in own]
-        names = [
-            name
-            for name in {name for values in given for name in values}
-            if len({values.get(name) for values in given}) > 1
-        ]
-        for run, values in zip(own, given, strict=True):
-            run.variables = tuple((name, values.get(name, "")) for name in names if not is_secret_name(name))
-
-
-def _variables(run: Run) -> dict[str, str]:
-    pairs = (word.partition("=") for word in gpu_variables(run.command.text if run.command else ""))
-    return {name: value.strip("\"';") for name, _, value in pairs}
-
-
-def _visible(run: Run) -> dict[str, str]:
-    return {name: value for name, value in _variables(run).items() if "VISIBLE_DEVICES" in name}
+    name_sides(runs)
+    note_variables(runs)
 
 
 def _carry_commands(runs: list[Run]) -> None:
@@ -160,23 +57,8 @@ def _carry_devices(runs: list[Run]) -> None:
             run.carried |= {"devices"} if run.devices else set()
 
 
-def _move_builds_down(runs: list[Run]) -> None:
-    """Where each table has its build line above it, the line that seemed to end one table heads the next."""
-    for index, first in enumerate(runs):
-        if first.build_above == NO_BUILD or not first.rows:
-            continue
-        tables = [first, *takewhile(_only_continues, _after(runs, index))]
-        if tables[-1].build != NO_BUILD or not any(run.is_finished for run in tables):
-            continue
-        build, is_next = first.build_above, True
-        for run in tables:
-            run.carried |= set() if is_next else {"build_commit", "build_number"}
-            run.build, build, is_next = build, run.build if run.is_finished else build, run.is_finished
-
-
-def _only_continues(run: Run) -> bool:
-    has_own_start = (run.has_banner and "devices" not in run.carried) or (run.command and run.command.text)
-    return bool(run.rows) and not has_own_start and run.build_above == NO_BUILD
+def _visible(run: Run) -> dict[str, str]:
+    return {name: value for name, value in run.environment.items() if "VISIBLE_DEVICES" in name}
 
 
 def _carry_builds(runs: list[Run], is_note: bool) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitegen.ingest.formats.row import Row
-from sitegen.ingest.runs.command import Command
+from sitegen.ingest.runs.command import Command, gpu_variables
 from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.records import NO_BUILD, Build, Device, Settings
 
@@ -51,6 +51,12 @@ class Run:
     companions: list[tuple[str, int]] = field(default_factory=list)  # the file and line of its other pieces
     is_explained: bool = False  # that file reports this run's failure, if there is one
     ending: Ending | None = None  # what the record of its job states
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """The GPU-related variables in front of its command."""
+        pairs = (word.partition("=") for word in gpu_variables(self.command.text if self.command else ""))
+        return {name: value.strip("\"';") for name, _, value in pairs}
 
     @property
     def has_died(self) -> bool:

@@ -34,7 +34,7 @@ _FOLDERS = r"""(?:[^\s"'|,:;=<>]|'(?=\w)| - (?=\w)|,?+ (?![-/\\~ ])(?<!\.gguf ))
 _MODEL_FILE = r"""(?=[^\\/"'|,:\n]{1,255}?\.(?i:gguf|bin)(?!\w)|sha256[-:][0-9a-f])"""
 _PLAIN_PLACE = r"(?:\./)?(?:models/)?"  # says nothing about anybody
 _QUOTED = r""""(?:[^"\\\n]|\\.){0,2000}+"|'[^'\n]{0,2000}+'"""
-_INNER_QUOTE = r'(?:\\++"|"")'  # inside a string of JSON or CSV
+_INNER_QUOTE = r'(?:\\{1,7}+"|"")'  # inside a string of JSON or CSV
 _QUOTED_INSIDE = rf"{_INNER_QUOTE}[^\n]{{1,2000}}?{_INNER_QUOTE}"
 
 
