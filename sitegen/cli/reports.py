@@ -26,8 +26,8 @@ def check(request: "Request", strict: bool) -> None:
     Example:
       sitegen check logs --strict
     """
-    from sitegen.account import describe_grouping
-    from sitegen.exposure import describe_exposure
+    from sitegen.check.account import describe_grouping
+    from sitegen.check.exposure import describe_exposure
     from sitegen.pipeline import require_usable
 
     project, dataset = read(request)

@@ -4,19 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from sitegen.dataset.infer.added import sort_added
-from sitegen.dataset.infer.campaigns import SourceOrder, order_campaigns
-from sitegen.dataset.infer.duplicates import merge_duplicates, without_copied
-from sitegen.dataset.infer.forks import mark_forks
-from sitegen.dataset.infer.grouping import Grouping
-from sitegen.dataset.infer.labels import marked, rename
-from sitegen.dataset.infer.names import separate_models, unify_models
-from sitegen.dataset.infer.suspects import judge_suspects
-from sitegen.dataset.jobs import settle_jobs
+from sitegen.dataset.clean.copies import merge_duplicates, without_copied
+from sitegen.dataset.clean.extra_fields import sort_added
+from sitegen.dataset.clean.jobs import settle_jobs
+from sitegen.dataset.clean.models import separate_models, unify_models
+from sitegen.dataset.clean.privacy import hide_private
+from sitegen.dataset.labels.apply import Grouping
+from sitegen.dataset.labels.campaigns import SourceOrder, order_campaigns
+from sitegen.dataset.labels.relabel import marked, rename
+from sitegen.dataset.labels.suspects import judge_suspects
 from sitegen.dataset.latest import latest_sheet
-from sitegen.dataset.privacy import hide_private
 from sitegen.dataset.sheets import Dataset, Guess, Machine, Sheet
 from sitegen.dataset.warnings import find_warnings
+from sitegen.identity.forks import mark_forks
 from sitegen.records import Failure, Findings, Record, Result, Rules, Source, distinct, with_parts
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sitegen.dataset.cells import CellKey, Column, RowKey, Rows, column_of, row_of
-from sitegen.dataset.siblings import Siblings
+from sitegen.dataset.expected_tests import Siblings
 from sitegen.records import NO_BUILD, NO_END_MARK, Failure, Record, Result, Test
 
 

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from sitegen.identity.files import file_stem
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
-from sitegen.ingest.job_logs import read_job
-from sitegen.ingest.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
 from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.runs.companions import as_notes, join_companions
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark
 from sitegen.ingest.runs.splitter import Split, split_runs
-from sitegen.ingest.saved import is_dataset_text
+from sitegen.ingest.stored.dataset import is_dataset_text
+from sitegen.ingest.stored.job_logs import read_job
+from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
 from sitegen.ingest.text.redact import redact
 from sitegen.records import NO_EVIDENCE, Findings, Notice, Skipped
 

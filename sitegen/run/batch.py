@@ -8,9 +8,9 @@ from functools import cache
 from typing import Protocol
 
 from sitegen.errors import SitegenError, UsageError
-from sitegen.ingest.job_logs import read_job
-from sitegen.ingest.job_record import RECORD_ENDING, STDERR_ENDING, JobRecord
 from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.stored.job_logs import read_job
+from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, JobRecord
 from sitegen.ingest.text.decode import decode
 from sitegen.report import plural
 from sitegen.run.backends import Backend

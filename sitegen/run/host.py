@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from sitegen.ingest.job_record import Host
+from sitegen.ingest.stored.job_record import Host
 
 
 def describe_host() -> Host:

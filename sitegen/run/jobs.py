@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitegen.errors import UsageError
-from sitegen.ingest.job_record import Task
+from sitegen.ingest.stored.job_record import Task
 from sitegen.run.backends import Backend
 
 MOST_JOBS = 100_000

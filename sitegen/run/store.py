@@ -8,7 +8,14 @@ from pathlib import Path
 from sitegen.errors import SitegenError
 from sitegen.identity.files import file_stem
 from sitegen.ingest.formats.row import UnreadableError
-from sitegen.ingest.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord, is_record, parse_record
+from sitegen.ingest.stored.job_record import (
+    RECORD_ENDING,
+    STDERR_ENDING,
+    STDOUT_ENDINGS,
+    JobRecord,
+    is_record,
+    parse_record,
+)
 from sitegen.ingest.text.decode import decode
 from sitegen.output import add_files
 

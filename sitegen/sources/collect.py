@@ -13,7 +13,7 @@ from sitegen.identity.files import file_stem, is_piece
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.reading import read_texts
-from sitegen.ingest.saved import MAX_DATASET_BYTES, may_be_dataset, read_dataset, read_most
+from sitegen.ingest.stored.dataset import MAX_DATASET_BYTES, may_be_dataset, read_dataset, read_most
 from sitegen.ingest.text.decode import decode
 from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Log, Result, RunKey, Source

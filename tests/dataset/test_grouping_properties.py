@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitegen.dataset.assemble import assemble
-from sitegen.dataset.infer.labels import LABELS, label_of
+from sitegen.dataset.labels.relabel import LABELS, label_of
 from sitegen.sources.collect import collect
 from sitegen.sources.project import Request, open_project
 from tests.support import cuda_banner, log, write

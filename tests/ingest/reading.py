@@ -3,9 +3,9 @@
 import json
 from typing import NamedTuple
 
-from sitegen.dataset.infer.added import sort_added
-from sitegen.dataset.infer.duplicates import merge_duplicates
-from sitegen.dataset.infer.suspects import judge_suspects
+from sitegen.dataset.clean.copies import merge_duplicates
+from sitegen.dataset.clean.extra_fields import sort_added
+from sitegen.dataset.labels.suspects import judge_suspects
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.reading import read_texts
 from sitegen.ingest.text.decode import decode

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from sitegen.ingest.interpret import interpret
-from sitegen.ingest.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
 from sitegen.ingest.naming.labels import Naming, Tags, label_file
 from sitegen.ingest.runs.command import Command, command_of, gpu_variables, split_options
 from sitegen.ingest.runs.diagnose import make_hint, symptom_of_signal
 from sitegen.ingest.runs.lines import classify
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import split_runs
+from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
 from sitegen.ingest.text.redact import SECRET, is_secret_name, redact, without_folders
 from sitegen.records import NO_BUILD, Findings, Job, Skipped
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sitegen.config import CONFIG_NAME
-from sitegen.dataset.infer.labels import label_of
+from sitegen.dataset.labels.relabel import label_of
 from sitegen.dataset.sheets import Dataset, Guess
 from sitegen.records import EMPTY_WRAPPERS, Record
 from sitegen.report import plural

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cache
 
-from sitegen.dataset.infer.labels import LABELS, Inference, label_of
-from sitegen.dataset.infer.paths import folders_of, paths_of
-from sitegen.dataset.infer.words import Described, free_stem, is_condition, words_of
+from sitegen.dataset.labels.path_words import Described, free_stem, is_condition, words_of
+from sitegen.dataset.labels.paths import folders_of, paths_of
+from sitegen.dataset.labels.relabel import LABELS, Inference, label_of
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.products import product_in
 from sitegen.records import Record, Result

@@ -6,13 +6,13 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from sitegen.dataset.infer.campaigns import SourceOrder, campaigns_by_build, campaigns_by_date
-from sitegen.dataset.infer.collisions import Collision, find_collisions
-from sitegen.dataset.infer.experiments import infer_experiments
-from sitegen.dataset.infer.labels import Inference, infer, rename
-from sitegen.dataset.infer.machines import infer_drivers, infer_machines
-from sitegen.dataset.infer.names import tag_backends
-from sitegen.dataset.infer.variants import infer_from_names, infer_from_paths
+from sitegen.dataset.clean.models import tag_backends
+from sitegen.dataset.labels.campaigns import SourceOrder, campaigns_by_build, campaigns_by_date
+from sitegen.dataset.labels.collisions import Collision, find_collisions
+from sitegen.dataset.labels.folders import infer_experiments
+from sitegen.dataset.labels.machines import infer_drivers, infer_machines
+from sitegen.dataset.labels.relabel import Inference, infer, rename
+from sitegen.dataset.labels.variants import infer_from_names, infer_from_paths
 from sitegen.dataset.sheets import Guess, Sheet, make_sheets
 from sitegen.records import Record, Rules, distinct, with_parts
 

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 
-from sitegen.dataset.infer.collisions import Collision
-from sitegen.dataset.infer.labels import Inference
-from sitegen.dataset.infer.paths import Path, paths_of
-from sitegen.dataset.infer.words import Described, Word, free_stem, is_condition, words_of
+from sitegen.dataset.labels.collisions import Collision
+from sitegen.dataset.labels.path_words import Described, Word, free_stem, is_condition, words_of
+from sitegen.dataset.labels.paths import Path, paths_of
+from sitegen.dataset.labels.relabel import Inference
 from sitegen.dataset.sheets import Guess
 from sitegen.records import Record
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from sitegen.dataset.cells import natural
-from sitegen.dataset.infer.collisions import Collision
-from sitegen.dataset.infer.labels import Inference
-from sitegen.dataset.infer.neighbours import label_by_neighbours
-from sitegen.dataset.infer.words import Date, date_in, free_stem
+from sitegen.dataset.labels.collisions import Collision
+from sitegen.dataset.labels.neighbours import label_by_neighbours
+from sitegen.dataset.labels.path_words import Date, date_in, free_stem
+from sitegen.dataset.labels.relabel import Inference
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.settings import upstream_number
 from sitegen.records import NO_BUILD, Build, Record, Result, Source

@@ -7,9 +7,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sitegen.dataset.cells import column_of, row_of
-from sitegen.dataset.infer.labels import Inference
-from sitegen.dataset.infer.paths import Path, folders_of, paths_of
-from sitegen.dataset.infer.words import Described, free_stem, is_condition, names_computer, words_of
+from sitegen.dataset.labels.path_words import Described, free_stem, is_condition, names_computer, words_of
+from sitegen.dataset.labels.paths import Path, folders_of, paths_of
+from sitegen.dataset.labels.relabel import Inference
 from sitegen.dataset.sheets import Guess
 from sitegen.identity.hardware import each_once, group_hardware, name_machines, only_hardware, spans_machines
 from sitegen.identity.products import product_in, product_name

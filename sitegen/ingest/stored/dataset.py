@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from sitegen.ingest.formats.row import UnreadableError, make_settings
 from sitegen.ingest.naming.labels import Naming
-from sitegen.ingest.saved_entries import DeviceEntry, FailureEntry, RecordEntry, ResultEntry, SkippedEntry, SourceEntry
+from sitegen.ingest.stored.entries import DeviceEntry, FailureEntry, RecordEntry, ResultEntry, SkippedEntry, SourceEntry
 from sitegen.ingest.text.decode import decode, decode_document
 from sitegen.ingest.text.redact import redact
 from sitegen.records import (
