@@ -73,6 +73,9 @@ class Origin(NamedTuple):
     campaign: str | None
     experiment: str | None = None
     job: Job | None = None
+    heading: str | None = None  # the nearest one above the run in its file, as written
+    hardware: str | None = None  # what a `Hardware:` or `GPU:` line above the run, or its file's title, calls it
+    gpus: int | None = None  # how many were used, where a tag such as `single` states it
 
     @property
     def run(self) -> RunKey:
