@@ -20,6 +20,11 @@ def hardware_in(text: str) -> str | None:
     return product_in(text) or (match[0].lower() if (match := _SHORT.search(text)) else None)
 
 
+def products_in(text: str) -> list[str]:
+    """Return every product that a text mentions, as it is spelled there."""
+    return _PRODUCT.findall(text)
+
+
 def product_name(text: str) -> str:
     """The hardware that a name or a title mentions, as it is spelled there."""
     return str(["", *_PRODUCT.findall(text)][-1])

@@ -16,7 +16,18 @@ _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 
 
 def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
-    origin = Origin(naming.source, run.file, run.line, labels.machine, labels.campaign, labels.experiment, labels.job)
+    origin = Origin(
+        source=naming.source,
+        file=run.file,
+        run_line=run.line,
+        machine=labels.machine,
+        campaign=labels.campaign,
+        experiment=labels.experiment,
+        job=labels.job,
+        heading=run.above.heading,
+        hardware=run.above.hardware,
+        gpus=labels.tags.gpus,
+    )
     if run.command:
         run = replace(run, rows=completed_rows(run))
     if run.variant and not labels.variant:

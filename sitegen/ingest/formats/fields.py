@@ -32,6 +32,8 @@ _BACKEND_FLAGS = {
     "gpu_blas": "GPU BLAS",
     "blas": "BLAS",
 }
+# `cpu_info` lists the libraries that speed up the CPU before the CPU itself, whose name may hold commas.
+_ACCELERATORS = re.compile(r"^(?:(?:\w*BLAS|Accelerate|MKL|BLIS|NVPL|AMX|ZenDNN|zDNN|IBM Z[^,]*), )+")
 _MEASURED = frozenset({"avg_ts", "stddev_ts", "avg_ns", "stddev_ns", "samples_ns", "samples_ts", "test_time"})
 _DESCRIBING = frozenset(
     {"build_commit", "build_number", "cpu_info", "gpu_info", "backends", "rpc", "test", "n_prompt", "n_gen", "n_depth"}
@@ -102,7 +104,7 @@ def _facts(keys: tuple[str, ...], values: tuple[str, ...], form: str) -> Facts:
         settings=split_fields({key: value for key, value in fields.items() if key not in _DESCRIBING})[0],
         model_file=fields.get("model_filename") or None,
         devices=devices_from_names(gpus or "", old_style="backends" not in fields) if knows_devices else None,
-        cpu=fields.get("cpu_info", "").rpartition(", ")[2].strip() or None,  # accelerators are listed first
+        cpu=_ACCELERATORS.sub("", fields.get("cpu_info", "")) or None,
         build=Build(fields.get("build_commit") or None, _count(fields, "build_number")),
     )
 

@@ -13,6 +13,7 @@ PATTERN_FIELDS = ("model", "backend", "machine", "campaign", "experiment", "vari
 
 _MODEL_SUFFIXES = re.compile(r"(?:-\d{5}-of-\d{5}|\.gguf|[-_.]GGUF){1,4}$", re.IGNORECASE)
 _SETTING_TAG = re.compile(r"(fa|ub|longctx)([0-9]{1,9})")
+_GPU_COUNTS = {"single": 1, "dual": 2, "triple": 3, "quad": 4}
 _TAG_SETTINGS = {"fa": "flash_attn", "ub": "n_ubatch"}
 
 
@@ -30,6 +31,7 @@ class Tags(NamedTuple):
     badges: tuple[str, ...] = ()
     depth: int | None = None
     settings: Settings = ()
+    gpus: int | None = None
 
 
 _NO_TAGS = Tags()
@@ -79,6 +81,7 @@ def _read_tags(words: tuple[str, ...]) -> Tags:
         badges=tuple(badge for badge in BADGES if badge in words),
         depth=int(numbered["longctx"]) if "longctx" in numbered else None,
         settings=make_settings({name: numbered[tag] for tag, name in _TAG_SETTINGS.items() if tag in numbered}),
+        gpus=next((_GPU_COUNTS[word] for word in words if word in _GPU_COUNTS), None),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitegen.ingest.formats.row import Row
+from sitegen.ingest.runs.above import Above
 from sitegen.ingest.runs.command import Command, gpu_variables
 from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.records import NO_BUILD, Build, Device, Settings
@@ -25,6 +26,7 @@ class Run:
     line: int = 0
     text: list[tuple[int, str]] = field(default_factory=list)  # by line: redacted, and only what belongs to the run
     rows: list[Row] = field(default_factory=list)
+    above: Above = field(default_factory=Above)
     command: Command | None = None
     listed: Sequence[Command] = ()  # several commands that stand in a row above it
     build: Build = NO_BUILD

@@ -8,6 +8,7 @@ from sitegen.ingest.formats import csv_rows
 from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.headings import Columns
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
+from sitegen.ingest.runs.above import Outline
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.text.redact import is_secret_name, redact, redact_record
 
@@ -32,7 +33,8 @@ class RunBuilder:
         self.opening: tuple[str, int] | None = None  # a format that opened after an error, and where in the text
         self.columns: Columns | None = None
         self.csv: csv_rows.CsvHeader | None = None
-        self.above = ""  # the table's last row
+        self.last_row = ""
+        self.outline = Outline()
         self.late: list[tuple[int, Banner]] = []  # device lines after the last row, which may head the next table
         self.mentions: frozenset[str] = frozenset()  # the hardware that prose has named since the last table began
         self.side: str | None = None  # and the side of a comparison
@@ -48,7 +50,7 @@ class RunBuilder:
             self.runs.append(run)
         self.run = Run()
         self.columns = self.csv = self.opening = None
-        self.in_array, self.above = False, ""
+        self.in_array, self.last_row = False, ""
 
     def note_device(self, banner: Banner) -> None:
         devices, backend, device = self.run.devices, banner.backend, banner.device
@@ -73,6 +75,8 @@ class RunBuilder:
         self.late = []
 
     def keep(self, text: str) -> None:
+        if not self.run.line:
+            self.run.above = self.outline.above
         self.run.line = self.run.line or self.number
         self.last_kept = self.number
         if text:
@@ -106,6 +110,13 @@ class RunBuilder:
             self.run.line = self.run.opened[form] = ended.opened.pop(form)
             ended.text, self.run.text = ended.text[:start], ended.text[start:]
 
+    def continue_table(self) -> None:
+        """Start another run for rows that stand under a heading of their own, with no header of their own."""
+        columns, csv = self.columns, self.csv
+        self.close()
+        self.columns, self.csv = columns, csv
+        self.run.columns = columns
+
     def add(self, row: Row, text: str, *, is_redacted: bool = False) -> None:
         run = self.run
         if self.late:
@@ -113,6 +124,11 @@ class RunBuilder:
         if run.is_finished or (run.errors and run.has_died):
             self.restart()
             run = self.run
+        elif run.rows and run.above != self.outline.above and not self.in_array:
+            self.continue_table()
+            run = self.run
+        if not run.rows:
+            run.above = self.outline.above
         if run.model_file and not row.facts.model_file:
             row = row._replace(facts=row.facts._replace(model_file=run.model_file))
         run.rows.append(row)
@@ -138,6 +154,8 @@ class RunBuilder:
         self.run.mentions, self.mentions = self.run.mentions | self.mentions, frozenset()
         self.run.side, self.side = self.run.side or self.side, None
         self.run.opened[form] = self.number
+        if not self.run.rows:
+            self.run.above = self.outline.above
         self.opening = (form, len(self.run.text)) if self.run.errors else None
         self.in_lookalike = False
         self.keep(text)

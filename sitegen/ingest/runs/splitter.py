@@ -81,7 +81,7 @@ class _Splitter(RunBuilder):
             intact = self.columns and raw[0] == "|" and table.parse_intact_row(raw, self.columns)
             if intact:
                 self.add(Row(self.number, *intact), raw, is_redacted=True)
-                self.above = raw
+                self.last_row = raw
             else:
                 self.glued = 0
                 self.feed(raw)
@@ -153,19 +153,19 @@ class _Splitter(RunBuilder):
             row = table.parse_row(filled, self.columns)
         except UnreadableError as error:
             self.unreadable(error, line.text)
-            self.above = filled
+            self.last_row = filled
             return
         for index, speed in enumerate(row.speeds):
             self.add(Row(self.number, *speed), "" if index else table.without_glued(line.text, *row.glued))
         for problem in row.problems:
             self.unreadable(UnreadableError(problem), "")
-        self.above = filled
+        self.last_row = filled
         for glued in row.glued:
             if glued:
                 self.feed_glued(glued)
 
     def filled(self, text: str) -> str:
-        return fill_dittos(text, self.above, self.columns) if self.columns and self.above else text
+        return fill_dittos(text, self.last_row, self.columns) if self.columns and self.last_row else text
 
     def fragment(self, line: Line) -> None:
         is_next = self.number - self.last_kept <= 1 or table.has_size(line.text)
@@ -176,7 +176,7 @@ class _Splitter(RunBuilder):
         else:
             self.stray_row, self.stray_text = self.number, line.text
             if line.text.strip("| \t"):
-                self.above = ""  # it may head another model's rows
+                self.last_row = ""  # it may head another model's rows
             self.other(line)
 
     def csv_header(self, line: Line) -> None:
@@ -332,6 +332,7 @@ class _Splitter(RunBuilder):
     def prose(self, text: str) -> None:
         """What somebody's own words say about the runs around them."""
         run = self.run
+        self.outline.read(text)
         self.other_lines += not run.errors and (1 + _MOST_STRAY_LINES * text.startswith("```"))
         run.follows_prose |= not run.has_output and text[:1].isalpha()
         if text.startswith(("```", "## ", "### ")):
