@@ -22,7 +22,8 @@ def read_dataset(
     config = project.config
     own_files = [*config.own_files(), *([project.config_path.resolve()] if project.config_path else [])]
     ignore = {str(path) for path in own_files}
-    findings = collect(project.places, ignore=ignore, cache=cache, progress=progress)
+    known_logs = {result.origin.file for result in other.records.results} if other else ()
+    findings = collect(project.places, ignore=ignore, cache=cache, progress=progress, known_logs=known_logs)
     _refuse_own_site(project, findings)
     dataset = assemble(
         findings._replace(warnings=[*project.warnings, *findings.warnings]),

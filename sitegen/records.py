@@ -255,7 +255,7 @@ class Log(NamedTuple):
 
     run: RunKey
     text: str
-    companions: tuple[RunKey, ...] = ()  # the same run in other files
+    other_pieces: tuple[RunKey, ...] = ()  # the same run in other files
 
 
 class Findings(NamedTuple):
@@ -267,7 +267,7 @@ class Findings(NamedTuple):
     skipped: Sequence[Skipped] = ()
     warnings: Sequence[Notice] = ()
     logs: Sequence[Log] = ()
-    suspects: Sequence[Failure] = ()  # failures, if their files turn out to be named like llama-bench's logs
+    suspects: Sequence[Failure] = ()  # failures, if their files turn out to lie beside result logs
     titles: Sequence[tuple[tuple[str, str], str]] = ()  # the Markdown title of a source's file
 
     @staticmethod

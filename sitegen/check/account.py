@@ -98,7 +98,7 @@ def _added_fields(project: Project, guesses: Sequence[Guess], base: Path) -> Ite
         if guess.label.startswith("field "):
             fields[guess.was][guess.label.removeprefix("field ")].append(guess)
     # One [[source]] would replace the others, so all are listed.
-    for naming, paths, _ in project.places if fields else ():
+    for naming, paths, *_ in project.places if fields else ():
         own = fields[naming.source]
         if not own and project.config.source:
             continue

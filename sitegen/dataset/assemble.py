@@ -12,7 +12,6 @@ from sitegen.dataset.clean.privacy import hide_private
 from sitegen.dataset.labels.apply import Grouping
 from sitegen.dataset.labels.campaigns import SourceOrder, order_campaigns
 from sitegen.dataset.labels.relabel import marked, rename
-from sitegen.dataset.labels.suspects import judge_suspects
 from sitegen.dataset.latest import latest_sheet
 from sitegen.dataset.sheets import Dataset, Guess, Machine, Sheet
 from sitegen.dataset.warnings import find_warnings
@@ -27,7 +26,6 @@ def assemble(
 
     `other` is what this will be compared with. It shows what a log is called, and what stands for a private value.
     """
-    findings = judge_suspects(findings, {result.origin.file for result in other.records.results} if other else ())
     findings = settle_jobs(findings)
     rules = {source.name: source.rules for source in findings.sources}
     sources = [_renamed(source) for source in findings.sources]

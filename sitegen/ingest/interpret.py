@@ -38,13 +38,13 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
         Result(origin, line, *describer.row(f), f.test, tps, sd, count or asked, time, f.format, inferred, (), f.added)
         for line, f, tps, sd, count, time in run.rows
     ]
-    is_said = run.is_explained and run.companion_rows  # by the other of two streams
+    is_said = run.is_explained and run.rows_elsewhere  # by the other of two streams
     texts = () if is_said else [warning for result in results for warning in result.setup.warnings]
     warnings = [Notice(text, naming.source, run.file, run.line) for text in dict.fromkeys(texts)] if texts else ()
     is_whole = run.is_finished and run.rows and not run.errors and not run.cut
     failure = None if is_whole else _failure(run, origin, describer)
-    companions = tuple((naming.source, *place) for place in run.companions) if run.companions else ()
-    log = Log((naming.source, run.file, run.line), _publishable(run), companions)
+    other_pieces = tuple((naming.source, *place) for place in run.other_pieces) if run.other_pieces else ()
+    log = Log((naming.source, run.file, run.line), _publishable(run), other_pieces)
     found = Findings((), results, [failure] if failure else (), (), warnings, [log])
     return _without_nameless(found) if results and results[0].model.name is None else found
 

@@ -5,13 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sitegen.identity.files import file_stem
+from sitegen.ingest.evidence import (
+    LogFile,
+    add_unstarted_run,
+    is_shown_by_file,
+    is_suspect,
+    nothing_in,
+    proven_runs,
+    unproven_runs,
+)
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.naming.labels import Naming, label_file
-from sitegen.ingest.runs.companions import as_notes, join_companions
-from sitegen.ingest.runs.run import Run
+from sitegen.ingest.runs.pieces import as_notes, join_pieces
 from sitegen.ingest.runs.run_builder import Remark
-from sitegen.ingest.runs.splitter import Split, split_runs
+from sitegen.ingest.runs.splitter import SplitText, split_runs
 from sitegen.ingest.stored.dataset import is_dataset_text
 from sitegen.ingest.stored.job_logs import read_job
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
@@ -20,8 +28,6 @@ from sitegen.records import NO_EVIDENCE, Findings, Notice, Skipped
 
 _MOST_REMARKS = 200
 _TITLE = re.compile(r"\s*+(?:---\n.{0,2000}?\n---\s*+|<!--.{0,2000}?-->\s*+)?# +([^\n]{1,200})", re.DOTALL)
-
-_File = tuple[str, str, Split]  # name, text, runs
 
 
 def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> Findings:
@@ -46,77 +52,86 @@ def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> Fin
 
 
 def _read_logs(texts: Sequence[tuple[str, str]], naming: Naming) -> Findings:
-    files = [(name, text, _split(name, text)) for name, text in texts]
-    groups = [files]
-    if len(files) > 1:
-        stems = defaultdict(list)
-        for file in files:
-            stems[file_stem(file[0])].append(file)
-        with_output = {file_stem(name) for name, _, split in files if any(run.has_output for run in split.runs)}
-        groups = list(stems.values()) if len(with_output) > 1 else groups
-    return Findings.join([part for group in groups for part in _read_run(group, naming)])
+    files = [LogFile(name, text, label_file(name, naming), _split(name, text)) for name, text in texts]
+    return Findings.join([part for group in _files_by_run(files) for part in _read_run(group, naming)])
 
 
-def _split(name: str, text: str) -> Split:
+def _split(name: str, text: str) -> SplitText:
     if is_dataset_text(text):
-        return Split(
-            [], [Remark(None, "an exported dataset. To read it, name the file itself as a PATH.", is_loss=False)]
-        )
+        reason = "an exported dataset. To read it, name the file itself as a PATH."
+        return SplitText([], [Remark(None, reason, is_loss=False)])
     split = split_runs(text)
     for run in split.runs:
         run.file = name
     return split
 
 
-def _read_run(files: list[_File], naming: Naming) -> Iterator[Findings]:
-    proven = [[run for run in split.runs if run.is_llama_bench] for *_, split in files]
-    runs = proven
+def _files_by_run(files: list[LogFile]) -> list[list[LogFile]]:
+    """Return the files as one group, or by stem if several stems hold output."""
+    if len(files) == 1:
+        return [files]
+    stems = defaultdict(list)
+    for file in files:
+        stems[file_stem(file.name)].append(file)
+    with_output = {file_stem(file.name) for file in files if any(run.has_output for run in file.split.runs)}
+    return list(stems.values()) if len(with_output) > 1 else [files]
+
+
+def _read_run(files: list[LogFile], naming: Naming) -> Iterator[Findings]:
+    for file in files:
+        file.runs = proven_runs(file)
     if len(files) > 1:
-        has_run = any(proven) or any(run.command and not run.is_foreign for *_, s in files for run in s.runs)
-        runs = [_pieces(split, own) if has_run else own for (*_, split), own in zip(files, proven, strict=True)]
-        join_companions(runs)
-    for (name, text, split), found in zip(files, runs, strict=True):
-        labels = label_file(name, naming)
-        found = [run for run in found if run.is_llama_bench or run.companions] if len(files) > 1 else found
-        parts = [interpret(run, labels, naming) for run in found]
-        yield from parts
-        remarks = split.remarks
-        if len(found) < len(split.runs):
-            kept = {run.line for run in found}
-            others = [r for r in split.runs if r.line not in kept and not r.is_foreign and (r.errors or r.has_banner)]
-            others = [run for run in others if (run.errors and run.has_banner) or not found]
-            is_named = bool(labels.model and labels.backend)
-            if is_named or not (split.has_other_text or (found and any(run.follows_prompt for run in others))):
-                # A run can die before it prints anything of its own. Its file can say that it was one.
-                parts = [interpret(run, labels, naming) for run in others]
-                is_sure = is_named or found
-                yield from (p if is_sure else p._replace(failures=(), suspects=p.failures) for p in parts)
-                found = found + others
-            else:
-                remarks = remarks + [Remark(run.line, NO_EVIDENCE, is_loss=False) for run in others]
-        if remarks or not found:
-            yield from _passed_over(naming.source, name, text, remarks)
-        if found and labels.misses_pattern and not any(run.is_explained for run in found):
-            message = f"the path does not match the pattern {naming.pattern!r}, so its names come from the log."
-            yield Findings(
-                warnings=[Notice(f"{message} Change the pattern, or exclude the file.", naming.source, name)]
-            )
-        if found and name.lower().endswith((".md", ".markdown")) and (title := _TITLE.match(text)):
-            yield Findings(titles=[((naming.source, name), redact(title[1].strip(" #")))])
+        _join_files(files)
+    if not any(file.runs or unproven_runs(file) for file in files):
+        add_unstarted_run(files)
+    for file in files:
+        yield from _read_file(file, naming)
 
 
-def _pieces(split: Split, proven: list[Run]) -> list[Run]:
+def _join_files(files: list[LogFile]) -> None:
     """Beside a run, a banner, an error or a command is a piece of it."""
-    if any(run.has_output for run in proven):
-        return proven
-    return [run for run in as_notes(split.runs) if not run.is_foreign and (run.errors or run.has_banner or run.command)]
+    has_command = any(run.command and not run.is_foreign for file in files for run in file.split.runs)
+    if not has_command and not any(file.runs for file in files):
+        return
+    for file in files:
+        if not any(run.has_output for run in file.runs):
+            pieces = [run for run in as_notes(file.split.runs) if not run.is_foreign]
+            file.runs = [run for run in pieces if run.errors or run.has_banner or run.command]
+    join_pieces([file.runs for file in files])
+    for file in files:
+        file.runs = [run for run in file.runs if run.is_llama_bench or run.other_pieces]
 
 
-def _passed_over(source: str, name: str, text: str, remarks: list[Remark]) -> Iterator[Findings]:
+def _read_file(file: LogFile, naming: Naming) -> Iterator[Findings]:
+    runs, suspects, remarks = list(file.runs), [], list(file.split.remarks)
+    for run in unproven_runs(file):
+        if is_shown_by_file(run, file):
+            runs.append(run)
+        elif is_suspect(run, file):
+            suspects.append(run)
+        else:
+            remarks.append(Remark(run.line, NO_EVIDENCE, is_loss=False))
+    for run in runs:
+        yield interpret(run, file.labels, naming)
+    for run in suspects:
+        found = interpret(run, file.labels, naming)
+        yield found._replace(failures=(), suspects=found.failures)
+    if not (runs or suspects or remarks):
+        remarks.append(Remark(None, nothing_in(is_empty=not file.text.strip()), is_loss=False))
+    yield from _passed_over(naming.source, file.name, remarks)
+    if file.labels.misses_pattern and runs and not any(run.is_explained for run in runs):
+        message = f"the path does not match the pattern {naming.pattern!r}, so its names come from the log."
+        advice = "Change the pattern, or exclude the file."
+        yield Findings(warnings=[Notice(f"{message} {advice}", naming.source, file.name)])
+    if runs and file.name.lower().endswith((".md", ".markdown")) and (title := _TITLE.match(file.text)):
+        yield Findings(titles=[((naming.source, file.name), redact(title[1].strip(" #")))])
+
+
+def _passed_over(source: str, name: str, remarks: list[Remark]) -> Iterator[Findings]:
     if len(remarks) > _MOST_REMARKS:
         reason = f"{len(remarks) - _MOST_REMARKS} more lines from here on could not be read. Check the whole file."
-        remarks = [*remarks[:_MOST_REMARKS], Remark(remarks[_MOST_REMARKS].line, reason, is_loss=True)]
-    nothing = Remark(None, "no llama-bench output in it." if text.strip() else "the file is empty.", is_loss=False)
-    for line, reason, is_loss in remarks or [nothing]:
+        is_loss = any(remark.is_loss for remark in remarks[_MOST_REMARKS:])
+        remarks = [*remarks[:_MOST_REMARKS], Remark(remarks[_MOST_REMARKS].line, reason, is_loss)]
+    for line, reason, is_loss in remarks:
         skipped = Skipped(source, name, line, reason)
         yield Findings.lost(skipped) if is_loss else Findings(skipped=[skipped])

@@ -2,21 +2,23 @@
 
 import os
 import sys
+import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from sitegen.identity.files import file_stem, is_piece
+from sitegen.ingest.evidence import settle_suspects
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.reading import read_texts
 from sitegen.ingest.stored.dataset import MAX_DATASET_BYTES, may_be_dataset, read_dataset, read_most
 from sitegen.ingest.text.decode import decode
 from sitegen.parallel import can_fork, in_background
-from sitegen.records import Failure, Findings, Log, Result, RunKey, Source
+from sitegen.records import Failure, Findings, Log, Notice, Result, RunKey, Source
 from sitegen.sources.discover import File, printable, scan
 from sitegen.sources.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, unread_file
 
@@ -25,6 +27,7 @@ STDIN = "-"
 _PARALLEL_FROM = 2000  # files
 _BATCH = 250
 _MOST_PIECES = 20
+_PROGRESS_SECONDS = 0.1  # between two reports
 
 Progress = Callable[[int, int], None]  # files read, files in all
 _Record = TypeVar("_Record", Result, Failure)
@@ -37,6 +40,7 @@ class Place(NamedTuple):
     naming: Naming
     paths: tuple[Path, ...]
     exclude: Sequence[str] = ()
+    is_configured: bool = False  # a [[source]] names it
 
 
 # What unchanged files gave last time. The preview keeps one, so that it reads only what changed.
@@ -49,12 +53,14 @@ def collect(
     ignore: Collection[str] = (),
     cache: ReadCache | None = None,
     progress: Progress | None = None,
+    known_logs: Collection[str] = (),
 ) -> Findings:
+    """Return what all the places hold. `known_logs` are the files with results on the other side of a comparison."""
     previous = {key: cache.pop(key) for key in list(cache)} if cache else {}
     # Where one source lies inside another, its files are its own.
     ignore = {*ignore, *(str(path) for place in places for path in place.paths)}
     parts: list[Findings] = []
-    for naming, paths, exclude in places:
+    for naming, paths, exclude, is_configured in places:
         files, found = _list_files(naming, paths, exclude, ignore)
         if files or not any(part.sources for part in found):
             labels = naming.labels
@@ -65,7 +71,11 @@ def collect(
             found += _read_fresh(_group(files), naming, progress)
         else:
             found += [_read_cached(group, naming, previous, cache) for group in _group(files)]
-        parts.append(_with_unique_sources(Findings.join(found), {s.name for part in parts for s in part.sources}))
+        findings = settle_suspects(Findings.join(found), known_logs)
+        if is_configured and not findings.results and not findings.failures:
+            message = f"source {naming.source!r} gives no result. Check its path, and what `exclude` leaves out."
+            findings = findings._replace(warnings=[*findings.warnings, Notice(message)])
+        parts.append(_with_unique_sources(findings, {source.name for part in parts for source in part.sources}))
     return Findings.join(parts)
 
 
@@ -79,9 +89,9 @@ def _group(files: list[File]) -> list[list[File]]:
         return list(stems.values())
     sizes = Counter(stem.rpartition("/")[0] for stem in stems)
     groups: dict[str, list[File]] = defaultdict(list)
-    for stem, own in stems.items():
+    for stem, stem_files in stems.items():
         folder = stem.rpartition("/")[0]
-        groups[f"{folder}/" if folder in folders and sizes[folder] <= _MOST_PIECES else stem] += own
+        groups[f"{folder}/" if folder in folders and sizes[folder] <= _MOST_PIECES else stem] += stem_files
     return list(groups.values())
 
 
@@ -123,18 +133,27 @@ def _read_directly(path: Path, name: str, naming: Naming) -> Findings | None:
 
 
 def _read_fresh(groups: list[list[File]], naming: Naming, progress: Progress | None) -> Iterator[Findings]:
-    def read(start: int) -> Findings:
-        return Findings.join(read_group(group, naming) for group in groups[start : start + _BATCH])
+    def read_batches(share: Iterable[list[File]]) -> Iterator[Findings]:
+        remaining = iter(share)
+        while batch := [read_group(group, naming) for group in islice(remaining, _BATCH)]:
+            yield Findings.join(batch)
 
-    starts = range(0, len(groups), _BATCH)
     # A second process gets a little under half, since it also has to pack what it finds.
-    own = len(starts) * 53 // 100 if len(groups) >= _PARALLEL_FROM and can_fork() else len(starts)
-    with in_background(lambda: map(read, starts[own:]), is_large=own < len(starts)) as rest:
-        for index, start in enumerate(starts[:own]):
-            if progress:
-                progress(len(groups) * index // own, len(groups))
-            yield read(start)
-        yield from rest()
+    is_shared = len(groups) >= _PARALLEL_FROM and can_fork()
+    middle = len(groups) * 53 // 100 if is_shared else len(groups)
+    with in_background(lambda: read_batches(groups[middle:]), is_large=is_shared) as second_share:
+        yield from read_batches(_with_progress(groups[:middle], len(groups), progress))
+        yield from second_share()
+
+
+def _with_progress(share: list[list[File]], total: int, progress: Progress | None) -> Iterator[list[File]]:
+    """Yield one process's share of the groups, and report how far that is through all of them."""
+    due = 0.0
+    for index, group in enumerate(share):
+        if progress and time.monotonic() >= due:
+            progress(total * index // len(share), total)
+            due = time.monotonic() + _PROGRESS_SECONDS
+        yield group
 
 
 def _read_cached(group: list[File], naming: Naming, previous: ReadCache, cache: ReadCache) -> Findings:
@@ -177,7 +196,6 @@ def _with_unique_sources(found: Findings, taken: set[str]) -> Findings:
         sources=[source._replace(name=renames.get(source.name, source.name)) for source in found.sources],
         results=[renamed(result) for result in found.results],
         failures=[renamed(failure) for failure in found.failures],
-        suspects=[renamed(failure) for failure in found.suspects],
         skipped=[skipped._replace(source=renames.get(skipped.source, skipped.source)) for skipped in found.skipped],
         logs=[Log(moved(run), text, tuple(map(moved, others))) for run, text, others in found.logs],
         titles=[((renames.get(source, source), file), title) for (source, file), title in found.titles],

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sitegen.ingest.naming.labels import compile_pattern
 from sitegen.resources import SITE_MARKER
+from sitegen.sources.markers import is_source_code
 
 LINK_OUTSIDE = "a link that leads outside the source. To read its target, name that as a PATH."
 LINK_UNREAD = "a link to a hidden or missing file. To read it, name the link as a PATH."
@@ -26,8 +27,8 @@ class File(NamedTuple):
 def scan(root: Path, exclude: Sequence[str], ignore: Collection[str]) -> Iterator[File]:
     """Find a folder's files, in no particular order.
 
-    Passes over hidden entries, built sites, Python environments, links that lead outside, what `exclude` matches,
-    and the absolute paths in `ignore`.
+    Passes over source code, hidden entries, built sites, Python environments, links that lead outside, what
+    `exclude` matches, and the absolute paths in `ignore`.
     """
     patterns = [
         compile_pattern(glob.strip("/") if "/" in glob.strip("/") else f"**/{glob.strip('/')}") for glob in exclude
@@ -64,6 +65,7 @@ def _walk(root: str, patterns: list[re.Pattern[str]], ignore: Collection[str]) -
                 elif not os.path.exists(target) or any(part[0] == "." for part in target.relative_to(root).parts):
                     yield File(name, entry.path, LINK_UNREAD)
             elif entry.is_file():
-                yield File(name, entry.path)
+                if not is_source_code(name):
+                    yield File(name, entry.path)
             elif entry.is_dir() and entry.name not in _FOREIGN_FOLDERS:
                 folders.append((entry.path, name + "/"))

@@ -2,32 +2,39 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 
+from sitegen.ingest.evidence import nothing_in
 from sitegen.ingest.formats.row import UnreadableError
-from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.reading import read_texts
+from sitegen.ingest.stored.dataset import may_be_dataset
+from sitegen.ingest.stored.job_record import RECORD_ENDING
 from sitegen.ingest.text.decode import decode, is_archive, is_binary
 from sitegen.records import Findings, Skipped
 from sitegen.sources.discover import LINK_OUTSIDE, LINK_UNREAD, File
+from sitegen.sources.markers import may_be_stderr, may_hold_run
 
 MAX_FILE_BYTES = 64 * 2**20
 HEAD_BYTES = 8192
+_CHUNK_BYTES = 2**22
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def read_group(files: Sequence[File], naming: Naming) -> Findings:
-    texts, unread = [], []
-    for file in files:
-        try:
-            data = _load(file)
-        except (OSError, UnreadableError) as error:
-            unread.append(unread_file(naming, file.name, error))
+    """Return what the files hold. They are parsed only if their bytes or their names show that they may be a run."""
+    contents, parts = _load_all(files, naming)
+    marked = {name for name, data in contents.items() if _is_marked(name, data)}
+    is_run = bool(marked) or any(label_file(name, naming).names_run for name in contents)
+    texts = []
+    for name, data in contents.items():
+        if name in marked or (is_run and may_be_stderr(data)):
+            texts.append((name, decode(data)))
         else:
-            if isinstance(data, bytes):
-                texts.append((file.name, decode(data)))
-            elif data:
-                unread.append(Findings(skipped=[Skipped(naming.source, file.name, None, data)]))
-    return Findings.join([*unread, read_texts(texts, naming)]) if unread else read_texts(texts, naming)
+            parts.append(_passed_over(naming, name, nothing_in(is_empty=not data or data.isspace())))
+    if texts:
+        parts.append(read_texts(texts, naming))
+    return Findings.join(parts)
 
 
 def unread_file(naming: Naming, name: str, error: OSError | UnreadableError) -> Findings:
@@ -38,6 +45,30 @@ def unread_file(naming: Naming, name: str, error: OSError | UnreadableError) -> 
 def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB for one log. Split it by run.")
+
+
+def _is_marked(name: str, data: bytes) -> bool:
+    return name.endswith(RECORD_ENDING) or may_hold_run(data) or may_be_dataset(data[:HEAD_BYTES])
+
+
+def _passed_over(naming: Naming, name: str, reason: str) -> Findings:
+    return Findings(skipped=[Skipped(naming.source, name, None, reason)])
+
+
+def _load_all(files: Sequence[File], naming: Naming) -> tuple[dict[str, bytes], list[Findings]]:
+    """Return the bytes of the text files by name, and what there is to say about the other files."""
+    contents, unread = {}, []
+    for file in files:
+        try:
+            data = _load(file)
+        except (OSError, UnreadableError) as error:
+            unread.append(unread_file(naming, file.name, error))
+            continue
+        if isinstance(data, bytes):
+            contents[file.name] = data
+        elif data:
+            unread.append(_passed_over(naming, file.name, data))
+    return contents, unread
 
 
 def _load(file: File) -> bytes | str:
@@ -53,10 +84,18 @@ def _load(file: File) -> bytes | str:
             return "an archive or a spreadsheet. If it holds logs, unpack it or save it as CSV."
         if is_binary(head):
             return "a binary file, not a log." if file.is_named else ""
-        if len(head) < HEAD_BYTES:
-            return head
-        check_size(os.fstat(descriptor).st_size)
-        with open(descriptor, "rb", closefd=False) as rest:
-            return head + rest.read()
+        return head if len(head) < HEAD_BYTES else _load_rest(descriptor, head)
     finally:
         os.close(descriptor)
+
+
+def _load_rest(descriptor: int, head: bytes) -> bytes | str:
+    """A file past the limit is a loss only if it may hold a run, which is found out in small steps."""
+    size = os.fstat(descriptor).st_size
+    with open(descriptor, "rb", closefd=False) as rest:
+        if size <= MAX_FILE_BYTES:
+            return head + rest.read()
+        rest.seek(0)
+        if any(map(may_hold_run, iter(partial(rest.read, _CHUNK_BYTES), b""))):
+            check_size(size)
+    return nothing_in(is_empty=False)

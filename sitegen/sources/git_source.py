@@ -58,9 +58,9 @@ def _is_intact(entry: Path, commit: str) -> bool:
     """Whether the cache holds that commit's files as they were checked out, and no others."""
     if not _COMMIT.fullmatch(commit) or not (entry / commit / ".git").is_dir():
         return False
-    own = (*_CHECKOUT, "--git-dir=.git", "--work-tree=.")
-    status = try_git(entry / commit, *own, "status", "--porcelain", "--ignored", "--untracked-files=all")
-    return status == "" and try_git(entry / commit, *own, "rev-parse", "HEAD") == commit
+    options = (*_CHECKOUT, "--git-dir=.git", "--work-tree=.")
+    status = try_git(entry / commit, *options, "status", "--porcelain", "--ignored", "--untracked-files=all")
+    return status == "" and try_git(entry / commit, *options, "rev-parse", "HEAD") == commit
 
 
 def _fetch(entry: Path, url: str, rev: str, path: str) -> str:

@@ -54,13 +54,13 @@ def open_project(request: Request) -> Project:
     project = Project(load_config(config_path) if config_path else Config(), config_path)
     wanted = [] if request.paths else _configured(project.config, config_path.parent if config_path else Path())
     for path in {os.path.realpath(path): path for path in request.paths}.values():
-        own = _config_at(path)
-        is_main = own and config_path and own.samefile(config_path)
-        if own and not (is_main and request.config is not None):
-            wanted += _configured(project.config if is_main else load_config(own), own.parent)
+        its_config = _config_at(path)
+        is_main = its_config and config_path and its_config.samefile(config_path)
+        if its_config and not (is_main and request.config is not None):
+            wanted += _configured(project.config if is_main else load_config(its_config), its_config.parent)
         else:
             _add_path(wanted, path, project.config)
-    project.is_configured = all(any(entry.source is own for own in project.config.source) for entry in wanted)
+    project.is_configured = all(any(entry.source is listed for listed in project.config.source) for entry in wanted)
     names = _unique_names([(source.name, _default_name(source, base, files)) for source, _, base, files in wanted])
     if unknown := sorted(request.overrides.keys() - set(names)):
         raise UsageError(f"--source {unknown[0]}: no source has that name. The sources are: {', '.join(names)}.")
@@ -69,7 +69,8 @@ def open_project(request: Request) -> Project:
         naming = Naming(name, labels, source.pattern, Rules(vars(config.rename), source.settings, source.measurements))
         override = request.overrides.get(name)
         paths = files if files and not override else [_dataset_of(_locate(name, source, base, override, project))]
-        project.places.append(Place(naming, tuple(paths), config.exclude))
+        is_listed = any(source is listed for listed in config.source)
+        project.places.append(Place(naming, tuple(paths), config.exclude, is_listed))
         if source.captured:
             project.captured[name] = source.captured
     return project
@@ -121,11 +122,11 @@ def _add_path(wanted: list[_Wanted], given: str | os.PathLike[str], config: Conf
         wanted.append(_Wanted(SourceConfig(), config, path.resolve(), []))
     else:
         file = path.parent.resolve() / path.name
-        siblings = next((files for _, _, base, files in wanted if base == file.parent and files), None)
-        if siblings is None:
+        folder_files = next((files for _, _, base, files in wanted if base == file.parent and files), None)
+        if folder_files is None:
             wanted.append(_Wanted(SourceConfig(), config, file.parent, [file]))
-        elif file not in siblings:
-            siblings.append(file)
+        elif file not in folder_files:
+            folder_files.append(file)
 
 
 def _default_name(source: SourceConfig, base: Path, files: list[Path]) -> str:

@@ -70,8 +70,9 @@ def test_what_is_no_failure(text):
     assert not found.failures
 
 
-def test_a_banner_alone_is_incomplete():
-    assert kinds(read(cuda_banner())) == ["incomplete"]
+def test_a_banner_alone_is_incomplete_only_under_a_stated_name():
+    assert kinds(read(cuda_banner(), "m__cuda.log")) == ["incomplete"]
+    assert kinds(read(cuda_banner(), "run.log")) == []
 
 
 def test_rows_before_a_crash_stand_and_share_its_model():

@@ -35,7 +35,7 @@ def test_the_backend_from_the_log(text, backend):
 
 def test_with_no_rows_the_error_names_the_backend():
     text = cuda_banner("Radeon", "gfx1100") + vulkan("radv") + "ROCm error: invalid device function\n"
-    assert read(text).failures[0].backend.name == "ROCm"
+    assert read("$ llama-bench -m a.gguf\n" + text).failures[0].backend.name == "ROCm"
 
 
 @pytest.mark.parametrize(

@@ -30,12 +30,14 @@ def test_links_are_not_followed_and_say_so_when_their_target_is_not_read(tmp_pat
 
 
 def test_a_file_past_the_limit_does_not_stop_the_others(tmp_path):
-    write(tmp_path, {"a.log": log(), "big.log": "text\n" * 2000})
-    with (tmp_path / "big.log").open("r+b") as stream:
-        stream.truncate(MAX_FILE_BYTES + 1)
+    write(tmp_path, {"a.log": log(), "big.log": "text\n" * 2000 + log(), "corpus.txt": "text\n" * 2000})
+    for name in ("big.log", "corpus.txt"):
+        with (tmp_path / name).open("r+b") as stream:
+            stream.truncate(MAX_FILE_BYTES + 1)
     records = dataset(tmp_path).records
     assert len(records.results) == 2
     assert "64 MiB" in reasons(records)["big.log"]
+    assert [warning.file for warning in records.warnings] == ["big.log"]
 
 
 def test_deep_nesting_is_refused():

@@ -97,6 +97,11 @@ def _name(heading: str, *, is_after_test: bool) -> str:
     )
 
 
+def is_printed_header(columns: Columns) -> bool:
+    """Return whether a header has the columns that every version of llama-bench prints."""
+    return {"model", "backend", "test", "t/s"}.issubset(columns)
+
+
 def names_speed(heading: str) -> bool:
     return _UNIT.search(heading) is not None
 

@@ -2,7 +2,7 @@
 
 import re
 
-from sitegen.ingest.formats.row import CutShortError, UnreadableError, parse_rate
+from sitegen.ingest.formats.row import CutShortError, NoResultError, UnreadableError, parse_rate
 
 _NUMBER = r"-?(?:\d[\d.,]{0,24}+|nan|inf)"
 # ± is garbled in many ways, some of which hold digits, and is sometimes lost.
@@ -12,6 +12,7 @@ _SURE_SIGN = re.compile(r"±|\+/?-")
 _OTHER_SIGN = re.compile(r"[-‐‑‒–—−/~=>→⇒…]+|[a-z]+", re.IGNORECASE)  # a range, a change or an exponent
 _TWO_DECIMALS = re.compile(r"\d[\d.,]*[.,]\d\d|-?(?:nan|inf)")
 _CELL = re.compile(rf"{RATE_PATTERN}(?: ?(?:t|tk|tok|tokens)/s)?", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"(?:[xn_?.…± ]|tbd|todo|<[^<>]*+>|\[[^\d\]]*+\])*+", re.IGNORECASE)
 _CHANGE = re.compile(r" ++(?:\([-+−x×]? ?[\d.,]++ ?[%x×]?\)|[-+−][\d.,]++ ?%)$")
 
 
@@ -20,6 +21,8 @@ def read_rate(cell: str, *, is_open: bool = False, needs_spread: bool = False) -
     cell = cell.replace("*", "")
     if "%" in cell or "x" in cell or "×" in cell:
         cell = _CHANGE.sub("", cell)
+    if not is_open and _PLACEHOLDER.fullmatch(cell):
+        raise NoResultError("a table whose speeds are not filled in.")
     match = _CELL.fullmatch(cell)
     if not cell or (is_open and (_is_cut(match, needs_spread) if match else needs_spread)):
         raise CutShortError("the row stops before the end of its rate")

@@ -17,6 +17,10 @@ class CutShortError(UnreadableError):
     """A record that stops before its end."""
 
 
+class NoResultError(UnreadableError):
+    """A row of a template or of somebody's summary. Nothing is lost by passing over it."""
+
+
 class Facts(NamedTuple):
     """What a row says, apart from its measurement."""
 

@@ -33,7 +33,7 @@ class Describer:
         self.context = _Context(
             tuple(run.banners.items()), tuple(run.devices.items()), run.build, run.slow_build, has_rpc
         )
-        self.rows = rows = run.rows + run.companion_rows
+        self.rows = rows = run.rows + run.rows_elsewhere
         models = {(row.facts.model_file, model_cells(row.facts)) for row in rows}
         self.files = files_of_rows(run, rows) if run.command or run.errors or len(models) > 1 else {}
         self.is_mixed = bool(labels.model) and len(models) > 1 and len({model for _, model in models}) > 1

@@ -47,6 +47,7 @@ class Labels(NamedTuple):
     experiment: str | None = None
     variant: str | None = None
     job: Job | None = None
+    names_run: bool = False  # the path states what was run, so the file is meant to be a log
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +62,7 @@ def label_file(path: str, naming: Naming) -> Labels:
         tags = _read_tags(tuple(parts[2:]))
         model, backend = clean_model_name(parts[0]), "-".join((parts[1], *tags.extending))
     if not (naming.pattern or naming.labels):
-        return Labels(model, backend, tags)
+        return Labels(model, backend, tags, names_run=bool(model))
     match = compile_pattern(naming.pattern).fullmatch(path) if naming.pattern else None
     found = {
         key: clean_model_name(text) if key == "model" else text
@@ -69,7 +70,8 @@ def label_file(path: str, naming: Naming) -> Labels:
     }
     stated: dict[str, Any] = {**found, **naming.labels}
     tags = tags._replace(extending=()) if "backend" in stated else tags
-    return Labels(model, backend, tags, bool(naming.pattern) and not match)._replace(**stated)
+    names_run = bool(model) or "model" in found or ("backend" in found and "model" in stated)
+    return Labels(model, backend, tags, bool(naming.pattern) and not match, names_run=names_run)._replace(**stated)
 
 
 @lru_cache(maxsize=1024)

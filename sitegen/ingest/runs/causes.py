@@ -134,7 +134,8 @@ PATTERNS = (
     ),
     Pattern(
         "hang",
-        r"HW Exception by GPU|GPU Hang|Memory access fault by GPU|HSA_STATUS_ERROR_EXCEPTION",
+        r"HW Exception by GPU|GPU Hang|Memory access fault by GPU"
+        r"|HSA_STATUS_ERROR_(?:EXCEPTION|MEMORY_APERTURE_VIOLATION|MEMORY_FAULT)",
         "The GPU hung or faulted. Update the kernel, the GPU firmware and ROCm, or try another backend.",
     ),
     Pattern(

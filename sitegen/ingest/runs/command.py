@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from sitegen.records import Settings, Test, Value
 
 _OTHER_TOOLS = "benchy|batched-bench|sweep-bench|cli|server|perplexity|completion"
 _PROGRAM = re.compile(
-    rf"""(?<![\w-])(?:(?P<other>llama[- ](?:{_OTHER_TOOLS}))|(?P<own>llama(?:\.exe)? bench|(?:\w{{1,20}}[-_])?"""
+    rf"""(?<![\w-])(?:(?P<other>llama[- ](?:{_OTHER_TOOLS}))|(?P<bench>llama(?:\.exe)? bench|(?:\w{{1,20}}[-_])?"""
     r"""llama[-_]bench(?:[-_.][\w.-]{1,40}?)??))(?:\.exe)?["']?(?= +[-\\`^]|$)|\$\{?\w*(?i:bench)\w*\}?"?(?= +-)"""
     r"""|(?<![\w.-])(?P<unknown>(?![\w.-]*?(?:batched|sweep|llamafile|whisper))[\w.-]{0,40}?bench[\w.-]{0,40}+)"""
     r"""(?= +-.*\.gguf)"""
@@ -37,6 +37,8 @@ _SHORT_FLAGS = {
     "--rpc": "-rpc",
 } | {flag: flags[0] for flags in OPTIONS.values() for flag in flags}
 _NO_RUN = frozenset({"--list-devices", "--help", "-h", "--version"})
+_KNOWN_FLAGS = frozenset({*_SHORT_FLAGS.values(), *_NO_RUN, "-pg", "-o", "-v"})
+_AFTER_OPTION = re.compile(r" (?!--entrypoint)--?\w[\w-]*+ \S*+$")
 _MOST_TESTS = 2000
 
 
@@ -73,9 +75,11 @@ def parse_command(line: str) -> Command | None:
         if line.count(quote, 0, match.end()) % 2 and arguments.count(quote) % 2:
             arguments = arguments.rpartition(quote)[0]
     options, end = _read_options(arguments)
+    if match["bench"] and _is_only_named(before, options):
+        return None
     repetitions = read_counts(options.get("-r", []))
     values = {key: _values(key, options[flags[0]]) for key, flags in OPTIONS.items() if options.get(flags[0])}
-    program = match["other"] or match["unknown"] or match["own"] or "llama-bench"
+    program = match["other"] or match["unknown"] or match["bench"] or "llama-bench"
     return Command(
         text=" ".join(["$", *gpu_variables(before), program + hide_folders(arguments[:end], options.get("-m", ()))]),
         is_llama_bench=not match["other"] and not options.keys() & _NO_RUN,
@@ -85,11 +89,18 @@ def parse_command(line: str) -> Command | None:
         options=tuple(values.items()),
         is_whole=not re.match(r"""\s*["']?[$%{.…\[<]""", arguments[end:]),
         has_rpc="-rpc" in options,
-        is_sweep=any(len(own) > 1 for own in values.values()),
+        is_sweep=any(len(given) > 1 for given in values.values()),
         has_attention_word=any(word.isalpha() for word in options.get("-fa", ())),
         is_quoted="`" in before,
         is_proof=not match["unknown"],
     )
+
+
+def _is_only_named(before: str, options: Collection[str]) -> bool:
+    """Return whether llama-bench is another program's argument, as in `g++ -o llama-bench -lcublas`."""
+    if not options or not {"-m", "-hf"}.isdisjoint(options):
+        return False
+    return _KNOWN_FLAGS.isdisjoint(options) or _AFTER_OPTION.search(before[-300:]) is not None
 
 
 def command_of(args: Sequence[str], model_file: str) -> Command | None:

@@ -50,26 +50,12 @@ _DIAGNOSTIC = re.compile(
     r"|Exception caught at file:|in function \w+ at |\S+: (?:Zeile|ligne|línea|riga|строка|行) ?\d+ ?[:：]"
     r"|\d++ ++(?:[Ss]egmentation|Aborted|[Kk]illed|[Tt]erminated|abort|IOT)|.{0,300} failed \(exit \d+\)$"
 )
-# Each starts with fixed text, which is searched for many times faster than a choice of several.
-_TRACES = [
-    re.compile(cue)
-    for cue in (
-        *("ggml", "llama_", r"\.gguf", "bench +-", "avg[_ ]ts", "build[_ ]commit", "±", "error:", "t_s_mean"),
-        *(r"t/s(?<![a-z]t/s)", r"pp(?<![\w-]pp) ?\d", r"tg(?<![\w-]tg) ?\d", "speed_pp", "_throughput"),
-    )
-]
 
 
 class Line(NamedTuple):
     kind: str
     text: str
     detail: Any = None
-
-
-def has_trace(text: str) -> bool:
-    """Whether any line could be llama-bench's. Telemetry is large, and not worth a look at each line."""
-    lowered = text.lower()
-    return any(cue.search(lowered) for cue in _TRACES) or is_garbled(text)
 
 
 def classify(raw: str) -> Line:

@@ -37,6 +37,7 @@ class Run:
     slow_build: str | None = None
     opened: dict[str, int] = field(default_factory=dict)  # format: the line where its output began
     columns: tuple[str, ...] | None = None  # of its table
+    has_separator: bool = False  # below that table's header
     errors: list[tuple[int, Symptom]] = field(default_factory=list)
     cut: tuple[int, str] | None = None  # where and how the output stops early
     has_unreadable_rows: bool = False
@@ -49,8 +50,8 @@ class Run:
     carried: frozenset[str] = frozenset()  # the published fields that come from elsewhere in its file
     is_finished: bool = False
     is_foreign: bool = False  # another program's output
-    companion_rows: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
-    companions: list[tuple[str, int]] = field(default_factory=list)  # the file and line of its other pieces
+    rows_elsewhere: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
+    other_pieces: list[tuple[str, int]] = field(default_factory=list)  # the file and line of its other pieces
     is_explained: bool = False  # that file reports this run's failure, if there is one
     ending: Ending | None = None  # what the record of its job states
 
@@ -71,7 +72,7 @@ class Run:
     @property
     def is_llama_bench(self) -> bool:
         """Whether llama-bench itself shows. Every llama.cpp tool prints a banner, and any program an error."""
-        if self.rows or self.opened.keys() - {"json"}:
+        if self.rows or self.has_separator or self.opened.keys() - {"json", "markdown"}:
             return True
         if self.is_foreign:
             return False

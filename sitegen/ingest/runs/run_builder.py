@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sitegen.ingest.formats import csv_rows
 from sitegen.ingest.formats.banners import Banner
-from sitegen.ingest.formats.headings import Columns
-from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
+from sitegen.ingest.formats.headings import Columns, is_printed_header
+from sitegen.ingest.formats.row import CutShortError, NoResultError, Row, UnreadableError
 from sitegen.ingest.runs.above import Outline
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.text.redact import is_secret_name, redact, redact_record
@@ -42,6 +42,7 @@ class RunBuilder:
 
     def close(self) -> None:
         run = self.run
+        self.drop_authors_table()
         if self.late:
             self.settle_devices()
         if self.in_array and run.cut is None and (run.rows or run.has_banner or run.command):
@@ -51,6 +52,17 @@ class RunBuilder:
         self.run = Run()
         self.columns = self.csv = self.opening = None
         self.in_array, self.last_row = False, ""
+
+    def drop_authors_table(self) -> None:
+        """Forget a table that gave no result and whose header is not llama-bench's: no run was cut off there."""
+        run = self.run
+        if run.rows or run.errors or run.columns is None or is_printed_header(run.columns):
+            return
+        start = run.opened.pop("markdown", run.line)
+        run.text = [(line, text) for line, text in run.text if line < start]
+        run.line = run.line if run.line < start else 0
+        run.columns = run.cut = None
+        run.has_separator = run.has_unreadable_rows = False
 
     def note_device(self, banner: Banner) -> None:
         devices, backend, device = self.run.devices, banner.backend, banner.device
@@ -86,8 +98,16 @@ class RunBuilder:
         reason = f"looks like a result, but {redact(cause)}; skipped. {advice}"
         self.remarks.append(Remark(self.number, reason, is_loss=True))
 
+    def pass_over(self, reason: str, line: int | None = None) -> None:
+        """Say once that something is not read, though it holds no result of llama-bench."""
+        if all(remark.reason != reason for remark in self.remarks[-20:]):
+            self.remarks.append(Remark(line or self.number, reason, is_loss=False))
+
     def unreadable(self, error: UnreadableError, text: str) -> None:
-        if isinstance(error, CutShortError) and not self.run.is_finished:
+        if isinstance(error, NoResultError):
+            self.pass_over(str(error))
+            self.run.has_unreadable_rows = True
+        elif isinstance(error, CutShortError) and not self.run.is_finished:
             self.lose(str(error), "Was the log cut short?")
             names = self.csv.columns if self.csv else self.columns or re.findall(r"\w+", text)
             self.keep("" if any(map(is_secret_name, names)) else text)
@@ -108,6 +128,7 @@ class RunBuilder:
         if opening:
             form, start = opening
             self.run.line = self.run.opened[form] = ended.opened.pop(form)
+            self.run.has_separator, ended.has_separator = ended.has_separator, False
             ended.text, self.run.text = ended.text[:start], ended.text[start:]
 
     def continue_table(self) -> None:
@@ -141,6 +162,7 @@ class RunBuilder:
             run.text.append((self.number, shown))
 
     def open(self, form: str, text: str) -> None:
+        self.drop_authors_table()
         run = self.run
         has_form = form in run.opened or (run.rows and run.rows[-1].facts.format == form)
         if run.is_finished or run.is_foreign or has_form or (run.rows and run.errors):

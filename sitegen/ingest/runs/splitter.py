@@ -14,7 +14,7 @@ from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
 from sitegen.ingest.runs.carry import carry_over
 from sitegen.ingest.runs.command import Command, parse_command
 from sitegen.ingest.runs.diagnose import Symptom
-from sitegen.ingest.runs.lines import MAX_LINE, Line, classify, has_trace
+from sitegen.ingest.runs.lines import MAX_LINE, Line, classify
 from sitegen.ingest.runs.notebook import is_notebook, transcript
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark, RunBuilder
@@ -28,32 +28,29 @@ _OTHER_TOOL = re.compile(r"llama[-_ ](?:server|cli)\b|\b[Tt]he server\b|test-bac
 _MOST_PROSE = 300  # characters of a line that may introduce a table
 _MOST_GLUED = 50  # pieces of output on one line
 _MOST_BACKENDS = 50
-_LARGE = 20_000  # characters
 _MOST_GAP = 20  # lines of a debugger's talk between an error and its backtrace
 _MOST_STRAY_LINES = 2  # such as a wrapper script's heading
 
 
-class Split(NamedTuple):
+class SplitText(NamedTuple):
     runs: list[Run]
     remarks: list[Remark]
     has_other_text: bool = False  # it is a note or a transcript, and not just a saved log
 
 
-def split_runs(text: str) -> Split:
+def split_runs(text: str) -> SplitText:
     """Return every stretch of output that may be a run, and what was passed over."""
     splitter = _Splitter()
     if is_notebook(text):
         try:
             text = transcript(text)
         except UnreadableError as error:
-            return Split([], [Remark(None, str(error), is_loss=True)])
-    if len(text) > _LARGE and not has_trace(text):
-        return Split([], [])
+            return SplitText([], [Remark(None, str(error), is_loss=True)])
     if "{" in text and ('"avg_ts"' in text or '"build_commit"' in text):
         try:
             text, records, empty = json_records.lift_records(text)
         except UnreadableError as error:
-            return Split([], [Remark(None, f"{error}. Save llama-bench's own output instead.", is_loss=True)])
+            return SplitText([], [Remark(None, f"{error}. Save llama-bench's own output instead.", is_loss=True)])
         splitter.records = iter(records)
         if empty:
             splitter.remarks.append(Remark(None, f"{empty:,} {EMPTY_WRAPPERS}", is_loss=False))
@@ -62,7 +59,7 @@ def split_runs(text: str) -> Split:
         splitter.runs[0].cut = (1, "the JSON array is never closed")
     if len(splitter.runs) > 1:
         carry_over(splitter.runs, is_note=splitter.other_lines > _MOST_STRAY_LINES)
-    return Split(splitter.runs, splitter.remarks, splitter.other_lines > _MOST_STRAY_LINES)
+    return SplitText(splitter.runs, splitter.remarks, splitter.other_lines > _MOST_STRAY_LINES)
 
 
 class _Splitter(RunBuilder):
@@ -134,7 +131,8 @@ class _Splitter(RunBuilder):
             self.feed(piece)
 
     def separator(self, line: Line) -> None:
-        if self.columns and not self.run.rows:
+        if self.columns and not self.run.rows and self.stray_row != self.number - 1:
+            self.run.has_separator = True
             self.keep(line.text)
         elif self.stray_row == self.number - 1:  # that was the header of somebody's own table
             self.columns = None

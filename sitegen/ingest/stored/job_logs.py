@@ -53,7 +53,7 @@ def read_job(record: JobRecord, stem: str, texts: Mapping[str, str], naming: Nam
     parts = [Findings.lost(Skipped(naming.source, stdout, line, reason)) for line, reason in lost]
     for piece in pieces:
         others = [(other.file, other.line) for other in pieces if other is not piece]
-        own = replace(whole, file=piece.file, line=piece.line, text=piece.text, companions=others)
+        own = replace(whole, file=piece.file, line=piece.line, text=piece.text, other_pieces=others)
         own.ending, own.is_explained = (ending, False) if piece is reporter else (None, True)
         found = interpret(own, labels, naming)
         parts.append(found if piece is output else found._replace(results=(), warnings=()))

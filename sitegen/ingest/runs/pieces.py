@@ -7,7 +7,7 @@ from sitegen.ingest.runs.run import Run
 from sitegen.records import NO_BUILD, Setup
 
 
-def join_companions(files: list[list[Run]]) -> None:
+def join_pieces(files: list[list[Run]]) -> None:
     """Let the two halves of each run share what they know, and leave one of them to report a failure."""
     for first, second in combinations(sorted(filter(None, files), key=lambda runs: runs[0].has_output)[-6:], 2):
         if len(first) == len(second):
@@ -50,13 +50,13 @@ def _setup(run: Run) -> Setup:
 
 
 def _join(one: Run, other: Run) -> None:
-    for run, companion in ((one, other), (other, one)):
-        _share(run, companion)
-        run.companion_rows = companion.rows or run.companion_rows
-        run.columns = run.columns or companion.columns
-        if companion.rows and not companion.cut and not run.has_died:
+    for run, piece in ((one, other), (other, one)):
+        _share(run, piece)
+        run.rows_elsewhere = piece.rows or run.rows_elsewhere
+        run.columns = run.columns or piece.columns
+        if piece.rows and not piece.cut and not run.has_died:
             run.errors = []  # in a stream of their own, no later row shows that the run survived them
-        run.build = companion.build if run.build == NO_BUILD else run.build
+        run.build = piece.build if run.build == NO_BUILD else run.build
     reporter = max(one, other, key=lambda run: (bool(run.errors), bool(run.cut), bool(run.rows), bool(run.opened)))
     silent = other if reporter is one else one
     reporter.is_explained |= silent.is_explained and not reporter.has_output and not reporter.errors
@@ -76,9 +76,9 @@ def _lend_banner(stderr: list[Run], stdout: list[Run]) -> None:
                 _share(run, stderr[0])
 
 
-def _share(run: Run, companion: Run) -> None:
-    run.companions.append((companion.file, companion.line))
-    run.banners = run.banners or companion.banners
-    run.devices = run.devices or companion.devices
-    run.command = run.command or companion.command
-    run.slow_build = run.slow_build or companion.slow_build
+def _share(run: Run, piece: Run) -> None:
+    run.other_pieces.append((piece.file, piece.line))
+    run.banners = run.banners or piece.banners
+    run.devices = run.devices or piece.devices
+    run.command = run.command or piece.command
+    run.slow_build = run.slow_build or piece.slow_build

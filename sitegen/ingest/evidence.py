@@ -1,0 +1,119 @@
+"""Whether llama-bench was started. Silence is no failure, and an error is no silence."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from sitegen.identity.files import file_stem
+from sitegen.ingest.naming.labels import Labels
+from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT
+from sitegen.ingest.runs.run import Ending, Run
+from sitegen.ingest.runs.splitter import SplitText
+from sitegen.ingest.text.redact import hide_folders, redact
+from sitegen.records import NO_EVIDENCE, Findings, Skipped
+
+_ERROR_WORD = re.compile(
+    r"(?<!no )(?:error|exception)\b(?!s)|\b(?:fatal|failed|denied|not found|no such file)\b", re.IGNORECASE
+)
+_OTHER_PROGRAM = re.compile(r"(?<![a-z])(?:server|cli|perplexity|ppl)(?![a-z])[^/]*$", re.IGNORECASE)
+_MOST_ERROR_LINES = 3
+_UNKNOWN_ERROR_HINT = "The log holds this error and no output of llama-bench. Check the command that starts it."
+
+
+@dataclass(slots=True)
+class LogFile:
+    name: str
+    text: str
+    labels: Labels
+    split: SplitText
+    runs: list[Run] = field(default_factory=list)  # those that count as llama-bench's
+
+
+def nothing_in(*, is_empty: bool) -> str:
+    """Return why a file with no run in it is skipped."""
+    return "the file is empty." if is_empty else "no llama-bench output in it."
+
+
+def proven_runs(file: LogFile) -> list[Run]:
+    """Return the runs in which llama-bench itself shows. A bare header in a Markdown document is an illustration."""
+    runs = [run for run in file.split.runs if run.is_llama_bench]
+    if file.split.has_other_text and file.name.lower().endswith((".md", ".markdown")):
+        return [run for run in runs if run.rows or run.errors or run.has_banner or run.command or run.cut]
+    return runs
+
+
+def unproven_runs(file: LogFile) -> list[Run]:
+    """Return the banners and errors that any of llama.cpp's programs could have printed."""
+    if len(file.runs) == len(file.split.runs):
+        return []
+    taken = {run.line for run in file.runs}
+    others = [run for run in file.split.runs if run.line not in taken and not run.is_foreign]
+    if file.runs:
+        return [run for run in others if run.errors and run.has_banner]
+    return [run for run in others if run.errors or run.has_banner]
+
+
+def is_shown_by_file(run: Run, file: LogFile) -> bool:
+    """Return whether a stated name, or the other runs of a plain log, show that an unproven run was llama-bench's."""
+    is_plain = not file.split.has_other_text
+    if file.labels.names_run:
+        return is_plain or bool(run.errors and run.has_banner)
+    return bool(file.runs) and is_plain and not run.follows_prompt
+
+
+def is_suspect(run: Run, file: LogFile) -> bool:
+    """Return whether the file holds nothing but a banner and a fatal error. `settle_suspects` decides about it."""
+    if file.runs or file.split.has_other_text or _OTHER_PROGRAM.search(file.name):
+        return False
+    return run.has_banner and run.has_died
+
+
+def add_unstarted_run(files: Sequence[LogFile]) -> None:
+    """Give one failure to the files of a stated name that are empty, or hold only an error of an unknown kind."""
+    logs = [file for file in files if file.labels.names_run and file_stem(file.name) != file.name]
+    for file in logs:
+        if ending := _only_error(file):
+            file.runs = [Run(file.name, ending.line, [(ending.line, ending.message)], ending=ending)]
+            return
+    if logs and not any(file.text.strip() for file in files):
+        logs[0].runs = [Run(logs[0].name, 1, ending=Ending(1, "incomplete", "the log is empty", INCOMPLETE_HINT))]
+
+
+def _only_error(file: LogFile) -> Ending | None:
+    if file.split.remarks or file.text.lstrip().startswith(("{", "[\n")):
+        return None
+    lines = [(number, line.strip()) for number, line in enumerate(file.text.split("\n"), 1) if line.strip()]
+    if lines and lines[0][1].startswith("Traceback "):
+        lines = lines[-1:]
+    if len(lines) > _MOST_ERROR_LINES:
+        return None
+    for number, line in lines:
+        if _ERROR_WORD.search(line):
+            return Ending(number, "crash", redact(hide_folders(line[:2000], ()))[:500], _UNKNOWN_ERROR_HINT)
+    return None
+
+
+def settle_suspects(findings: Findings, known_logs: Collection[str] = ()) -> Findings:
+    """Return one source's findings with each suspect as a failure if it lies beside result logs, else as skipped.
+
+    Where each run has a folder of its own, logs of one name lie beside each other too. `known_logs` are files
+    that hold results on the other side of a comparison.
+    """
+    if not findings.suspects:
+        return findings
+    result_logs = {result.origin.file for result in findings.results}
+    folders = {file.rpartition("/")[0] for file in result_logs}
+    names = {file.rpartition("/")[2] for file in (*result_logs, *known_logs)}
+    failures, skipped = [], {}
+    for suspect in findings.suspects:
+        origin = suspect.origin
+        if origin.folder in folders or origin.file.rpartition("/")[2] in names:
+            failures.append(suspect)
+        else:
+            skipped[origin.run] = Skipped(origin.source, origin.file, origin.run_line, NO_EVIDENCE)
+    return findings._replace(
+        failures=(*findings.failures, *failures),
+        skipped=(*findings.skipped, *skipped.values()),
+        logs=[log for log in findings.logs if log.run not in skipped],
+        suspects=(),
+    )
