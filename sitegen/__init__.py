@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sitegen.errors import SitegenError
 
 if TYPE_CHECKING:
-    from sitegen.export.frames import Tables
+    from sitegen.dataset.frame import Tables
 
 __all__ = ["SitegenError", "build", "load"]
 
@@ -21,7 +21,7 @@ def load(*paths: str | os.PathLike[str], config: str | os.PathLike[str] | None =
     Input that may hold numbers but could not be read gives a `UserWarning`. Raises `SitegenError` for a wrong path
     or configuration, and when nothing usable is found.
     """
-    from sitegen.export.frames import make_tables
+    from sitegen.dataset.frame import make_tables
     from sitegen.pipeline import read_quietly
     from sitegen.sources.project import Request
 

@@ -1,7 +1,7 @@
 """The immutable records that pass between stages.
 
 A result is made of small parts that thousands of results share, so later stages can work once per distinct part.
-`sitegen.export.schema` flattens them into the published fields.
+`sitegen.dataset.frame` flattens them into the published fields.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,1 +1,1 @@
-"""A dataset as JSON, CSV, Markdown and DataFrames."""
+"""A dataset as JSON, CSV and Markdown."""

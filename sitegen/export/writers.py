@@ -1,51 +1,52 @@
-"""The dataset as JSON, CSV and Markdown. Text from logs stays text in each."""
+"""The dataset as JSON, CSV and Markdown. Text from logs stays text in each.
+
+JSON and CSV are the frames of `dataset.frame`, with each value spelled here. `DataFrame.to_json` would round floats to
+15 digits, and `to_csv` cannot quote a `;` or a tab, where many spreadsheets split, without quoting unknown values too.
+"""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import repeat
-from json.encoder import encode_basestring
-from operator import attrgetter, is_
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from sitegen.dataset.sheets import Dataset
-from sitegen.export import schema
 from sitegen.export.text_tables import text_sections
-from sitegen.records import SCHEMA_VERSION, Findings, Record
+from sitegen.records import SCHEMA_VERSION, Findings, Record, Skipped
 
-_BATCH = 1024
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
-_CSV_QUOTED = re.compile(r'[",;\n\r\t]')
+if TYPE_CHECKING:
+    import pandas as pd
 
+    from sitegen.dataset.frame import Field
 
-class _Style(NamedTuple):
-    start: str  # of a record
-    end: str
-    label: Callable[[str], str]  # what stands before a field's value
-    value: Callable[[str, Any], str]
+_SLICE_ROWS = 4096
+_NEEDS_QUOTES = re.compile(r'[",;\n\r\t]')
+_to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":")).encode
 
 
 def json_chunks(records: Findings) -> Iterator[str]:
-    """One record to a line, so that the file diffs well."""
-    sources = (_encode({key: getattr(source, key) for key in schema.SOURCE}) for source in records.sources)
-    skipped = (_encode(own._asdict())[:-1].removesuffix(',"lost":false') + "}" for own in records.skipped)
-    lists = {
-        "sources": (f",\n{entry}" for entry in sources),
-        "results": _batches(records.results, schema.RESULT, _JSON),
-        "failures": _batches(records.failures, schema.FAILURE, _JSON),
-        "skipped": (f",\n{entry}" for entry in skipped),
-    }
+    """Yield the text of `results.json`. It has one record to a line, so that it diffs well."""
+    from sitegen.dataset.frame import FAILURE_FIELDS, RESULT_FIELDS
+
+    sources = [
+        {"name": source.name, "machine": source.machine, "campaign": source.campaign} for source in records.sources
+    ]
     yield f'{{"schema":{SCHEMA_VERSION}'
-    for key, entries in lists.items():
-        yield f',\n"{key}":[' + next(entries, "").removeprefix(",")
-        yield from entries
-        yield "]"
+    yield from _json_list("sources", sources)
+    yield from _json_list("results", _entries(records.results, RESULT_FIELDS))
+    yield from _json_list("failures", _entries(records.failures, FAILURE_FIELDS))
+    yield from _json_list("skipped", map(_skipped_entry, records.skipped))
     yield "}\n"
 
 
 def csv_chunks(records: Findings) -> Iterator[str]:
-    yield ",".join(name for part in schema.RESULT for name in part.fields) + "\n"
-    yield from _batches(records.results, schema.RESULT, _CSV)
+    """Yield the text of `results.csv`."""
+    from sitegen.dataset.frame import RESULT_FIELDS
+
+    yield ",".join(RESULT_FIELDS) + "\n"
+    for frame in _slices(records.results, RESULT_FIELDS):
+        rows = frame.map(_csv_field).to_numpy().tolist()
+        yield "".join(",".join(row) + "\n" for row in rows)
 
 
 def markdown_chunks(dataset: Dataset) -> Iterator[str]:
@@ -68,62 +69,50 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
-def _batches(records: Sequence[Record], layout: schema.Layout, style: _Style) -> Iterator[str]:
-    """Write records a column at a time. What is the same in all of a batch is joined into the text between columns."""
-    for start in range(0, len(records), _BATCH):
-        batch = records[start : start + _BATCH]
-        columns: list[Iterable[str]] = []
-        between = style.start
-        for part in layout:
-            texts = _column(batch, part, style)
-            between += style.label(part.fields[0])
-            if isinstance(texts, str):
-                between += f"{texts},"
-            else:
-                columns += [between] * len(batch), texts
-                between = ","
-        columns.append([between[:-1] + style.end] * len(batch))
-        pieces = [""] * (len(batch) * len(columns))
-        for index, column in enumerate(columns):
-            pieces[index :: len(columns)] = column
-        yield "".join(pieces)
+def _slices(records: Sequence[Record], fields: Mapping[str, "Field"]) -> Iterator["pd.DataFrame"]:
+    """Yield the frame a few thousand rows at a time, so that a large one is never in memory whole."""
+    from sitegen.dataset.frame import make_frame
+
+    for start in range(0, len(records), _SLICE_ROWS):
+        yield make_frame(records[start : start + _SLICE_ROWS], fields)
 
 
-def _column(batch: Sequence[Record], part: schema.Part, style: _Style) -> str | Iterable[str]:
-    """Each record's text for one part, or the text that all have. Records share their parts, so few are converted."""
-
-    def text(value: Any) -> str:
-        if part.values is None:
-            return style.value(part.fields[0], value)
-        pairs = zip(part.fields, part.values(value), strict=True)
-        return ",".join(style.label(name) * bool(at) + style.value(name, own) for at, (name, own) in enumerate(pairs))
-
-    values = list(map(attrgetter(part.attribute), batch))
-    if all(map(is_, values, repeat(values[0]))):
-        return text(values[0])
-    if set(map(type, values)) <= {int, float}:
-        return map(str, values)
-    keys = list(map(id, values))  # a tuple would work out its hash anew for every record
-    return map({key: text(value) for key, value in dict(zip(keys, values, strict=True)).items()}.__getitem__, keys)
+def _entries(records: Sequence[Record], fields: Mapping[str, "Field"]) -> Iterator[dict[str, object]]:
+    for frame in _slices(records, fields):
+        for row in frame.to_numpy().tolist():  # `to_dict` inspects every value, which is much slower
+            yield dict(zip(fields, row, strict=True))
 
 
-def _json_value(name: str, value: Any) -> str:
-    if value is None or name in schema.NESTED:
-        return "null" if value is None else _encode(value)
-    return encode_basestring(value) if isinstance(value, str) else str(value)
+def _skipped_entry(skipped: Skipped) -> dict[str, object]:
+    entry = skipped._asdict()
+    if not skipped.lost:
+        del entry["lost"]
+    return entry
 
 
-def _csv_value(name: str, value: Any) -> str:
+def _json_list(key: str, entries: Iterable[Mapping[str, object]]) -> Iterator[str]:
+    yield f',\n"{key}":['
+    separator = "\n"
+    for entry in entries:
+        yield separator + _to_json(entry)
+        separator = ",\n"
+    yield "]"
+
+
+def _csv_field(value: object) -> str:
     if value is None:
         return ""
-    if name in schema.NESTED:
-        value = _encode(value)
-    elif not isinstance(value, str):
-        return str(value)
-    elif value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r")):
-        value = "'" + value  # a spreadsheet would run it as a formula
-    return '"' + value.replace('"', '""') + '"' if _CSV_QUOTED.search(value) else str(value)
+    if isinstance(value, str):
+        return _csv_text(value)
+    if isinstance(value, (list, dict)) and value:  # most are empty, and `str` spells those as JSON does
+        return _csv_text(_to_json(value))
+    return str(value)
 
 
-_JSON = _Style(",\n{", "}", '"{}":'.format, _json_value)
-_CSV = _Style("", "\n", lambda _: "", _csv_value)
+@lru_cache(maxsize=1024)  # most texts are those of the row above
+def _csv_text(text: str) -> str:
+    if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")):
+        text = "'" + text  # a spreadsheet would run it as a formula
+    if _NEEDS_QUOTES.search(text):
+        return '"' + text.replace('"', '""') + '"'
+    return text

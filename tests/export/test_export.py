@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import sitegen as api
+from sitegen.export import writers
 from tests.support import DEMO, FIXTURES, ROOT, dataset, exported, log, sitegen, write
 
 
@@ -36,6 +37,43 @@ def test_csv_and_the_python_api_hold_what_json_holds():
     assert tables.results.astype(object).where(tables.results.notna(), None).to_dict("records") == results
     assert tables.failures["kind"].value_counts().to_dict() == {"load": 2, "oom": 1}
     assert tables.failures["build_number"].dtype == pd.Int64Dtype()
+
+
+def test_values_are_written_as_they_were_stored(tmp_path):
+    exact = {
+        "model": "模型 é/x;y",
+        "tps": 0.1 + 0.2,
+        "stddev": 0,
+        "params_b": 7.0,
+        "size_gib": 1e-20,
+        "build_number": 2**53 - 1,
+        "repetitions": None,
+        "measurements": {"bytes": 2**70},
+    }
+    document = exported(write(tmp_path / "logs", {"a.log": log()}))
+    document["results"][0] |= exact
+    saved = write(tmp_path, {"results.json": json.dumps(document)}) / "results.json"
+    assert repr(exported(saved)["results"]) == repr(document["results"])
+    text = sitegen("export", saved, "--format", "csv").stdout
+    assert '\n"模型 é/x;y",' in text
+    row = next(csv.DictReader(io.StringIO(text)))
+    assert [row[name] for name in exact] == [
+        "模型 é/x;y",
+        "0.30000000000000004",
+        "0",
+        "7.0",
+        "1e-20",
+        "9007199254740991",
+        "",
+        '{"bytes":1180591620717411303424}',
+    ]
+
+
+def test_slices_leave_no_seams(monkeypatch):
+    records = dataset(DEMO).records
+    whole = "".join(writers.json_chunks(records)), "".join(writers.csv_chunks(records))
+    monkeypatch.setattr(writers, "_SLICE_ROWS", 7)
+    assert ("".join(writers.json_chunks(records)), "".join(writers.csv_chunks(records))) == whole
 
 
 def test_load_warns_about_what_it_could_not_read_and_raises_for_nothing(tmp_path):
