@@ -107,12 +107,12 @@ class SourceConfig(_Table):
     model: Text | None = None
     pattern: PathPattern | None = None
     captured: Text | None = None
-    settings: list[Text] = []
+    settings: list[Text] | None = None
     measurements: list[Text] = []
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if both := sorted({*self.settings} & {*self.measurements}):
+        if both := sorted({*(self.settings or ())} & {*self.measurements}):
             raise ValueError(f"{both[0]!r} is in both settings and measurements. Keep it in one")
         if self.rev and not self.git:
             raise ValueError("rev needs git, the address of the repository")

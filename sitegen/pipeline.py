@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,8 +21,7 @@ def read_dataset(
 ) -> Dataset:
     """`other` is what this will be compared with."""
     config = project.config
-    own_files = [*config.own_files(), *([project.config_path.resolve()] if project.config_path else [])]
-    ignore = {str(path) for path in own_files}
+    ignore = {str(path.resolve()) for path in (*config.own_files(), project.config_path) if path}
     known_logs = {result.origin.file for result in other.records.results} if other else ()
     findings = collect(project.places, ignore=ignore, cache=cache, progress=progress, known_logs=known_logs)
     _refuse_own_site(project, findings)
@@ -31,27 +31,32 @@ def read_dataset(
         is_configured=project.is_configured,
         other=other,
     )
-    names = list(dict.fromkeys(machine.name for machine in dataset.machines if machine.name))
-    unmatched = [
-        Notice(f"[[machine]] {entry.name!r} matches no machine. The machines are: {', '.join(names)}.")
-        for entry in config.machine
-        if names and entry.name not in [*names, *(place.naming.labels.get("machine") for place in project.places)]
-    ]
+    notices = (*dataset.records.warnings, *map(Notice, _unmatched_keys(project, dataset)))
+    return replace(dataset, records=dataset.records._replace(warnings=notices))
+
+
+def _unmatched_keys(project: Project, dataset: Dataset) -> Iterator[str]:
+    """Yield what the configuration refers to that is not there."""
+    config = project.config
+    machines = list(dict.fromkeys(machine.name for machine in dataset.machines if machine.name))
+    labelled = [place.naming.labels.get("machine") for place in project.places]
+    for entry in config.machine:
+        if machines and entry.name not in (*machines, *labelled):
+            yield f"[[machine]] {entry.name!r} matches no machine. The machines are: {', '.join(machines)}."
     if config.baseline and dataset.machines and config.baseline not in (known := baselines(dataset.machines)):
-        unmatched.append(
-            Notice(f"baseline {config.baseline!r} is no variant or backend. Those are: {', '.join(known)}.")
-        )
+        yield f"baseline {config.baseline!r} is no variant or backend. Those are: {', '.join(known)}."
     if config.page or config.legend or config.notes or config.machine:
         from sitegen.render.prose import Prose
 
-        unmatched += map(Notice, Prose(project).problems)
-    return replace(dataset, records=dataset.records._replace(warnings=(*dataset.records.warnings, *unmatched)))
+        yield from Prose(project).problems
 
 
 def _refuse_own_site(project: Project, findings: Findings) -> None:
     """`build *` names both the logs and the site that was built from them."""
     sites = {place.naming.source: path.parent for place in project.places for path in place.paths if site_of(path)}
-    stored = {source.name: sites[own] for source in findings.sources if (own := source.rules.stored_in or "") in sites}
+    stored = {
+        source.name: sites[name] for source in findings.sources if (name := source.rules.stored_in or "") in sites
+    }
     if not stored:
         return
     fresh = {(r.origin.file, r.line, r.test, r.tps) for r in findings.results if r.origin.source not in stored}
@@ -94,7 +99,7 @@ def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Da
 
 
 def is_input(project: Project, dataset: Dataset, path: Path) -> bool:
-    """Whether this file is the configuration, was named as a PATH, or held a run."""
+    """Say whether this file is the configuration, was named as a PATH, or held a run."""
     target, files = Path(os.path.realpath(path)), {(source, file) for (source, file, _), *_ in dataset.records.logs}
     if project.config_path and target == project.config_path.resolve():
         return True

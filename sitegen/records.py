@@ -5,6 +5,7 @@ A result is made of small parts that thousands of results share, so later stages
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import chain, groupby
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -33,6 +34,7 @@ FORMATS = ("json", "jsonl", "csv", "sql", "markdown")  # the one that prints mos
 NO_END_MARK = ("jsonl", "csv", "sql")  # a killed run looks finished in these
 EMPTY_WRAPPERS = "of the wrapper's records hold no result."
 NO_EVIDENCE = "a device banner or an error, but no sign of llama-bench, such as its command or its table header."
+UNRECORDED = "Hardware not recorded"  # how the name of a machine starts if no file names its hardware
 BADGES = {"dual": "Dual GPU", "triple": "Triple GPU", "quad": "Quad GPU", "rpc": "RPC"}
 
 
@@ -40,7 +42,7 @@ class Rules(NamedTuple):
     """What the owner says about one source, beyond its labels."""
 
     renames: Mapping[str, Mapping[str, str]] = {}  # by label
-    settings: Sequence[str] = ()
+    settings: Sequence[str] | None = None  # once these are given, no other added field is one
     measurements: Sequence[str] = ()
     stored_in: str | None = None  # the exported dataset that it comes from, whose records are settled
 
@@ -214,23 +216,24 @@ Record = Result | Failure
 
 
 def distinct(records: Iterable[Record], part: str) -> set[Any]:
-    """The values of one part. Neighbours mostly share it, and a tuple works out its hash anew each time."""
+    """Return the values of one part. Records in a row mostly share it, and a tuple is hashed anew each time."""
     return set(map(itemgetter(0), groupby(map(attrgetter(part), records))))
 
 
 def with_parts(records: Sequence[Record], part: str, changed: Mapping[Any, Any]) -> Sequence[Record]:
-    """The records, with each old value of one part replaced by its new one."""
-    at = Result._fields.index(part)  # a failure has it in the same place
-    return (
-        [
-            tuple.__new__(type(record), (*record[:at], new, *record[at + 1 :]))
-            if (new := changed.get(record[at]))
-            else record
-            for record in records
-        ]
-        if changed
-        else records
-    )
+    """Return the records with each old value of one part replaced by its new one."""
+    if not changed:
+        return records
+    replacements = (changed.get(getattr(record, part)) for record in records)
+    return [
+        record._replace(**{part: new}) if new else record for record, new in zip(records, replacements, strict=True)
+    ]
+
+
+@cache
+def marked(inferred: tuple[str, ...], label: str, is_inferred: bool) -> tuple[str, ...]:
+    """Return a record's list of inferred fields with this label, or without it."""
+    return tuple(sorted({*inferred, label} if is_inferred else {*inferred} - {label}))
 
 
 class Skipped(NamedTuple):

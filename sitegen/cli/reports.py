@@ -10,7 +10,7 @@ import click
 from sitegen.cli.common import config_option, deliver, read, read_usable, say, strict_option, takes_paths
 from sitegen.errors import SitegenError, UsageError
 from sitegen.records import DEFAULT_THRESHOLD
-from sitegen.report import describe_files, describe_warnings, harmless, plural, summarize
+from sitegen.report import describe_warnings, harmless, plural, summarize
 
 if TYPE_CHECKING:
     from sitegen.sources.project import Request
@@ -28,6 +28,7 @@ def check(request: "Request", strict: bool) -> None:
     """
     from sitegen.check.account import describe_grouping
     from sitegen.check.exposure import describe_exposure
+    from sitegen.check.files import describe_files
     from sitegen.pipeline import require_usable
 
     project, dataset = read(request)
@@ -37,9 +38,7 @@ def check(request: "Request", strict: bool) -> None:
         say(warning, "warning")
     for line in describe_exposure(dataset):
         click.echo(harmless(line))
-    account = describe_grouping(project, dataset)
-    summary = f"{summarize(dataset.records)}."
-    click.echo(harmless("\n".join(["", summary, "", *account] if dataset.guesses else ["", *account, summary])))
+    click.echo(harmless("\n".join(["", f"{summarize(dataset.records)}.", "", *describe_grouping(project, dataset)])))
     require_usable(dataset, strict=strict)
 
 
@@ -69,9 +68,9 @@ def export(request: "Request", form: str | None, output: str) -> None:
 @click.option(
     "--by", type=click.Choice(["model", "machine"]), default="model", help="What the lines are.  [default: model]"
 )
-@click.option("--experiment", metavar="NAME", help="Default: the one with the most cells; with --by machine, all.")
+@click.option("--experiment", metavar="NAME", help="Default: all.")
 @click.option("--model", metavar="NAME", help="Default: all; with --by machine, the one that most machines ran.")
-@click.option("--depth", type=click.IntRange(0), metavar="N", help="Default: the lowest measured.")
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="Default: the lowest at which each was measured.")
 @click.option("--baseline", metavar="NAME", help="The variant or backend that ratios are to.")
 @click.option("--format", "form", type=click.Choice(["md", "json", "svg"]), help="Default: by FILE's ending, or md.")
 @click.option("-o", "--output", metavar="FILE", default="-", help="Write here instead of to standard output.")
@@ -124,8 +123,11 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
     help=f"The smallest move that counts as a change.  [default: {DEFAULT_THRESHOLD:g}]",
 )
 @click.option("--format", "form", type=click.Choice(["md", "json"]), default="md", show_default=True)
-@click.option("--fail-on-regression", is_flag=True, help="Exit with status 1 for a slower or newly failing cell.")
-def compare(old: str, new: str, config: str | None, threshold: float, form: str, fail_on_regression: bool) -> None:
+@click.option("--fail-on-regression", is_flag=True, help="Exit with status 1 for a slower, failing or missing cell.")
+@click.option("--allow-missing", is_flag=True, help="With --fail-on-regression: pass cells that NEW did not run.")
+def compare(
+    old: str, new: str, config: str | None, threshold: float, form: str, fail_on_regression: bool, allow_missing: bool
+) -> None:
     """Say what got faster, slower or broken between two PATHs.
 
     \b
@@ -141,8 +143,17 @@ def compare(old: str, new: str, config: str | None, threshold: float, form: str,
     _, after = read_usable(Request([new], config), other=before)
     comparison = compare_datasets(before, after, threshold)
     sys.stdout.write(to_json(comparison) if form == "json" else to_markdown(comparison))
-    counts = comparison.summary
-    if fail_on_regression and counts["removed"]:
-        say(f"{plural(counts['removed'], 'cell')} of OLD found no match in NEW, and so went unchecked.", "warning")
-    if fail_on_regression and comparison.has_regression:
-        raise SitegenError(f"regression: {counts['slower']} slower, {counts['newly_failing']} newly failing.")
+    if fail_on_regression:
+        _gate(comparison.summary, allow_missing)
+
+
+def _gate(counts: dict[str, int], allow_missing: bool) -> None:
+    faults = [
+        f"{counts[status]} {status.replace('_', ' ')}" for status in ("slower", "newly_failing") if counts[status]
+    ]
+    if counts["removed"] and not allow_missing:
+        faults.append(
+            f"{plural(counts['removed'], 'cell')} of OLD with no result in NEW (--allow-missing passes those)"
+        )
+    if faults:
+        raise SitegenError(f"regression: {', '.join(faults)}.")

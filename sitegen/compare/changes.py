@@ -1,36 +1,40 @@
-"""What changed between two campaigns, cell by cell. The Changes view and `sitegen compare` both come from here."""
+"""What changed between two sets of runs, cell by cell. The Changes view and `sitegen compare` both come from here."""
 
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
-from sitegen.compare.matching import matched
-from sitegen.dataset.cells import Column, RowKey, Rows
-from sitegen.dataset.gaps import Gaps, find_gaps
+from sitegen.compare.blame import Blame, place_of
+from sitegen.compare.matching import Repeats, pair_repeats, split_repeats
+from sitegen.compare.sides import Facts, Side, make_sides
+from sitegen.dataset.cells import Cell, Column, RowKey, Sweep, column_of
 from sitegen.dataset.sheets import Sheet
-from sitegen.dataset.sweeps import split_sweeps
+from sitegen.dataset.sweeps import sweeps_in
 from sitegen.identity.hardware import is_disjoint, label_hardware
 from sitegen.identity.settings import differing_settings
-from sitegen.records import DEFAULT_THRESHOLD, Result, Setup, Test
+from sitegen.records import DEFAULT_THRESHOLD, Origin, Result, Setup, Test
 
 STATUSES = ("slower", "newly_failing", "faster", "fixed", "unchanged", "added", "removed", "no_result")
-
-_Key = tuple[RowKey, Column, Test]
-_Outcome = tuple[Result | None, str | None]  # a result, or the kind of a gap
-_NOTHING = None, None
+_NEVER_NOISE = 0.25  # the share of its speed that a cell may lose before no spread excuses it
 
 
 class Change(NamedTuple):
+    origin: Origin  # of the new run, where there is one
     row: RowKey
     column: Column
     test: Test
     status: str
-    percent: float | None
-    caveat: str | None  # "within noise" or "spread unknown"
-    old: Result | None
-    new: Result | None
-    old_failure: str | None  # its kind
-    new_failure: str | None
+    old: Result | None = None
+    new: Result | None = None
+    old_failure: str | None = None  # its kind
+    new_failure: str | None = None
+    caveat: str | None = None  # "within noise" or "spread unknown"
+
+    @property
+    def percent(self) -> float | None:
+        return 100 * (self.new.tps - self.old.tps) / self.old.tps if self.old and self.new and self.old.tps else None
 
     @property
     def differences(self) -> list[tuple[str, str, str]]:
@@ -43,31 +47,100 @@ def _differences(old: Setup, new: Setup) -> list[tuple[str, str, str]]:
     return differing_settings(old, new) + ([("hardware", str(hardware[old]), str(hardware[new]))] if hardware else [])
 
 
-def compare_sheets(old: Sheet, new: Sheet, threshold: float = DEFAULT_THRESHOLD) -> list[Change]:
+def compare_sheets(old: Sequence[Sheet], new: Sequence[Sheet], threshold: float = DEFAULT_THRESHOLD) -> list[Change]:
     """Return every cell of either side, by status, and within a status the biggest move first."""
-    old_rows, new_rows = split_sweeps(matched(old.unsplit, new.unsplit), old.failures + new.failures)
-    before, after = old.side(old_rows), new.side(new_rows)
-    was, now = (_outcomes(a.rows, find_gaps(a, [b], [b.rows])) for a, b in ((before, after), (after, before)))
-    changes = [_change(key, was.get(key, _NOTHING), now.get(key, _NOTHING), threshold) for key in was | now]
-    return sorted(changes, key=lambda c: (STATUSES.index(c.status), c.percent is None, -abs(c.percent or 0)))
+    comparer = _Comparer(*make_sides(old, new), threshold)
+    changes = {facts: list(comparer.changes(facts)) for facts in comparer.old.cells | comparer.new.cells}
+    found = [change for alike in changes.values() for change in alike] + comparer.without_result(changes)
+    return sorted(found, key=_order)
 
 
-def _outcomes(rows: Rows, gaps: Gaps) -> dict[_Key, _Outcome]:
-    results: dict[_Key, _Outcome] = {(row, *key): (c[-1], None) for row in rows for key, c in rows[row].items()}
-    return results | {(row, *key): (None, gap.kind) for row in gaps for key, gap in gaps[row].items()}
+def _order(change: Change) -> tuple[int, bool, float]:
+    percent = change.percent
+    return STATUSES.index(change.status), percent is None, -abs(percent or 0)
 
 
-def _change(key: _Key, before: _Outcome, after: _Outcome, threshold: float) -> Change:
-    (old, old_failure), (new, new_failure) = before, after
-    status, percent, caveat = "no_result", None, None
-    if old and new:
-        move, noise = new.tps - old.tps, 2 * hypot(old.stddev or 0, new.stddev or 0)
-        status, percent = "unchanged", 100 * move / old.tps if old.tps else None
-        if abs(move) > old.tps * threshold / 100 + 1e-9:
-            caveat = "within noise" if abs(move) <= noise else None if noise else "spread unknown"
-            status = status if abs(move) <= noise else "faster" if move > 0 else "slower"
-    elif old:
-        status = "newly_failing" if new_failure else "removed"
-    elif new:
-        status = "fixed" if old_failure else "added"
-    return Change(*key, status, percent, caveat, old, new, old_failure, new_failure)
+def single_labels(old: Sequence[Sheet], new: Sequence[Sheet]) -> list[str]:
+    """Return the labels of which each side has only one, so that their names do not matter."""
+    counts = {
+        "experiment": [len({sheet.experiment for sheet in sheets}) for sheets in (old, new)],
+        "machine": [len({sheet.machine for sheet in sheets}) for sheets in (old, new)],
+    }
+    return [label for label in counts if max(counts[label]) <= 1]
+
+
+class _Comparer:
+    def __init__(self, old: Side, new: Side, threshold: float) -> None:
+        self.old, self.new, self.threshold = old, new, threshold
+        self.old_blame, self.new_blame = Blame(old, new), Blame(new, old)
+        self.ignored = single_labels(old.sheets, new.sheets)
+        self.sweeps = _sweeps(old, new)
+
+    def changes(self, facts: Facts) -> Iterator[Change]:
+        """Yield what became of the runs that share these facts."""
+        sweeps = self.sweeps[facts.machine, facts.row]
+        old, new = (
+            [run for cell in side.cells.get(facts, ()) for run in split_repeats(cell, sweeps)]
+            for side in (self.old, self.new)
+        )
+        broken = [run for run in old if self.new_blame.in_place(run.latest)]
+        if broken:  # no run from elsewhere may stand in for a log that now fails
+            measured = {place_of(result) for run in new for result in run.results}
+            broken = [run for run in broken if place_of(run.latest) not in measured]
+        for before, after in pair_repeats(old, new, ignored=self.ignored, settled=broken):
+            if before and after:
+                status, caveat = _judge(before.latest, after.latest, self.threshold)
+                yield Change(*_cell(facts, after), status, before.latest, after.latest, caveat=caveat)
+            elif before:
+                kind = _failure(self.new_blame, before, is_alone=len(old) == 1)
+                yield Change(
+                    *_cell(facts, before), "newly_failing" if kind else "removed", before.latest, new_failure=kind
+                )
+            elif after:
+                kind = _failure(self.old_blame, after, is_alone=len(new) == 1)
+                yield Change(*_cell(facts, after), "fixed" if kind else "added", new=after.latest, old_failure=kind)
+
+    def without_result(self, changes: Mapping[Facts, list[Change]]) -> list[Change]:
+        """Return the cells that failed on a side, and that neither side measured."""
+        failed: dict[Hashable, Change] = {}
+        for side, explained in ((self.old, ("fixed", "added")), (self.new, ("newly_failing", "removed"))):
+            gaps = ((row, *gap) for sheet in side.sheets for row, gaps in sheet.gaps.items() for gap in gaps.items())
+            for row, (column, test), (kind, cause) in gaps:
+                facts = side.facts_of(cause, test)
+                if not any(change.status in explained for change in changes.get(facts, ())):
+                    blank = Change(cause.origin, facts.row._replace(sweep=row.sweep), column, test, "no_result")
+                    change = failed.get((facts, row.sweep, column), blank)
+                    change = (
+                        change._replace(old_failure=kind) if side is self.old else change._replace(new_failure=kind)
+                    )
+                    failed[facts, row.sweep, column] = change
+        return list(failed.values())
+
+
+def _sweeps(old: Side, new: Side) -> dict[tuple[str | None, RowKey], dict[Setup, Sweep]]:
+    """A setting that either side swept splits the row on both."""
+    rows: dict[tuple[str | None, RowKey], list[Cell]] = defaultdict(list)
+    for side in (old, new):
+        for facts, cells in side.cells.items():
+            rows[facts.machine, facts.row].append([result for cell in cells for result in cell])
+    return {row: sweeps_in(cells) for row, cells in rows.items()}
+
+
+def _cell(facts: Facts, run: Repeats) -> tuple[Origin, RowKey, Column, Test]:
+    row = facts.row._replace(sweep=run.sweep) if run.sweep else facts.row
+    return run.latest.origin, row, column_of(run.latest.backend), facts.test
+
+
+def _failure(blame: Blame, run: Repeats, *, is_alone: bool) -> str | None:
+    """A failure in a log of another name is this run's only if no other run fits it as well."""
+    return blame.in_place(run.latest) or (blame.by_name(run.latest) if is_alone else None)
+
+
+def _judge(old: Result, new: Result, threshold: float) -> tuple[str, str | None]:
+    """Return the status of a cell that both sides measured, and its caveat."""
+    move, noise = new.tps - old.tps, 2 * hypot(old.stddev or 0, new.stddev or 0)
+    if abs(move) <= old.tps * threshold / 100 + 1e-9:
+        return "unchanged", None
+    if abs(move) <= noise and -move <= _NEVER_NOISE * old.tps:
+        return "unchanged", "within noise"
+    return "faster" if move > 0 else "slower", None if noise else "spread unknown"

@@ -1,47 +1,129 @@
-"""Which rows of two sides are of the same model, whatever their names say."""
+"""Which run of the old side is which of the new one.
+
+Runs are paired by stated labels and logged facts. Where that leaves several, settings and then quotes break the tie.
+"""
 
 from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress, product
 
-from sitegen.dataset.cells import RowKey, Rows
-from sitegen.identity.models import architecture, is_same_model, with_size
-from sitegen.records import Model
+from sitegen.dataset.cells import Cell, Sweep, column_of, sort_oldest_first
+from sitegen.dataset.labels.path_words import counters, free_stem, free_words
+from sitegen.dataset.labels.series import label_of, series_of
+from sitegen.records import Result, Setup
+
+_Words = tuple[str, ...]
+# Which traits must agree: at first all five, and then ever fewer. The first trait is the last to be given up.
+_ATTEMPTS = list(product((True, False), repeat=5))
 
 
-def matched(old: Rows, new: Rows) -> tuple[Rows, Rows]:
-    """Give one model one name on both sides, and two models two.
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    """The results of one cell that neither their settings nor the words in their paths tell apart."""
 
-    A model goes by its cell in Markdown and by its file in JSON, and gains its size when another model's name clashes.
+    results: Cell
+    sweep: Sweep
+
+    @property
+    def latest(self) -> Result:
+        return self.results[-1]
+
+    @property
+    def cell(self) -> Hashable:
+        return self.sweep, column_of(self.latest.backend), self.latest.origin.experiment, self.latest.origin.machine
+
+    @cached_property
+    def traits(self) -> tuple[Hashable, ...]:
+        folder, name = _path_words(self.results)[-1]
+        origin = self.latest.origin
+        return self.sweep, folder, name, column_of(self.latest.backend), (origin.experiment, origin.machine)
+
+
+def split_repeats(cell: Cell, sweeps: Mapping[Setup, Sweep]) -> list[Repeats]:
+    if len(cell) == 1:
+        return [Repeats(cell, sweeps.get(cell[0].setup, ()))]
+    groups = defaultdict(list)
+    for result, words in zip(cell, _path_words(cell), strict=True):
+        groups[sweeps.get(result.setup, ()), words].append(result)
+    return [Repeats(results, sweep) for (sweep, _), results in groups.items()]
+
+
+def _path_words(results: Cell) -> list[tuple[_Words, _Words]]:
+    """Return the words of each result's folders and of its file, less dates, counters and what it says itself."""
+    places = [
+        [[word.key for word in free_words(text, run)] for text in ("/".join(run.folder[1:]), free_stem(run))]
+        for run in series_of(results)
+        for _ in run.records
+    ]
+    counted = counters(word for place in places for words in place for word in words)
+
+    def telling(words: list[str]) -> _Words:
+        return tuple(word for word in words if word not in counted)
+
+    return [(telling(folder), telling(name)) for folder, name in places]
+
+
+def pair_repeats(
+    old: Sequence[Repeats], new: Sequence[Repeats], *, ignored: Collection[str], settled: Collection[Repeats]
+) -> Iterator[tuple[Repeats | None, Repeats | None]]:
+    """Yield each of both sides once, with its partner or with None. All share their facts.
+
+    `ignored` are the labels whose names do not matter, and `settled` are the old runs that must get no partner.
     """
-    before, after = _models(old), _models(new)
-    clashes = {row for row in before.keys() & after.keys() if not is_same_model(before[row], after[row])}
-    names = [{row: row._replace(model=with_size(side[row])) for row in clashes} for side in (before, after)]
-    unmatched: dict[tuple[object, ...], tuple[list[RowKey], list[RowKey]]] = defaultdict(lambda: ([], []))
-    for index, (side, other) in enumerate(((before, after), (after, before))):
-        for row in (row for row in side if row not in other and side[row].type):
-            unmatched[architecture(side[row].type), side[row].params_b, row.badges][index].append(row)
-    for ours, theirs in unmatched.values():
-        pairs = [(a, b) for a in ours for b in theirs if is_same_model(before[a], after[b])]
-        names[0] |= {a: b for a, b in pairs if sum(a == c or b == d for c, d in pairs) == 1}
-    first, second = (
-        {own.get(row, row): cells for row, cells in rows.items()} for own, rows in zip(names, (old, new), strict=True)
-    )
-    return _with_variants_of(first, second), _with_variants_of(second, first)
+    pairs = _by_traits(old, new, ignored, settled)
+    yield from pairs.items()
+    taken = {*pairs, *pairs.values()}
+    if len(taken) == len(old) + len(new):
+        return
+    cells: dict[Hashable, tuple[list[Repeats], list[Repeats]]] = defaultdict(lambda: ([], []))
+    for side, runs in enumerate((old, new)):
+        for run in runs:
+            cells[run.cell][side].append(run)
+    for before, after in cells.values():
+        if before and after and not any(run in taken or run in settled for run in (*before, *after)):
+            yield _joined(before), _joined(after)  # their names mean nothing, so they are the repeats that a site shows
+        else:
+            yield from ((run, None) for run in before if run not in taken)
+            yield from ((None, run) for run in after if run not in taken)
 
 
-def _with_variants_of(rows: Rows, other: Rows) -> Rows:
-    """A variant is inferred only where files collide. A file that stands alone on one side has its namesake's."""
-    results = (result for cells in other.values() for cell in cells.values() for result in cell)
-    variants = {r.origin.file: r.backend.variant or "" for r in results if "variant" in r.inferred}
-    if not variants or any(column.variant for cells in rows.values() for column, _ in cells):
-        return rows
-    moved: Rows = {row: {} for row in rows}
-    for row, cells in rows.items():
-        for (column, test), cell in cells.items():
-            for result in cell:
-                key = column._replace(variant=variants.get(result.origin.file, "")), test
-                moved[row].setdefault(key, []).append(result)
-    return moved
+def _by_traits(
+    old: Sequence[Repeats], new: Sequence[Repeats], ignored: Collection[str], settled: Collection[Repeats]
+) -> dict[Repeats, Repeats]:
+    """Pair two runs when they have some traits in common that no other run of either side has."""
+    pairs: dict[Repeats, Repeats] = {}
+    taken = set(settled)
+    for attempt in _ATTEMPTS[-1:] if len(old) == len(new) == 1 else _ATTEMPTS:
+        if len(pairs) == min(len(old), len(new)):
+            break
+        before, after = _alone(old, attempt), _alone(new, attempt)
+        for one, other in ((run, after[traits]) for traits, run in before.items() if traits in after):
+            if one not in taken and other not in taken and not _contradict(one.latest, other.latest, ignored):
+                pairs[one] = other
+                taken |= {one, other}
+    return pairs
 
 
-def _models(rows: Rows) -> dict[RowKey, Model]:
-    return {row: next(iter(cells.values()))[0].model for row, cells in rows.items()}
+def _alone(runs: Sequence[Repeats], attempt: tuple[bool, ...]) -> dict[Hashable, Repeats]:
+    """Return the runs that the chosen traits single out."""
+    found = defaultdict(list)
+    for run in runs:
+        found[tuple(compress(run.traits, attempt)) if any(attempt) else ()].append(run)
+    return {traits: alike[0] for traits, alike in found.items() if len(alike) == 1}
+
+
+def _contradict(one: Result, other: Result, ignored: Collection[str]) -> bool:
+    """Say whether both state a label, and differently."""
+    for label in ("experiment", "machine", "backend", "variant"):
+        names = {label_of(one, label), label_of(other, label)} - {None, "Vulkan"}
+        if len(names) > 1 and label not in (*ignored, *one.inferred, *other.inferred):
+            return True
+    return False
+
+
+def _joined(runs: list[Repeats]) -> Repeats:
+    results = [result for run in runs for result in run.results]
+    sort_oldest_first(results)
+    return Repeats(results, runs[0].sweep)

@@ -1,19 +1,18 @@
 """`sitegen compare`: two datasets against each other, as Markdown for a pull request or as JSON."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from sitegen.compare.baseline import labelled_like
-from sitegen.compare.changes import STATUSES, Change, compare_sheets
+from sitegen.compare.changes import STATUSES, Change, compare_sheets, single_labels
 from sitegen.compare.typical import COUNTED, typical_changes
-from sitegen.dataset.sheets import Dataset, Machine, Sheet
+from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.errors import SitegenError
 from sitegen.export.wording import fixed, format_speed, row_label
 from sitegen.export.writers import markdown_table, markdown_text
 from sitegen.records import FAILURE_KINDS, Result
+from sitegen.report import some
 
 _MOST_ROWS = 30  # for each status; a comment on GitHub holds 65,536 characters
 _MOST_TYPICAL = 120
@@ -21,74 +20,57 @@ _IN_COMMON = {"slower", "faster", "unchanged", "newly_failing", "fixed"}
 _LISTED = ("slower", "newly_failing", "faster", "fixed", "added", "removed")
 
 
-class _Place(NamedTuple):
-    """Each is None where the sides have only one."""
-
-    experiment: str | None
-    machine: str | None
-
-
 @dataclass(frozen=True)
 class Comparison:
     threshold: float
-    changes: list[tuple[_Place, Change]]
+    changes: list[Change]
+    single_labels: list[str]  # those of which each side has only one
 
     @property
     def summary(self) -> dict[str, int]:
-        return dict.fromkeys(STATUSES, 0) | Counter(change.status for _, change in self.changes)
+        return dict.fromkeys(STATUSES, 0) | Counter(change.status for change in self.changes)
 
-    @property
-    def has_regression(self) -> bool:
-        return any(change.status in ("slower", "newly_failing") for _, change in self.changes)
+    def place(self, change: Change) -> dict[str, str | None]:
+        """Return a cell's experiment and machine. Each is None where the sides have only one."""
+        names = {"experiment": change.origin.experiment, "machine": change.origin.machine}
+        return names | dict.fromkeys(self.single_labels)
 
 
 def compare_datasets(old: Dataset, new: Dataset, threshold: float) -> Comparison:
-    """Compare the current sheets of each side. A label's name matters only where a side has several."""
-    sides = [dict(side.experiments) for side in (labelled_like(old, new), new)]
-    if min(map(len, sides)) == 1 and not sides[0].keys() & sides[1].keys():
-        sides = [{None: next(iter(side.values()))} for side in sides]  # the one that its site opens on
-    before, after = _sheets(*sides), _sheets(*reversed(sides))
-    empty = Sheet(None, None, None, [], [], {})
-    changes = [
-        (place, change)
-        for place in before | after
-        for change in compare_sheets(before.get(place, empty), after.get(place, empty), threshold)
-    ]
-    if not any(change.status in _IN_COMMON for _, change in changes):
+    """Compare the current sheets of each side, in all experiments."""
+    before, after = ([machine.current for machine in side.machines] for side in (old, new))
+    changes = compare_sheets(before, after, threshold)
+    if not any(change.status in _IN_COMMON for change in changes):
         raise SitegenError(_explain_mismatch(before, after))
-    return Comparison(threshold, changes)
+    return Comparison(threshold, changes, single_labels(before, after))
 
 
-def _sheets(side: dict[str | None, list[Machine]], other: dict[str | None, list[Machine]]) -> dict[_Place, Sheet]:
-    return {
-        _Place(experiment, None if len(own) == len(other.get(experiment, ())) == 1 else machine.name): machine.current
-        for experiment, own in side.items()
-        for machine in own
-    }
-
-
-def _explain_mismatch(old: dict[_Place, Sheet], new: dict[_Place, Sheet]) -> str:
-    def names(side: dict[_Place, Sheet]) -> dict[str, set[str]]:
-        rows = [(row, list(found[row])) for s in side.values() for found in (s.rows, s.gaps) for row in found]
-        return {
-            "experiments": {place.experiment or "unlabelled" for place in side},
-            "machines": {place.machine or "unlabelled" for place in side},
-            "models": {row_label(row) for row, _ in rows},
-            "backends": {column.label for _, cells in rows for column, _ in cells},
-            "tests": {test.label for _, cells in rows for _, test in cells},
-        }
-
-    def some(found: Iterable[str]) -> str:
-        listed = sorted(found)
-        return (", ".join(listed[:4]) or "none") + (f" and {len(listed) - 4} more" if len(listed) > 4 else "")
-
-    before, after = names(old), names(new)
-    differing = [key for key in before if not before[key] & after[key]] or [k for k in before if before[k] != after[k]]
-    lines = [f"  {key}: OLD has {some(before[key])}; NEW has {some(after[key])}" for key in differing]
+def _explain_mismatch(old: list[Sheet], new: list[Sheet]) -> str:
+    before, after = _names(old), _names(new)
+    for label in single_labels(old, new):
+        del before[label], after[label]
+    disjoint = [label for label in before if not before[label] & after[label]]
+    differing = disjoint or [label for label in before if before[label] != after[label]]
+    lines = [
+        f"  {label}s: OLD has {some(sorted(before[label]), 4)}; NEW has {some(sorted(after[label]), 4)}"
+        for label in differing
+    ]
     advice = "Name the logs alike, or pass -c with [rename] entries that make the names match."
-    if "machines" in differing:
+    if "machine" in differing:
         advice = "Compare one machine's logs at a time, or label the machines of both sides in a sitegen.toml each."
     return "\n".join(["the two sides have no measured cell in common, so nothing can be compared.", *lines, advice])
+
+
+def _names(sheets: list[Sheet]) -> dict[str, set[str]]:
+    tables = [table for sheet in sheets for table in (sheet.rows, sheet.gaps)]
+    cells = [(row, *key) for table in tables for row in table for key in table[row]]
+    return {
+        "experiment": {sheet.experiment or "unlabelled" for sheet in sheets},
+        "machine": {sheet.machine or "unlabelled" for sheet in sheets},
+        "model": {row_label(row) for row, _, _ in cells},
+        "backend": {column.label for _, column, _ in cells},
+        "test": {test.label for _, _, test in cells},
+    }
 
 
 def to_json(comparison: Comparison) -> str:
@@ -99,7 +81,7 @@ def to_json(comparison: Comparison) -> str:
 
     cells = [
         {
-            **place._asdict(),
+            **comparison.place(change),
             "model": change.row.model,
             "badges": change.row.badges,
             "sweep": dict(change.row.sweep),
@@ -114,7 +96,7 @@ def to_json(comparison: Comparison) -> str:
             "new": side(change.new, change.new_failure),
             "settings_changed": {key: {"old": old, "new": new} for key, old, new in change.differences},
         }
-        for place, change in comparison.changes
+        for change in comparison.changes
     ]
     document = {"threshold": comparison.threshold, "summary": comparison.summary, "cells": cells}
     return json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
@@ -122,46 +104,55 @@ def to_json(comparison: Comparison) -> str:
 
 def to_markdown(comparison: Comparison) -> str:
     summary = comparison.summary
-    counts = [f"{summary[status]} {status}" for status in ("faster", "slower", "unchanged")]
-    counts += [
-        f"{summary[s]} {s.replace('_', ' ')}" for s in ("newly_failing", "fixed", "added", "removed") if summary[s]
-    ]
-    rule = f"A cell counts as changed when it moves by more than {comparison.threshold:g}% and twice its spread."
-    parts = ["## Benchmark comparison\n", f"**{', '.join(counts)}.** {rule}\n"]
-
-    differences = Counter(found for _, change in comparison.changes for found in change.differences)
+    shown = [*COUNTED, *(status for status in _LISTED if status not in COUNTED and summary[status])]
+    counts = ", ".join(f"{summary[status]} {status.replace('_', ' ')}" for status in shown)
+    rule = (
+        f"A cell counts as changed when it moves by more than {comparison.threshold:g}% and twice its spread."
+        " No spread excuses a fall of over a quarter."
+    )
+    parts = ["## Benchmark comparison\n", f"**{counts}.** {rule}\n"]
+    differences = Counter(found for change in comparison.changes for found in change.differences)
     if differences:
         notes = (f"{key} {old} → {new} ({count} cells)" for (key, old, new), count in differences.most_common(10))
         parts.append(f"Settings differ: {markdown_text('; '.join(notes))}.\n")
-    typical = typical_changes(change for _, change in comparison.changes)
-    if any(sum(counts) > 1 for *_, counts in typical):  # else it would only repeat the cells
-        rows = [[backend, test, _percent(median), *map(str, counts)] for backend, test, median, counts in typical]
-        header = ["Backend", "Test", "Median change", *map(str.capitalize, COUNTED)]
-        parts += "### Typical change\n", markdown_table(header, rows[:_MOST_TYPICAL])
-        parts += [f"And {len(rows) - _MOST_TYPICAL} more.\n"] * (len(rows) > _MOST_TYPICAL)
-    groups = {s.replace("_", " "): [pair for pair in comparison.changes if pair[1].status == s] for s in _LISTED}
-    groups["failing, with no old result"] = [
-        (place, c) for place, c in comparison.changes if c.status == "no_result" and c.new_failure
-    ]
-    groups["within noise"] = [pair for pair in comparison.changes if pair[1].caveat == "within noise"]
-    for title, pairs in groups.items():
-        if pairs:
-            header = ["Model", "Backend", "Test", "Old t/s", "New t/s", "Change", "Note"]
-            parts += f"### {title.capitalize()} ({len(pairs)})\n", markdown_table(header, map(_row, pairs[:_MOST_ROWS]))
-        if len(pairs) > _MOST_ROWS:
-            parts.append(f"And {len(pairs) - _MOST_ROWS} more, which `--format json` lists.\n")
-    return "\n".join(parts)
+    return "\n".join([*parts, *_typical_section(comparison.changes), *_cell_sections(comparison)])
 
 
-def _row(pair: tuple[_Place, Change]) -> list[str]:
-    place, change = pair
+def _typical_section(changes: list[Change]) -> Iterator[str]:
+    typical = typical_changes(changes)
+    if not any(sum(counts) > 1 for *_, counts in typical):
+        return  # it would only repeat the cells
+    rows = [[backend, test, _percent(median), *map(str, counts)] for backend, test, median, counts in typical]
+    yield "### Typical change\n"
+    yield markdown_table(["Backend", "Test", "Median change", *map(str.capitalize, COUNTED)], rows[:_MOST_TYPICAL])
+    if len(rows) > _MOST_TYPICAL:
+        yield f"And {len(rows) - _MOST_TYPICAL} more.\n"
+
+
+def _cell_sections(comparison: Comparison) -> Iterator[str]:
+    by_status = defaultdict(list)
+    for change in comparison.changes:
+        by_status[change.status].append(change)
+    groups = {status.replace("_", " "): by_status[status] for status in _LISTED}
+    groups["failing, with no old result"] = [change for change in by_status["no_result"] if change.new_failure]
+    groups["within noise"] = [change for change in by_status["unchanged"] if change.caveat]
+    for title, changes in groups.items():
+        if changes:
+            rows = [_row(change, comparison) for change in changes[:_MOST_ROWS]]
+            yield f"### {title.capitalize()} ({len(changes)})\n"
+            yield markdown_table(["Model", "Backend", "Test", "Old t/s", "New t/s", "Change", "Note"], rows)
+        if len(changes) > _MOST_ROWS:
+            yield f"And {len(changes) - _MOST_ROWS} more, which `--format json` lists.\n"
+
+
+def _row(change: Change, comparison: Comparison) -> list[str]:
     speeds = [
         format_speed(result.tps, result.stddev) if result else FAILURE_KINDS.get(failure or "", "–")
         for result, failure in ((change.old, change.old_failure), (change.new, change.new_failure))
     ]
     notes = [change.caveat, *(f"{key} {old} → {new}" for key, old, new in change.differences)]
     return [
-        ": ".join(filter(None, (*place, row_label(change.row)))),
+        ": ".join(filter(None, (*comparison.place(change).values(), row_label(change.row)))),
         change.column.label,
         change.test.label,
         *speeds,
@@ -171,4 +162,5 @@ def _row(pair: tuple[_Place, Change]) -> list[str]:
 
 
 def _percent(change: float) -> str:
-    return f"{'+' * (change >= 0)}{fixed(change, 1)}%"
+    sign = "+" if change >= 0 else ""
+    return f"{sign}{fixed(change, 1)}%"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from sitegen.records import BADGES, Backend, Record, Result, Test, Value
@@ -15,7 +16,7 @@ ALL_LAYERS = ("n_gpu_layers", -1)
 
 
 def natural(name: str) -> str:
-    """A sort key under which 8B comes before 65B."""
+    """Return a sort key under which 8B comes before 65B."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), name.casefold())
 
 
@@ -30,7 +31,7 @@ class RowKey(NamedTuple):
 
     @property
     def detail(self) -> str:
-        """What tells this row from others of its model."""
+        """Return what tells this row from others of its model."""
         settings = (f"{key}={setting_text(value)}" for key, value in self.sweep)
         return ", ".join([*(BADGES.get(badge, badge) for badge in self.badges), *settings])
 
@@ -60,7 +61,7 @@ def column_of(backend: Backend) -> Column:
 
 
 def row_of(record: Record) -> RowKey:
-    """Before sweeps are split."""
+    """Return its row, before sweeps are split."""
     return RowKey(record.model.name or "", record.model.badges)
 
 
@@ -76,7 +77,7 @@ def group_rows(results: Iterable[Result]) -> Rows:
             cells[key] = [result]
     grouped = {RowKey(*row): cells for row, cells in rows.items()}
     for cell in crowded_cells(grouped):
-        _sort_oldest_first(cell)
+        sort_oldest_first(cell)
     return grouped
 
 
@@ -84,13 +85,19 @@ def crowded_cells(rows: Rows) -> list[Cell]:
     return [cell for cells in rows.values() for cell in cells.values() if len(cell) > 1]
 
 
-def repeats_disagree(cell: Cell) -> bool:
+def fastest(cell: Cell) -> Result:
+    """Return the run that stands for a cell. Of equal ones it is the latest."""
+    return cell[0] if len(cell) == 1 else max(reversed(cell), key=attrgetter("tps"))
+
+
+def is_range(cell: Cell) -> bool:
+    """Say whether the runs of a cell are too far apart to be repeats."""
     speeds = [result.tps for result in cell]
     return max(speeds) - min(speeds) > REPEAT_TOLERANCE * min(speeds)
 
 
-def _sort_oldest_first(cell: Cell) -> None:
-    """By time where every result has one, then by source and file. Results come in the order of sources and lines."""
+def sort_oldest_first(cell: Cell) -> None:
+    """Sort by time where every result has one, then by source and file. Results come in the order of their lines."""
     sources = {name: place for place, name in enumerate(dict.fromkeys(result.origin.source for result in cell))}
     cell.sort(key=lambda result: (sources[result.origin.source], natural(result.origin.file)))
     if all(result.time for result in cell):

@@ -1,15 +1,22 @@
 """The shape of a dataset: each experiment's machines, their campaigns, and each campaign's cells."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from sitegen.dataset.cells import Column, Rows, group_rows
-from sitegen.dataset.gaps import Gaps, Side, find_gaps
+from sitegen.dataset.gaps import Gaps, find_gaps
 from sitegen.dataset.sweeps import split_sweeps
 from sitegen.records import Failure, Findings, Record, Result
+
+
+class Round(NamedTuple):
+    """Where a stated campaign stands among those that replace each other."""
+
+    scope: tuple[str | None, str | None]  # a stated experiment, and a machine
+    number: int
 
 
 @dataclass(frozen=True)
@@ -21,33 +28,35 @@ class Sheet:
     campaign: str | None
     results: list[Result]
     failures: list[Failure]
-    unsplit: Rows
-    unread_files: frozenset[str] = frozenset()  # of its sources: those that were skipped
-    neighbours: tuple["Sheet", ...] = ()  # the campaigns before and after it
+    round: Round | None = None
 
     @property
     def records(self) -> list[Record]:
         return [*self.results, *self.failures]
+
+    def is_inferred(self, label: str) -> bool:
+        return label in (self.results or self.failures)[0].inferred
 
     @cached_property
     def sources(self) -> set[str]:
         return {record.origin.source for record in self.records}
 
     @cached_property
+    def unsplit(self) -> Rows:
+        return group_rows(self.results)
+
+    @cached_property
     def rows(self) -> Rows:
-        return split_sweeps([self.unsplit], self.failures, by_build=True)[0]
+        return split_sweeps(self.unsplit, self.failures, by_build=True)
 
     @cached_property
     def columns(self) -> Counter[Column]:
-        """How many cells each has."""
+        """Count the cells of each column."""
         return Counter(column for cells in self.rows.values() for column, _ in cells)
-
-    def side(self, rows: Rows) -> Side:
-        return Side(rows, self.results, self.failures, self.unread_files)
 
     @cached_property
     def gaps(self) -> Gaps:
-        return find_gaps(self.side(self.rows), [sheet.side(sheet.unsplit) for sheet in self.neighbours])
+        return find_gaps(self.rows, self.failures)
 
 
 @dataclass(frozen=True)
@@ -65,20 +74,36 @@ class Machine:
         return self.latest or self.sheets[-1]
 
 
-class Guess(NamedTuple):
-    """One thing that was inferred, for the owner to check."""
+def counted_sheets(machines: Sequence[Machine]) -> list[Sheet]:
+    """Return the sheets in which a best speed is looked for. Only a stated campaign replaces an older one."""
+    sheets = [sheet for machine in machines for sheet in machine.sheets]
+    newest = dict(sorted((sheet.round for sheet in sheets if sheet.round), key=lambda round: round.number))
+    return [sheet for sheet in sheets if not sheet.round or sheet.round.number == newest[sheet.round.scope]]
 
-    label: str  # a field of the dataset, or what an added field was taken for
+
+class AddedField(NamedTuple):
+    """What a field that llama-bench does not print was taken for."""
+
+    source: str
     name: str
-    evidence: str
-    was: str | None = None  # the name as read, or the source of an added field
+    kind: str  # "variant", "setting", "measurement" or "left out"
+    reason: str = ""  # why it is left out
+    is_stated: bool = False
+
+
+class Doubts(NamedTuple):
+    """What was decided without the owner, beyond the labels that each record lists as inferred."""
+
+    offers: Mapping[tuple[str, str], Sequence[str]] = {}  # the variants that the gate refused, by source and file
+    models: Mapping[str, str] = {}  # names as they were read, and the model that each was taken for
+    fields: Sequence[AddedField] = ()
 
 
 @dataclass(frozen=True)
 class Dataset:
     records: Findings
     machines: list[Machine]  # those of the experiment with the most cells first
-    guesses: Sequence[Guess] = ()
+    doubts: Doubts = field(default_factory=Doubts)
     copies: int = 0
     hidden: Mapping[str, str] = field(default_factory=dict)  # what stands for each private value; never published
 
@@ -92,17 +117,3 @@ class Dataset:
         for machine in self.machines:
             grouped[machine.experiment].append(machine)
         return dict(grouped)
-
-
-def make_sheets(records: Iterable[Record]) -> list[Sheet]:
-    groups: dict[tuple[str | None, str | None, str | None], tuple[list[Result], list[Failure]]] = {}
-    last = None
-    for record in records:
-        if (origin := record.origin) is not last:
-            results, failures = groups.setdefault(origin.labels, ([], []))
-            last = origin
-        if isinstance(record, Result):
-            results.append(record)
-        else:
-            failures.append(record)
-    return [Sheet(*key, results, failures, group_rows(results)) for key, (results, failures) in groups.items()]

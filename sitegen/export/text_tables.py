@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitegen.dataset.cells import Cell, column_of
+from sitegen.dataset.cells import Cell, column_of, fastest, is_range
 from sitegen.dataset.sheets import Dataset, Sheet
-from sitegen.export.wording import format_speed, row_label
+from sitegen.export.wording import fixed, format_speed, row_label
 from sitegen.records import FAILURE_KINDS, Failure, Test
 
 
@@ -41,16 +41,22 @@ def _speed_tables(sheet: Sheet) -> list[TextTable]:
     tables = []
     for test in sorted(texts, key=lambda test: test.order):
         backends = sorted({backend for cells in texts[test].values() for backend in cells})
-        rows = [[label, *(cells.get(name, "not run") for name in backends)] for label, cells in texts[test].items()]
+        rows = [[label, *(cells.get(name, "no result") for name in backends)] for label, cells in texts[test].items()]
         tables.append(TextTable(f"{test.label}, tokens per second", ["Model", *backends], rows))
     return tables
 
 
 def _cell_text(cell: Cell) -> str:
-    latest = format_speed(cell[-1].tps, cell[-1].stddev)
-    if len(cell) == 1:
-        return latest
-    return f"{latest} (earlier: {'; '.join(format_speed(result.tps, result.stddev) for result in cell[:-1])})"
+    """Runs that disagree are listed by where they were saved."""
+    best = fastest(cell)
+    text = format_speed(best.tps, best.stddev)
+    if len(cell) > 1 and is_range(cell):
+        runs = (f"{fixed(result.tps)} in {result.origin.file}" for result in cell)
+        text = f"{fixed(min(result.tps for result in cell))} to {fixed(best.tps)} ({'; '.join(runs)})"
+    elif len(cell) > 1:
+        others = (format_speed(result.tps, result.stddev) for result in cell if result is not best)
+        text += f" (repeats: {'; '.join(others)})"
+    return f"{text} ! {best.setup.warnings[0]}" if best.setup.warnings else text
 
 
 def _failure_tables(failures: list[Failure]) -> list[TextTable]:

@@ -2,9 +2,9 @@
 
 import math
 
-from sitegen.dataset.cells import ALL_LAYERS, RowKey, setting_text
+from sitegen.dataset.cells import ALL_LAYERS, Cell, RowKey, fastest, is_range, setting_text
 from sitegen.identity.settings import OPTIONS
-from sitegen.records import Value
+from sitegen.records import Test, Value
 
 _NAMES = {
     "flash_attn": "flash attention",
@@ -55,7 +55,29 @@ def format_speed(tps: float, stddev: float | None) -> str:
     """A deviation of zero mostly means one repetition, so it is not shown as one."""
     if stddev and stddev >= 0.005 and tps * 8 % 1 and stddev * 8 % 1:  # no exact half, as in nearly all
         return f"{tps:.2f} ± {stddev:.2f}"
-    return f"{fixed(tps)} ± {fixed(stddev)}" if stddev and stddev >= 0.005 else fixed(tps)
+    if not stddev:
+        return fixed(tps)
+    return f"{fixed(tps)} ± {fixed(stddev) if stddev >= 0.005 else '<0.01'}"
+
+
+def reading_speed(tps: float) -> str:
+    """Return three or four digits: `42,950`, `947`, `27.2`, `8.91`."""
+    if tps >= 99.95:
+        step = 10 ** max(0, len(fixed(tps, 0)) - 4)
+        return f"{int(fixed(tps / step, 0)) * step:,}"
+    return fixed(tps, 1 if tps >= 9.995 else 2)
+
+
+def doubt_words(cell: Cell) -> str | None:
+    """Say why the figure of a cell needs care, if it does."""
+    if len(cell) > 1 and is_range(cell):
+        slowest = min(result.tps for result in cell)
+        return f"its runs range from {reading_speed(slowest)} to {reading_speed(fastest(cell).tps)}"
+    return next(iter(fastest(cell).setup.warnings), None)
+
+
+def test_words(test: Test) -> str:
+    return f"{test.name} at depth {test.depth:,}" if test.depth else test.name
 
 
 def setting_words(key: str, value: Value) -> str:

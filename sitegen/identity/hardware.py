@@ -1,35 +1,27 @@
 """Which device names mean the same hardware. One GPU has several names, and one name covers many GPUs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from itertools import combinations
 
-from sitegen.records import Device, Setup
+from sitegen.records import Device, Record, Setup
 
-_TIERS = frozenset({"ti", "super", "xt", "xtx", "gre", "max", "ultra", "laptop", "mobile"})
 _GENERIC = frozenset(
     {"amd", "ati", "radeon", "intel", "arc", "nvidia", "geforce", "tegra", "apple", "qualcomm", "adreno", "arm", "mali"}
-    | {"graphics", "gpu", "cpu", "device", "processor", "series", "generic", "unknown", "tm", "llvmpipe", "instinct"}
+    | {"graphics", "gpu", "device", "series", "generic", "unknown", "tm", "llvmpipe", "instinct"}
 )
+_VENDOR = re.compile("amd|nvidia|intel|apple|qualcomm")
 _ADDRESS = re.compile(r"<address>|^\S+:\d{2,5}\]?$|^RPC\d*\[")
 _INTEGRATED = re.compile(r"Processor|Ryzen|llvmpipe|\bUHD Graphics|Iris")
 
 
-@lru_cache(maxsize=1024)
-def signature(name: str) -> frozenset[str]:
-    """The words that tell one product from another. Empty for a name such as "AMD Radeon Graphics"."""
+@lru_cache(maxsize=4096)
+def signature(name: str) -> str:
+    """Return what tells one product from another: `rtx3090`, or nothing for a name such as "AMD Radeon Graphics"."""
     name = re.sub(r"^microsoft direct3d12 \((.*)\)$", r"\1", name.lower())  # Vulkan on top of Direct3D
-    words = re.findall(r"[a-z0-9]+", re.sub(r"\([^()]*\)|\d+-core|@.*", " ", name))
-    tiers = _TIERS | {"pro"} if "apple" in words else _TIERS
-    if not any(map(_has_digit, words)):  # TITAN RTX, Orin
-        return frozenset(words) - _GENERIC
-    return frozenset(word for word in words if word in tiers or _has_digit(word))
-
-
-def _has_digit(word: str) -> bool:
-    return not word.isalpha()
+    words = re.findall(r"[a-z0-9]+", re.sub(r"\([^()]*\)", " ", name))
+    return "".join(word for word in words if word not in _GENERIC)
 
 
 def is_remote(device: Device) -> bool:
@@ -37,8 +29,45 @@ def is_remote(device: Device) -> bool:
     return _ADDRESS.search(device.name) is not None
 
 
+def main_devices(devices: Collection[Device]) -> list[Device]:
+    """Return the discrete devices, or all of them where there is none."""
+    local = [device for device in devices if not is_remote(device)]
+    return [device for device in local if not (device.integrated or _INTEGRATED.search(device.name))] or local
+
+
+@lru_cache(maxsize=4096)
+def is_different(one: Device, other: Device) -> bool:
+    """Say whether two devices are plainly not the same product. Lack of evidence is not a difference."""
+    if signature(one.name) and signature(other.name):
+        return signature(one.name) != signature(other.name)
+    if _has_other_chip(one, other):
+        return True
+    first, second = _VENDOR.findall(one.name.lower()), _VENDOR.findall(other.name.lower())
+    return bool(first and second) and first[0] != second[0]
+
+
+def _has_other_chip(one: Device, other: Device) -> bool:
+    """ROCm calls a chip `gfx1100` where Vulkan calls it `NAVI31`, so only names of one kind can be compared."""
+    if not one.arch or not other.arch or one.arch == other.arch:
+        return False
+    is_one_driver = one.driver is not None and one.driver == other.driver
+    return is_one_driver or _kind_of_name(one.arch) == _kind_of_name(other.arch)
+
+
+def _kind_of_name(arch: str) -> str:
+    return arch[:3] if arch.startswith(("gfx", "cc ")) else "chip"
+
+
+def is_disjoint(one: Setup, other: Setup) -> bool:
+    """Say whether two runs were plainly on different computers: their CPUs differ, or they share no GPU."""
+    if one.cpu and other.cpu and one.cpu != other.cpu:
+        return True
+    pairs = [(ours, theirs) for ours in main_devices(one.devices) for theirs in main_devices(other.devices)]
+    return bool(pairs) and all(is_different(*pair) for pair in pairs)
+
+
 def each_once(lists: Iterable[Iterable[Device]]) -> tuple[Device, ...]:
-    """The devices that several backends list. Two of them may see one card."""
+    """Return the devices that several backends list. Two of them may see one card."""
     cards: list[Device] = []
     for devices in lists:
         unmatched = cards.copy()
@@ -51,135 +80,73 @@ def each_once(lists: Iterable[Iterable[Device]]) -> tuple[Device, ...]:
 
 
 def _is_one_card(one: Device, other: Device) -> bool:
-    is_same_name = one.name == other.name or (signature(one.name) and signature(one.name) == signature(other.name))
-    return not is_different(one, other) and bool(is_same_name or (one.arch and one.arch == other.arch))
+    is_same_name = one.name == other.name or bool(signature(one.name) and signature(other.name))
+    return not is_different(one, other) and (is_same_name or bool(one.arch and one.arch == other.arch))
 
 
-def main_devices(devices: Collection[Device]) -> list[Device]:
-    """The discrete devices, or all of them where there is none."""
-    real = [device for device in devices if not is_remote(device)]
-    return [device for device in real if not (device.integrated or _INTEGRATED.search(device.name))] or real
+def name_cards(setups: Iterable[Setup]) -> dict[Device, str]:
+    """Give each device the name of its card, however its log spelled it.
 
-
-@lru_cache(maxsize=4096)
-def is_different(one: Device, other: Device) -> bool:
-    """Whether two devices are plainly not the same product. Lack of evidence is not a difference."""
-    is_comparable = one.arch and other.arch and _scheme(one.arch) == _scheme(other.arch)
-    if is_comparable and one.arch != other.arch:
-        return True
-    is_same_chip = is_comparable and _scheme(one.arch or "") != "cc "
-    first, second = signature(one.name), signature(other.name)
-    if first and second:
-        # Drivers name one chip differently, and a name with no number may be that of a whole family.
-        return first != second and not (is_same_chip and any(map(_has_digit, first)) != any(map(_has_digit, second)))
-    vendors = [set(re.findall("amd|nvidia|intel|apple|qualcomm", device.name.lower())) for device in (one, other)]
-    return all(vendors) and vendors[0] != vendors[1]
-
-
-def _scheme(arch: str) -> str:
-    return arch[:3] if arch.startswith(("gfx", "cc ")) else "chip"
-
-
-def is_disjoint(one: Setup, other: Setup) -> bool:
-    """Whether two runs were plainly on different computers: their CPUs differ, or they share no GPU."""
-    if one.cpu and other.cpu and is_different(Device(one.cpu), Device(other.cpu)):
-        return True
-    pairs = [(a, b) for a in main_devices(one.devices) for b in main_devices(other.devices)]
-    return bool(pairs) and all(is_different(a, b) for a, b in pairs)
-
-
-def only_hardware(setup: Setup) -> Setup:
-    return Setup(devices=setup.devices, cpu=setup.cpu)
-
-
-def spans_machines(setups: Iterable[Setup]) -> bool:
-    """Whether any two of these runs were plainly on different computers."""
-    return any(is_disjoint(*pair) for pair in combinations(set(map(only_hardware, setups)), 2))
-
-
-def describe_hardware(setups: Iterable[Setup]) -> list[str]:
-    """Name each kind of device once, by its most specific name, or the CPUs where no run lists a device."""
-    setups = list(setups)
-    return list(map(_name, _kinds(setups))) or sorted({setup.cpu for setup in setups if setup.cpu})
+    A generic name such as "AMD Radeon Graphics" stands for a card only if it fits no other.
+    """
+    uses = Counter(device for setup in setups for device in main_devices(setup.devices))
+    fullest_first = sorted(uses, key=lambda device: (not device.arch, -uses[device], str(device)))
+    products: dict[str, list[Device]] = defaultdict(list)
+    for device in fullest_first:
+        products[signature(device.name)].append(device)
+    generic = products.pop("", [])
+    cards = {spellings[0].name: spellings for spellings in products.values()}
+    for device in generic:
+        fitting = [name for name, known in cards.items() if not any(is_different(device, other) for other in known)]
+        full_name = f"{device.name} ({device.arch})" if device.arch else device.name
+        cards.setdefault(fitting[0] if len(fitting) == 1 else full_name, []).append(device)
+    return {device: name for name, spellings in cards.items() for device in spellings}
 
 
 def name_hardware(setups: Collection[Setup]) -> dict[Setup, str | None]:
-    """Name each setup's devices so that equal hardware has equal names, however its log spelled them."""
-    kinds = _kinds(setups)
-    names = {}
-    for setup in setups:
-        found = {next((k for k in kinds if not is_different(d, k)), d) for d in main_devices(setup.devices)}
-        names[setup] = " + ".join(sorted(map(_name, found))) or None
-    return names
+    """Name the cards of each setup, as in `Card X + Card Y`. How many there are of each does not count."""
+    names = name_cards(setups)
+    return {
+        setup: " + ".join(sorted({names[device] for device in main_devices(setup.devices)})) or None for setup in setups
+    }
 
 
-def _kinds(setups: Iterable[Setup]) -> list[Device]:
-    seen = Counter(device for setup in setups for device in main_devices(setup.devices))
-    kinds: list[Device] = []
-    for device in sorted(seen, key=lambda d: (not signature(d.name), not d.arch, -seen[d], d.name, d.arch or "")):
-        if all(is_different(device, kind) for kind in kinds):
-            kinds.append(device)
-    return kinds
-
-
-def _name(device: Device) -> str:
-    return f"{device.name} ({device.arch})" if device.arch and not signature(device.name) else device.name
+def describe_hardware(setups: Collection[Setup]) -> list[str]:
+    """Name each card once, or the CPUs where no run lists a device."""
+    cards = list(dict.fromkeys(name_cards(setups).values()))
+    return cards or sorted({cpu_name(setup.cpu) for setup in setups if setup.cpu})
 
 
 def label_hardware(setups: Collection[Setup]) -> dict[Setup, str | None]:
-    """`2 × Card X`, with the CPU where those differ: what tells apart runs on different hardware."""
-    names, has_cpus = name_hardware(setups), len({setup.cpu for setup in setups} - {None}) > 1
+    """Return what tells apart runs on different hardware: `2 × Card X`, with the CPU where those differ."""
+    has_several_cpus = len({setup.cpu for setup in setups if setup.cpu}) > 1
     labels = {}
-    for setup, name in names.items():
+    for setup, cards in name_hardware(setups).items():
         count = len(main_devices(setup.devices))
-        devices = f"{count} × {name}" if count > 1 and " + " not in (name or "") else name
-        labels[setup] = ", ".join(filter(None, (devices, setup.cpu if has_cpus or not name else None))) or None
+        if cards and count > 1 and " + " not in cards:
+            cards = f"{count} × {cards}"
+        cpu = setup.cpu if has_several_cpus or not cards else None
+        labels[setup] = ", ".join(filter(None, (cards, cpu))) or None
     return labels
 
 
-def group_hardware(kinds: Collection[Setup]) -> list[list[Setup]]:
-    """The descriptions of each computer, from the most specific down. One that fits several joins none of them."""
-    groups: list[list[Setup]] = []
-    for kind in sorted((kind for kind in kinds if kind.devices or kind.cpu), key=_vagueness):
-        fits = [group for group in groups if _fits(kind, group)]
-        same = [g for g in fits if describe_hardware(g) == describe_hardware([kind]) and g[0].cpu == kind.cpu]
-        if same or len(fits) == 1:
-            (same or fits)[0].append(kind)
-        else:
-            groups.append([kind])
-    return groups
+def states_hardware(record: Record) -> bool:
+    """Say whether a run's output, or a line above it, names the hardware that it ran on."""
+    return bool(record.setup.devices or record.setup.cpu or record.origin.hardware)
 
 
-def name_machines(groups: list[list[Setup]]) -> list[str]:
-    """By their GPUs. Where those are the same, by their CPUs too, or alone if the GPU is part of one."""
-    gpus = [" + ".join(describe_hardware(group)) for group in groups]
-    cpus = [next((kind.cpu for kind in group if kind.cpu), None) for group in groups]
-    counts = Counter(gpus)
-    in_cpu = {gpu for gpu, cpu in zip(gpus, cpus, strict=True) if cpu and signature(gpu) <= signature(cpu)}
-    return [
-        gpu if counts[gpu] == 1 or not cpu else cpu if gpu in in_cpu and cpus.count(cpu) == 1 else f"{gpu}, {cpu}"
-        for gpu, cpu in zip(gpus, cpus, strict=True)
-    ]
-
-
-def _vagueness(kind: Setup) -> tuple[bool, bool, int, bool, bool, str]:
-    devices = main_devices(kind.devices)
-    signatures = {signature(device.name) for device in devices} - {frozenset()}
-    return not devices, not signatures, -len(signatures), not kind.cpu, not any(d.arch for d in devices), str(kind)
-
-
-def _fits(kind: Setup, group: list[Setup]) -> bool:
-    if kind.devices:
-        return not any(is_disjoint(kind, member) for member in (group[0], *(Setup(cpu=member.cpu) for member in group)))
-    return any(member.cpu and not is_disjoint(kind, member) for member in group)
+def cpu_name(cpu: str) -> str:
+    """llama.cpp prints a bare `CPU` where the system gives it no name, as on a Raspberry Pi."""
+    return "Unnamed CPU" if cpu == "CPU" else cpu
 
 
 @lru_cache(maxsize=1024)
 def gpus_used(setup: Setup) -> int:
-    """llama-bench spreads a model over all that it sees, unless a setting says otherwise."""
+    """Count the GPUs of a run. llama-bench spreads a model over all that it sees, unless a setting says otherwise."""
     settings = dict(setup.settings)
-    chosen = str(settings.get("devices", "auto"))
-    shares = [share for share in str(settings.get("tensor_split", "")).split("/") if share.strip("0.")]
-    if settings.get("split_mode") == "none":
+    if settings.get("split_mode") == "none" or settings.get("n_gpu_layers") == 0:
         return 1
-    return len(shares) or (len(main_devices(setup.devices)) if chosen == "auto" else chosen.count("/") + 1)
+    if shares := [share for share in str(settings.get("tensor_split", "")).split("/") if share.strip("0.")]:
+        return len(shares)
+    chosen = str(settings.get("devices", "auto"))
+    return len(main_devices(setup.devices)) if chosen == "auto" else chosen.count("/") + 1

@@ -8,7 +8,7 @@ _PRODUCT = re.compile(
     r"|[345]0[5-9]0[-_ ]?(?:ti|super)|[67]\d00[-_ ]?xtx?|[ahv]100|h200|l40s?|gb10|mi\d{2,3}x?"
     r"|(?:apple|mac|macbook|mbp|mini|studio|air)[-_ ]?m[1-9](?:[-_ ]?(?:pro|max|ultra))?|m[1-9][-_ ]?(?:pro|max|ultra)"
     r"|(?:agx[-_ ]?)?(?:orin|xavier)(?:[-_ ]?(?:nano|nx|agx))?"
-    r"|(?:raspberry[-_ ]?|r)pi[-_ ]?\d|strix[-_ ]?(?:halo|point)"
+    r"|(?:raspberry[-_ ]?|r)pi[-_ ]?\d|strix[-_ ]?(?:halo|point)|dgx[-_ ]?spark"
     r")(?![a-z0-9])",
     re.IGNORECASE,
 )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from sitegen.compare.changes import compare_sheets
-from sitegen.dataset.cells import RowKey
+from sitegen.dataset.cells import RowKey, group_rows
 from sitegen.dataset.sheets import Machine, Sheet
 from sitegen.dataset.sweeps import split_sweeps
 from sitegen.records import DEFAULT_THRESHOLD, Model, Test
@@ -16,7 +16,7 @@ def store_changes(old: Sheet, new: Sheet, bundle: Bundle) -> int:
     rows, tests = Numbering[RowKey](), Numbering[Test]()
     models: dict[RowKey, Model] = {}
     changes = []
-    for change in compare_sheets(old, new):
+    for change in compare_sheets([old], [new]):
         if measured := change.new or change.old:
             models.setdefault(change.row, measured.model)
             sides = [
@@ -39,16 +39,16 @@ def store_history(machine: Machine, bundle: Bundle) -> list[tuple[str, int]]:
     if len(machine.sheets) < 2:
         return []
     # A sweep that only some campaigns took part in splits them all, so that a line follows one setting.
-    together = {row: defaultdict[Any, Any](list) for sheet in machine.sheets for row in sheet.unsplit}
-    for sheet in machine.sheets:
-        for row, cells in sheet.unsplit.items():
-            for key, cell in cells.items():
-                together[row][key] += cell
+    together = group_rows(result for sheet in machine.sheets for result in sheet.results)
     numbers = {sheet.campaign: number for number, sheet in enumerate(machine.sheets)}
     by_model = defaultdict(list)
-    for row, cells in split_sweeps([dict(together)], ())[0].items():
+    for row, cells in split_sweeps(together, ()).items():
         for (column, test), cell in cells.items():
-            points = {numbers[result.origin.campaign]: (result.tps, result.stddev) for result in cell}
-            series = [(number, *figures) for number, figures in points.items()]
-            by_model[row.model].append((row.badges, row.sweep, column.label, test.name, test.depth, series))
-    return [(model, bundle.add(own, sum(60 + 20 * len(s[-1]) for s in own))) for model, own in by_model.items()]
+            slowest_first = sorted(cell, key=lambda result: result.tps)
+            fastest = {numbers[result.origin.campaign]: result for result in slowest_first}
+            points = [(number, fastest[number].tps, fastest[number].stddev) for number in sorted(fastest)]
+            by_model[row.model].append((row.badges, row.sweep, column.label, test.name, test.depth, points))
+    return [
+        (model, bundle.add(lines, sum(60 + 20 * len(points) for *_, points in lines)))
+        for model, lines in by_model.items()
+    ]

@@ -1,15 +1,15 @@
 """The facts under a site's title. Devices and builds come from the logs, so they cannot go stale."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import islice
-from typing import Any
 
 from sitegen.config import Config, MachineConfig
-from sitegen.dataset.sheets import Dataset, Sheet
-from sitegen.identity.hardware import describe_hardware
-from sitegen.records import Result, Setup, distinct
+from sitegen.dataset.sheets import Dataset, Sheet, counted_sheets
+from sitegen.identity.hardware import describe_hardware, states_hardware
+from sitegen.records import Record, Result, distinct
+from sitegen.report import plural, some
 from sitegen.sources.project import Project
 
 _MOST_NAMES = 3
@@ -18,43 +18,55 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 
 
 def machine_config(config: Config, name: str | None) -> MachineConfig:
-    """What the configuration says about one machine: its own entry, over the top-level keys."""
-    own = next((machine for machine in config.machine if machine.name == name), MachineConfig(name="unlabelled"))
+    """Return what the configuration says about one machine: its entry, over the top-level keys."""
+    entry = next((machine for machine in config.machine if machine.name == name), MachineConfig(name="unlabelled"))
     shared = ("hardware", "system", "memory_bandwidth_gbs")
-    return own.model_copy(update={key: getattr(own, key) or getattr(config, key) for key in shared})
+    return entry.model_copy(update={key: getattr(entry, key) or getattr(config, key) for key in shared})
 
 
-def sheet_facts(project: Project, sheet: Sheet, setups: Collection[Setup]) -> list[str]:
-    machine = machine_config(project.config, sheet.machine)
-    hardware = _some(describe_hardware(setups))
-    builds = sorted({label for setup in setups if (label := setup.build.label)})
-    captured = _captured(project, sheet)
+def describe_runs(project: Project, sheets: Sequence[Sheet]) -> list[str]:
+    """Return the hardware, system, builds and dates of some sheets of one machine."""
+    machine = machine_config(project.config, sheets[0].machine)
+    results = [result for sheet in sheets for result in sheet.results]
+    records = [record for sheet in sheets for record in sheet.records]
     facts = [
-        hardware and hardware + _share(sheet, _names_hardware),
+        _hardware(records, results),
         machine.hardware,
-        machine.system or _recorded_system(sheet),
-        builds
-        and f"llama.cpp build{'s' * (len(builds) > 1)} {_some(builds)}{_share(sheet, lambda r: any(r.setup.build))}",
-        captured and f"Captured {captured}",
+        machine.system or _recorded_system(results),
+        _builds(records, results),
+        _captured(project, results),
     ]
     return [fact for fact in facts if fact]
 
 
-def opening_facts(data: dict[str, Any]) -> list[str]:
-    """What the page shows before its script runs. `data` is the page's."""
-    if data["defaultView"] == "scoreboard":
-        return [f"{len({machine['name'] for machine in data['machines']})} machines"]
-    first = data["machines"][0]
-    return list((first["latest"] or first["campaigns"][-1])["sheet"]["facts"])
+def site_facts(project: Project, dataset: Dataset) -> list[str]:
+    """Return what is true of all experiments together."""
+    machines = {machine.name for machine in dataset.machines}
+    return (
+        [plural(len(machines), "machine")]
+        if len(machines) > 1
+        else describe_runs(project, counted_sheets(dataset.machines))
+    )
 
 
 def default_title(dataset: Dataset) -> str:
-    """Named for the hardware only where there is one machine, and most results say what it is."""
+    """Name the site for its hardware only where there is one machine, and most results state it and ran on it."""
     records = dataset.records.results or dataset.records.failures
-    setups = distinct(records, "setup")
-    hardware, is_one = describe_hardware(setups), len({machine.name for machine in dataset.machines}) == 1
-    is_stated = 2 * sum(1 for record in records if record.setup.devices or record.setup.cpu) > len(records)
-    return f"{hardware[0]} benchmarks" if len(hardware) == 1 and is_one and is_stated else "llama.cpp benchmarks"
+    on_it = [record for record in records if _ran_on_its_hardware(record)]
+    names = _hardware_names(on_it)
+    is_one = len(names) == 1 and len({machine.name for machine in dataset.machines}) == 1
+    return f"{names[0]} benchmarks" if is_one and 2 * len(on_it) > len(records) else "llama.cpp benchmarks"
+
+
+def _ran_on_its_hardware(record: Record) -> bool:
+    """A run on the CPU may list a GPU all the same."""
+    is_on_cpu = record.backend.name == "CPU" or ("n_gpu_layers", 0) in record.setup.settings
+    return states_hardware(record) and not (is_on_cpu and record.setup.devices) and record.setup.cpu != "CPU"
+
+
+def _hardware_names(records: Sequence[Record]) -> list[str]:
+    logged = describe_hardware(distinct(records, "setup"))
+    return logged or sorted({origin.hardware for origin in distinct(records, "origin") if origin.hardware})
 
 
 class Unread:
@@ -70,40 +82,58 @@ class Unread:
 
     def of(self, sheet: Sheet) -> list[tuple[str, str]]:
         here = sheet.experiment, sheet.machine
-        own = (s for s in self.lost if s.source in sheet.sources or s.source not in self.used)
-        near = (s for s in own if here in self.homes.get((s.source, s.file), {here}))
-        return [(f"{s.file}:{s.line}" if s.line else s.file, s.reason) for s in islice(near, _MOST_UNREAD)]
+        in_sources = (lost for lost in self.lost if lost.source in sheet.sources or lost.source not in self.used)
+        near = (lost for lost in in_sources if here in self.homes.get((lost.source, lost.file), {here}))
+        return [
+            (f"{lost.file}:{lost.line}" if lost.line else lost.file, lost.reason) for lost in islice(near, _MOST_UNREAD)
+        ]
 
 
-def _recorded_system(sheet: Sheet) -> str | None:
+def _hardware(records: Sequence[Record], results: Sequence[Result]) -> str | None:
+    names = _hardware_names(records)
+    return some(names, _MOST_NAMES) + _share(results, states_hardware) if names else None
+
+
+def _builds(records: Sequence[Record], results: Sequence[Result]) -> str | None:
+    builds = sorted({setup.build.label for setup in distinct(records, "setup")} - {None})
+    if not builds:
+        return None
+    text = f"llama.cpp {'builds' if len(builds) > 1 else 'build'} {some(builds, _MOST_NAMES)}"
+    return text + _share(results, lambda result: result.setup.build.label)
+
+
+def _recorded_system(results: Sequence[Result]) -> str | None:
     def system(result: Result) -> str | None:
         return result.origin.job and result.origin.job.system
 
-    systems = sorted(set(filter(None, map(system, sheet.results))))
-    return _some(systems) + _share(sheet, system) if systems else None
+    systems = sorted(set(filter(None, map(system, results))))
+    return some(systems, _MOST_NAMES) + _share(results, system) if systems else None
 
 
-def _names_hardware(result: Result) -> bool:
-    return bool(result.setup.devices or result.setup.cpu)
-
-
-def _share(sheet: Sheet, states: Callable[[Result], object]) -> str:
-    """Nothing is said of the files that do not state a fact."""
-    if all(map(states, sheet.results)):
+def _share(results: Sequence[Result], states: Callable[[Result], object]) -> str:
+    """Count the files that state a fact, since nothing is said of the others."""
+    if all(map(states, results)):
         return ""
-    files = {result.origin.file_key for result in sheet.results}
-    stating = {result.origin.file_key for result in sheet.results if states(result)}
+    files = {result.origin.file_key for result in results}
+    stating = {result.origin.file_key for result in results if states(result)}
     if not stating or stating == files:
         return " (stated for some runs)" if stating else " (stated only by failed runs)"
     return f" (stated in {len(stating):,} of {len(files):,} files)"
 
 
-def _captured(project: Project, sheet: Sheet) -> str | None:
-    if stated := dict.fromkeys(text for name, text in project.captured.items() if name in sheet.sources):
-        return ", ".join(stated) + _share(sheet, lambda result: result.origin.source in project.captured)
-    days = sorted({result.time[:10] for result in sheet.results if result.time})
-    logged = " to ".join(dict.fromkeys(map(_day, days[:1] + days[-1:])))
-    return project.config.captured or (logged and logged + _share(sheet, lambda result: result.time)) or None
+def _captured(project: Project, results: Sequence[Result]) -> str | None:
+    sources = {result.origin.source for result in results}
+    if stated := dict.fromkeys(text for name, text in project.captured.items() if name in sources):
+        return f"Captured {', '.join(stated)}" + _share(
+            results, lambda result: result.origin.source in project.captured
+        )
+    if project.config.captured:
+        return f"Captured {project.config.captured}"
+    days = sorted({result.time[:10] for result in results if result.time})
+    if not days:
+        return None
+    span = " to ".join(dict.fromkeys((_day(days[0]), _day(days[-1]))))
+    return f"Captured {span}" + _share(results, lambda result: result.time)
 
 
 def _day(iso: str) -> str:
@@ -112,8 +142,3 @@ def _day(iso: str) -> str:
     except ValueError:
         return iso
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")

@@ -1,18 +1,19 @@
 """One sheet as the page reads it. `assets/js/types.js` describes the same shapes from the other side."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from sitegen.dataset.cells import Cell, Column, RowKey, column_of, repeats_disagree
+from sitegen.dataset.cells import Cell, Column, RowKey, column_of, fastest, is_range
+from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import Sheet
 from sitegen.identity.hardware import name_hardware
 from sitegen.identity.models import family, is_known_dense
 from sitegen.identity.settings import default_settings, effective_settings
-from sitegen.records import Device, Failure, Model, Result, RunKey, Setup, Test
+from sitegen.records import Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct
 from sitegen.render.bundles import Bundle, Numbering
 
 DETAILS_PER_ITEM = 8000
-_FIGURES = 6  # of a cell
 
 
 class Stores(NamedTuple):
@@ -25,55 +26,76 @@ class Stores(NamedTuple):
     settings: Collection[str]  # those worth showing
 
 
-def sheet_data(sheet: Sheet, stores: Stores) -> tuple[dict[str, Any], Collection[Setup]]:
-    """Return the data and the setups in it. Cells are lists of numbers, which keeps them small and quick to parse."""
-    columns, tests, setups, logs = Numbering[Column](), Numbering[Test](), Numbering[Setup](), stores.logs
-    failure_numbers: dict[object, int] = {failure: number for number, failure in enumerate(sheet.failures)}
-    rows, gaps = [], []
-    by_depth: dict[int, tuple[list[object], list[Cell]]] = {}
-    for number, row in enumerate(sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)):
-        measured, missing = sheet.rows.get(row, {}), sheet.gaps.get(row, {})
-        models = [cell[-1].model for cell in measured.values()] + [gap.record.model for gap in missing.values()]
-        rows.append(describe_row(row, next((model for model in models if model.params_b), models[0])))
-        for (column, test), cell in measured.items():
-            last = cell[-1]
-            figures, cells = by_depth.get(test.depth) or by_depth.setdefault(test.depth, ([], []))
-            figures += number, columns[column], tests[test], setups[last.setup], last.tps, last.stddev
-            cells.append(cell)
-        for (column, test), (kind, cause, _) in missing.items():
-            place = number, columns[column], tests[test], setups[cause.setup if cause else Setup()]
-            gaps.append((*place, failure_numbers.get(cause, -1), logs[cause.origin.run] if cause else -1, kind))
-    failures = [_failure(failure, setups[failure.setup], logs) for failure in sheet.failures]
-    cells = [cell for _, own in by_depth.values() for cell in own]
-    chunks = (cells[start : start + DETAILS_PER_ITEM] for start in range(0, len(cells), DETAILS_PER_ITEM))
-    details = ([[_details(result, logs) for result in cell] for cell in chunk] for chunk in chunks)
-    hardware = name_hardware(setups)
-    names = sorted({name for cell in cells for name, _ in cell[-1].measurements})
-    data = {
-        "rows": rows,
+def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
+    """Cells are lists of numbers, which keeps them small and quick to parse. Each shows its fastest run."""
+    columns, tests, setups = Numbering[Column](), Numbering[Test](), Numbering[tuple[Setup, str]]()
+    rows = sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)
+    figures: dict[int, list[tuple[object, ...]]] = defaultdict(list)  # by depth
+    cells_at: dict[int, list[Cell]] = defaultdict(list)
+    failure_numbers: dict[Record, int] = {failure: number for number, failure in enumerate(sheet.failures)}
+    gaps = []
+
+    def setup_of(record: Record) -> int:
+        return setups[record.setup, gpu_label(record)]
+
+    for number, row in enumerate(rows):
+        for (column, test), cell in sheet.rows.get(row, {}).items():
+            best = fastest(cell)
+            figures[test.depth].append((number, columns[column], tests[test], setup_of(best), best.tps, best.stddev))
+            cells_at[test.depth].append(cell)
+        for (column, test), (kind, cause) in sheet.gaps.get(row, {}).items():
+            place = number, columns[column], tests[test], setup_of(cause)
+            gaps.append((*place, failure_numbers.get(cause, -1), stores.logs[cause.origin.run], kind))
+    failures = [_failure(failure, setup_of(failure), stores.logs) for failure in sheet.failures]
+    cells = [cell for alike in cells_at.values() for cell in alike]
+    models = {model.name: model for model in sorted(distinct(sheet.results, "model"), key=str)}
+    hardware = name_hardware({setup for setup, _ in setups})
+    return {
+        "rows": [describe_row(row, _model_of(row, sheet, models)) for row in rows],
         "columns": [describe_column(column, stores.tags) for column in columns],
         "tests": [describe_test(test) for test in tests],
-        "setups": [_setup(setup, hardware[setup], stores.settings) for setup in setups],
-        "cells": [
-            (depth, *(figures[at::_FIGURES] for at in range(_FIGURES))) for depth, (figures, _) in by_depth.items()
-        ],
-        "repeats": [(index, len(cell), repeats_disagree(cell)) for index, cell in enumerate(cells) if len(cell) > 1],
+        "setups": [_setup(setup, hardware[setup], stores.settings) | {"gpus": gpus} for setup, gpus in setups],
+        "cells": [(depth, *zip(*alike, strict=True)) for depth, alike in figures.items()],
+        "repeats": [(index, len(cell), _low_end(cell)) for index, cell in enumerate(cells) if len(cell) > 1],
         "gaps": gaps,
         "failures": failures,
-        "details": [stores.details.add(chunk, (40 + 25 * len(names)) * len(chunk)) for chunk in details],
-        "measurements": {name: _store_measurement(name, cells, stores.measurements) for name in names},
+        "quoted": sorted({result.backend.variant or "" for result in sheet.results if "variant" in result.inferred}),
+        **_stored_details(cells, stores),
     }
-    return data, setups.keys()
+
+
+def _model_of(row: RowKey, sheet: Sheet, known: Mapping[str | None, Model]) -> Model:
+    """Return the row's model as a result describes it, since a failed run knows less."""
+    if cells := sheet.rows.get(row):
+        models = [cell[-1].model for cell in cells.values()]
+    else:
+        models = [gap.cause.model for gap in sheet.gaps[row].values()]
+        models.append(known.get(row.model, models[0]))
+    return next((model for model in models if model.params_b), models[0])
+
+
+def _low_end(cell: Cell) -> float | None:
+    """Return the slowest run's speed, where the cell is a range."""
+    return min(result.tps for result in cell) if is_range(cell) else None
+
+
+def _stored_details(cells: list[Cell], stores: Stores) -> dict[str, Any]:
+    """Put aside what loads on demand, and return where it is."""
+    names = sorted({name for cell in cells for result in cell for name, _ in result.measurements})
+    details = []
+    for start in range(0, len(cells), DETAILS_PER_ITEM):
+        chunk = [[_details(result, stores.logs) for result in cell] for cell in cells[start : start + DETAILS_PER_ITEM]]
+        details.append(stores.details.add(chunk, (40 + 25 * len(names)) * len(chunk)))
+    measurements = {}
+    for name in names:
+        values = [dict(fastest(cell).measurements).get(name) for cell in cells]
+        measurements[name] = stores.measurements.add(values, 8 * len(values))
+    return {"details": details, "measurements": measurements}
 
 
 def _details(result: Result, logs: Numbering[RunKey]) -> tuple[object, ...]:
-    own = result.tps, result.stddev, result.repetitions, result.time, result.line, logs[result.origin.run]
-    return (*own, result.inferred, dict(result.measurements)) if result.inferred or result.measurements else own
-
-
-def _store_measurement(name: str, cells: Iterable[Cell], bundle: Bundle) -> int:
-    values = [dict(cell[-1].measurements).get(name) for cell in cells]
-    return bundle.add(values, 8 * len(values))
+    facts = result.tps, result.stddev, result.repetitions, result.time, result.line, logs[result.origin.run]
+    return (*facts, result.inferred, dict(result.measurements)) if result.inferred or result.measurements else facts
 
 
 def describe_column(column: Column, tags: Mapping[Column, tuple[str, ...]]) -> dict[str, Any]:
@@ -115,11 +137,11 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str,
 
 
 def _setup(setup: Setup, hardware: str | None, shown: Collection[str]) -> dict[str, Any]:
-    own, defaults = dict(setup.settings), default_settings(setup)
+    printed, defaults = dict(setup.settings), default_settings(setup)
     settings = sorted(effective_settings(setup).items())
     return {
-        "settings": [(key, value, own.get(key) != value) for key, value in settings if key in shown],
-        "usual": [key for key, value in settings if own.get(key) == value == defaults.get(key)],
+        "settings": [(key, value, printed.get(key) != value) for key, value in settings if key in shown],
+        "usual": [key for key, value in settings if printed.get(key) == value == defaults.get(key)],
         "unknown": setup.unread_columns or (),
         "devices": list(map(_device, setup.devices)),
         "hardware": hardware,

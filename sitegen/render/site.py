@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from sitegen.dataset.sheets import Dataset
+from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.errors import UsageError
 from sitegen.export.text_tables import TextSection, text_sections
 from sitegen.output import Put
@@ -17,14 +17,14 @@ from sitegen.records import Findings
 from sitegen.render.assets import add_assets
 from sitegen.render.downloads import download_files
 from sitegen.render.hashed import HashedFiles, script_json
-from sitegen.render.header import default_title, opening_facts
-from sitegen.render.page_data import page_data
+from sitegen.render.header import default_title
+from sitegen.render.page_data import opening_facts, page_data
 from sitegen.render.prose import Prose
 from sitegen.report import summarize
 from sitegen.resources import TEMPLATES
 from sitegen.sources.project import Project
 from sitegen.summary.bests import best_speeds
-from sitegen.summary.tables import headline_sections
+from sitegen.summary.text import headline_sections
 
 _PARALLEL_FROM = 4000  # results
 POLICY = (
@@ -66,7 +66,7 @@ class Pages:
         self.environment.filters["cells"] = _cells
         self.prose = prose = Prose(project, hashed)
         has_scoreboard = len({machine.name for machine in dataset.machines}) > 1
-        self.scores = best_speeds(dataset.machines, by="machine") if has_scoreboard else []
+        self.scores = best_speeds(counted_sheets(dataset.machines), by="machine") if has_scoreboard else []
         self.data = page_data(project, dataset, self.scores, hashed)
         counts = summarize(Findings(results=dataset.records.results, failures=dataset.records.failures))
         self.context: dict[str, Any] = {

@@ -1,115 +1,165 @@
 """The best speeds, and how they were reached. `assets/js/core/summary.js` does the same under a reader's filters."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
-from sitegen.dataset.cells import RowKey, column_of, natural
-from sitegen.dataset.sheets import Machine
-from sitegen.identity.hardware import gpus_used
+from sitegen.dataset.cells import Cell, RowKey, column_of, fastest, natural
+from sitegen.dataset.gpus import gpu_label
+from sitegen.dataset.sheets import Sheet
 from sitegen.identity.settings import differing_settings, effective_settings
-from sitegen.records import BADGES, Result, Settings, Setup
+from sitegen.records import Result, Settings, Setup, Test
 
-USUAL_SIZES = {"pp": 512, "tg": 128}
+USUAL_TESTS = ("pp512", "tg128")
 
-_Line = tuple[str, int, str, str, str]  # model, depth, kind of test, machine and GPUs
-_Cell = tuple[RowKey, Result, str]  # with its GPUs
+
+class Line(NamedTuple):
+    """The runs among which a best speed is looked for."""
+
+    model: str
+    machine: str | None
+    gpus: str  # empty for one
+
+
+class Entrant(NamedTuple):
+    result: Result  # the fastest of its cell
+    cell: Cell
+    row: RowKey
+    sheet: Sheet
 
 
 class Ratio(NamedTuple):
+    result: Result
     baseline: Result
-    value: float
     differs: list[str]  # what else sets the baseline's run apart
+
+    @property
+    def value(self) -> float:
+        return self.result.tps / self.baseline.tps
 
 
 class Best(NamedTuple):
-    result: Result
-    row: RowKey
-    gpus: str  # where there were several
+    line: Line
+    entrant: Entrant
     settings: Settings  # those that vary among its rivals
     ties: int
+    older_build: str | None  # its build, where the machine ran a newer one too
     ratio: Ratio | None
+    like_for_like: Ratio | None  # of the fastest run whose baseline has the same settings
+
+    @property
+    def result(self) -> Result:
+        return self.entrant.result
 
     @property
     def kind(self) -> str:
-        return "pp" if self.result.test.n_prompt else "tg"
+        return _kind(self.result.test)
 
 
-def best_speeds(
-    machines: Sequence[Machine], *, by: str, baseline: str | None = None, depths: Collection[int] | None = None
-) -> list[Best]:
-    """For each model, machine, depth and kind of test. `by` machine, another number of GPUs is another machine."""
-    lines: dict[_Line, dict[int, list[_Cell]]] = defaultdict(lambda: defaultdict(list))  # and by size
-    for machine in machines:
-        for row, cells in machine.current.rows.items():
-            for (_, (prompt, gen, depth)), cell in cells.items():
-                if (depths is None or depth in depths) and not (prompt and gen):
-                    result = cell[-1]
-                    gpus = _gpus(row, result) if by == "machine" else ""
-                    line = row.model, depth, "pp" if prompt else "tg", machine.name or "", gpus
-                    lines[line][prompt + gen].append((row, result, gpus))
-    # Machines are ranked on one test, so there the commonest size is the model's, and not each machine's.
-    alike = slice(3 if by == "machine" else None)
-    uses: Counter[tuple[object, int]] = Counter()
-    for line, sizes in lines.items():
-        uses.update({(line[alike], size): len(own) for size, own in sizes.items()})
+def best_speeds(sheets: Sequence[Sheet], *, by: str, baseline: str | None = None) -> list[Best]:
+    """Return a best speed for each line, depth and kind of test, with each line's shallowest first."""
+    entrants = _entrants(sheets)
+    newest = _newest_builds(sheets)
     bests = []
-    for line, sizes in lines.items():
-        size = min(sizes, key=lambda size: (size != USUAL_SIZES[line[2]], -uses[line[alike], size], size))
-        bests.append(_best(sorted(sizes[size], key=lambda cell: -cell[1].tps), baseline))
-    return sorted(
-        bests, key=lambda b: (natural(b.row.model), natural(b.result.origin.machine or ""), b.gpus, b.result.test.order)
-    )
+    for line, test in _chosen_tests(entrants, by):
+        rivals = sorted(entrants[line, test], key=lambda entrant: -entrant.result.tps)
+        bests.append(_best(line, rivals, baseline, newest[line.machine]))
+    return sorted(bests, key=lambda best: best.result.test.order)
 
 
-def _best(cells: list[_Cell], baseline: str | None) -> Best:
-    """`cells` stand fastest first."""
-    fastest = (cell for cell in cells if cell[1].tps == cells[0][1].tps)
-    row, result, gpus = min(fastest, key=lambda cell: natural(column_of(cell[1].backend).label))
-    rivals = [rival for _, rival, _ in cells]
-    own = effective_settings(result.setup)
-    varying = _varying(frozenset(rival.setup for rival in rivals))
-    settings = tuple((key, own[key]) for key in varying if own.get(key, "") != "")
-    return Best(result, row, gpus, settings, sum(1 for _ in _winners(rivals)) - 1, _ratio(result, rivals, baseline))
+def _entrants(sheets: Sequence[Sheet]) -> dict[tuple[Line, Test], list[Entrant]]:
+    entrants = defaultdict(list)
+    for sheet in sheets:
+        for row, cells in sheet.rows.items():
+            for (_, test), cell in cells.items():
+                if not (test.n_prompt and test.n_gen):
+                    result = fastest(cell)
+                    line = Line(row.model, sheet.machine, gpu_label(result))
+                    entrants[line, test].append(Entrant(result, cell, row, sheet))
+    return entrants
+
+
+def _chosen_tests(entrants: dict[tuple[Line, Test], list[Entrant]], by: str) -> Iterator[tuple[Line, Test]]:
+    """Of several sizes take llama-bench's own, else the commonest, then the smallest.
+
+    Machines are ranked on one test, so `by` machine the commonest is the model's, and not each line's.
+    """
+    uses: Counter[tuple[object, Test]] = Counter()
+    sizes = defaultdict(list)
+    for (line, test), alike in entrants.items():
+        uses[line.model if by == "machine" else line, test] += sum(len(entrant.cell) for entrant in alike)
+        sizes[line, _kind(test), test.depth].append(test)
+    for (line, _, _), tests in sizes.items():
+        voter = line.model if by == "machine" else line
+        yield line, min((test.name not in USUAL_TESTS, -uses[voter, test], test) for test in tests)[-1]
+
+
+def _kind(test: Test) -> str:
+    return "pp" if test.n_prompt else "tg"
+
+
+def _newest_builds(sheets: Sequence[Sheet]) -> dict[str | None, int]:
+    newest: dict[str | None, int] = defaultdict(int)
+    for sheet in sheets:
+        newest[sheet.machine] = max(
+            [newest[sheet.machine], *(result.setup.build.number or 0 for result in sheet.results)]
+        )
+    return newest
+
+
+def _best(line: Line, rivals: list[Entrant], baseline: str | None, newest_build: int) -> Best:
+    """`rivals` stand fastest first."""
+    level = (rival for rival in rivals if rival.result.tps == rivals[0].result.tps)
+    best = min(level, key=lambda rival: natural(column_of(rival.result.backend).label))
+    results = [rival.result for rival in rivals]
+    known = effective_settings(best.result.setup)
+    varying = _varying(frozenset(result.setup for result in results))
+    settings = tuple((key, known[key]) for key in varying if known.get(key, "") != "")
+    ways = {(column_of(tied.backend), *map(effective_settings(tied.setup).get, varying)) for tied in _winners(results)}
+    number = best.result.setup.build.number
+    older_build = str(number) if number and number < newest_build else None
+    if not baseline:
+        return Best(line, best, settings, len(ways) - 1, older_build, None, None)
+    bases = [result for result in results if baseline in column_of(result.backend) and result.tps > 0]
+    others = (_ratio(result, bases, baseline) for result in results if baseline not in column_of(result.backend))
+    like_for_like = next((ratio for ratio in others if ratio and not ratio.differs), None)
+    return Best(line, best, settings, len(ways) - 1, older_build, _ratio(best.result, bases, baseline), like_for_like)
 
 
 @lru_cache(maxsize=1024)
 def _varying(setups: frozenset[Setup]) -> list[str]:
     known = [effective_settings(setup) for setup in setups]
     printed = {key for setup in setups for key, _ in setup.settings}
-    return sorted(key for key in printed if len({own[key] for own in known if key in own}) > 1)
+    return sorted(key for key in printed if len({settings[key] for settings in known if key in settings}) > 1)
 
 
-def _winners(rivals: list[Result]) -> Iterator[Result]:
-    best = rivals[0]
-    for rival in rivals:
-        if best.tps - rival.tps > max(min(0.25, 0.05 * best.tps), hypot(best.stddev or 0, rival.stddev or 0)) + 1e-9:
+def _winners(results: list[Result]) -> Iterator[Result]:
+    best = results[0]
+    for result in results:
+        if best.tps - result.tps > max(min(0.25, 0.05 * best.tps), hypot(best.stddev or 0, result.stddev or 0)) + 1e-9:
             return
-        yield rival
+        yield result
 
 
-def _ratio(result: Result, rivals: list[Result], baseline: str | None) -> Ratio | None:
-    """To the baseline's run with the same settings, else to its best."""
-    if not baseline:
-        return None
-    runs = [rival for rival in rivals if baseline in column_of(rival.backend) and rival.tps > 0]
-    ratios = [Ratio(run, result.tps / run.tps, _differs(result, run, baseline)) for run in runs]
+def _ratio(result: Result, bases: list[Result], baseline: str) -> Ratio | None:
+    """Return the ratio to the baseline's run with the same settings, else to its best.
+
+    A variant's name means something only within its experiment.
+    """
+    near = (
+        base for base in bases if base.backend.name == baseline or base.origin.experiment == result.origin.experiment
+    )
+    ratios = [Ratio(result, base, _differs(result, base, baseline)) for base in near]
     return next((ratio for ratio in ratios if not ratio.differs), next(iter(ratios), None))
 
 
-def _differs(result: Result, run: Result, baseline: str) -> list[str]:
-    ours, theirs = column_of(result.backend), column_of(run.backend)
-    others = {
-        "backend": theirs.backend not in (baseline, ours.backend),
-        "variant": theirs.variant not in (baseline, ours.variant),
-        "GPUs": result.model.badges != run.model.badges,
-    }
-    return [*(key for key, _, _ in differing_settings(result.setup, run.setup)), *filter(others.get, others)]
-
-
-def _gpus(row: RowKey, result: Result) -> str:
-    """A file name's badge says how many were used. A log says only how many it could see."""
-    count = 0 if result.backend.is_given and "hardware" not in dict(row.sweep) else gpus_used(result.setup)
-    return ", ".join(BADGES.get(badge, badge) for badge in row.badges) or (f"{count} GPUs" if count > 1 else "")
+def _differs(result: Result, base: Result, baseline: str) -> list[str]:
+    ours, theirs = column_of(result.backend), column_of(base.backend)
+    differing = [key for key, _, _ in differing_settings(result.setup, base.setup)]
+    if theirs.backend not in (baseline, ours.backend):
+        differing.append("backend")
+    if theirs.variant not in (baseline, ours.variant):
+        differing.append("variant")
+    return differing

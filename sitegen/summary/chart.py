@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from sitegen.export.wording import fixed
+from sitegen.export.wording import reading_speed, test_words
+from sitegen.records import Test
 from sitegen.summary.bests import Best
-from sitegen.summary.tables import KINDS, Line, Table, how, ratio_text, text_table
+from sitegen.summary.tables import KINDS, Row, Table
+from sitegen.summary.text import how, ratio_text
 
 _WIDTH, _MARGIN, _NAMES, _TOP, _ROW, _GUTTER = 900, 20, 290, 74, 42, 16  # pixels
 _FIGURE = 72  # the room for a bar's number
@@ -21,7 +23,7 @@ _NOT_XML = re.compile("[\0-\x1f\ufffe\uffff]")
 
 
 def to_svg(table: Table) -> str:
-    title, height = _safe(text_table(table).title), _TOP + _ROW * len(table.lines) + 8
+    title, height = _safe(table.title), _TOP + _ROW * len(table.rows) + 8
     parts = [
         '<svg xmlns="http://www.w3.org/2000/svg" role="img"'
         f' width="{_WIDTH}" height="{height}" viewBox="0 0 {_WIDTH} {height}">',
@@ -29,37 +31,39 @@ def to_svg(table: Table) -> str:
         f'<rect class="paper" x=".5" y=".5" width="{_WIDTH - 1}" height="{height - 1}" rx="8"/>',
         f'<text class="title" x="{_MARGIN}" y="32">{title}</text>',
     ]
-    for index, line in enumerate(table.lines):
+    for index, row in enumerate(table.rows):
         top = _TOP + _ROW * index
         parts.append(f'<path class="rule" d="M{_MARGIN} {top}H{_WIDTH - _MARGIN}"/>')
-        parts.append(_text("", _MARGIN, top + (18 if line.machine else 25), line.name, _NAMES // 7))
-        parts += [_text("note", _MARGIN, top + 34, line.machine, _NAMES // 6)] if line.machine else []
-    kinds = [kind for kind in KINDS if table.usual_test(kind)]
-    room = (_WIDTH - _NAMES - 2 * _MARGIN) // len(kinds)
-    for place, kind in enumerate(kinds):
-        parts += _panel(table, kind, _MARGIN + _NAMES + _GUTTER + place * room, room - _GUTTER)
+        parts.append(_text("", _MARGIN, top + (18 if row.machine else 25), row.name, _NAMES // 7))
+        if row.machine:
+            parts.append(_text("note", _MARGIN, top + 34, row.machine, _NAMES // 6))
+    tests = {kind: test for kind in KINDS if (test := table.usual_test(kind))}
+    room = (_WIDTH - _NAMES - 2 * _MARGIN) // len(tests)
+    for place, (kind, test) in enumerate(tests.items()):
+        parts += _panel(table, kind, test, _MARGIN + _NAMES + _GUTTER + place * room, room - _GUTTER)
     return "\n".join([*parts, "</svg>\n"])
 
 
-def _panel(table: Table, kind: str, left: int, room: int) -> Iterator[str]:
-    usual = table.usual_test(kind)
-    longest = max(line.bests[kind].result.tps for line in table.lines if kind in line.bests) or 1
-    yield _text("bold", left, _TOP - 10, f"{KINDS[kind]} ({usual}), t/s", room // 6)
-    for index, line in enumerate(table.lines):
+def _panel(table: Table, kind: str, usual: Test, left: int, room: int) -> Iterator[str]:
+    longest = max(row.bests[kind].result.tps for row in table.rows if kind in row.bests) or 1
+    yield _text("bold", left, _TOP - 10, f"{KINDS[kind]} ({test_words(usual)}), t/s", room // 6)
+    for index, row in enumerate(table.rows):
         top = _TOP + _ROW * index
-        if best := line.bests.get(kind):
+        if best := row.bests.get(kind):
             width = max(1, round((room - _FIGURE) * best.result.tps / longest))
             yield f'<rect class="{kind}" x="{left}" y="{top + 7}" width="{width}" height="13" rx="2"/>'
-            yield _text("bold", left + width + 6, top + 18, fixed(best.result.tps), _FIGURE)
-            yield _text("note", left, top + 34, _note(table, line, best, usual), round(room / 6))
+            yield _text("bold", left + width + 6, top + 18, reading_speed(best.result.tps), _FIGURE)
+            yield _text("note", left, top + 34, _note(table, row, best, usual), round(room / 6))
 
 
-def _note(table: Table, line: Line, best: Best, usual: str | None) -> str:
-    """With a baseline, the highest ratio among runs that are otherwise alike."""
-    alike = [own for own in line.by_depth[best.kind] if own.ratio and not own.ratio.differs]
-    far = max(alike, key=lambda own: own.ratio.value if own.ratio else 0, default=best)
-    ratio = far.ratio and f"{ratio_text(far, names_depth=far is not best)} over {table.baseline}"
-    return " · ".join(filter(None, (best.result.test.name * (best.result.test.name != usual), ratio, how(best))))
+def _note(table: Table, row: Row, best: Best, usual: Test) -> str:
+    """With a baseline, the note has the highest ratio among runs that are otherwise alike."""
+    alike = [deeper for deeper in row.by_depth[best.kind] if deeper.ratio and not deeper.ratio.differs]
+    highest = max(alike, key=lambda deeper: deeper.ratio.value if deeper.ratio else 0, default=best)
+    notes = [] if best.result.test == usual else [test_words(best.result.test)]
+    if highest.ratio:
+        notes.append(f"{ratio_text(highest, names_depth=highest is not best)} over {table.baseline}")
+    return " · ".join([*notes, how(best)])
 
 
 def _text(style: str, x: int, y: int, text: str, most: int) -> str:

@@ -1,44 +1,63 @@
 """What a site leads with, where its owner has not said."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from sitegen.dataset.cells import Column, natural
-from sitegen.dataset.sheets import Dataset, Machine
+from sitegen.dataset.labels.path_words import words_of
+from sitegen.dataset.sheets import Dataset, Machine, counted_sheets
 
-_BASELINE_WORD = re.compile(r"(?i)(?<![a-z0-9])(?:stock|base|baseline|before|default|master|main)(?![a-z0-9])")
+_CLAIMS = {
+    "stock": 5,
+    "base": 4,
+    "baseline": 4,
+    "before": 3,
+    "default": 2,
+    "master": 1,
+    "main": 1,
+}  # to be the baseline
 
 
 def opening_view(dataset: Dataset) -> str:
     columns: dict[str | None, set[Column]] = defaultdict(set)
     for machine in dataset.machines:
         columns[machine.name] |= machine.current.columns.keys()
-    if len(columns) >= 3 and 2 * sum(len(own) == 1 for own in columns.values()) > len(columns):
+    if len(columns) >= 3 and 2 * sum(len(ran) == 1 for ran in columns.values()) > len(columns):
         return "scoreboard"
-    first, *others = next(iter(dataset.experiments.values()))
-    sheet = first.current
+    return "grid" if len(dataset.machines) == 1 and _fills_a_grid(dataset.machines[0]) else "summary"
+
+
+def _fills_a_grid(machine: Machine) -> bool:
+    """Say whether there is only one model, or at least half a grid of backends with no sweep and no variant."""
+    sheet = machine.current
     rows = sheet.rows.keys() | sheet.gaps.keys()
-    filled = sum(sheet.columns.values()) + sum(map(len, sheet.gaps.values()))
+    filled = sheet.columns.total() + sum(map(len, sheet.gaps.values()))
     tests = {test for found in (sheet.rows, sheet.gaps) for row in found for _, test in found[row]}
     is_plain = not any(row.sweep for row in rows) and not any(column.variant for column in sheet.columns)
-    is_full = is_plain and 2 * filled >= len(rows) * len(sheet.columns) * len(tests)
-    return "grid" if not others and (is_full or len({row.model for row in rows}) <= 1) else "summary"
+    is_full = is_plain and len(sheet.columns) > 1 and 2 * filled >= len(rows) * len(sheet.columns) * len(tests)
+    return is_full or len({row.model for row in rows}) <= 1
 
 
-def baselines(machines: Sequence[Machine]) -> Counter[str]:
-    """The variants and backends of an experiment, with their numbers of cells."""
-    counts: Counter[str] = Counter()
-    for machine in machines:
-        for column, cells in machine.current.columns.items():
-            counts.update(dict.fromkeys(filter(None, column), cells))
-    return counts
+def baselines(machines: Sequence[Machine]) -> list[str]:
+    """Return the variants and backends that these machines ran."""
+    return sorted({name for column in _columns(machines) for name in column if name}, key=natural)
 
 
 def default_baseline(machines: Sequence[Machine], configured: str | None) -> str | None:
-    counts = baselines(machines)
-    if configured in counts:
+    """Return the configured one, else the variant of a single experiment that alone has the best claim by its name."""
+    if configured in baselines(machines):
         return configured
-    columns = {column for machine in machines for column in machine.current.columns}
-    usual = {column.variant for column in columns if _BASELINE_WORD.search(column.variant) and len(columns) > 1}
-    return min(usual, key=lambda name: (-counts[name], natural(name)), default=None)
+    columns = _columns(machines)
+    if len(columns) < 2 or len({machine.experiment for machine in machines}) > 1:
+        return None
+    claims = {column.variant: _claim(column.variant) for column in columns}
+    best = [variant for variant, claim in claims.items() if claim == max(claims.values()) > 0]
+    return best[0] if len(best) == 1 else None
+
+
+def _claim(variant: str) -> int:
+    return max((_CLAIMS.get(word.key, 0) for word in words_of(variant)), default=0)
+
+
+def _columns(machines: Sequence[Machine]) -> set[Column]:
+    return {column for sheet in counted_sheets(machines) for column in sheet.columns}

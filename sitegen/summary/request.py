@@ -1,15 +1,21 @@
 """`sitegen summary`: the table that its options ask for, as Markdown or JSON."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
-from sitegen.dataset.sheets import Dataset
+from sitegen.dataset.gpus import gpu_count
+from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.errors import NothingFoundError, UsageError
+from sitegen.export.wording import doubt_words, test_words
 from sitegen.export.writers import markdown_table, markdown_text
+from sitegen.report import some
 from sitegen.summary.bests import Best, best_speeds
 from sitegen.summary.opening import baselines, default_baseline
-from sitegen.summary.tables import Table, depths_of, scoreboard_tables, summary_table, text_table
+from sitegen.summary.tables import Table, scoreboard_tables, summary_table
+from sitegen.summary.text import text_table
+
+_MOST_CHOICES = 20
 
 
 class Choice(NamedTuple):
@@ -21,53 +27,57 @@ class Choice(NamedTuple):
 
 
 def choose_table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> Table:
-    machines = dataset.machines if choice.by == "machine" else next(iter(dataset.experiments.values()))
+    machines = dataset.machines
     if choice.experiment is not None:
         machines = dataset.experiments[_named("experiment", choice.experiment, list(filter(None, dataset.experiments)))]
-    models = dict.fromkeys(row.model for machine in machines for row in machine.current.rows)
-    model = None if choice.model is None else _named("model", choice.model, models)
-    baseline = None if choice.baseline is None else _named("baseline", choice.baseline, baselines(machines))
-    depths = depths_of(machines, model)
-    if not depths:
+    baseline = default_baseline(machines, configured_baseline) if choice.by == "model" else None
+    if choice.baseline is not None:
+        baseline = _named("baseline", choice.baseline, baselines(machines))
+    bests = best_speeds(counted_sheets(machines), by=choice.by, baseline=baseline)
+    if not bests:
         raise NothingFoundError("there is no prompt or generation speed to sum up. `sitegen check` says what was read.")
+    if choice.model is not None:
+        model = _named("model", choice.model, sorted({best.line.model for best in bests}))
+        bests = [best for best in bests if best.line.model == model]
+    depths = sorted({best.result.test.depth for best in bests})
     if choice.depth is not None and choice.depth not in depths:
-        raise UsageError(
-            f"--depth {choice.depth}: nothing was measured there. The depths are: {_some(map(str, depths))}."
-        )
+        known = some(map(str, depths), _MOST_CHOICES)
+        raise UsageError(f"--depth {choice.depth}: nothing was measured there. The depths are: {known}.")
     if choice.by == "machine":
-        tables = scoreboard_tables(best_speeds(machines, by="machine", baseline=baseline), choice.depth, baseline)
-        return tables[model or next(iter(tables))]
-    depth = depths[0] if choice.depth is None else choice.depth
-    return summary_table(machines, depth, baseline or default_baseline(machines, configured_baseline), model)
+        return next(iter(scoreboard_tables(bests, choice.depth, baseline).values()))
+    return summary_table(bests, choice.depth, baseline)
 
 
 def _named(option: str, asked: str, names: Collection[str]) -> str:
-    """The name itself, else the one that it stands for in any letter case, whole or in part."""
+    """Return the name itself, else the one that it stands for in any letter case, whole or in part."""
     folded = asked.casefold()
     whole = [name for name in names if name.casefold() == folded]
     found = [asked] if asked in names else whole or [name for name in names if folded in name.casefold()]
     if len(found) == 1:
         return found[0]
     problem = "several have that in their name" if found else "there is none of that name"
-    advice = f"Choose from: {_some(found or names)}." if names else "Leave the option out."
+    advice = f"Choose from: {some(found or names, _MOST_CHOICES)}." if names else "Leave the option out."
     raise UsageError(f"--{option} {asked}: {problem}. {advice}")
 
 
-def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    return ", ".join(listed[:20]) + (f" and {len(listed) - 20} more" if len(listed) > 20 else "")
-
-
 def to_markdown(table: Table) -> str:
+    """The files are folded away under the table, which they would make too wide."""
     title, header, rows = text_table(table)
-    return f"**{markdown_text(title)}**\n\n{markdown_table(header, rows)}"
+    files = [
+        f"- {markdown_text(', '.join(filter(None, (row.name, row.machine, test_words(best.result.test)))))}: "
+        f"{markdown_text(best.result.origin.file)}\n"
+        for row in table.rows
+        for best in row.bests.values()
+    ]
+    folded = f"<details><summary>Where these were measured</summary>\n\n{''.join(files)}\n</details>\n"
+    return f"**{markdown_text(title)}**\n\n{markdown_table(header, rows)}\n{folded}"
 
 
 def to_json(table: Table) -> str:
     entries = [
-        _entry(best) | {"ratios": [{"depth": own.result.test.depth, **_ratio(own)} for own in line.by_depth[kind]]}
-        for line in table.lines
-        for kind, best in line.bests.items()
+        _entry(best) | {"ratios": [{"depth": other.result.test.depth, **_ratio(other)} for other in row.by_depth[kind]]}
+        for row in table.rows
+        for kind, best in row.bests.items()
     ]
     return json.dumps(entries, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
@@ -77,8 +87,9 @@ def _entry(best: Best) -> dict[str, object]:
     return {
         "experiment": result.origin.experiment,
         "machine": result.origin.machine,
-        "model": best.row.model,
-        "badges": best.row.badges,
+        "gpus": gpu_count(result),
+        "model": best.line.model,
+        "badges": result.model.badges,
         "test": result.test.name,
         "depth": result.test.depth,
         "tps": result.tps,
@@ -86,7 +97,9 @@ def _entry(best: Best) -> dict[str, object]:
         "backend": result.backend.name,
         "variant": result.backend.variant,
         "settings": dict(sorted((dict(result.setup.settings) | dict(best.settings)).items())),
+        "build": result.setup.build.label,
         "ties": best.ties,
+        "doubt": doubt_words(best.entrant.cell),
         "file": result.origin.file,
         "line": result.line,
         **_ratio(best),
@@ -94,6 +107,10 @@ def _entry(best: Best) -> dict[str, object]:
 
 
 def _ratio(best: Best) -> dict[str, object]:
-    if not best.ratio:
-        return {"baseline_tps": None, "ratio": None, "differs": []}
-    return {"baseline_tps": best.ratio.baseline.tps, "ratio": best.ratio.value, "differs": best.ratio.differs}
+    ratio, alike = best.ratio, best.like_for_like
+    return {
+        "baseline_tps": ratio and ratio.baseline.tps,
+        "ratio": ratio and ratio.value,
+        "differs": ratio.differs if ratio else [],
+        "like_for_like": alike and alike.value,
+    }

@@ -2,127 +2,142 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from sitegen.dataset.sheets import Guess
+from sitegen.dataset.sheets import AddedField
 from sitegen.ingest.text.redact import is_secret_name
 from sitegen.records import Notice, Result, Rules, Setup, Value
 
 _MOST_VALUES = 8  # of a whole number that is a setting
+_LONGEST_SETTING = 60  # characters
 _VARIANT_NAMES = ("variant", "label", "branch", "build")
-_NAMES = {  # what a field's own name says it is; the first that matches decides
-    kind: re.compile(rf"(?:^|_)(?:{words})(?:_|$)")
-    for kind, words in {
-        "version": "version|ver|driver|mesa|kernel|firmware|commit|hash|sha",
-        "id": "id|uuid|guid|pid|seed|index|idx|timestamp|date|datetime|epoch|notes?|comments?|remarks?|description"
-        "|^(?:run|rep|repeat|iteration|iter|trial|attempt|no|cmd|command|argv|args|file|path|log)$"
-        "|(?:run|rep|trial)_(?:no|num|number|name)|^time$|(?:start|end|started|finished|created)_(?:time|at)",
-        "limit": "limit|cap|target|budget",
-        "measured": "peak|avg|mean|median|delta|temp|temperature|used|usage|util|utilization|duration|elapsed|energy"
-        "|latency|rss|(?:max|min|start|end)_.*_?(?:[mg]i?b|w|c)",
-    }.items()
-}
-_OWN_ID = re.compile(r"(?:gpu|device|card|model)_(?:id|index)$")  # these choose something
+_MEASURED_WORDS = frozenset({"peak", "avg", "max", "temp", "duration"})
+_BOOKKEEPING_WORDS = frozenset({"run", "rep", "note", "notes"})
 _STAMP = re.compile(r"\d{4}-?\d\d-?\d\d[T ]\d\d.*|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|1\d{9}(?:\d{3}|\.\d+)?")
+_PATH = re.compile(r"^(?:[~.]{0,2}|[A-Za-z]:)[/\\]|[/\\].*\.[A-Za-z]\w*$")
 _TEST_WORD = re.compile(r"(?i)(?:pp|tg|pg|prompt|prefill|gen|generation|decode)(?![a-z]).*")
 _NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d{1,20})?(?:[eE][-+]?\d{1,2})?")
 _BLANK = frozenset({"", "nan", "null", "none", "n/a", "-", "–"})
-_EVIDENCE = {
-    "variant": "text that names what was run",
-    "setting": "text, or a few whole numbers",
-    "measurement": "a number that moves from run to run",
-}
-
-_Column = list[tuple[Result, str]]  # one field's text in each result that has it
 
 
-def sort_added(results: Sequence[Result], rules: Mapping[str, Rules]) -> tuple[list[Result], list[Guess], list[Notice]]:
+class _Entry(NamedTuple):
+    """One field of one result."""
+
+    result: Result
+    text: str
+    is_quoted: bool
+
+
+_Column = list[_Entry]
+
+
+def sort_added(
+    results: Sequence[Result], rules: Mapping[str, Rules]
+) -> tuple[list[Result], list[AddedField], list[Notice]]:
+    """Return the results with their added fields put in place, what each field was taken for, and any warnings."""
     columns: dict[str, dict[str, _Column]] = defaultdict(lambda: defaultdict(list))
-    quoted = set()
     for result in results:
-        for key, text, is_quoted in result.added:
-            columns[result.origin.source][key].append((result, text))
-            if is_quoted:
-                quoted.add((result.origin.source, key))
-    kinds: dict[tuple[str, str], str] = {}
-    guesses, notices = [], []
-    for source, own in rules.items():
-        stated = dict.fromkeys(own.settings, "setting") | dict.fromkeys(own.measurements, "measurement")
-        stated = {key: stated[name] for key in columns[source] for name in stated if name.lower() == key.lower()}
-        named = {key.lower(): key for key, column in columns[source].items() if _can_be_variant(column)}
-        variant = next((named[name] for name in _VARIANT_NAMES if name in named and named[name] not in stated), None)
-        for key, column in columns[source].items():
-            kind = stated.get(key) or ("variant" if key == variant else _kind(key, column, (source, key) in quoted))
-            kind = "a secret" if is_secret_name(key) else kind
-            if kind == "measurement" and (odd := next((pair for pair in column if not _is_numeric(pair[1])), None)):
-                message = f"{key} is {odd[1]!r}, which is no number, so it is left out. List it under settings."
-                notices.append(Notice(message, source, odd[0].origin.file, odd[0].line))
-            if (source, key) in quoted and kind == "setting":
-                kind = "text"
-            kinds[source, key] = kind
-            if key not in stated:
-                label = "setting" if kind == "text" else kind if kind in _EVIDENCE else "left out"
-                guesses.append(Guess(f"field {label}", key, _EVIDENCE.get(label, kind), source))
-        known = {key.lower() for key in columns[source]}
-        notices += [
-            Notice(f"source {source!r} has no added field {name!r}. It has: {', '.join(columns[source]) or 'none'}.")
-            for name in (*own.settings, *own.measurements)
-            if name.lower() not in known and not own.stored_in
-        ]
-    return [_settled(result, kinds) if result.added else result for result in results], guesses, notices
+        for name, text, is_quoted in result.added:
+            columns[result.origin.source][name].append(_Entry(result, text, is_quoted))
+    fields = [field for source in rules for field in _fields(source, columns[source], rules[source])]
+    warnings = [warning for source in rules for warning in _warnings(source, columns[source], rules[source])]
+    kinds = {(field.source, field.name): field.kind for field in fields}
+    texts = {key for key in kinds if any(entry.is_quoted for entry in columns[key[0]][key[1]])}
+    return [_settled(result, kinds, texts) if result.added else result for result in results], fields, warnings
+
+
+def _fields(source: str, columns: Mapping[str, _Column], rules: Rules) -> Iterator[AddedField]:
+    stated = {name.lower(): "setting" for name in rules.settings or ()}
+    stated |= {name.lower(): "measurement" for name in rules.measurements}
+    named = {name.lower() for name, column in columns.items() if _can_be_variant(column)} - stated.keys()
+    variant = next((name for name in _VARIANT_NAMES if name in named), None)
+    for name, column in columns.items():
+        if is_secret_name(name):
+            yield AddedField(source, name, "left out", "a secret")
+        elif name.lower() in stated:
+            yield AddedField(source, name, stated[name.lower()], is_stated=True)
+        elif name.lower() == variant:
+            yield AddedField(source, name, "variant")
+        elif reason := _reason_to_ignore(name, column):
+            yield AddedField(source, name, "left out", reason)
+        elif _is_measured(name, column):
+            yield AddedField(source, name, "measurement")
+        elif reason := _reason_for_no_setting(column, rules):
+            yield AddedField(source, name, "left out", reason)
+        else:
+            yield AddedField(source, name, "setting")
+
+
+def _warnings(source: str, columns: Mapping[str, _Column], rules: Rules) -> Iterator[Notice]:
+    by_name = {name.lower(): column for name, column in columns.items()}
+    for name in (*(rules.settings or ()), *rules.measurements):
+        if name.lower() not in by_name and not rules.stored_in:
+            yield Notice(f"source {source!r} has no added field {name!r}. It has: {', '.join(columns) or 'none'}.")
+    for name in rules.measurements:
+        if odd := next((entry for entry in _filled(by_name.get(name.lower(), [])) if not _is_number(entry.text)), None):
+            message = f"{name} is {odd.text!r}, which is no number, so it is left out. List it under settings."
+            yield Notice(message, source, odd.result.origin.file, odd.result.line)
 
 
 def _can_be_variant(column: _Column) -> bool:
-    return not all(_is_numeric(text) or _STAMP.fullmatch(text) or _TEST_WORD.fullmatch(text) for _, text in column)
+    texts = {entry.text for entry in _filled(column)}
+    return not all(_is_number(text) or _STAMP.fullmatch(text) or _TEST_WORD.fullmatch(text) for text in texts)
 
 
-def _kind(key: str, column: _Column, is_quoted: bool) -> str:
-    """A setting, a measurement, or why the field is left out of comparisons."""
-    name = re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", key)).strip("_").lower()
-    says = next((kind for kind, pattern in _NAMES.items() if pattern.search(name)), None)
-    values = {text for _, text in column}
-    filled = {text for text in values if text.lower() not in _BLANK}
-    is_numeric = says != "version" and bool(filled) and all(map(_is_numeric, filled))
-    if is_numeric and _restates(column, lambda result, text: abs(_number(text) - result.tps) < 0.051):
+def _reason_to_ignore(name: str, column: _Column) -> str | None:
+    """Say why a field is neither a setting nor a measurement."""
+    filled = _filled(column)
+    if not filled:
+        return None
+    is_numeric = all(_is_number(entry.text) for entry in filled)
+    if is_numeric and all(abs(_number(entry.text) - entry.result.tps) < 0.051 for entry in filled):
         return "it restates the speed"
-    if is_numeric and says == "measured":
-        return "measurement"
-    if (says == "id" and not _OWN_ID.search(name)) or (filled and all(map(_STAMP.fullmatch, filled))):
+    if is_numeric and _words(name) & _MEASURED_WORDS:
+        return None
+    if _words(name) & _BOOKKEEPING_WORDS or all(_STAMP.fullmatch(entry.text) for entry in filled):
         return "an id, a time or a note"
-    if (filled and all(map(_TEST_WORD.fullmatch, filled))) or (is_numeric and _restates_test(column)):
+    if _restates_size(filled) if is_numeric else all(_TEST_WORD.fullmatch(entry.text) for entry in filled):
         return "it restates the test"
-    if is_numeric and not is_quoted and says != "limit":
-        is_few = len(filled) <= _MOST_VALUES and all(text.lstrip("+-").isdigit() for text in filled)
-        if not is_few:
-            return "measurement"
-    if len(values) > 1 and (own := _twin_setting(column)):
-        return f"it restates {own}"
-    if not is_numeric and says != "version" and _differs_in_every_run(column, values):
+    return None
+
+
+def _restates_size(filled: _Column) -> bool:
+    """Say whether a number always equals one and the same size of the test."""
+    tests = [(entry.result.test, _number(entry.text)) for entry in filled]
+    agreements = [[size == number for size in (*test, test.n_prompt + test.n_gen)] for test, number in tests]
+    return any(number for _, number in tests) and any(map(all, zip(*agreements, strict=True)))
+
+
+def _is_measured(name: str, column: _Column) -> bool:
+    """A number is measured if its name says so, or if it is not one of a few whole ones."""
+    texts = {entry.text for entry in _filled(column)}
+    if not texts or not all(map(_is_number, texts)):
+        return False
+    is_few = len(texts) <= _MOST_VALUES and all(text.lstrip("+-").isdigit() for text in texts)
+    return bool(_words(name) & _MEASURED_WORDS) or not (is_few or any(entry.is_quoted for entry in column))
+
+
+def _reason_for_no_setting(column: _Column, rules: Rules) -> str | None:
+    texts = {entry.text for entry in column}
+    if rules.settings is not None:
+        return "not among the source's settings"
+    if any(len(text) > _LONGEST_SETTING or "\n" in text or _PATH.search(text) for text in texts):
+        return "a path, or long text"
+    if len(texts) > 1 and (twin := _twin_setting(column)):
+        return f"it restates {twin}"
+    if not all(map(_is_number, texts)) and _differs_in_every_run(column, texts):
         return "text that differs in every run"
-    return "setting"
-
-
-def _restates(column: _Column, agrees: Callable[[Result, str], bool]) -> bool:
-    return all(agrees(result, text) for result, text in column if text.lower() not in _BLANK)
-
-
-def _restates_test(column: _Column) -> bool:
-    sizes: tuple[Callable[[Result], int], ...] = (
-        lambda result: result.test.n_prompt + result.test.n_gen,
-        lambda result: result.test.n_prompt,
-        lambda result: result.test.n_gen,
-        lambda result: result.test.depth,
-    )
-    pairs = [(result, _number(text)) for result, text in column if text.lower() not in _BLANK]
-    return any(number for _, number in pairs) and any(all(size(r) == number for r, number in pairs) for size in sizes)
+    return None
 
 
 def _twin_setting(column: _Column) -> str | None:
-    """The model, or llama-bench's own setting, with which this field always varies."""
-    seen = {(text, result.setup.settings, result.model.name) for result, text in column}
-    rows: list[tuple[str, dict[str, Hashable]]] = [(text, {**dict(own), "the model": name}) for text, own, name in seen]
+    """Return the model, or the setting of llama-bench, with which this field always varies."""
+    seen = {(entry.text, entry.result.setup.settings, entry.result.model.name) for entry in column}
+    rows: list[tuple[str, dict[str, Hashable]]] = [
+        (text, {**dict(settings), "the model": model}) for text, settings, model in seen
+    ]
     count = len({text for text, _ in rows})
     for key in sorted({key for _, settings in rows for key in settings}):
         pairs = {(text, settings.get(key)) for text, settings in rows}
@@ -131,23 +146,23 @@ def _twin_setting(column: _Column) -> str | None:
     return None
 
 
-def _differs_in_every_run(column: _Column, values: set[str]) -> bool:
+def _differs_in_every_run(column: _Column, texts: set[str]) -> bool:
     """Two runs cannot show it. A value that returns, in another run of a test or for another model, was chosen."""
-    is_prose = all(text.count(" ") > 1 for text in values)
-    models = {(text, result.model.name) for result, text in column}
-    tests = {(text, result.test) for result, text in column}
-    return len(values) > 2 - is_prose and len(models) == len(values) and len(tests) == len(column)
+    models = {(entry.text, entry.result.model.name) for entry in column}
+    tests = {(entry.text, entry.result.test) for entry in column}
+    return len(texts) > 2 and len(models) == len(texts) and len(tests) == len(column)
 
 
-def _settled(result: Result, kinds: Mapping[tuple[str, str], str]) -> Result:
+def _settled(result: Result, kinds: Mapping[tuple[str, str], str], texts: set[tuple[str, str]]) -> Result:
+    """Return the result with its fields in place. `texts` are the fields that some record has in quotes."""
     settings, measurements, backend = [], [], result.backend
-    for key, text, _ in result.added:
-        kind = kinds[result.origin.source, key]
-        if kind == "measurement" and _NUMBER.fullmatch(text):
-            measurements.append((key, _number(text)))
-        elif kind in ("setting", "text"):
-            settings.append((key, _setting(text, kind == "text")))
-        elif kind == "variant" and text and not backend.variant:
+    for name, text, _ in result.added:
+        field = result.origin.source, name
+        if kinds[field] == "measurement" and _is_number(text):
+            measurements.append((name, _number(text)))
+        elif kinds[field] == "setting":
+            settings.append((name, _setting(text, field in texts)))
+        elif kinds[field] == "variant" and text and not backend.variant:
             backend = backend._replace(variant=text)
     setup = _with_settings(result.setup, tuple(settings)) if settings else result.setup
     return result._replace(backend=backend, setup=setup, measurements=tuple(measurements), added=())
@@ -159,21 +174,26 @@ def _with_settings(setup: Setup, added: tuple[tuple[str, Value], ...]) -> Setup:
 
 
 def _setting(text: str, is_quoted: bool) -> Value:
-    """A number only where that loses nothing of the text: `25.10` and `007` stay as they were written."""
+    """Return a number only where that loses nothing of the text: `25.10` and `007` stay as they were written."""
     if not is_quoted and text.lower() in ("true", "false"):
         return int(text.lower() == "true")
-    with suppress(ValueError):
-        number = _number(text)
-        if str(number) == text and (isinstance(number, int) or not is_quoted):
-            return number
-    return text
+    if not _is_number(text):
+        return text
+    number = _number(text)
+    return number if str(number) == text and (isinstance(number, int) or not is_quoted) else text
 
 
-def _is_numeric(text: str) -> bool:
-    return text.lower() in _BLANK or _NUMBER.fullmatch(text) is not None
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)}
+
+
+def _filled(column: _Column) -> _Column:
+    return [entry for entry in column if entry.text.lower() not in _BLANK]
+
+
+def _is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
 
 
 def _number(text: str) -> int | float:
-    if not _NUMBER.fullmatch(text):
-        raise ValueError(text)
     return int(text) if text.lstrip("+-").isdigit() else float(text.replace(",", "."))

@@ -1,13 +1,42 @@
 """Names that depend on the whole dataset: one name for a model, two for two, and the tags of backends."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sitegen.identity.models import architecture, has_same_weights, is_nameless, is_same_model, with_size
-from sitegen.records import NO_BUILD, Backend, Build, Model
+from sitegen.records import NO_BUILD, Backend, Build, Model, Record, Rules, distinct, marked, with_parts
 
 
-def unify_models(models: Collection[Model]) -> dict[Model, Model]:
+def name_models(records: Sequence[Record], rules: Mapping[str, Rules]) -> tuple[Sequence[Record], dict[str, str]]:
+    """Return the records with their models' final names, and the names that were taken for another model's.
+
+    The owner may rename a model as it was read, or as it is called once its names are one.
+    """
+    renames = {old: new for source in rules.values() for old, new in source.renames.get("model", {}).items()}
+    unified = _unified(distinct(records, "model"))
+    aliases = {old: new for old, new in unified.items() if old.name not in renames}
+
+    def named(record: Record) -> Record:
+        model = unified.get(record.model, record.model)
+        table = rules.get(record.origin.source, Rules()).renames.get("model", {})
+        stated = table.get(record.model.name or "")
+        if stated and stated != model.name:
+            model = record.model._replace(name=stated)
+        elif model.name and model.name in table:
+            model, stated = model._replace(name=table[model.name]), table[model.name]
+        elif model is record.model:
+            return record
+        return record._replace(model=model, inferred=marked(record.inferred, "model", not stated))
+
+    if unified or renames:
+        records = list(map(named, records))
+    names = Counter(model.name for model in distinct(records, "model"))
+    sightings = {(r.model, r.backend, r.setup.build) for r in records if names[r.model.name] > 1}
+    records = with_parts(records, "model", _separated(sightings))
+    return records, {old.name or "": new.name or "" for old, new in aliases.items() if new.name not in renames}
+
+
+def _unified(models: Collection[Model]) -> dict[Model, Model]:
     """Give one name to a model that logs name in several ways. Only those that change are returned."""
     alike: dict[tuple[object, ...], list[Model]] = defaultdict(list)
     for model in sorted(models, key=_fullest_first):
@@ -28,12 +57,13 @@ def unify_models(models: Collection[Model]) -> dict[Model, Model]:
 
 
 def _fullest_first(model: Model) -> tuple[object, ...]:
-    """Names before cells, and a name with its quant before one without."""
+    """Names come before model cells, and a name with its quant before one without."""
     name = model.name or ""
-    return is_nameless(model), "?" in name, len(name) * (1 if is_nameless(model) else -1), name, model.size_gib or 0
+    length = len(name) if is_nameless(model) else -len(name)
+    return is_nameless(model), "?" in name, length, name, model.size_gib or 0
 
 
-def separate_models(sightings: Iterable[tuple[Model, Backend, Build]]) -> dict[Model, Model]:
+def _separated(sightings: Iterable[tuple[Model, Backend, Build]]) -> dict[Model, Model]:
     """Give new names to different models that share one. Only those that change are returned."""
     by_name: dict[str, dict[Model, set[tuple[Backend, Build]]]] = defaultdict(lambda: defaultdict(set))
     for model, backend, build in sightings:

@@ -1,110 +1,157 @@
-"""The order in which labels are inferred. Each step works on what the ones before it left in doubt."""
+"""Every record gets its labels here, once. What is stated is kept, and each step settles what those before it left."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import groupby
-from operator import itemgetter
+from typing import NamedTuple
 
 from sitegen.dataset.clean.models import tag_backends
-from sitegen.dataset.labels.campaigns import SourceOrder, campaigns_by_build, campaigns_by_date
-from sitegen.dataset.labels.collisions import Collision, find_collisions
-from sitegen.dataset.labels.folders import infer_experiments
-from sitegen.dataset.labels.machines import infer_drivers, infer_machines
-from sitegen.dataset.labels.relabel import Inference, infer, rename
-from sitegen.dataset.labels.variants import infer_from_names, infer_from_paths
-from sitegen.dataset.sheets import Guess, Sheet, make_sheets
-from sitegen.records import Record, Rules, distinct, with_parts
+from sitegen.dataset.labels.campaign_order import SourceOrder
+from sitegen.dataset.labels.campaigns import campaigns_beside_undated, campaigns_by_build, campaigns_by_date
+from sitegen.dataset.labels.collisions import crowded_cells
+from sitegen.dataset.labels.folders import quote_experiments
+from sitegen.dataset.labels.machines import name_drivers, name_machines
+from sitegen.dataset.labels.series import Names, Series, label_of, records_of, series_of, with_label
+from sitegen.dataset.labels.variants import Quotes, named_word, quote_file_names, quote_folders, quote_headings
+from sitegen.records import Record, Rules
 
 
-class Grouping:
-    """Records on their way to having every label, and what was guessed on the way."""
+class Statements(NamedTuple):
+    """What the owner said, beyond the labels that the records carry."""
 
-    def __init__(self, records: Sequence[Record], rules: Mapping[str, Rules], sources: SourceOrder) -> None:
-        self.records, self.rules, self.sources = records, rules, sources
-        self.guesses: list[Guess] = []
-        self.rounds: set[tuple[str | None, str | None]] = set()  # the machines whose campaigns may be only renamed
-        self.made: tuple[Sequence[Record], list[Sheet], list[list[Collision]] | None] | None = None
-        # An exported dataset opens as it was stored. Beside other sources, what it left open may have to be told apart.
-        self.stored = {source for source, own in rules.items() if own.stored_in}
-        self.is_settled = len({own.stored_in for own in rules.values()}) == 1 and self.stored == rules.keys()
+    rules: Mapping[str, Rules]  # by source
+    sources: SourceOrder
+    tags: Collection[str]  # those that a legend explains
+
+    def renames(self, label: str, run: Series) -> Mapping[str, str]:
+        return self.rules.get(run.origin.source, Rules()).renames.get(label, {})
+
+    def has_renames(self, label: str) -> bool:
+        return any(rules.renames.get(label) for rules in self.rules.values())
+
+    def is_stored(self, run: Series) -> bool:
+        return self.rules.get(run.origin.source, Rules()).stored_in is not None
 
     @property
-    def sheets(self) -> list[Sheet]:
-        if self.made is None or self.made[0] is not self.records:
-            self.made = self.records, make_sheets(self.records), None
-        return self.made[1]
-
-    def run(self, titles: Mapping[tuple[str, str], str], explained_tags: Collection[str]) -> None:
-        self._step("machine", lambda r: r.origin.machine is None or None, lambda own, _: infer_machines(own, titles))
-        self._rename("machine")
-        self._step("backend", self._driver_scope, lambda own, _: infer_drivers(own))
-        self._rename("backend")
-        if tagged := tag_backends(distinct(self.records, "backend"), explained_tags):
-            self.records = with_parts(self.records, "backend", tagged)
-        self._step("experiment", self._experiment_scope, lambda own, _: infer_experiments(own))
-        self._rename("experiment")
-        self._tell_apart("variant", self._variant_scope, infer_from_names)
-        self._tell_apart("campaign", _campaign_scope, campaigns_by_date)
-        self._tell_apart("campaign", _campaign_scope, partial(campaigns_by_build, sources=self.sources))
-        self._tell_apart("variant", self._variant_scope, infer_from_paths)
-        self._tell_apart("campaign", _campaign_scope, partial(campaigns_by_date, or_none=True))
-        self._rename("variant")
-        if any(own.renames.get("campaign") for own in self.rules.values()):
-            self.rounds = {(r.origin.experiment, r.origin.machine) for r in self.records if "campaign" in r.inferred}
-        self._rename("campaign")
-
-    def _driver_scope(self, record: Record) -> Hashable:
-        """The owner's name for a backend beats a guess at its driver."""
-        rules = self.rules.get(record.origin.source) if record.backend.name == "Vulkan" else None
-        return None if rules and "Vulkan" in rules.renames.get("backend", {}) else True
-
-    def _experiment_scope(self, record: Record) -> Hashable:
-        """The sources of a configuration were listed to be seen together, so each is looked into alone."""
-        origin = record.origin
-        if origin.experiment or origin.source in self.stored:
-            return None
-        return origin.source if self.sources.is_configured else True
-
-    def _variant_scope(self, record: Record) -> Hashable:
-        return record.origin.source not in self.stored or None
-
-    def _rename(self, label: str) -> None:
-        self.records = rename(self.records, label, self.rules)
-
-    def _tell_apart(
-        self,
-        label: str,
-        scope_of: Callable[[Record], Hashable],
-        work: Callable[[list[Record], list[Collision]], Inference],
-    ) -> None:
-        sheets = self.sheets
-        assert self.made is not None
-        found = self.made[2] if self.made[2] is not None else list(map(find_collisions, sheets))
-        self.made = self.records, sheets, found
-        scoped = defaultdict(list)
-        for collision in (collision for own in found for collision in own):
-            if own := [record for record in collision if scope_of(record) is not None]:
-                scoped[scope_of(own[0])].append(own)
-        if scoped:
-            self._step(label, scope_of, lambda own, scope: work(own, scoped[scope]) if scope in scoped else Inference())
-
-    def _step(
-        self, label: str, scope_of: Callable[[Record], Hashable], work: Callable[[list[Record], Hashable], Inference]
-    ) -> None:
-        """Infer a label within each scope. A record whose scope is None takes no part."""
-        if self.is_settled:
-            return
-        scopes = list(map(scope_of, self.records))
-        members: dict[Hashable, list[Record]] = defaultdict(list)
-        for scope, run in groupby(zip(scopes, self.records, strict=True), itemgetter(0)):
-            members[scope] += map(itemgetter(1), run)
-        found = {scope: work(own, scope) for scope, own in members.items() if scope is not None}
-        names = {scope: iter(inference.names) for scope, inference in found.items() if inference.names}
-        if names:
-            self.records = infer(self.records, label, [next(names[s]) if s in names else None for s in scopes])
-            self.guesses += [guess for inference in found.values() for guess in inference.guesses]
+    def is_settled(self) -> bool:
+        """The input is one exported dataset, which opens as it was stored."""
+        datasets = {rules.stored_in for rules in self.rules.values()}
+        return len(datasets) == 1 and None not in datasets
 
 
-def _campaign_scope(record: Record) -> Hashable:
-    return None if record.origin.campaign else (record.origin.experiment, record.origin.machine)
+class Labelled(NamedTuple):
+    series: Sequence[Series]
+    offers: Mapping[int, str] = {}  # the variants that the gate refused, by series
+    renamed: frozenset[tuple[str, str]] = frozenset()  # each label and name that a rename matched
+
+    @property
+    def records(self) -> list[Record]:
+        return records_of(self.series)
+
+
+def apply_labels(records: Iterable[Record], said: Statements) -> Labelled:
+    state = Labelled(series_of(records))
+    if said.is_settled:
+        for label in ("machine", "experiment", "backend", "variant", "campaign"):
+            state = _rename(state, label, said)
+        return _with_tags(state, said)
+    state = _rename(_with_machines(state), "machine", said)
+    state = _rename(_with_experiments(state, said), "experiment", said)
+    state = _with_tags(_rename(_with_drivers(state, said), "backend", said), said)
+    state = _rename(state, "variant", said)
+    if crowded_cells(state.series):
+        state = _with_variants(state, quote_headings, said)
+        state = _with_variants(state, quote_file_names, said)
+        state = _with_campaigns(state, campaigns_by_date)
+        state = _with_campaigns(state, partial(campaigns_by_build, sources=said.sources))
+        state = _with_variants(state, quote_folders, said)
+        state = _with_campaigns(state, campaigns_beside_undated)
+    return _rename(_with_named_variants(state, said), "campaign", said)
+
+
+def _quote(state: Labelled, label: str, names: Names) -> Labelled:
+    return state._replace(series=with_label(state.series, label, names, is_inferred=True))
+
+
+def _rename(state: Labelled, label: str, said: Statements, *, only_quoted: bool = False) -> Labelled:
+    """A name that the owner gave is stated. But renaming a campaign does not say that it replaces the older ones."""
+    if not said.has_renames(label):
+        return state
+    stated, quoted, renamed = {}, {}, set(state.renamed)
+    for run in state.series:
+        name, table = label_of(run, label), said.renames(label, run)
+        if name and name in table and (label in run.inferred or not only_quoted):
+            renamed.add((label, name))
+            if label == "campaign" and label in run.inferred:
+                quoted[run.number] = table[name]
+            else:
+                stated[run.number] = table[name]
+    series = with_label(state.series, label, stated, is_inferred=False)
+    return _quote(state._replace(series=series, renamed=frozenset(renamed)), label, quoted)
+
+
+def _with_machines(state: Labelled) -> Labelled:
+    unlabelled = [run for run in state.series if not run.origin.machine]
+    return _quote(state, "machine", name_machines(unlabelled, has_others=len(unlabelled) < len(state.series)))
+
+
+def _with_experiments(state: Labelled, said: Statements) -> Labelled:
+    unlabelled = [run for run in state.series if not run.origin.experiment and not said.is_stored(run)]
+    return _quote(state, "experiment", quote_experiments(unlabelled, is_configured=said.sources.is_configured))
+
+
+def _with_drivers(state: Labelled, said: Statements) -> Labelled:
+    """The owner's name for a backend beats a guess at its driver."""
+    drivers = name_drivers(state.series)
+    unnamed = {n: name for n, name in drivers.items() if "Vulkan" not in said.renames("backend", state.series[n])}
+    return _quote(state, "backend", unnamed)
+
+
+def _with_tags(state: Labelled, said: Statements) -> Labelled:
+    tagged = tag_backends({run.backend for run in state.series}, said.tags)
+    if not tagged:
+        return state
+    return state._replace(series=[run._replace(backend=tagged.get(run.backend, run.backend)) for run in state.series])
+
+
+def _open_to_quotes(state: Labelled, said: Statements) -> list[Series]:
+    """Return the series whose variant nobody stated."""
+    fresh = (run for run in state.series if not said.is_stored(run))
+    return [run for run in fresh if not run.backend.variant or "variant" in run.inferred]
+
+
+def _with_variants(
+    state: Labelled, quote: Callable[[Sequence[Series]], Iterable[Quotes]], said: Statements
+) -> Labelled:
+    """A quote goes before an earlier one, as in `15w/stock`. One that was refused is used only if a rename names it."""
+    names, offers = {}, dict(state.offers)
+    for quotes in quote(_open_to_quotes(state, said)):
+        for number, word in quotes.names.items():
+            run = state.series[number]
+            name = "/".join(filter(None, (word, run.backend.variant)))
+            if quotes.is_accepted or name in said.renames("variant", run):
+                names[number] = name
+            else:
+                offers.setdefault(number, name)
+    return _rename(_quote(state._replace(offers=offers), "variant", names), "variant", said, only_quoted=True)
+
+
+def _with_named_variants(state: Labelled, said: Statements) -> Labelled:
+    """A rename also reaches the files that hold its word but collide with nothing."""
+    if not said.has_renames("variant"):
+        return state
+    plain = (run for run in _open_to_quotes(state, said) if not run.backend.variant and run.number not in state.offers)
+    names = {run.number: word for run in plain if (word := named_word(run, said.renames("variant", run)))}
+    return _rename(_quote(state, "variant", names), "variant", said, only_quoted=True)
+
+
+def _with_campaigns(state: Labelled, find: Callable[[Sequence[Series]], Names]) -> Labelled:
+    """Each machine of each experiment has campaigns of its own."""
+    machines = defaultdict(list)
+    for run in state.series:
+        if not run.origin.campaign:
+            machines[run.origin.experiment, run.origin.machine].append(run)
+    names: dict[int, str] = {}
+    for series in machines.values():
+        names |= find(series)
+    return _quote(state, "campaign", names)

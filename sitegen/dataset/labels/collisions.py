@@ -1,32 +1,69 @@
-"""Records that would share a cell although no recorded setting tells them apart."""
+"""Series that would share a cell although no recorded setting tells them apart."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
-from sitegen.dataset.cells import Cell, crowded_cells
-from sitegen.dataset.sheets import Sheet
-from sitegen.dataset.sweeps import rivals, split_sweeps
-from sitegen.identity.runs import chosen_setup
-from sitegen.records import Record
-
-Collision = list[Record]  # one record for each file and build
+from sitegen.dataset.labels.series import Series
+from sitegen.identity.hardware import main_devices
+from sitegen.identity.settings import chosen_settings, effective_settings
+from sitegen.records import Failure, Result, Setup, Test, Value
 
 
-def find_collisions(sheet: Sheet) -> list[Collision]:
-    """The cells of one run collide with the same runs, so each set of them is listed once."""
-    groups: list[Iterable[Record]] = [[*failed, *found] for failed, found in rivals(sheet.unsplit, sheet.failures)]
-    if crowded := crowded_cells(sheet.unsplit):
-        groups += crowded_cells(split_sweeps([sheet.unsplit], ())[0])
-        groups += [group for cell in crowded for group in _alike_but_for_defaults(cell)]
-    distinct = ({(record.origin.file_key, record.setup.build.short): record for record in group} for group in groups)
-    return list({frozenset(own): list(own.values()) for own in distinct if len(own) > 1}.values())
+def find_collisions(series: Iterable[Series], *, by_gpus: bool = True) -> list[list[Series]]:
+    """Return each set of colliding series once. With `by_gpus`, another number of GPUs tells two apart as well."""
+    found = {}
+    for crowd in crowded_cells(series):
+        for alike in _with_equal_settings(crowd, by_gpus):
+            if len(alike) > 1:
+                found[tuple(run.number for run in alike)] = alike
+    return list(found.values())
 
 
-def _alike_but_for_defaults(cell: Cell) -> list[list[Record]]:
-    """A default that changed from one build to the next is nobody's sweep."""
-    if len({result.setup.build for result in cell}) < 2:
-        return []
-    groups: dict[object, list[Record]] = defaultdict(list)
-    for result in cell:
-        groups[chosen_setup(result.setup)].append(result)
-    return [own for own in groups.values() if len({record.setup.build.short for record in own}) > 1]
+def crowded_cells(series: Iterable[Series]) -> list[list[Series]]:
+    """Return the series of each cell that several measured, or failed to measure, whatever their settings."""
+    columns: dict[Hashable, list[Series]] = defaultdict(list)
+    for run in series:
+        columns[run.origin.labels, run.model.name, run.model.badges, run.backend.name, run.backend.variant].append(run)
+    crowds: dict[tuple[int, ...], list[Series]] = {}
+    for column in columns.values():
+        if len(column) > 1:
+            crowds |= {tuple(cell): list(cell.values()) for cell in _cells(column) if len(cell) > 1}
+    return list(crowds.values())
+
+
+def _cells(column: Sequence[Series]) -> Iterable[dict[int, Series]]:
+    """A failed run was after every test at its depth, or at any depth if that is not known."""
+    cells: dict[Test, dict[int, Series]] = defaultdict(dict)
+    failed = []
+    for run in column:
+        for record in run.records:
+            if isinstance(record, Result):
+                cells[record.test][run.number] = run
+            elif isinstance(record, Failure):
+                failed.append((record.depth, run))
+    for test, cell in cells.items():
+        cell |= {run.number: run for depth, run in failed if depth in (None, test.depth)}
+    return cells.values()
+
+
+def _with_equal_settings(crowd: list[Series], by_gpus: bool) -> Iterable[list[Series]]:
+    """Group by the settings on which the runs that know them disagree."""
+    choices = {setup: _choices(setup, by_gpus) for setup in {run.setup for run in crowd}}
+    values = defaultdict(set)
+    for chosen in choices.values():
+        for key, value in chosen.items():
+            values[key].add(value)
+    telling = [key for key in values if len(values[key]) > 1]
+    groups = defaultdict(list)
+    for run in crowd:
+        groups[tuple(map(choices[run.setup].get, telling))].append(run)
+    return groups.values()
+
+
+def _choices(setup: Setup, by_gpus: bool) -> dict[str, Value | None]:
+    """Return each known setting, with None for a default: one that changed between builds is nobody's sweep."""
+    choices: dict[str, Value | None] = dict.fromkeys(effective_settings(setup)) | dict(chosen_settings(setup))
+    if by_gpus and setup.devices:
+        count = len(main_devices(setup.devices))
+        choices["number of GPUs"] = count if count > 1 else None
+    return choices

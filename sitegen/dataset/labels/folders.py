@@ -1,111 +1,93 @@
-"""Experiments: the branches of a folder that each hold a contest of their own."""
+"""What a folder is: an experiment under its own name, or only a place that sorts the runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from functools import cache
+from collections.abc import Collection, Hashable, Sequence
+from itertools import takewhile
 
-from sitegen.dataset.labels.path_words import Described, free_stem, is_condition, words_of
-from sitegen.dataset.labels.paths import folders_of, paths_of
-from sitegen.dataset.labels.relabel import LABELS, Inference, label_of
-from sitegen.dataset.sheets import Guess
-from sitegen.identity.products import product_in
-from sitegen.records import Record, Result
+from sitegen.dataset.labels.path_words import free_stem, free_words, names_model, restates, words_of
+from sitegen.dataset.labels.series import Names, Path, Series
+from sitegen.identity.products import product_name
 
-_LOOSE = ""  # the files that lie in no branch
-_MOST_RIVALS = 20  # groups that one cell is looked up in
+Tree = dict[Path, list[Series]]  # each folder, with the series in it and below it
 
 
-def infer_experiments(records: Sequence[Record]) -> Inference:
-    """`records` have no experiment."""
-    if len(folders_of(records)) < 2:
-        return Inference()
-    paths, root = paths_of(records)
-    # A folder with one log is that run's name.
-    files = Counter(path[0] for path in set(paths))
-    branches = [path[0] if len(path) > 1 and files[path[0]] > 1 else _LOOSE for path in paths]
-    members: dict[str, list[Record]] = defaultdict(list)
-    for branch, record in zip(branches, records, strict=True):
-        members[branch].append(record)
-    spread = Counter(machine for own in members.values() for machine in {record.origin.machine for record in own})
-    contests = {name for name, own in members.items() if not _only_sorts(name, own, spread) and _has_contest(own)}
-    if not contests or len(members) < 2:
-        return Inference()
-    rest = tuple(sorted(members.keys() - contests))
-    groups = _join_rounds([*((name,) for name in contests), *([rest] if rest else [])], members)
-    if len(groups) < 2:
-        return Inference()
-    names: dict[str, str] = {}
-    guesses = []
-    for group in groups:
-        name = _name(group, root)
-        name = f"{name} (top folder)" if name in members and name not in group else name
-        names |= dict.fromkeys(group, name)
-        has_contest = "a contest of its own" if len(group) == 1 else "rounds of one contest"
-        guesses.append(Guess("experiment", name, has_contest if contests & {*group} else "the other files"))
-    return Inference([names[branch] for branch in branches], guesses)
+def tree_of(series: Sequence[Series]) -> Tree:
+    tree = defaultdict(list)
+    for run in series:
+        for length in range(len(run.folder) + 1):
+            tree[run.folder[:length]].append(run)
+    return dict(tree)
 
 
-def _only_sorts(name: str, records: list[Record], spread: Counter[str | None]) -> bool:
-    """Whether a branch is named only for a model, a machine, a backend, a date or a condition."""
-    if name == _LOOSE:
-        return False
-    machines, words = {record.origin.machine for record in records}, [word.key for word in words_of(name)]
-    is_machine = (len(machines) == 1 < len(spread) and spread[machines.pop()] == 1) or bool(product_in(name))
-    is_label = any(label_of(records[0], label) == name for label in LABELS)
-    return is_machine or is_label or all(map(is_condition, words)) or Described(records).covers(name)
+def common_folder(folders: Collection[Path]) -> Path:
+    levels = takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))
+    return tuple(names[0] for names in levels)
 
 
-def _has_contest(records: list[Record]) -> bool:
-    """Whether most rows have two or more results of some test on one machine."""
-    counts = Counter((r.model.name, r.origin.machine, r.test) for r in records if isinstance(r, Result))
-    contested = {key[:2] for key, count in counts.items() if count > 1}
-    return 2 * len(contested) > len({key[:2] for key in counts})
+def twin_folders(tree: Tree) -> list[list[Path]]:
+    """Return the sets of folders that stand side by side and hold mostly the same file names."""
+    children = defaultdict(list)
+    for folder in filter(None, tree):
+        children[folder[:-1]].append(folder)
+    sets = (_twins_among(folders, tree) for folders in children.values() if len(folders) > 1)
+    return [twins for twins in sets if len(twins) > 1]
 
 
-def _join_rounds(groups: list[tuple[str, ...]], members: dict[str, list[Record]]) -> list[tuple[str, ...]]:
-    """Two that share over half of the larger one's cells are rounds of the same work."""
-    cells: dict[tuple[str, ...], set[Hashable]] = {
-        group: {
-            (r.model.name, r.backend.name, r.test) for name in group for r in members[name] if isinstance(r, Result)
-        }
-        for group in groups
+def _twins_among(folders: list[Path], tree: Tree) -> list[Path]:
+    files = {folder: set(map(_file_name, tree[folder])) for folder in folders}
+    holders = Counter(name for names in files.values() for name in names)
+    return [folder for folder, names in files.items() if 2 * sum(holders[name] > 1 for name in names) > len(names)]
+
+
+def _file_name(run: Series) -> Hashable:
+    """Two files have the same name if they differ only in dates, numbers, and what their runs say anyway."""
+    return run.model.name, tuple(word.key for word in free_words(free_stem(run), run) if not word.key.isdecimal())
+
+
+def only_restates(name: str, series: Sequence[Series]) -> bool:
+    """Say whether a folder's name holds nothing but a date, a number, and what its runs and their labels say."""
+    words = {word.key for word in words_of(name) if not word.key.isdecimal()}
+    kinds = {(run.model, run.backend, run.setup, run.origin.labels): run for run in series}.values()
+    models = {run.model for run in kinds if run.is_measured}
+    is_one_model = len({model.params_b for model in models}) == 1
+    if is_one_model and any(names_model(word, model) for word in words for model in models):
+        return True
+    labels = {label for run in kinds for label in (*run.origin.labels, run.backend.variant) if label}
+    words -= {word.key for label in labels for word in words_of(label)}
+    return all(any(restates(word, run) for run in kinds) for word in words)
+
+
+def quote_experiments(series: Sequence[Series], *, is_configured: bool) -> Names:
+    """Name each series for the folders above it that are experiments. One experiment needs no name."""
+    folders = {run.folder for run in series}
+    if len(folders) < 2:
+        return {}
+    experiments = _experiment_folders(tree_of(series), is_configured)
+    paths = {
+        folder: tuple(name for depth, name in enumerate(folder, 1) if folder[:depth] in experiments)
+        for folder in folders
     }
-    contenders = cache(lambda group: _contenders([record for name in group for record in members[name]]))
-    joined: dict[tuple[str, ...], list[str]] = {}
-    holders: dict[Hashable, list[tuple[str, ...]]] = defaultdict(list)
-    for group in sorted(groups, key=lambda group: (-len(cells[group]), group)):
-        shared = Counter(larger for cell in cells[group] for larger in holders[cell][:_MOST_RIVALS])
-        rounds = sorted(larger for larger, count in shared.items() if 2 * count > len(cells[larger]))
-        rounds = [larger for larger in rounds if _is_same_contest(contenders(group), contenders(larger))]
-        if rounds or (joined and not cells[group]):  # failed runs alone are no experiment
-            joined[rounds[0] if rounds else next(iter(joined))] += group
-        else:
-            joined[group] = list(group)
-            for cell in cells[group]:
-                holders[cell].append(group)
-    return [tuple(sorted(names)) for names in joined.values()]
+    if len(set(paths.values())) < 2:
+        return {}
+    shared = common_folder(set(paths.values()))
+    rest = common_folder([folder for folder, path in paths.items() if path == shared])
+    names = {folder: "/".join(path[len(shared) :]) for folder, path in paths.items()}
+    rest_name = rest[-1] if rest and rest[-1] not in names.values() else "other runs"
+    return {run.number: names[run.folder] or rest_name for run in series}
 
 
-def _contenders(records: list[Record]) -> set[str]:
-    """The words in which the names of files that fill one cell differ."""
-    stems = defaultdict(set)
-    for record in records:
-        if isinstance(record, Result):
-            stems[record.origin.folder, record.model.name, record.backend.name, record.test].add(free_stem(record))
-    words: set[str] = set()
-    for own in set(map(frozenset, stems.values())):
-        sets = [{word.key for word in words_of(stem)} for stem in own]
-        words |= set.union(*sets) - set.intersection(*sets)
-    described = Described(records if words else ())
-    return {word for word in words if word not in described}
-
-
-def _is_same_contest(one: set[str], other: set[str]) -> bool:
-    """Stock against one patch, and stock against another, fill the same cells and are two experiments."""
-    return not (one and other) or 2 * len(one & other) > min(len(one), len(other))
-
-
-def _name(group: tuple[str, ...], root: str) -> str:
-    if _LOOSE in group:
-        return root
-    return " + ".join(group) if len(group) < 3 else f"{group[0]} and {len(group) - 1} more folders"
+def _experiment_folders(tree: Tree, is_configured: bool) -> set[Path]:
+    """The sources of a configuration were listed to be seen together, so none is an experiment as a whole."""
+    twins = {folder for folders in twin_folders(tree) for folder in folders}
+    machines = Counter(run.origin.machine for run in tree[()])
+    experiments = set()
+    for folder, inside in tree.items():
+        if not folder or folder in twins or len({(run.folder, run.stem) for run in inside}) == 1:
+            continue
+        is_source = is_configured and len(inside) == len(tree[folder[:1]])
+        here = {run.origin.machine for run in inside}
+        is_machine = len(here) == 1 < len(machines) and machines[here.pop()] == len(inside)
+        name = folder[-1].replace(product_name(folder[-1]), "")
+        if not (is_source or is_machine or only_restates(name, inside)):
+            experiments.add(folder)
+    return experiments

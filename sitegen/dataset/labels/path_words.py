@@ -1,28 +1,19 @@
-"""What the names of files and folders say: dates, counters, hardware, and words that describe nothing in the log."""
+"""What the names of files and folders say: dates, and the words that repeat nothing that the run says itself."""
 
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.identity.files import file_stem
-from sitegen.identity.settings import effective_settings
-from sitegen.records import Record
+from sitegen.dataset.labels.series import Series
+from sitegen.identity.settings import OPTIONS, effective_settings
+from sitegen.records import Backend, Model, Setup
 
 _MONTHS = (
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
 )
+_SHORT_MONTHS = [name[:3] for name in _MONTHS]
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
 _YEAR, _MM, _DD = r"20[2-9]\d", r"0[1-9]|1[0-2]", r"0[1-9]|[12]\d|3[01]"
 _TIME = r"(?:[T_ -]?[0-2]\d[-_:.h]?[0-5]\d(?:[-_:.m]?[0-5]\d)?Z?(?!\d))?"
@@ -31,48 +22,20 @@ _DATES = [
     for pattern in (
         rf"(?P<year>{_YEAR})(?P<mark>[-_./]?)(?P<month>{_MM})(?P=mark)(?P<day>{_DD}){_TIME}",
         rf"(?P<year>{_YEAR})[-_./](?P<month>{_MM})",
-        rf"(?P<dmy>)(?P<day>1[3-9]|[23]\d)[-_.](?P<month>{_MM})[-_.](?P<year>{_YEAR})",
-        rf"(?P<mdy>)(?P<month>{_MM})[-_.](?P<day>1[3-9]|[23]\d)[-_.](?P<year>{_YEAR})",
-        rf"(?:{_MM})[-_.](?:{_MM})[-_.](?P<year>{_YEAR})",  # day and month could be either way round
-        rf"(?P<year>{_YEAR})[-_. ]?q(?P<quarter>[1-4])(?![a-z]|_[\dk])",
-        rf"(?<![^/])(?P<year>2[3-9])(?P<month>{_MM})(?P<day>{_DD})(?=[-_/]|$)",
         rf"(?P<year>{_YEAR})[-_. /]?(?P<month>{_MONTH})(?![a-z])(?:[-_. ]?(?P<day>[0-3]?\d))?",
         rf"(?:(?P<day>[0-3]?\d)[-_. ]?)?(?<![a-z])(?P<month>{_MONTH})[-_. ]?(?P<year>{_YEAR})",
         rf"(?<![a-z])(?P<month>{_MONTH})[-_. ]?(?P<day>[0-3]?\d)(?![a-z])(?:,?[-_. ](?P<year>{_YEAR}))?",
-        # `dec` in a longer name is more often decoding.
-        rf"(?:(?<![a-z])(?=(?:{'|'.join(_MONTHS)})(?![a-z]))|(?<![^/])(?=[a-z]+(?:/|$)))(?P<month>{_MONTH})(?![a-z])",
+        rf"(?<![a-z])(?P<month>{'|'.join(_MONTHS)})(?![a-z])",
+        rf"(?<![^/])(?P<month>{_MONTH})(?=/|$)",  # `dec` in a longer name is more often decoding
     )
 ]
 _WORD = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")
-# After these, a number is a value and no counter.
-_POWER = r"(?:(?:power[-_ ]?)?(?:mode|limit|cap|profile)|power|tdp|pl|nvpmodel|clock|freq)[-_ /=]\d+"
-_VERSION = r"(?:driver|mesa|kernel|version)[-_ =]\d+|cuda[-_]1\d|rocm[-_][5-9]"
-_WORD_OR_VALUE = re.compile(rf"(?i:{_POWER}|{_VERSION})(?![^\W_]|\.\d)|{_WORD.pattern}")
-_COMPUTER = re.compile(
-    r"(?:[^\W_]+[-_ ])*?(?:desktop|laptop|notebook|workstation|server|node|host|machine|pc|minipc|rig|nuc"
-    r"|macbook|imac|thinkpad|steam[-_ ]?deck|jetson|(?:raspberry|orange)[-_ ]?pi|n(?:9[57]|1[05]0|30[05]))"
-    r"(?:[-_ ]?\d{1,3}|[-_ ][a-z])?",
-    re.IGNORECASE,
-)
+# What any log could be called, a counter such as `run-2`, a test, and a number that is long enough to be an id.
 _FILLER = re.compile(
-    r"(?:(?:re)?runs?|rep|repeat|retry|trial|try|iter|iteration|take|pass|round|attempt|sample|copy|again|night|day"
-    r"|logs?|results?|output|out|bench|benchmarks?|raw|data|std(?:out|err)|llama|cpp|gguf)\d*|(?:r|no|test)?\d+"
-    r"|(?:pp|tg|depth)\d+k?|[pnd](?:\d|\d+k)"
-)
-_SIZE = re.compile(r"[pnd](\d{2,9})")  # a test's, unless it is hardware such as p40 or n100
-_OPTIONS = {"ub": "n_ubatch", "ubatch": "n_ubatch", "b": "n_batch", "batch": "n_batch", "t": "n_threads"}
-_OPTIONS |= {
-    "threads": "n_threads",
-    "ngl": "n_gpu_layers",
-    "fa": "flash_attn",
-    "ncmoe": "n_cpu_moe",
-    "mmap": "use_mmap",
-}
-# Words that name a condition of the runs. They are never a round of the same work.
-_CONDITION = re.compile(
-    r"\d+(?:w|watts?|mhz|ghz)|on|off|maxn\w*|eco|turbo|performance|powersave|balanced|silent|battery|oc|overclock\w*"
-    r"|undervolt\w*|stock|vanilla|upstream|mainline|master|patched"
-    f"|{_POWER}"
+    r"(?<![^\W_])(?:(?:(?:re)?runs?|rep|repeat|retry|trial|try|iter|iteration|pass|round|attempt|test)(?:[-_ #]*\d+)?"
+    r"|logs?|results?|output|out|bench|benchmarks?|raw|data|llama|cpp|r\d\d?|(?:pp|tg|d|depth)\d+k?|\d{5,})"
+    r"(?![^\W_]|\.\d)",
+    re.IGNORECASE,
 )
 
 
@@ -83,106 +46,85 @@ class Date(NamedTuple):
     month: int
     day: int
     name: str  # for a campaign
-    style: str = ""  # "dmy" or "mdy", where its spelling shows that
-
-    def name_among(self, styles: Collection[str]) -> str:
-        """03-02-2026 is read as the dates beside it are written."""
-        if self.month or len(styles) != 1:
-            return self.name
-        first, second = self.name[:2], self.name[3:5]
-        return f"{self.year}-{second}-{first}" if "dmy" in styles else f"{self.year}-{first}-{second}"
 
 
 class Word(NamedTuple):
-    text: str
+    key: str  # in lower case
     start: int
     end: int
-
-    @property
-    def key(self) -> str:
-        return self.text.casefold()
 
 
 @lru_cache(maxsize=4096)
 def date_in(text: str) -> Date | None:
-    """The last date of the most exact kind."""
-    for match in (found[-1] for pattern in _DATES if (found := list(pattern.finditer(text)))):
-        parts = match.groupdict()
-        year, day, month = int(parts.get("year") or 0), int(parts.get("day") or 0), (parts.get("month") or "0").lower()
-        number = int(month) if month.isdigit() else [name[:3] for name in _MONTHS].index(month[:3]) + 1
-        year += 2000 * (0 < year < 100)
-        name = f"{year}-{number:02}" + f"-{day:02}" * bool(day) if month.isdigit() and number else match[0]
-        style = "".join(parts.keys() & {"dmy", "mdy"})
-        return Date(year, number or 3 * int(parts.get("quarter") or 0), day, name, style)
+    """Return the last date of the most exact kind."""
+    for pattern in _DATES:
+        if matches := list(pattern.finditer(text)):
+            return _date(matches[-1])
     return None
+
+
+def _date(match: re.Match[str]) -> Date:
+    parts = match.groupdict()
+    year, month, day = int(parts.get("year") or 0), parts["month"].lower(), int(parts.get("day") or 0)
+    if not month.isdigit():
+        return Date(year, _SHORT_MONTHS.index(month[:3]) + 1, day, match[0])
+    return Date(year, int(month), day, f"{year}-{month}-{day:02}" if day else f"{year}-{month}")
 
 
 @lru_cache(maxsize=1 << 14)
 def words_of(text: str) -> tuple[Word, ...]:
-    """All but dates, counters, and words that any log could be called."""
-    for pattern in _DATES:
+    """Return all words but dates and those that any log could be called."""
+    for pattern in (*_DATES, _FILLER):
         text = pattern.sub(lambda match: " " * len(match[0]), text)
-    words = (Word(match[0], *match.span()) for match in _WORD_OR_VALUE.finditer(text))
-    return tuple(word for word in words if not _is_filler(word.key))
+    return tuple(Word(match[0].casefold(), *match.span()) for match in _WORD.finditer(text))
 
 
-def _is_filler(word: str) -> bool:
-    size = _SIZE.fullmatch(word)
-    return int(size[1]) % 16 == 0 or int(size[1]) % 500 == 0 if size else _FILLER.fullmatch(word) is not None
+def free_stem(run: Series) -> str:
+    """Return the file's name, unless every part of it is a label, as in `MODEL__BACKEND` and in the name of a job."""
+    is_labelled = "__" in run.stem and run.model.is_given and run.backend.is_given
+    return "" if is_labelled or run.origin.job else run.stem
 
 
-def names_computer(folder: str) -> bool:
-    return len(folder) < 60 and _COMPUTER.fullmatch(folder) is not None
+def free_words(text: str, run: Series) -> list[Word]:
+    """Return the words of a name that say something new about a run."""
+    return [word for word in words_of(text) if not restates(word.key, run)]
 
 
-def free_stem(record: Record) -> str:
-    """The file's name, unless every part of it is a label, as in `MODEL__BACKEND` and in the name of a job."""
-    stem = file_stem(record.origin.file).rpartition("/")[2]
-    return "" if record.origin.job or ("__" in stem and record.model.is_given and record.backend.is_given) else stem
+def restates(word: str, run: Series) -> bool:
+    """Say whether a word only repeats the run's model, backend, settings or build."""
+    commit = run.setup.build.commit or ""
+    is_commit = len(word) > 6 and word[:7] == commit[:7]
+    return is_commit or word in _stated_words(run.backend, run.setup) or names_model(word, run.model)
 
 
-def is_condition(word: str) -> bool:
-    return _CONDITION.fullmatch(word) is not None
+def names_model(word: str, model: Model) -> bool:
+    words, squeezed = _model_words(model)
+    return word in words or (len(word) > 3 and _squeezed(word) in squeezed)
 
 
-class Described:
-    """The words that only repeat what some records say: their model, build and settings, and perhaps their backend."""
+def counters(words: Iterable[str]) -> Collection[str]:
+    """Return the numbers among these words if they count up from the start: `1, 2, 3`, but not `13, 14`."""
+    numbers = {word for word in words if word.isdecimal()}
+    values = set(map(int, numbers))
+    return numbers if values and min(values) <= 2 and max(values) - min(values) < len(values) else ()
 
-    def __init__(self, records: Iterable[Record]) -> None:
-        kinds = {(record.model, record.backend, record.setup) for record in records}
-        self.models = {model for model, _, _ in kinds}
-        self.names = {_squeezed(name) for model in self.models for name in (model.name, model.type) if name}
-        self.parts = {part.casefold() for m in self.models for part in _WORD.findall(f"{m.name or ''} {m.type or ''}")}
-        self.backends = {part.casefold() for _, backend, _ in kinds for part in _WORD.findall(backend.name or "")}
-        self.backends |= {"hip"} if "rocm" in self.backends else set()
-        self.builds = {setup.build for *_, setup in kinds}
-        self.settings = {pair for *_, setup in kinds for pair in effective_settings(setup).items()}
 
-    def is_model(self, word: str) -> bool:
-        if word in self.parts or (len(word) > 3 and any(_squeezed(word) in name for name in self.names)):
-            return True
-        size = re.search(r"(\d+(?:\.\d+)?)([bm])$", word)  # coder30b
-        billions = size and float(size[1]) / (1 if size[2] == "b" else 1000)
-        return bool(billions and any(0.7 < billions / model.params_b < 1.4 for model in self.models if model.params_b))
+@lru_cache(maxsize=4096)
+def _model_words(model: Model) -> tuple[frozenset[str], str]:
+    names = (model.name or "", model.type or "")
+    return frozenset(_WORD.findall(" ".join(names).casefold())), " ".join(map(_squeezed, names))
 
-    def is_build(self, word: str) -> bool:
-        is_hash = len(word) > 5 and any((commit or "")[:7] == word[:7] for commit, _ in self.builds)
-        return is_hash or any(word in (f"b{number}", f"build{number}") for _, number in self.builds) or word == "build"
 
-    def is_setting(self, word: str) -> bool:
-        option = _OPTIONS.get(word.rstrip("0123456789"))
-        values = (value.casefold() for _, value in self.settings if isinstance(value, str))
-        is_option = word[-1].isdigit() and any(key == option for key, _ in self.settings)
-        return is_option or (not word.isalpha() and any(word == value.partition("_")[0] for value in values))
-
-    def __contains__(self, word: str) -> bool:
-        return self.is_model(word) or self.is_build(word) or self.is_setting(word)
-
-    def covers(self, name: str) -> bool:
-        """Whether a folder's name says nothing new about the records in it."""
-        words = [word.key for word in words_of(name)]
-        is_one_model = len({model.params_b for model in self.models}) == 1 and any(map(self.is_model, words))
-        return is_one_model or all(word in self or word in self.backends for word in words)
+@lru_cache(maxsize=4096)
+def _stated_words(backend: Backend, setup: Setup) -> frozenset[str]:
+    """A setting is written as its option and value, as in `ub512`, or as the start of its value, as in `q8`."""
+    words = {*_WORD.findall((backend.name or "").casefold()), "build", f"b{setup.build.number}"}
+    for key, value in effective_settings(setup).items():
+        if key in OPTIONS:
+            words.add(f"{OPTIONS[key][0].lstrip('-')}{value}")
+        if key in ("type_k", "type_v"):
+            words.add(str(value).partition("_")[0])
+    return frozenset(words)
 
 
 def _squeezed(name: str) -> str:

@@ -1,167 +1,127 @@
-"""Variants: what an author changed that no log records, found in the words by which colliding files differ."""
+"""Variants: the owner's words for runs that would share a cell, quoted from a heading, a file name or a folder.
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
+A quote says where a run was saved, never why it differs. Words that do not pass the gate are only offered.
+"""
 
-from sitegen.dataset.labels.collisions import Collision
-from sitegen.dataset.labels.path_words import Described, Word, free_stem, is_condition, words_of
-from sitegen.dataset.labels.paths import Path, paths_of
-from sitegen.dataset.labels.relabel import Inference
-from sitegen.dataset.sheets import Guess
-from sitegen.records import Record
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-_Key = tuple[str, str]  # source and file
-_NEEDS_SUBJECT = re.compile(r"on|off|yes|no|true|false|enabled|disabled|\d+(?:\.\d+)+")
+from sitegen.dataset.labels.collisions import find_collisions
+from sitegen.dataset.labels.path_words import counters, free_stem, free_words, names_model, words_of
+from sitegen.dataset.labels.series import Path, Series
 
-
-class _Files:
-    """The words of each file's name and folders that say nothing that its records say."""
-
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.records: dict[_Key, list[Record]] = defaultdict(list)
-        self.paths: dict[_Key, Path] = {}
-        paths, root = paths_of(records)
-        for record, path in zip(records, paths, strict=True):
-            self.records[record.origin.file_key].append(record)
-            is_value = path[0].isdigit() and is_condition(f"{root}/{path[0]}".casefold())  # power-limit/200
-            self.paths[record.origin.file_key] = (root, *path) if is_value else path
-        self.described = cache(lambda key: Described(self.records[key]))
-
-    def stem(self, key: _Key) -> str:
-        return self.paths[key][-1] if free_stem(self.records[key][0]) or "__" not in key[1] else ""
-
-    def folder(self, key: _Key) -> str:
-        return "/".join(self.paths[key][:-1])
-
-    def words(self, key: _Key, text: str) -> list[Word]:
-        return [word for word in words_of(text) if word.key not in self.described(key)]
-
-    def differing(self, keys: Iterable[_Key], text_of: Callable[[_Key], str]) -> set[str]:
-        sets = [{word.key for word in self.words(key, text_of(key))} for key in keys]
-        return set.union(*sets) - set.intersection(*sets) if len(sets) > 1 else set()
-
-    def name(self, key: _Key, text: str, known: Collection[str]) -> str:
-        """The known words of a text. Neighbours keep what stands between them, and `off` keeps its subject."""
-        words, name, end = self.words(key, text), "", None
-        for before, word in zip([None, *words], words, strict=False):
-            if word.key in known:
-                if (
-                    before
-                    and before.key not in known
-                    and word.start - before.end == 1
-                    and _NEEDS_SUBJECT.fullmatch(word.key)
-                ):
-                    word = Word(text[before.start : word.end], before.start, word.end)
-                name += ("" if end is None else text[end] if word.start - end == 1 else "-") + word.text
-                end = word.end
-        return name
+MOST_VARIANTS = 8
+_POSITIONS = ("on", "off")
 
 
-def infer_from_names(records: Sequence[Record], collisions: list[Collision]) -> Inference:
-    """From the names of files in one folder, and from folders that are named for a condition."""
-    groups = _open(collisions)
-    if not groups:
-        return Inference()
-    files = _Files(records)
-    in_names: dict[tuple[str, str], set[str]] = defaultdict(set)  # by source and folder
-    in_folders: set[str] = set()
-    for keys in groups:
-        by_folder = defaultdict(list)
-        for key in keys:
-            by_folder[key[0], files.folder(key)].append(key)
-        for folder, own in by_folder.items():
-            in_names[folder] |= files.differing(own, files.stem)
-        if any(map(is_condition, words := files.differing(keys, files.folder))):
-            in_folders |= words
-    names: dict[_Key, str] = {}
-    for own, known in _siblings(files, in_names):
-        found = {key: files.name(key, files.stem(key), known) for key in own}
-        names |= found | _by_position(files, found, known)
-    if in_folders:
-        parts = {key: (files.name(key, files.folder(key), in_folders), names.get(key)) for key in files.records}
-        names = {key: "/".join(filter(None, own)) for key, own in parts.items()}
-    return _inference(records, [names.get(record.origin.file_key) for record in records])
+class Quotes(NamedTuple):
+    """The words for some series that belong together, by their numbers."""
+
+    names: dict[int, str]
+    is_accepted: bool
 
 
-def infer_from_paths(records: Sequence[Record], collisions: list[Collision]) -> Inference:
-    """From any other words of the folder, or else of the file."""
-    groups = _open(collisions)
-    if not groups:
-        return Inference()
-    files = _Files(records)
-    known: dict[tuple[str | None, str | None], tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
-    for keys in groups:
-        origin = files.records[keys[0]][0].origin
-        in_folders, in_names = known[origin.experiment, origin.machine]
-        words = files.differing(keys, files.folder)
-        in_folders |= words
-        in_names |= set() if words else files.differing(keys, files.stem)
-
-    @cache
-    def name(key: _Key, place: tuple[str | None, str | None], earlier: str | None) -> str | None:
-        in_folders, in_names = known[place]
-        own = (
-            in_folders and files.name(key, files.folder(key), in_folders),
-            in_names and files.name(key, files.stem(key), in_names),
-        )
-        return "/".join(dict.fromkeys(part for part in (*own, earlier) if part)) if any(own) else None
-
-    names = [name(r.origin.file_key, (r.origin.experiment, r.origin.machine), r.backend.variant) for r in records]
-    return _inference(records, names)
+def quote_headings(series: Sequence[Series]) -> Iterator[Quotes]:
+    """Tables of one file that would share a cell take their headings, as do the folder's other tables under those."""
+    for inside in _by_folder(run for run in series if _heading(run)).values():
+        telling: set[str] = set()
+        for collision in find_collisions(inside, by_gpus=False):
+            in_file = defaultdict(set)
+            for run in collision:
+                in_file[run.origin.file].add(_heading(run))
+            telling.update(*(headings for headings in in_file.values() if len(headings) > 1))
+        names = {run.number: _heading(run) for run in inside if _heading(run) in telling}
+        yield Quotes(names, len(telling) <= MOST_VARIANTS)
 
 
-def _is_open(record: Record) -> bool:
-    return record.backend.variant is None or "variant" in record.inferred
+def _heading(run: Series) -> str:
+    """A heading such as "Run 2", or one that only names the model, tells nothing."""
+    heading = run.origin.heading or ""
+    return heading if heading and any(not word.key.isdecimal() for word in free_words(heading, run)) else ""
 
 
-def _open(collisions: list[Collision]) -> list[list[_Key]]:
-    groups = (sorted({record.origin.file_key for record in own if _is_open(record)}) for own in collisions)
-    return [keys for keys in groups if len(keys) > 1]
+def quote_file_names(series: Sequence[Series]) -> Iterator[Quotes]:
+    """Within each folder, take the words in which the names of colliding files differ."""
+    for inside in _by_folder(series).values():
+        if not any(map(free_stem, inside)):
+            continue
+        collisions = find_collisions(inside)
+        telling = set[str]().union(*map(_differing_words, collisions))
+        if telling:
+            names = {run.number: _quote(run, telling) for run in inside}
+            yield Quotes({number: name for number, name in names.items() if name}, _passes(inside, collisions, names))
 
 
-def _siblings(files: _Files, found: dict[tuple[str, str], set[str]]) -> Iterable[tuple[list[_Key], set[str]]]:
-    """Each folder's files, with the words that name variants there.
+def _differing_words(collision: list[Series]) -> set[str]:
+    words = [{word.key for word in free_words(free_stem(run), run)} for run in collision]
+    differing = set.union(*words) - set.intersection(*words)
+    return differing.difference(counters(differing))
 
-    A folder whose runs also differ in a setting shows no variants itself. It takes those of its source, if it has two.
-    """
-    everywhere: dict[str, set[str]] = defaultdict(set)
-    for (source, _), words in found.items():
-        everywhere[source] |= words
+
+def _quote(run: Series, telling: Collection[str]) -> str:
+    """Return the telling words of a file's name as they stand there. `13` and `off` keep the word before them."""
+    stem = free_stem(run)
+    words, free = words_of(stem), free_words(stem, run)
+    spans: list[tuple[int, int]] = []
+    for before, word in zip((None, *words), words, strict=False):
+        if word.key not in telling or word not in free:
+            continue
+        start = word.start
+        needs_subject = word.key in _POSITIONS or word.key.replace(".", "").isdecimal()
+        if needs_subject and before and before.end + 1 == start and not names_model(before.key, run.model):
+            start = before.start
+        if spans and start <= spans[-1][1] + 1:
+            start = spans.pop()[0]
+        spans.append((start, word.end))
+    return "-".join(stem[start:end] for start, end in spans)
+
+
+def _passes(series: list[Series], collisions: list[list[Series]], names: dict[int, str]) -> bool:
+    """The gate: few words, one for every file, and a rival for at least half of the results."""
+    measured = [run for run in series if run.is_measured]
+    words = {names[run.number] for run in measured}
+    if len(words) > MOST_VARIANTS or ("" in words and len(words) > 2):
+        return False
+    contested = (collision for collision in collisions if len({names[run.number] for run in collision}) > 1)
+    with_rival = {run.number for collision in contested for run in collision}
+    results = sum(len(run.records) for run in measured)
+    return 2 * sum(len(run.records) for run in measured if run.number in with_rival) >= results
+
+
+def quote_folders(series: Sequence[Series]) -> Iterator[Quotes]:
+    """Within each experiment, take the names of the folders in which the paths of colliding files differ."""
+    experiments = defaultdict(list)
+    for run in series:
+        experiments[run.origin.experiment].append(run)
+    for inside in experiments.values():
+        if len({run.folder for run in inside}) < 2:
+            continue
+        telling = set[str]().union(*map(_differing_folders, find_collisions(inside)))
+        names = {run.number: "/".join(name for name in run.folder if name in telling) for run in inside}
+        names = {number: name for number, name in names.items() if name}
+        yield Quotes(names, len(set(names.values())) <= MOST_VARIANTS)
+
+
+def _differing_folders(collision: list[Series]) -> set[str]:
+    """Return the names that hold a word which not all of the paths have, unless that is a counter."""
+    paths = [{name: {word.key for word in free_words(name, run)} for name in run.folder} for run in collision]
+    words = [set[str]().union(*path.values()) for path in paths]
+    differing = set.union(*words) - set.intersection(*words)
+    differing.difference_update(counters(differing))
+    shared = set.intersection(*map(set, paths))
+    return {name for path in paths for name in path if name not in shared and path[name]} if differing else set()
+
+
+def named_word(run: Series, wanted: Collection[str]) -> str | None:
+    """Return the first wanted one among the run's heading, the words of its file's name, and its folders."""
+    stem = free_stem(run)
+    words = (run.origin.heading, *(stem[word.start : word.end] for word in words_of(stem)), *reversed(run.folder))
+    return next((word for word in words if word in wanted), None)
+
+
+def _by_folder(series: Iterable[Series]) -> dict[Path, list[Series]]:
     folders = defaultdict(list)
-    for key in files.records:
-        if everywhere[key[0]]:
-            folders[key[0], files.folder(key)].append(key)
-    for folder, keys in folders.items():
-        known = everywhere[folder[0]]
-        if found.get(folder):
-            yield keys, found[folder]
-        elif len({files.name(key, files.stem(key), known) for key in keys} - {""}) > 1:
-            yield keys, known
-
-
-def _by_position(files: _Files, names: dict[_Key, str], known: set[str]) -> dict[_Key, str]:
-    """A file with none of the known words has its own where files named in the same manner have theirs."""
-
-    def place(key: _Key, word: Word) -> tuple[int, int]:
-        stem = files.stem(key)
-        return len(re.findall("[-_.]", stem[: word.start])), len(re.findall("[-_.]", stem[word.end :]))
-
-    words = {key: files.words(key, files.stem(key)) for key in names}
-    usual = Counter(place(key, word) for key in names for word in words[key] if word.key in known)
-    return {
-        key: word.text
-        for key in names
-        for word in (() if names[key] else words[key])
-        if usual[place(key, word)] > 1 and word.key not in files.described(key).backends
-    }
-
-
-def _inference(records: Sequence[Record], names: list[str | None]) -> Inference:
-    names = [name if name and _is_open(record) else None for record, name in zip(records, names, strict=True)]
-    examples: dict[str, _Key] = {}
-    for record, name in zip(records, names, strict=True):
-        if name:
-            examples[name] = min(examples.get(name, record.origin.file_key), record.origin.file_key)
-    return Inference(names, [Guess("variant", name, f"as in {file}") for name, (_, file) in sorted(examples.items())])
+    for run in series:
+        folders[run.folder].append(run)
+    return folders

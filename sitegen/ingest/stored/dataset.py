@@ -13,7 +13,7 @@ from typing import IO, Any
 from pydantic import ValidationError
 
 from sitegen.ingest.formats.row import UnreadableError, make_settings
-from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.stored.entries import DeviceEntry, FailureEntry, RecordEntry, ResultEntry, SkippedEntry, SourceEntry
 from sitegen.ingest.text.decode import decode, decode_document
 from sitegen.ingest.text.redact import redact
@@ -108,7 +108,10 @@ def _shared(entry: RecordEntry, naming: Naming) -> tuple[Origin, int | None, Mod
         key.startswith("column_") for key, _ in settings
     )
     return (
-        Origin(entry.source, entry.file, entry.run_line or 1, entry.machine, entry.campaign, entry.experiment),
+        Origin(
+            *(entry.source, entry.file, entry.run_line or 1, entry.machine, entry.campaign, entry.experiment),
+            gpus=label_file(entry.file, Naming(entry.source)).tags.gpus,
+        ),
         entry.line,
         Model(
             entry.model, entry.quant, tuple(entry.badges or ()), entry.model_type, entry.params_b, entry.size_gib, True

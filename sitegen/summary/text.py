@@ -1,0 +1,76 @@
+"""A table of best speeds in words, for Markdown, the chart and readers without JavaScript."""
+
+from collections.abc import Iterator, Sequence
+
+from sitegen.dataset.cells import column_of
+from sitegen.dataset.sheets import Dataset, counted_sheets
+from sitegen.export.text_tables import TextSection, TextTable
+from sitegen.export.wording import SETTINGS, doubt_words, fixed, reading_speed, setting_words, test_words
+from sitegen.records import Test
+from sitegen.summary.bests import Best, Ratio, best_speeds
+from sitegen.summary.opening import default_baseline
+from sitegen.summary.tables import KINDS, Row, Table, scoreboard_tables, summary_table
+
+
+def how(best: Best) -> str:
+    """Return the backend and the settings that reached a speed, and whatever qualifies it."""
+    words = [column_of(best.result.backend).label, *(setting_words(*setting) for setting in best.settings)]
+    if best.older_build:
+        words.append(f"build {best.older_build}")
+    remarks = [", ".join(words), doubt_words(best.entrant.cell), best.ties and f"tied with {best.ties} more"]
+    return "; ".join(remark for remark in remarks if remark)
+
+
+def ratio_text(best: Best, *, names_depth: bool = False) -> str:
+    """Where the best run has no twin in the baseline, the ratio of one that has is given too."""
+    if not best.ratio:
+        return "–"
+    depth = f" at depth {best.result.test.depth:,}" if names_depth else ""
+    if not best.ratio.differs:
+        return _times(best.ratio) + depth
+    others = " and ".join(SETTINGS.get(key, (key,))[0] for key in best.ratio.differs)
+    alike = f"; {_times(best.like_for_like)} with the same settings" if best.like_for_like else ""
+    return f"{_times(best.ratio)}{depth} (other {others}{alike})"
+
+
+def _times(ratio: Ratio) -> str:
+    return f"{fixed(ratio.value)}×"
+
+
+def text_table(table: Table) -> TextTable:
+    usual = {kind: test for kind in KINDS if (test := table.usual_test(kind))}
+    header = [table.subject, "Machine"] if any(row.machine for row in table.rows) else [table.subject]
+    for kind, test in usual.items():
+        header += f"{KINDS[kind]} t/s ({test_words(test)})", "How"
+        if table.baseline:
+            header.append(f"Against {table.baseline}")
+    return TextTable(table.title, header, [list(_cells(row, usual, table.baseline)) for row in table.rows])
+
+
+def _cells(row: Row, usual: dict[str, Test], baseline: str | None) -> Iterator[str]:
+    yield from filter(None, (row.name, row.machine))
+    for kind, test in usual.items():
+        if best := row.bests.get(kind):
+            speed = reading_speed(best.result.tps)
+            yield speed if best.result.test == test else f"{speed} ({test_words(best.result.test)})"
+            yield how(best)
+        else:
+            yield from ("–", "–")
+        if baseline:
+            has_depths = any(best.result.test.depth != test.depth for best in row.by_depth[kind])
+            yield "; ".join(ratio_text(best, names_depth=has_depths) for best in row.by_depth[kind]) or "–"
+
+
+def headline_sections(dataset: Dataset, configured: str | None, scores: Sequence[Best]) -> Iterator[TextSection]:
+    """Yield the scoreboards and the summaries. `scores` are the bests by machine, where there are several."""
+    if boards := [text_table(table) for table in scoreboard_tables(scores).values() if len(table.rows) > 1]:
+        yield TextSection("Scoreboard", boards)
+    scopes = {"Summary": dataset.machines}
+    if len(dataset.experiments) > 1:
+        scopes |= {
+            f"Summary of {name or 'unlabelled runs'}": machines for name, machines in dataset.experiments.items()
+        }
+    for title, machines in scopes.items():
+        baseline = default_baseline(machines, configured)
+        if bests := best_speeds(counted_sheets(machines), by="model", baseline=baseline):
+            yield TextSection(title, [text_table(summary_table(bests, baseline=baseline))])
