@@ -270,8 +270,6 @@ class Findings(NamedTuple):
     skipped: Sequence[Skipped] = ()
     warnings: Sequence[Notice] = ()
     logs: Sequence[Log] = ()
-    suspects: Sequence[Failure] = ()  # failures, if their files turn out to lie beside result logs
-    titles: Sequence[tuple[tuple[str, str], str]] = ()  # the Markdown title of a source's file
 
     @staticmethod
     def join(parts: Iterable["Findings"]) -> "Findings":

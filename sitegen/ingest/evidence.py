@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sitegen.identity.files import file_stem
 from sitegen.ingest.naming.labels import Labels
@@ -10,7 +11,7 @@ from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import SplitText
 from sitegen.ingest.text.redact import hide_folders, redact
-from sitegen.records import NO_EVIDENCE, Findings, Skipped
+from sitegen.records import Findings, Skipped
 
 _ERROR_WORD = re.compile(
     r"(?<!no )(?:error|exception)\b(?!s)|\b(?:fatal|failed|denied|not found|no such file)\b", re.IGNORECASE
@@ -27,6 +28,16 @@ class LogFile:
     labels: Labels
     split: SplitText
     runs: list[Run] = field(default_factory=list)  # those that count as llama-bench's
+
+
+class Suspect(NamedTuple):
+    """A banner and a fatal error, read both ways. Only the source's other files can show which way is right."""
+
+    as_failure: Findings
+    as_skipped: Skipped
+
+
+Part = Findings | Suspect  # of what a source holds
 
 
 def nothing_in(*, is_empty: bool) -> str:
@@ -93,27 +104,28 @@ def _only_error(file: LogFile) -> Ending | None:
     return None
 
 
-def settle_suspects(findings: Findings, known_logs: Collection[str] = ()) -> Findings:
-    """Return one source's findings with each suspect as a failure if it lies beside result logs, else as skipped.
+def settle_suspects(parts: Sequence[Part], known_logs: Collection[str] = ()) -> Findings:
+    """Return one source's findings, with each suspect as a failure if it lies beside result logs, else as skipped.
 
-    Where each run has a folder of its own, logs of one name lie beside each other too. `known_logs` are files
+    Where each run has a folder to itself, logs of one name lie beside each other too. `known_logs` are files
     that hold results on the other side of a comparison.
     """
-    if not findings.suspects:
+    findings = Findings.join(part for part in parts if isinstance(part, Findings))
+    suspects = [part for part in parts if isinstance(part, Suspect)]
+    if not suspects:
         return findings
     result_logs = {result.origin.file for result in findings.results}
     folders = {file.rpartition("/")[0] for file in result_logs}
     names = {file.rpartition("/")[2] for file in (*result_logs, *known_logs)}
-    failures, skipped = [], {}
-    for suspect in findings.suspects:
-        origin = suspect.origin
-        if origin.folder in folders or origin.file.rpartition("/")[2] in names:
-            failures.append(suspect)
-        else:
-            skipped[origin.run] = Skipped(origin.source, origin.file, origin.run_line, NO_EVIDENCE)
-    return findings._replace(
-        failures=(*findings.failures, *failures),
-        skipped=(*findings.skipped, *skipped.values()),
-        logs=[log for log in findings.logs if log.run not in skipped],
-        suspects=(),
-    )
+    settled = [findings]
+    for suspect in suspects:
+        folder, _, name = suspect.as_skipped.file.rpartition("/")
+        is_failure = folder in folders or name in names
+        settled.append(suspect.as_failure if is_failure else Findings(skipped=[suspect.as_skipped]))
+    return Findings.join(settled)
+
+
+def compacted(parts: Sequence[Part]) -> list[Part]:
+    """Return the same parts with all their findings joined into one."""
+    findings = Findings.join(part for part in parts if isinstance(part, Findings))
+    return [findings, *(part for part in parts if isinstance(part, Suspect))]

@@ -1,12 +1,13 @@
 """The texts of files that may be pieces of one run, into findings."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sitegen.identity.files import file_stem
 from sitegen.ingest.evidence import (
     LogFile,
+    Part,
+    Suspect,
     add_unstarted_run,
     is_shown_by_file,
     is_suspect,
@@ -23,20 +24,18 @@ from sitegen.ingest.runs.splitter import SplitText, split_runs
 from sitegen.ingest.stored.dataset import is_dataset_text
 from sitegen.ingest.stored.job_logs import read_job
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
-from sitegen.ingest.text.redact import redact
 from sitegen.records import NO_EVIDENCE, Findings, Notice, Skipped
 
 _MOST_REMARKS = 200
-_TITLE = re.compile(r"\s*+(?:---\n.{0,2000}?\n---\s*+|<!--.{0,2000}?-->\s*+)?# +([^\n]{1,200})", re.DOTALL)
 
 
-def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> Findings:
-    """Read (file name, decoded text) pairs: those of one stem, or of a folder that may hold one run."""
+def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Part]:
+    """Return what (file name, decoded text) pairs hold: those of one stem, or of a folder that may hold one run."""
     records = [name for name, text in texts if is_record(name, text)]
     return _read_jobs(records, dict(texts), naming) if records else _read_logs(texts, naming)
 
 
-def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> Findings:
+def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> list[Part]:
     parts = []
     for name in records:
         stem = name.removesuffix(RECORD_ENDING)
@@ -48,12 +47,12 @@ def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> Fin
             for ending in (STDERR_ENDING, *STDOUT_ENDINGS):
                 texts.pop(stem + ending, None)
         del texts[name]
-    return Findings.join([*parts, _read_logs(list(texts.items()), naming)])
+    return [*parts, *_read_logs(list(texts.items()), naming)]
 
 
-def _read_logs(texts: Sequence[tuple[str, str]], naming: Naming) -> Findings:
+def _read_logs(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Part]:
     files = [LogFile(name, text, label_file(name, naming), _split(name, text)) for name, text in texts]
-    return Findings.join([part for group in _files_by_run(files) for part in _read_run(group, naming)])
+    return [part for group in _files_by_run(files) for part in _read_run(group, naming)]
 
 
 def _split(name: str, text: str) -> SplitText:
@@ -77,7 +76,7 @@ def _files_by_run(files: list[LogFile]) -> list[list[LogFile]]:
     return list(stems.values()) if len(with_output) > 1 else [files]
 
 
-def _read_run(files: list[LogFile], naming: Naming) -> Iterator[Findings]:
+def _read_run(files: list[LogFile], naming: Naming) -> Iterator[Part]:
     for file in files:
         file.runs = proven_runs(file)
     if len(files) > 1:
@@ -102,7 +101,7 @@ def _join_files(files: list[LogFile]) -> None:
         file.runs = [run for run in file.runs if run.is_llama_bench or run.other_pieces]
 
 
-def _read_file(file: LogFile, naming: Naming) -> Iterator[Findings]:
+def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:
     runs, suspects, remarks = list(file.runs), [], list(file.split.remarks)
     for run in unproven_runs(file):
         if is_shown_by_file(run, file):
@@ -114,8 +113,7 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Findings]:
     for run in runs:
         yield interpret(run, file.labels, naming)
     for run in suspects:
-        found = interpret(run, file.labels, naming)
-        yield found._replace(failures=(), suspects=found.failures)
+        yield Suspect(interpret(run, file.labels, naming), Skipped(naming.source, file.name, run.line, NO_EVIDENCE))
     if not (runs or suspects or remarks):
         remarks.append(Remark(None, nothing_in(is_empty=not file.text.strip()), is_loss=False))
     yield from _passed_over(naming.source, file.name, remarks)
@@ -123,8 +121,6 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Findings]:
         message = f"the path does not match the pattern {naming.pattern!r}, so its names come from the log."
         advice = "Change the pattern, or exclude the file."
         yield Findings(warnings=[Notice(f"{message} {advice}", naming.source, file.name)])
-    if runs and file.name.lower().endswith((".md", ".markdown")) and (title := _TITLE.match(file.text)):
-        yield Findings(titles=[((naming.source, file.name), redact(title[1].strip(" #")))])
 
 
 def _passed_over(source: str, name: str, remarks: list[Remark]) -> Iterator[Findings]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from sitegen.identity.files import file_stem, is_piece
-from sitegen.ingest.evidence import settle_suspects
+from sitegen.ingest.evidence import Part, compacted, settle_suspects
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.reading import read_texts
@@ -44,7 +44,7 @@ class Place(NamedTuple):
 
 
 # What unchanged files gave last time. The preview keeps one, so that it reads only what changed.
-ReadCache = dict[str, tuple[Naming, _Stamp, Findings]]
+ReadCache = dict[str, tuple[Naming, _Stamp, list[Part]]]
 
 
 def collect(
@@ -57,12 +57,12 @@ def collect(
 ) -> Findings:
     """Return what all the places hold. `known_logs` are the files with results on the other side of a comparison."""
     previous = {key: cache.pop(key) for key in list(cache)} if cache else {}
-    # Where one source lies inside another, its files are its own.
+    # Where one source lies inside another, its files belong to the inner one.
     ignore = {*ignore, *(str(path) for place in places for path in place.paths)}
     parts: list[Findings] = []
     for naming, paths, exclude, is_configured in places:
         files, found = _list_files(naming, paths, exclude, ignore)
-        if files or not any(part.sources for part in found):
+        if files or not any(isinstance(part, Findings) and part.sources for part in found):
             labels = naming.labels
             found.append(
                 Findings(sources=[Source(naming.source, labels.get("machine"), labels.get("campaign"), naming.rules)])
@@ -70,8 +70,8 @@ def collect(
         if cache is None:
             found += _read_fresh(_group(files), naming, progress)
         else:
-            found += [_read_cached(group, naming, previous, cache) for group in _group(files)]
-        findings = settle_suspects(Findings.join(found), known_logs)
+            found += [part for group in _group(files) for part in _read_cached(group, naming, previous, cache)]
+        findings = settle_suspects(found, known_logs)
         if is_configured and not findings.results and not findings.failures:
             message = f"source {naming.source!r} gives no result. Check its path, and what `exclude` leaves out."
             findings = findings._replace(warnings=[*findings.warnings, Notice(message)])
@@ -97,18 +97,18 @@ def _group(files: list[File]) -> list[list[File]]:
 
 def _list_files(
     naming: Naming, paths: Sequence[Path], exclude: Sequence[str], ignore: Collection[str]
-) -> tuple[list[File], list[Findings]]:
+) -> tuple[list[File], list[Part]]:
     """Return the logs that are left to read, and what standard input and exported datasets held."""
     files: list[File] = []
-    found = []
+    found: list[Part] = []
     for path in paths:
         if str(path) != STDIN and path.is_dir():
             files += scan(path, exclude, ignore)
             continue
         name = "stdin" if str(path) == STDIN else printable(path.name)
         try:
-            if read := _read_directly(path, name, naming):
-                found.append(read)
+            if parts := _read_directly(path, name, naming):
+                found += parts
             else:
                 files.append(File(name, str(path), is_named=True))
         except (OSError, UnreadableError) as error:
@@ -116,27 +116,29 @@ def _list_files(
     return sorted(files), found
 
 
-def _read_directly(path: Path, name: str, naming: Naming) -> Findings | None:
-    """Read an exported dataset, or a stream that can be read only once. None for an ordinary file."""
+def _read_directly(path: Path, name: str, naming: Naming) -> list[Part]:
+    """Return what an exported dataset holds, or a stream that can be read only once. Other files give nothing."""
     is_stream = str(path) == STDIN or not path.is_file()
     with nullcontext(sys.stdin.buffer) if str(path) == STDIN else path.open("rb") as stream:
         data = stream.read(HEAD_BYTES)
         is_dataset = may_be_dataset(data)
         if not is_dataset and not is_stream:
-            return None
+            return []
         data += read_most(stream, MAX_DATASET_BYTES if is_dataset else MAX_FILE_BYTES)
     saved = read_dataset(data, name, naming) if is_dataset else None
-    if saved or not is_stream:
-        return saved
+    if saved:
+        return [saved]
+    if not is_stream:
+        return []
     check_size(len(data))
     return read_texts([(name, decode(data))], naming)
 
 
-def _read_fresh(groups: list[list[File]], naming: Naming, progress: Progress | None) -> Iterator[Findings]:
-    def read_batches(share: Iterable[list[File]]) -> Iterator[Findings]:
+def _read_fresh(groups: list[list[File]], naming: Naming, progress: Progress | None) -> Iterator[Part]:
+    def read_batches(share: Iterable[list[File]]) -> Iterator[Part]:
         remaining = iter(share)
         while batch := [read_group(group, naming) for group in islice(remaining, _BATCH)]:
-            yield Findings.join(batch)
+            yield from compacted(list(chain.from_iterable(batch)))
 
     # A second process gets a little under half, since it also has to pack what it finds.
     is_shared = len(groups) >= _PARALLEL_FROM and can_fork()
@@ -156,7 +158,7 @@ def _with_progress(share: list[list[File]], total: int, progress: Progress | Non
         yield group
 
 
-def _read_cached(group: list[File], naming: Naming, previous: ReadCache, cache: ReadCache) -> Findings:
+def _read_cached(group: list[File], naming: Naming, previous: ReadCache, cache: ReadCache) -> list[Part]:
     key, stamp = f"{naming.source}\0{group[0].path}", _stamp(group)
     entry = previous.get(key)
     if entry is None or entry[1] != stamp or entry[0] != naming:
@@ -178,7 +180,7 @@ def free_name(name: str, taken: Collection[str | None]) -> str:
 
 
 def _with_unique_sources(found: Findings, taken: set[str]) -> Findings:
-    """An exported dataset brings the names of its own sources, which other sources may have too."""
+    """An exported dataset brings the names of its sources, which other sources may have too."""
     found = found._replace(sources=list({source.name: source for source in found.sources}.values()))
     names = taken | {source.name for source in found.sources}
     renames = {source.name: free_name(source.name, names) for source in found.sources if source.name in taken}
@@ -198,5 +200,4 @@ def _with_unique_sources(found: Findings, taken: set[str]) -> Findings:
         failures=[renamed(failure) for failure in found.failures],
         skipped=[skipped._replace(source=renames.get(skipped.source, skipped.source)) for skipped in found.skipped],
         logs=[Log(moved(run), text, tuple(map(moved, others))) for run, text, others in found.logs],
-        titles=[((renames.get(source, source), file), title) for (source, file), title in found.titles],
     )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import partial
 
-from sitegen.ingest.evidence import nothing_in
+from sitegen.ingest.evidence import Part, nothing_in
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.reading import read_texts
@@ -21,9 +21,9 @@ _CHUNK_BYTES = 2**22
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
-def read_group(files: Sequence[File], naming: Naming) -> Findings:
+def read_group(files: Sequence[File], naming: Naming) -> list[Part]:
     """Return what the files hold. They are parsed only if their bytes or their names show that they may be a run."""
-    contents, parts = _load_all(files, naming)
+    contents, unread = _load_all(files, naming)
     marked = {name for name, data in contents.items() if _is_marked(name, data)}
     is_run = bool(marked) or any(label_file(name, naming).names_run for name in contents)
     texts = []
@@ -31,10 +31,8 @@ def read_group(files: Sequence[File], naming: Naming) -> Findings:
         if name in marked or (is_run and may_be_stderr(data)):
             texts.append((name, decode(data)))
         else:
-            parts.append(_passed_over(naming, name, nothing_in(is_empty=not data or data.isspace())))
-    if texts:
-        parts.append(read_texts(texts, naming))
-    return Findings.join(parts)
+            unread.append(_passed_over(naming, name, nothing_in(is_empty=not data or data.isspace())))
+    return [*unread, *read_texts(texts, naming)] if texts else [*unread]
 
 
 def unread_file(naming: Naming, name: str, error: OSError | UnreadableError) -> Findings:

@@ -192,7 +192,7 @@ def test_other_names_are_no_secrets(name):
         ("mesa", ["25.10", "25.1"], None),
         ("driver_commit", ["1234e56", "0012345"], None),
         ("server", ["192.168.7.31", "192.168.7.32"], ["<address>", "<address> #2"]),
-        ("binary", ["/home/alice/bin", "/home/bob/bin"], ["~/bin", "~/bin #2"]),
+        ("login", ["alice@box.lan", "bob@box.lan"], ["<user>@<host>", "<user>@<host> #2"]),
     ],
 )
 def test_values_that_differ_stay_a_sweep(name, written, shown, tmp_path):

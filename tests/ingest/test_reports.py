@@ -96,7 +96,7 @@ def test_sycl_memory_is_decimal():
 @pytest.mark.parametrize(
     ("number", "inferred"),
     [
-        (23, [(), ("model",), ("model",)]),
+        (23, [("variant",), ("model", "variant"), ("model", "variant")]),
         (30, [(), *[("build_commit", "build_number")] * 2]),
         (37, [("devices",)]),
         (41, [("devices",)]),

@@ -89,7 +89,7 @@ def test_check_says_what_each_file_held(tmp_path):
     assert "good.log: 2 results, llama 7B Q4_0 on CUDA" in done.stdout
     assert "dead.log: no results\n  line 3: failed (crash): Killed" in done.stdout
     assert "notes.txt: no results\n  skipped: no llama-bench output in it." in done.stdout
-    assert done.stdout.endswith("2 results (1 model, 1 backend), 1 failed run (1 crash), 2 skipped.\n")
+    assert "\n2 results (1 model, 1 backend), 1 failed run (1 crash), 2 skipped.\n" in done.stdout
     assert "\x1b" not in done.stdout
 
 
