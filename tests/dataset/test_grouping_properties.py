@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitegen.dataset.assemble import assemble
-from sitegen.dataset.labels.relabel import LABELS, label_of
+from sitegen.dataset.labels.series import label_of
 from sitegen.sources.collect import collect
 from sitegen.sources.project import Request, open_project
 from tests.support import cuda_banner, log, write
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=120)
 
+LABELS = ("experiment", "machine", "campaign", "backend", "variant", "model")
 FOLDERS = ["", "tiles/", "threads/", "november/", "december/", "desk/cuda/", "15w/", "rtx4090/"]
 STEMS = ["stock", "tuned", "stock-q8", "run1", "run2", "heron__cuda", "2026-03-01"]
 TOPS = [

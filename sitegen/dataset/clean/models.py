@@ -23,7 +23,8 @@ def name_models(records: Sequence[Record], rules: Mapping[str, Rules]) -> tuple[
         if stated and stated != model.name:
             model = record.model._replace(name=stated)
         elif model.name and model.name in table:
-            model, stated = model._replace(name=table[model.name]), table[model.name]
+            stated = table[model.name]
+            model = model._replace(name=stated)
         elif model is record.model:
             return record
         return record._replace(model=model, inferred=marked(record.inferred, "model", not stated))
