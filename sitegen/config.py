@@ -208,7 +208,7 @@ class Config(_Description):
     run: RunConfig = RunConfig()
 
     def own_files(self) -> list[Path]:
-        """What the site is made from besides logs. Scans pass these over, and the preview watches them."""
+        """Return what the site is made from besides logs. Scans pass these over, and the preview watches them."""
         files = [self.stylesheet, self.templates, *(entry.file for entry in self.legend), *(p.file for p in self.page)]
         return [file for file in files if file]
 
@@ -246,26 +246,38 @@ def _repeated_names(table: dict[str, Any]) -> list[str]:
 
 
 def _explain(mistake: ErrorDetails) -> str:
-    place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"]).lstrip(".")
-    place = place.removesuffix(".[key]")
-    *tables, last = keys = [part for part in mistake["loc"] if isinstance(part, str)]
-    if mistake["type"] == "extra_forbidden":
-        table: Any = Config
-        for key in tables:
-            annotation = table.model_fields[key].annotation
-            table = (get_args(annotation) or [annotation])[0]
-        allowed = sorted(table.model_fields)
-        guess = "".join(f" Did you mean {key}?" for key in difflib.get_close_matches(last, allowed, n=1))
-        if not guess and last in Config.model_fields:
-            guess = " Top-level keys must stand above the first [[table]]."
-        return f"{place}: unknown key.{guess} Allowed: {', '.join(allowed)}"
-    if mistake["type"] == "missing":
-        return f"{place}: is required"
-    if mistake["type"] == "list_type" and isinstance(mistake["input"], dict):
-        return f"{place}: write [[{'.'.join(keys)}]], with double brackets"
-    if mistake["type"] == "list_type" and last in ("command", "args") and isinstance(mistake["input"], str):
-        return f"{place}: no shell reads it, so write a list of words: {json.dumps(mistake['input'].split())}"
+    """Return a line such as `source[2].path: is required`."""
+    place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"])
+    return f"{place.lstrip('.').removesuffix('.[key]')}: {_problem(mistake)}"
+
+
+def _problem(mistake: ErrorDetails) -> str:
+    kind, given = mistake["type"], mistake["input"]
+    keys = [part for part in mistake["loc"] if isinstance(part, str)]
+    if kind == "extra_forbidden":
+        return _unknown_key(keys)
+    if kind == "missing":
+        return "is required"
+    if kind == "list_type" and isinstance(given, dict):
+        return f"write [[{'.'.join(keys)}]], with double brackets"
+    if kind == "list_type" and keys[-1] in ("command", "args") and isinstance(given, str):
+        return f"no shell reads it, so write a list of words: {json.dumps(given.split())}"
+    if kind == "model_type":
+        return f"should be a table, not {given!r}"
     message = mistake["msg"].removeprefix("Value error, ").replace("Input should", "should")
-    if mistake["type"] == "model_type":
-        message = "should be a table"
-    return f"{place}: {message}" + ("" if mistake["type"] == "value_error" else f", not {mistake['input']!r}")
+    return message if kind == "value_error" else f"{message}, not {given!r}"
+
+
+def _unknown_key(keys: list[str]) -> str:
+    *table_names, unknown = keys
+    table: Any = Config
+    for name in table_names:
+        annotation = table.model_fields[name].annotation
+        table = (get_args(annotation) or [annotation])[0]
+    allowed = sorted(table.model_fields)
+    advice = ""
+    if similar := difflib.get_close_matches(unknown, allowed, n=1):
+        advice = f" Did you mean {similar[0]}?"
+    elif unknown in Config.model_fields:
+        advice = " Top-level keys must stand above the first [[table]]."
+    return f"unknown key.{advice} Allowed: {', '.join(allowed)}"

@@ -17,6 +17,7 @@ class GitError(SitegenError):
 
 
 def git(folder: Path, *arguments: str, env: Mapping[str, str] | None = None, stdin: bytes = b"") -> str:
+    """Return what Git prints, without the last line break. Raise `GitError` if it fails."""
     environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
     try:
         done = subprocess.run(
@@ -39,7 +40,7 @@ def without_credentials(text: str) -> str:
 
 
 def try_git(folder: Path, *arguments: str) -> str | None:
-    """For questions to which Git answers "no" by failing."""
+    """Return what Git prints, or None if it fails, which is how it answers "no" to many questions."""
     try:
         return git(folder, *arguments)
     except GitError:

@@ -6,7 +6,7 @@ _ADDRESS = re.compile(r"(?:\w+://)?(?:[^@/]+@)?github\.com(?::\d+(?=/[^/]+/))?[:
 
 
 def github_repository(address: str) -> tuple[str, str] | None:
-    """The owner and the name."""
+    """Return the repository's owner and name, or None for an address that is not on GitHub."""
     match = _ADDRESS.fullmatch(address)
     return (match[1], match[2]) if match else None
 
@@ -15,5 +15,6 @@ def pages_url(address: str) -> str | None:
     found = github_repository(address)
     if found is None:
         return None
-    host = f"{found[0].lower()}.github.io"
-    return f"https://{host}/" if found[1].lower() == host else f"https://{host}/{found[1]}/"
+    owner, name = found
+    host = f"{owner.lower()}.github.io"
+    return f"https://{host}/" if name.lower() == host else f"https://{host}/{name}/"

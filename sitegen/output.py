@@ -89,7 +89,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 
 def add_files(files: Mapping[str, bytes], folder: Path) -> None:
-    """For the `sole_writer`. All are on the disk before any appears, and they appear in order."""
+    """Add files to the folder of a `sole_writer`. All are on the disk before any appears, and they appear in order."""
     scratch = folder / ".sitegen-run-new"
     try:
         scratch.mkdir(parents=True, exist_ok=True)
@@ -115,7 +115,7 @@ def _real(output: Path) -> Path:
 
 @contextmanager
 def _workspace(target: Path) -> Iterator[Path]:
-    """A folder beside `target` for its new and old content. A second writer waits here for the first."""
+    """Yield a folder beside `target` for its new and old content. A second writer waits here for the first."""
     target.parent.mkdir(parents=True, exist_ok=True)
     prefix = f".{target.name[:60]}-"
     lock = target.with_name(f"{prefix}lock")
@@ -166,7 +166,7 @@ def _marked(folder: Path) -> set[str]:
 
 
 def _swap(new: Path, folder: Path, backup: Path) -> bool:
-    """Return False for a folder that cannot be moved, as a mount point cannot."""
+    """Put `new` in the place of `folder`. Return False if that cannot be moved, as a mount point cannot."""
     if folder.exists():
         _carry_over(folder, new)
         shutil.copymode(folder, new)
@@ -193,7 +193,7 @@ def _carry_over(old: Path, new: Path) -> None:
 
 
 def _move_in(new: Path, folder: Path, names: set[str]) -> None:
-    """File by file, with the pages after what they load, so that the site works at every moment."""
+    """Replace the site file by file, with the pages after what they load, so that it works at every moment."""
     ours = _marked(folder)
     _mark(folder, ours | names)
     for name in sorted(names, key=lambda name: (name.endswith(".html"), name)):

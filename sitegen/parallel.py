@@ -18,7 +18,7 @@ _inherited: list[Any] = []  # in the child: closures do not pickle, but survive 
 
 
 def can_fork() -> bool:
-    """macOS and Windows cannot fork safely, and neither can a process that has threads."""
+    """Return whether to fork. macOS and Windows cannot do it safely, and neither can a process that has threads."""
     return sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
 
 
@@ -59,8 +59,11 @@ def _inherit(*job: Any) -> None:
 
 
 def _pack() -> int:
-    """The values wait in a file. Through the pool's pipe, they would be in memory three times over."""
+    """Write the values to the file, and return their number. The pool's pipe would hold them three times over."""
     work, spool = _inherited
-    count = sum(1 for value in work() if spool.write(pickle.dumps(value, pickle.HIGHEST_PROTOCOL)))
+    count = 0
+    for value in work():
+        spool.write(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+        count += 1
     spool.flush()
     return count

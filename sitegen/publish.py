@@ -5,6 +5,7 @@ import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from sitegen.errors import SitegenError, UsageError
 from sitegen.git import GitError, git, try_git, without_credentials
@@ -17,7 +18,13 @@ _SITE_FILE = re.compile(r".*\.(?:html|css|js|json|csv|gz|map|svg|png|jpe?g|gif|w
 _SOURCE_FILE = re.compile(r"(?:.*/)?(?:package\.json|(?:src|_layouts|_posts)/.*)")
 _NO_IDENTITY = ("-c", "user.name=sitegen", "-c", "user.email=sitegen@localhost")
 
-_Tree = dict[str, tuple[str, str]]  # path: mode and object
+
+class _Entry(NamedTuple):
+    mode: str
+    blob: str
+
+
+_Tree = dict[str, _Entry]  # by path
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class Branch:
     """A branch of a remote, checked before anything is built."""
 
     def __init__(self, folders: list[Path], remote: str, name: str) -> None:
-        """The repository is that of the first of `folders` that lies in one."""
+        """Fetch the branch, into the repository of the first of `folders` that lies in one."""
         self.repository, self.remote, self.name = _find_repository(folders), remote, name
         remotes = self._git("remote").split()
         if remote not in remotes:
@@ -60,7 +67,7 @@ class Branch:
             ]
             if changes and not dry_run:
                 self._push(self._commit(tree, message, Path(scratch, "index")))
-        domain = self._git("cat-file", "blob", tree["CNAME"][1]).split() if "CNAME" in tree else []
+        domain = self._git("cat-file", "blob", tree["CNAME"].blob).split() if "CNAME" in tree else []
         url = f"https://{domain[0]}/" if domain else pages_url(self.address)
         foreign = [] if SITE_MARKER in self.tree else [path for action, path in changes if action == "remove"]
         return Publication(changes, self.tip is None, url, foreign)
@@ -78,23 +85,29 @@ class Branch:
         return self._git("rev-parse", "FETCH_HEAD"), f"ref: {ref}\tHEAD" in listing
 
     def _list(self, commit: str | None) -> _Tree:
-        entries = self._git("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1] if commit else []
-        pairs = [entry.split("\t", 1) for entry in entries]
-        return {path: (facts.split()[0], facts.split()[2]) for facts, path in pairs}
+        if not commit:
+            return {}
+        tree = {}
+        for line in self._git("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1]:
+            facts, path = line.split("\t", 1)
+            mode, _, blob = facts.split()
+            tree[path] = _Entry(mode, blob)
+        return tree
 
     def _kept(self) -> _Tree:
-        """CNAME always stays. So does whatever else was added to a site that sitegen made."""
+        """Return the files that stay: CNAME, and whatever else was added to a site that sitegen made."""
         if SITE_MARKER not in self.tree:
             return {path: entry for path, entry in self.tree.items() if path == "CNAME"}
-        ours = set(self._git("cat-file", "blob", self.tree[SITE_MARKER][1]).splitlines())
+        ours = set(self._git("cat-file", "blob", self.tree[SITE_MARKER].blob).splitlines())
         return {path: entry for path, entry in self.tree.items() if path not in ours}
 
     def _store(self, site: Path, *, write: bool) -> _Tree:
         paths = [path for path in site.rglob("*") if path.is_file()]
         listing = b"".join(os.fsencode(path) + b"\n" for path in paths)
-        hashes = git(self.repository, "hash-object", *["-w"] * write, "--no-filters", "--stdin-paths", stdin=listing)
+        options = ["-w"] if write else []
+        hashes = git(self.repository, "hash-object", *options, "--no-filters", "--stdin-paths", stdin=listing)
         pairs = zip(paths, hashes.split(), strict=True)
-        return {path.relative_to(site).as_posix(): ("100644", blob) for path, blob in pairs}
+        return {path.relative_to(site).as_posix(): _Entry("100644", blob) for path, blob in pairs}
 
     def _commit(self, tree: _Tree, message: str, index: Path) -> str:
         env = {"GIT_INDEX_FILE": str(index)}
@@ -130,7 +143,7 @@ def _find_repository(folders: list[Path]) -> Path:
 
 
 def _source_files(tree: _Tree, *, is_default: bool) -> list[str]:
-    """What shows that a branch is more than a site. Another generator's output may be replaced; its history stays."""
+    """Return the files that show a branch to be more than a site. Another generator's output may be replaced."""
     if SITE_MARKER in tree:
         return []
     paths = sorted(tree.keys() - _HOSTING_FILES)

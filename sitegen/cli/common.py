@@ -47,11 +47,10 @@ def takes_paths(command: Callable[..., None]) -> Callable[..., None]:
             if command.__name__ == "publish" and not paths and covers(unused, Path(), in_part=True):
                 say(f"{unused} is used, since this folder is among its sources.", "note")
                 request = replace(request, config=unused)
+            elif unused == Path(CONFIG_NAME):
+                say(f"./{unused} is not used, because PATHs were given. To use it, add -c {unused}.", "note")
             else:
-                place, why = (
-                    ("./", "PATHs were given") if unused == Path(CONFIG_NAME) else ("", "it is not in this folder")
-                )
-                say(f"{place}{unused} is not used, because {why}. To use it, add -c {unused}.", "note")
+                say(f"{unused} is not used, because it is not in this folder. To use it, add -c {unused}.", "note")
         command(request, **options)
 
     return with_request

@@ -10,16 +10,16 @@ from sitegen.report import harmless
 
 
 class _RunCommand(click.Command):
-    """click drops the `--`, and with it the place where llama-bench's options begin."""
+    """Keeps what follows `--` for llama-bench. click drops the `--`, and with it the place where that begins."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         at = args.index("--") if "--" in args else len(args)
-        own = [
+        words = [
             f"./{word}" if word[:1] == "-" and word.endswith(".gguf") and os.path.isfile(word) else word
             for word in args[:at]
         ]
         try:
-            rest = super().parse_args(ctx, own)
+            rest = super().parse_args(ctx, words)
         except click.NoSuchOption as error:
             raise click.UsageError(f"{error.format_message()} Options for llama-bench go after --.", ctx) from None
         ctx.params["options"] = args[at + 1 :]

@@ -22,7 +22,7 @@ Say = Callable[[str, str], None]  # message, and "", "warning" or "error"
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Never changed once made, so the server's threads read it without a lock."""
+    """One state of the site. It never changes, so the server's threads read it without a lock."""
 
     version: str = ""
     files: dict[str, bytes] = field(default_factory=dict)
@@ -33,7 +33,7 @@ class Snapshot:
 
 class LiveSite:
     def __init__(self, request: Request, say: Say) -> None:
-        """A wrong call or configuration is fatal at the start. Later it is only shown."""
+        """Open the project. A wrong call or configuration is fatal here, and later is only shown."""
         self.request, self.say = request, say
         self.project = open_project(request)
         self.config_bytes = self._config_bytes()
@@ -44,14 +44,14 @@ class LiveSite:
         self.changed = threading.Condition()  # guards the replacement of `snapshot`
 
     def inputs(self) -> list[Path]:
-        """The files and folders that the site is made from."""
+        """Return the files and folders that the site is made from."""
         project = self.project
         sources = [path for place in project.places for path in place.paths]
         config = [project.config_path] if project.config_path else []
         return [path.absolute() for path in (*sources, *config, *project.config.own_files(), TEMPLATES, ASSETS)]
 
     def watched(self) -> list[Path]:
-        """Also the images of its pages, which need not exist yet."""
+        """Return the inputs and the images of the site's pages, which need not exist yet."""
         return [*self.inputs(), *self.images]
 
     def rebuild(self) -> None:
@@ -78,7 +78,7 @@ class LiveSite:
         return path.read_bytes() if path and path.is_file() else None
 
     def _current_project(self) -> Project:
-        """Opening a project can fetch from Git, so a new log alone does not do it."""
+        """Return the project. Opening one can fetch from Git, so a new log alone does not open it again."""
         config_bytes = self._config_bytes()
         if config_bytes != self.config_bytes or not all(path.exists() for path in self.inputs()):
             self.project, self.config_bytes = open_project(self.request), config_bytes

@@ -57,19 +57,24 @@ class Server(socketserver.ThreadingTCPServer):
 
     @property
     def url(self) -> str:
-        host = "127.0.0.1" if self.host in ("0.0.0.0", "") else "::1" if self.host == "::" else self.host
-        return f"http://{f'[{host}]' if ':' in host else host}:{self.server_address[1]}/"
+        host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        if ":" in host:
+            host = f"[{host}]"
+        return f"http://{host}:{self.server_address[1]}/"
 
     def accepts(self, header: str) -> bool:
-        """Refusing other names keeps a web page from reading the preview by pointing its own name at this computer."""
+        """Return whether a Host header names this computer.
+
+        Refusing other names keeps a web page from reading the preview by pointing its name at this computer.
+        """
         try:
             name = urlsplit(f"//{header}").hostname or ""
             if name in ("localhost", "127.0.0.1", "::1", self.host):
                 return "@" not in header
             if ipaddress.ip_address(str(self.server_address[0])).is_loopback:
                 return False
-            own = socket.gethostname().lower()
-            return name in (own, f"{own}.local") or bool(ipaddress.ip_address(name))
+            computer = socket.gethostname().lower()
+            return name in (computer, f"{computer}.local") or bool(ipaddress.ip_address(name))
         except ValueError:
             return False
 
@@ -111,9 +116,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(content)))
         self.send_header("Cache-Control", "no-store")
         self.send_header("X-Content-Type-Options", "nosniff")
-        self.send_header(
-            "Cross-Origin-Resource-Policy", "same-origin"
-        )  # data files are scripts, which any page could load
+        # Data files are scripts, which any page could load.
+        self.send_header("Cross-Origin-Resource-Policy", "same-origin")
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(content)
@@ -129,6 +133,6 @@ def _content(snapshot: Snapshot, name: str) -> bytes | None:
 
 
 def _with_preview(page: bytes, snapshot: Snapshot) -> bytes:
-    """The reloading script is added as a page is served, so none of it can end up in a built site."""
+    """Return the page with the reloading script. It is added only here, so it cannot end up in a built site."""
     script = f'<script src="/__preview/preview.js" data-version="{snapshot.version}"></script>'
     return page.replace(b"default-src 'none';", b"default-src 'none'; connect-src 'self';", 1) + script.encode()

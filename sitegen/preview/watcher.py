@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from watchdog.events import (
     DirCreatedEvent,
@@ -26,16 +27,27 @@ _QUIET_SECONDS = 0.05
 _LONGEST_BURST_SECONDS = 0.4  # a log that never stops growing must still be shown
 # Reading a file emits events too. Listening to those would rebuild for ever.
 _CHANGES: list[type[FileSystemEvent]] = [
-    *(FileCreatedEvent, FileModifiedEvent, FileDeletedEvent, FileMovedEvent),
-    *(DirCreatedEvent, DirDeletedEvent, DirMovedEvent),
+    FileCreatedEvent,
+    FileModifiedEvent,
+    FileDeletedEvent,
+    FileMovedEvent,
+    DirCreatedEvent,
+    DirDeletedEvent,
+    DirMovedEvent,
 ]
+
+
+class _Folder(NamedTuple):
+    path: Path
+    is_recursive: bool
+    inode: int  # a folder that was replaced needs a new watch
 
 
 class Watcher(FileSystemEventHandler):
     def __init__(self) -> None:
         self.inputs: Sequence[Path] = ()
         self.touched = threading.Event()
-        self.watches: dict[tuple[Path, bool, int], ObservedWatch] = {}
+        self.watches: dict[_Folder, ObservedWatch] = {}
         self.observer: BaseObserver = Observer()
         self.observer.start()
 
@@ -47,16 +59,18 @@ class Watcher(FileSystemEventHandler):
         self.inputs = [Path(os.path.realpath(path)) for path in inputs] + list(inputs)
         folders = {path.parent: False for path in self.inputs} | {path: True for path in self.inputs if path.is_dir()}
         wanted = set()
-        for folder, is_recursive in folders.items():
+        for path, is_recursive in folders.items():
             with suppress(OSError):
-                wanted.add((folder, is_recursive, folder.stat().st_ino))
-        for key, watch in list(self.watches.items()):
+                wanted.add(_Folder(path, is_recursive, path.stat().st_ino))
+        for folder, watch in list(self.watches.items()):
             is_alive = any(emitter.watch == watch and emitter.is_alive() for emitter in self.observer.emitters)
-            if key not in wanted or not is_alive:
-                self.observer.unschedule(self.watches.pop(key))
-        for key in wanted - self.watches.keys():
+            if folder not in wanted or not is_alive:
+                self.observer.unschedule(self.watches.pop(folder))
+        for folder in wanted - self.watches.keys():
             try:
-                self.watches[key] = self.observer.schedule(self, str(key[0]), recursive=key[1], event_filter=_CHANGES)
+                self.watches[folder] = self.observer.schedule(
+                    self, str(folder.path), recursive=folder.is_recursive, event_filter=_CHANGES
+                )
             except (FileNotFoundError, PermissionError):
                 continue
             except OSError:

@@ -23,7 +23,7 @@ _OURS = {
 }
 
 
-class Backend(NamedTuple):
+class BackendCommand(NamedTuple):
     name: str | None
     variant: str | None
     launcher: tuple[str, ...]  # its first word is a full path, where the program was found
@@ -33,7 +33,8 @@ class Backend(NamedTuple):
 
     @property
     def label(self) -> str:
-        return (self.name or Path(self.launcher[0]).name) + (f" ({self.variant})" if self.variant else "")
+        name = self.name or Path(self.launcher[0]).name
+        return f"{name} ({self.variant})" if self.variant else name
 
     @property
     def is_found(self) -> bool:
@@ -45,12 +46,14 @@ class Backend(NamedTuple):
 
     @property
     def wrapper(self) -> str | None:
-        """What the benchmark may outlive: a relay, or a script that may use one."""
+        """Return the program that the benchmark may outlive: a relay, or a script that may use one."""
+        if self.relay:
+            return self.relay
         programs = self._programs()
-        return self.relay or (None if any(name.startswith("llama") for name in programs) else programs[0])
+        return None if any(name.startswith("llama") for name in programs) else programs[0]
 
     def command(self, arguments: Sequence[str]) -> list[str]:
-        """ssh joins its arguments, and the shell at the other end splits them again."""
+        """Return the whole command. Arguments are quoted for ssh, whose far end splits them again."""
         is_split_again = not {"ssh", "adb"}.isdisjoint(self._programs())
         return [*self.launcher, *(map(shlex.quote, arguments) if is_split_again else arguments)]
 
@@ -58,15 +61,18 @@ class Backend(NamedTuple):
         return [Path(word).name.removesuffix(".exe") for word in self.launcher]
 
 
-def make_backends(config: RunConfig, options: Sequence[str], base: Path) -> list[Backend]:
-    """`options` are those of the command line, and `base` is the folder of the configuration."""
-    return [_backend(own, config, options, base) for own in config.backend or [BackendConfig()]]
+def make_backends(config: RunConfig, options: Sequence[str], base: Path) -> list[BackendCommand]:
+    """Return the configured backends, or plain `llama-bench` if there are none.
+
+    `options` are those of the command line, and `base` is the folder of the configuration.
+    """
+    return [_backend(entry, config, options, base) for entry in config.backend or [BackendConfig()]]
 
 
-def _backend(own: BackendConfig, config: RunConfig, options: Sequence[str], base: Path) -> Backend:
+def _backend(entry: BackendConfig, config: RunConfig, options: Sequence[str], base: Path) -> BackendCommand:
     # llama-bench would sweep an option that is given twice, so the most specific place replaces the others.
     chosen: list[tuple[str, list[str]]] = []
-    for level in map(split_options, (config.args, own.args, options)):
+    for level in map(split_options, (config.args, entry.args, options)):
         chosen = [option for option in chosen if option[0] not in dict(level)] + level
     for flag, (word, *_) in chosen:
         if flag in _OURS:
@@ -75,15 +81,15 @@ def _backend(own: BackendConfig, config: RunConfig, options: Sequence[str], base
     depths = read_counts(",".join(asked).split(",")) if asked else config.depths
     if not depths:
         raise UsageError(f"-d {','.join(asked)}: give depths as numbers or ranges, such as 0,4096 or 0-16384+4096.")
-    program = os.path.expanduser(own.command[0])
+    program = os.path.expanduser(entry.command[0])
     if os.path.dirname(program):
         program = os.path.abspath(base / program)
-    found = shutil.which(program, path=own.env.get("PATH"))
-    return Backend(
-        own.name,
-        own.variant,
-        (os.path.abspath(found) if found else program, *own.command[1:]),
-        tuple(own.env.items()),
+    found = shutil.which(program, path=entry.env.get("PATH"))
+    return BackendCommand(
+        entry.name,
+        entry.variant,
+        (os.path.abspath(found) if found else program, *entry.command[1:]),
+        tuple(entry.env.items()),
         tuple(word for flag, words in chosen if flag != "-d" for word in words),
         tuple(dict.fromkeys(depths)),
     )

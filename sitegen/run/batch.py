@@ -13,9 +13,9 @@ from sitegen.ingest.stored.job_logs import read_job
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, JobRecord
 from sitegen.ingest.text.decode import decode
 from sitegen.report import plural
-from sitegen.run.backends import Backend
+from sitegen.run.backends import BackendCommand
 from sitegen.run.host import describe_host
-from sitegen.run.jobs import Job
+from sitegen.run.jobs import PlannedJob
 from sitegen.run.models import size_of
 from sitegen.run.process import Launcher, Outcome
 from sitegen.run.progress import Speeds, TimeLeft
@@ -33,10 +33,12 @@ class Batch:
         self.store, self.launcher, self.timeout_s, self.say = store, launcher, timeout_s, say
         self.host = describe_host()
         self.count = 0  # of the jobs that are saved
-        self.refusals: dict[Backend, SitegenError] = {}
+        self.refusals: dict[BackendCommand, SitegenError] = {}
 
-    def run(self, jobs: Sequence[Job], planned: Sequence[Job], options: Mapping[Backend, Sequence[str]]) -> None:
-        """Those of the `planned` jobs that finished earlier show how long these will take."""
+    def run(
+        self, jobs: Sequence[PlannedJob], planned: Sequence[PlannedJob], options: Mapping[BackendCommand, Sequence[str]]
+    ) -> None:
+        """Run `jobs`. Those of the `planned` jobs that finished earlier show how long these will take."""
         size = cache(size_of)
         time_left = TimeLeft(jobs, lambda job: size(job.path) or 1)
         for job in planned:
@@ -52,7 +54,8 @@ class Batch:
                     time_left.learn(job, record.seconds)
             time_left.drop(job)
 
-    def _run_job(self, job: Job, output: Sequence[str]) -> JobRecord | None:
+    def _run_job(self, job: PlannedJob, output: Sequence[str]) -> JobRecord | None:
+        """Run and save one job. Return its record, or None if its backend cannot be run."""
         speeds, command, started = Speeds(job, self.say), job.command(output), _now()
         try:
             outcome = self.launcher.run(command, job.backend.environment, self.timeout_s, speeds.feed)
@@ -68,7 +71,7 @@ class Batch:
         record = self._record(job, command, started, outcome)
         stem, ending = self.store.free_stem(job.stem), f".{output[1]}"
         texts = {RECORD_ENDING: record.to_text(), STDERR_ENDING: decode(outcome.stderr), ending: decode(outcome.stdout)}
-        found = read_job(record, stem, {stem + own: text for own, text in texts.items()}, Naming(""))
+        found = read_job(record, stem, {stem + suffix: text for suffix, text in texts.items()}, Naming(""))
         speeds.finish(found.results)
         for failure in found.failures:
             if failure.kind == "usage" and not found.results:
@@ -87,7 +90,7 @@ class Batch:
             self._warn_of_survivor(job)
         return record
 
-    def _record(self, job: Job, command: list[str], started: str, outcome: Outcome) -> JobRecord:
+    def _record(self, job: PlannedJob, command: list[str], started: str, outcome: Outcome) -> JobRecord:
         code = outcome.returncode
         number = -code if code and code < 0 else None
         return JobRecord(
@@ -101,18 +104,18 @@ class Batch:
             seconds=round(outcome.seconds, 3),
             timeout_s=self.timeout_s,
             exit_status=128 + number if number else code,
-            signal=next((own.name for own in signal.Signals if own == number), None),
+            signal=next((known.name for known in signal.Signals if known == number), None),
             stopped_by=outcome.stopped_by,
             failure=None,
             host=self.host,
         )
 
-    def _refuse(self, job: Job, error: SitegenError) -> None:
-        """Every further job of this backend would fail alike. Those of the others still use the night."""
+    def _refuse(self, job: PlannedJob, error: SitegenError) -> None:
+        """Leave out the other jobs of this backend, which would fail alike. Other backends go on."""
         self.refusals[job.backend] = error
         self.say(f"  cannot be run, so the other jobs of {job.backend.label} are left out")
 
-    def _warn_of_survivor(self, job: Job) -> None:
+    def _warn_of_survivor(self, job: PlannedJob) -> None:
         if wrapper := job.backend.wrapper:
             self.say(
                 f"{wrapper} was ended, but the benchmark behind it may live on and slow what runs next, as it does "
@@ -123,7 +126,7 @@ class Batch:
 
 
 def _never_started(outcome: Outcome) -> str | None:
-    """The last words of a launcher that could not reach llama-bench, which is no failure of the model."""
+    """Return the last words of a launcher that could not reach llama-bench. That is no failure of the model."""
     said = decode(outcome.stderr).strip()
     if outcome.returncode not in _LAUNCHER_STATUSES or outcome.stdout or re.search(r"ggml|llama_|load_backend", said):
         return None

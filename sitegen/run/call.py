@@ -11,10 +11,10 @@ from sitegen.config import CONFIG_NAME, Config, load_config
 from sitegen.errors import InterruptedRunError, UsageError
 from sitegen.output import sole_writer
 from sitegen.report import plural
-from sitegen.run.backends import Backend, make_backends
+from sitegen.run.backends import BackendCommand, make_backends
 from sitegen.run.batch import Batch, Say
 from sitegen.run.checks import OUTPUT, check_backends, doubts, missing_program
-from sitegen.run.jobs import Job, make_jobs
+from sitegen.run.jobs import PlannedJob, make_jobs
 from sitegen.run.models import find_models, name_models
 from sitegen.run.process import Launcher
 from sitegen.run.store import Store
@@ -42,7 +42,7 @@ class Call:
             raise UsageError(f"{error}{advice}") from None
 
     def commands(self, only: Sequence[str], *, retry_failed: bool) -> list[str]:
-        """What `run` would start. No build is asked, so these have the output options of a current one."""
+        """Return what `run` would start. No build is asked, so these have the output options of a current one."""
         _, left = self._plan(Store(self.output, self._warn), only, retry_failed)
         for backend in _backends_of(left):
             if not backend.is_found:
@@ -69,12 +69,15 @@ class Call:
         if errors := list(batch.refusals.values()):
             raise type(errors[0])("\n".join(map(str, errors)))
 
-    def _plan(self, store: Store, only: Sequence[str], retry_failed: bool) -> tuple[list[Job], list[Job]]:
-        """All jobs, and those that are left."""
+    def _plan(self, store: Store, only: Sequence[str], retry_failed: bool) -> tuple[list[PlannedJob], list[PlannedJob]]:
+        """Return all jobs, and those that are left to run."""
         names = name_models(self.models, {Path(record.model_file): record.model for record in store.latest.values()})
         planned = make_jobs(names, self.backends, only)
-        records = (store.latest.get(job.task.identity) for job in planned)
-        left = [job for job, own in zip(planned, records, strict=True) if not own or (retry_failed and own.failure)]
+        left = []
+        for job in planned:
+            earlier = store.latest.get(job.task.identity)
+            if not earlier or (retry_failed and earlier.failure):
+                left.append(job)
         if done := len(planned) - len(left):
             advice = "" if left else " To measure again, as after an update, give -o a new folder."
             self.say(f"{done:,} of {plural(len(planned), 'job')} ran earlier.{advice}")
@@ -95,7 +98,7 @@ class Call:
         self.say(message, "warning")
 
 
-def _backends_of(jobs: Sequence[Job]) -> list[Backend]:
+def _backends_of(jobs: Sequence[PlannedJob]) -> list[BackendCommand]:
     return list(dict.fromkeys(job.backend for job in jobs))
 
 
@@ -106,11 +109,12 @@ def _stopping() -> Iterator[None]:
     def stop(number: int, _: object) -> None:
         raise InterruptedRunError(number)
 
-    numbers = [own for own in signal.Signals if own.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-    kept = [own for own in numbers if own.name == "SIGHUP" and signal.getsignal(own) == signal.SIG_IGN]
-    before = {own: signal.signal(own, stop) for own in numbers if own not in kept}
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, stop) for number in numbers}
     try:
         yield
     finally:
-        for own, handler in before.items():
-            signal.signal(own, handler)
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -9,17 +9,20 @@ from sitegen.errors import UsageError
 from sitegen.ingest.runs.command import command_of, split_options
 from sitegen.ingest.runs.diagnose import find_symptom, make_hint
 from sitegen.ingest.text.decode import decode
-from sitegen.run.backends import Backend
+from sitegen.run.backends import BackendCommand
 from sitegen.run.process import Launcher, Outcome
 
 # Whole records on stdout and a table for people on stderr. Without -v, most builds hide why they failed.
 OUTPUT = ("-o", "jsonl", "-oe", "md", "-v")
-_HELP_SECONDS = (10, 120)  # at least and at most: a container may have to start
+_LEAST_HELP_SECONDS = 10  # a container may have to start
+_MOST_HELP_SECONDS = 120
 
 
-def check_backends(backends: Sequence[Backend], launcher: Launcher, timeout_s: float) -> dict[Backend, tuple[str, ...]]:
+def check_backends(
+    backends: Sequence[BackendCommand], launcher: Launcher, timeout_s: float
+) -> dict[BackendCommand, tuple[str, ...]]:
     """Return the output options that each build has, or raise one error for all that is wrong."""
-    limit = min(max(timeout_s, _HELP_SECONDS[0]), _HELP_SECONDS[1])
+    limit = min(max(timeout_s, _LEAST_HELP_SECONDS), _MOST_HELP_SECONDS)
     options, problems = {}, []
     for backend in backends:
         try:
@@ -31,7 +34,7 @@ def check_backends(backends: Sequence[Backend], launcher: Launcher, timeout_s: f
     return options
 
 
-def doubts(backend: Backend) -> Iterator[str]:
+def doubts(backend: BackendCommand) -> Iterator[str]:
     if backend.relay and backend.environment:
         yield (
             f"{backend.label}: env is set for {backend.relay}, which may not pass it on. To be sure, put "
@@ -39,7 +42,7 @@ def doubts(backend: Backend) -> Iterator[str]:
         )
 
 
-def missing_program(backend: Backend) -> str:
+def missing_program(backend: BackendCommand) -> str:
     program = backend.launcher[0]
     if os.path.isabs(program):
         cause = "is not a program that can be run" if os.path.exists(program) else "does not exist"
@@ -48,8 +51,8 @@ def missing_program(backend: Backend) -> str:
     return f"{program} is not on the PATH. {advice}, or give its path as the command of a [[run.backend]]."
 
 
-def _check(backend: Backend, launcher: Launcher, limit: float) -> str:
-    """Return its help text."""
+def _check(backend: BackendCommand, launcher: Launcher, limit: float) -> str:
+    """Return the backend's help text. Raise `UsageError` if it cannot be started or rejects its options."""
 
     def ask(*arguments: str) -> Outcome:
         command = backend.command([*arguments, "--help"])
@@ -71,13 +74,20 @@ def _check(backend: Backend, launcher: Launcher, limit: float) -> str:
     if plain.returncode and "--n-prompt" not in text:
         said = "".join(f"\n  {line[:300]}" for line in text.strip().splitlines()[-5:])
         raise UsageError(f"{shlex.join(backend.command(['--help']))} failed. Make that work by hand first.{said}")
-    arguments = [*(["-d", str(max(backend.depths))] if any(backend.depths) else []), *backend.args]
+    arguments = list(backend.args)
+    if any(backend.depths):
+        arguments = ["-d", str(max(backend.depths)), *arguments]
     if arguments and (asked := ask(*arguments)).returncode:
         _raise_rejection(decode(asked.stderr) + decode(asked.stdout), arguments)
-    words = [words for flag, words in split_options(backend.args) if flag == "-fa" and re.search("[a-z]", words[-1])]
-    if words and "--flash-attn <0|1>" in text:
-        raise UsageError(f"this build takes {shlex.join(words[0])} for off, without a word. Use -fa 1 or -fa 0.")
+    if "--flash-attn <0|1>" in text:
+        _refuse_flash_attention_words(backend.args)
     return text
+
+
+def _refuse_flash_attention_words(arguments: Sequence[str]) -> None:
+    for flag, words in split_options(arguments):
+        if flag == "-fa" and re.search("[a-z]", words[-1]):
+            raise UsageError(f"this build takes {shlex.join(words)} for off, without a word. Use -fa 1 or -fa 0.")
 
 
 def _raise_rejection(text: str, arguments: list[str]) -> None:
@@ -88,8 +98,12 @@ def _raise_rejection(text: str, arguments: list[str]) -> None:
         raise UsageError(f"this build rejects {shlex.join(arguments)}\n  {first.message}\n  {hint}")
 
 
-def _output_options(text: str) -> tuple[str, ...]:
-    """Builds before late 2024, and ik_llama.cpp, have no JSONL."""
-    formats = re.search(r"--output <(.*)>", text)
-    form = "json" if formats and "jsonl" not in formats[1] else "jsonl"
-    return "-o", form, *(("-oe", "md") if "--output-err" in text else ()), *(("-v",) if "--verbose" in text else ())
+def _output_options(help_text: str) -> tuple[str, ...]:
+    """Return as much of `OUTPUT` as a build offers. Builds before late 2024, and ik_llama.cpp, have no JSONL."""
+    formats = re.search(r"--output <(.*)>", help_text)
+    options = ["-o", "json" if formats and "jsonl" not in formats[1] else "jsonl"]
+    if "--output-err" in help_text:
+        options += ["-oe", "md"]
+    if "--verbose" in help_text:
+        options.append("-v")
+    return tuple(options)

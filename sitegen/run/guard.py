@@ -6,9 +6,12 @@ Each line of its input is the process group that runs now, or is empty. The inpu
 import os
 import signal
 import sys
-from collections import deque
 from contextlib import suppress
 
-if __name__ == "__main__" and (group := "".join(deque(sys.stdin, 1)).strip()):
-    with suppress(OSError):
-        os.killpg(int(group), signal.SIGKILL)
+if __name__ == "__main__":
+    group = ""
+    for line in sys.stdin:
+        group = line.strip()
+    if group:
+        with suppress(OSError):
+            os.killpg(int(group), signal.SIGKILL)

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from sitegen.errors import UsageError
 from sitegen.ingest.stored.job_record import Task
-from sitegen.run.backends import Backend
+from sitegen.run.backends import BackendCommand
 
 MOST_JOBS = 100_000
 
 
-class Job(NamedTuple):
+class PlannedJob(NamedTuple):
     model: str
     path: Path
-    backend: Backend
+    backend: BackendCommand
     depth: int
 
     @property
@@ -39,10 +39,13 @@ class Job(NamedTuple):
 
     @property
     def stem(self) -> str:
-        """Valid on every system, and never of the form `MODEL__BACKEND`, whose further parts would be read as tags."""
+        """Return a file name that is valid on every system, such as `heron-7B.cuda.d4096`.
+
+        It is never of the form `MODEL__BACKEND`, whose further parts would be read as tags.
+        """
         parts = (self.model, 110), (self.backend.name, 50), (self.backend.variant, 50)
-        plain = (re.sub(r"(?:[^\w.+-]|__+)+", "-", text).strip("-._").encode()[:most] for text, most in parts if text)
-        return ".".join([*(part.decode(errors="ignore") or "unnamed" for part in plain), f"d{self.depth}"])
+        names = [_file_name_part(text, most_bytes) for text, most_bytes in parts if text]
+        return ".".join([*names, f"d{self.depth}"])
 
     def command(self, output: Sequence[str]) -> list[str]:
         depth = ["-d", str(self.depth)] if self.depth else []  # older builds and forks lack the option
@@ -53,12 +56,17 @@ class Job(NamedTuple):
         return " ".join([*variables, shlex.join(self.command(output))])
 
 
-def make_jobs(models: Mapping[Path, str], backends: Sequence[Backend], only: Sequence[str]) -> list[Job]:
-    """Model by model, so that each file is read from the disk once."""
+def make_jobs(models: Mapping[Path, str], backends: Sequence[BackendCommand], only: Sequence[str]) -> list[PlannedJob]:
+    """Return the jobs model by model, so that each file is read from the disk once."""
     count = len(models) * sum(len(backend.depths) for backend in backends)
     if count > MOST_JOBS:
         raise UsageError(f"these are {count:,} jobs, and the limit is {MOST_JOBS:,}. Give fewer models or depths.")
-    jobs = [Job(name, path, own, depth) for path, name in models.items() for own in backends for depth in own.depths]
+    jobs = [
+        PlannedJob(name, path, backend, depth)
+        for path, name in models.items()
+        for backend in backends
+        for depth in backend.depths
+    ]
     for pattern in only:
         if not any(_matches(job, pattern) for job in jobs):
             raise UsageError(
@@ -68,6 +76,11 @@ def make_jobs(models: Mapping[Path, str], backends: Sequence[Backend], only: Seq
     return [job for job in jobs if not only or any(_matches(job, pattern) for pattern in only)]
 
 
-def _matches(job: Job, pattern: str) -> bool:
+def _file_name_part(text: str, most_bytes: int) -> str:
+    plain = re.sub(r"(?:[^\w.+-]|__+)+", "-", text).strip("-._")
+    return plain.encode()[:most_bytes].decode(errors="ignore") or "unnamed"
+
+
+def _matches(job: PlannedJob, pattern: str) -> bool:
     names = (job.model, job.path.name, job.backend.name, job.backend.variant, job.stem)
     return any(name == pattern or fnmatchcase(name.lower(), pattern.lower()) for name in names if name)

@@ -16,12 +16,13 @@ _IMATRIX = re.compile(r"(?:^|[._])imatrix(?:[._][^-]*)?\.gguf$", re.IGNORECASE)
 
 
 def find_models(patterns: Sequence[str], base: Path, warn: Callable[[str], None]) -> list[Path]:
-    """Absolute paths, so that none looks like an option. A split model is its first shard."""
+    """Return absolute paths, so that none looks like an option. A split model is its first shard."""
     found: dict[str, Path] = {}
     unmatched = []
     for pattern in patterns:
         models = [_first_shard(path) for path in _expand(pattern, base) if _is_model(path)]
-        unmatched += [] if models or (base / os.path.expanduser(pattern)).is_file() else [pattern]
+        if not models and not (base / os.path.expanduser(pattern)).is_file():
+            unmatched.append(pattern)
         for model in models:
             found.setdefault(os.path.realpath(model), model)
     if not found:
@@ -39,16 +40,19 @@ def find_models(patterns: Sequence[str], base: Path, warn: Callable[[str], None]
 
 
 def name_models(models: Sequence[Path], earlier: Mapping[Path, str]) -> dict[Path, str]:
-    """A file keeps the name that earlier jobs gave it. Different files of one name are told apart by their folders."""
+    """Return a name for each file that no other file has.
+
+    A file keeps the name that earlier jobs gave it. Different files of one name are told apart by their folders.
+    """
     names = {path: name for path, name in earlier.items() if path in models or path.exists()}
     same = {os.path.realpath(path): name for path, name in names.items()}
     names |= {path: name for path in models if (name := same.get(os.path.realpath(path)))}
-    folders = 0
+    levels = 0
     while new := [path for path in models if path not in names]:
-        tried = {path: _name(path, folders) for path in new}
+        tried = {path: _name(path, levels) for path in new}
         counts = Counter([*tried.values(), *names.values()])
         names |= {path: name for path, name in tried.items() if name and counts[name] == 1}
-        folders += 1
+        levels += 1
     return {path: names[path] for path in models}
 
 
@@ -56,14 +60,18 @@ def size_of(model: Path) -> int:
     return sum(shard.stat().st_size for shard in _shards(model) if shard.is_file())
 
 
-def _name(path: Path, folders: int) -> str:
+def _name(path: Path, levels: int) -> str:
+    """Return the model's name with its last `levels` folders. Past those come its file's name, and then a number."""
     name = name_from_path(path.name)
-    own = [
-        part for part in path.parent.parts[len(Path.home().parts) * path.is_relative_to(Path.home()) :] if part != "/"
-    ]
-    if not folders:
+    if not levels:
         return name or ""
-    place = own[-folders:] if folders <= len(own) else [*own, path.name, *[str(folders)] * (folders > len(own) + 1)]
+    parent = path.parent.relative_to(Path.home()) if path.parent.is_relative_to(Path.home()) else path.parent
+    folders = [part for part in parent.parts if part != "/"]
+    place = folders[-levels:]
+    if levels > len(folders):
+        place.append(path.name)
+    if levels > len(folders) + 1:
+        place.append(str(levels))
     return f"{name or path.stem} ({'/'.join(place)})"
 
 
@@ -74,8 +82,10 @@ def _expand(pattern: str, base: Path) -> list[Path]:
     matches = [text] if (base / text).exists() else glob.glob(text, root_dir=base, recursive=True)
     paths = []
     for path in sorted(Path(os.path.abspath(base / match)) for match in matches):
-        inside = glob.glob("**/*.[gG][gG][uU][fF]", root_dir=path, recursive=True) if path.is_dir() else None
-        paths += [path] if inside is None else sorted(path / name for name in inside)
+        if path.is_dir():
+            paths += sorted(path / name for name in glob.glob("**/*.[gG][gG][uU][fF]", root_dir=path, recursive=True))
+        else:
+            paths.append(path)
     return paths
 
 

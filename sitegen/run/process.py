@@ -97,6 +97,7 @@ class _Streams:
         threading.Thread(target=self._wait, args=(process.wait,), daemon=True).start()
 
     def take(self, deadline: float, until: set[int]) -> StoppedBy:
+        """Collect output until all of `until` have ended. Return the limit that was reached first, if any."""
         while not until <= self.ended:
             if max(map(len, self.data)) > MAX_FILE_BYTES:
                 return "output limit"
@@ -126,7 +127,7 @@ class _Streams:
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
-    """Its process group, and those of its descendants that left the group."""
+    """End the program's process group, and those of its descendants that left the group."""
     family: list[psutil.Process] = []
     try:
         if process.poll() is None:
@@ -150,7 +151,10 @@ def _signal(group: int, family: list[psutil.Process], *, is_forced: bool) -> Non
             os.killpg(group, signal.SIGKILL if is_forced else signal.SIGTERM)
     for member in family:
         with suppress(psutil.Error):
-            member.kill() if is_forced else member.terminate()
+            if is_forced:
+                member.kill()
+            else:
+                member.terminate()
 
 
 def _holds_memory(member: psutil.Process) -> bool:

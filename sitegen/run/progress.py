@@ -7,7 +7,7 @@ from sitegen.ingest.runs.command import command_of
 from sitegen.ingest.runs.splitter import split_runs
 from sitegen.ingest.text.decode import decode
 from sitegen.records import Result, Settings, Test
-from sitegen.run.jobs import Job
+from sitegen.run.jobs import PlannedJob
 
 _MOST_PENDING = 1 << 16  # bytes; a record is far shorter
 
@@ -15,16 +15,19 @@ _MOST_PENDING = 1 << 16  # bytes; a record is far shorter
 class Speeds:
     """Reads the records of one job as they are printed."""
 
-    def __init__(self, job: Job, say: Callable[[str], None]) -> None:
+    def __init__(self, job: PlannedJob, say: Callable[[str], None]) -> None:
         command = command_of(job.backend.args, "")
         self.swept = {key for key, values in command.options if len(values) > 1} if command else set()
         self.say, self.pending, self.count = say, b"", 0
 
     def feed(self, chunk: bytes) -> None:
         whole, brace, self.pending = (self.pending[-_MOST_PENDING:] + chunk).rpartition(b"}")
-        for run in split_runs(decode(whole + brace)).runs if b'"avg_ts"' in whole else ():
-            for row in (row for row in run.rows if row.facts.format != "markdown"):
-                self._show(row.facts.test, row.facts.settings, row.tps, row.stddev)
+        if b'"avg_ts"' not in whole:
+            return
+        for run in split_runs(decode(whole + brace)).runs:
+            for row in run.rows:
+                if row.facts.format != "markdown":
+                    self._show(row.facts.test, row.facts.settings, row.tps, row.stddev)
 
     def finish(self, results: Iterable[Result]) -> None:
         for result in list(results)[self.count :]:
@@ -33,24 +36,25 @@ class Speeds:
     def _show(self, test: Test, settings: Settings, tps: float, stddev: float | None) -> None:
         self.count += 1
         swept = "".join(f"  {key}={value}" for key, value in settings if key in self.swept)
-        self.say(f"  {test.label:<16}{tps:>10.2f}{f' ± {stddev:.2f}' if stddev else ''} t/s{swept}")
+        deviation = f" ± {stddev:.2f}" if stddev else ""
+        self.say(f"  {test.label:<16}{tps:>10.2f}{deviation} t/s{swept}")
 
 
 class TimeLeft:
     """A job is taken to need as long for each byte of its model as the finished jobs of its depth did."""
 
-    def __init__(self, jobs: Iterable[Job], size_of: Callable[[Job], int]) -> None:
+    def __init__(self, jobs: Iterable[PlannedJob], size_of: Callable[[PlannedJob], int]) -> None:
         self.size_of = size_of
         self.left: Counter[int] = Counter()  # bytes, by depth
         self.done: dict[int, tuple[float, int]] = {}  # seconds and bytes, by depth
         for job in jobs:
             self.left[job.depth] += size_of(job)
 
-    def learn(self, job: Job, seconds: float) -> None:
+    def learn(self, job: PlannedJob, seconds: float) -> None:
         total, size = self.done.get(job.depth, (0, 0))
         self.done[job.depth] = total + seconds, size + self.size_of(job)
 
-    def drop(self, job: Job) -> None:
+    def drop(self, job: PlannedJob) -> None:
         self.left[job.depth] -= self.size_of(job)
 
     def __str__(self) -> str:

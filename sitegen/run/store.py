@@ -37,13 +37,13 @@ class Store:
 
     def free_stem(self, stem: str) -> str:
         stems = chain([stem], (f"{stem}.try{number}" for number in count(2)))
-        return next(own for own in stems if own.casefold() not in self.stems)
+        return next(candidate for candidate in stems if candidate.casefold() not in self.stems)
 
     def add(self, stem: str, record: JobRecord, stdout: bytes, ending: str, stderr: bytes) -> None:
-        """The output appears last, so it is never there without the record that says how it ended."""
+        """Save a job. Its output appears last, so it is never there without the record that says how it ended."""
         files = {RECORD_ENDING: record.to_text().encode(), STDERR_ENDING: stderr, ending: stdout}
         try:
-            add_files({stem + own: content for own, content in files.items()}, self.folder)
+            add_files({stem + suffix: content for suffix, content in files.items()}, self.folder)
         except OSError as error:
             raise SitegenError(
                 f"cannot write to {self.folder}: {error.strerror}. This job is not saved, and the earlier ones are. "

@@ -37,14 +37,21 @@ def init_project(folder: Path, install_from: str | None) -> Iterator[str]:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(text.encode())
             yield f"Wrote {folder / name}"
+    yield "\nNext:" if folder == Path() else f"\nNext, in {folder}:"
+    steps = _next_steps(must_move=is_new_workflow and bool(inside), needs_source=is_new_workflow and not source)
+    for number, step in enumerate(steps, 1):
+        yield f"  {number}. {step}"
 
+
+def _next_steps(*, must_move: bool, needs_source: bool) -> list[str]:
+    """Return what the user does next. Both arguments are about the workflow."""
     steps = [
         "Save some runs:  llama-bench -m MODEL.gguf > logs/MODEL__BACKEND.log 2>&1",
         "Look at them:    sitegen serve --open",
     ]
-    if is_new_workflow and inside:
+    if must_move:
         steps.append(f"Move {_WORKFLOW} to the same path at the top of the repository, where GitHub looks for it.")
-    if is_new_workflow and not source:
+    if needs_source:
         steps.append(
             "This copy of sitegen came from a local path, which GitHub cannot reach. Set the repository variable\n"
             "     SITEGEN_SOURCE to its git+https address, or delete the workflow and run init with --install-from."
@@ -54,12 +61,11 @@ def init_project(folder: Path, install_from: str | None) -> Iterator[str]:
         "For a table of best speeds in your README, put the lines <!-- sitegen:summary --> and\n"
         "     <!-- /sitegen:summary --> there, and run:  sitegen summary --into README.md"
     )
-    yield "\nNext:" if folder == Path() else f"\nNext, in {folder}:"
-    yield from (f"  {number}. {step}" for number, step in enumerate(steps, 1))
+    return steps
 
 
 def _default_branch(folder: Path) -> str:
-    """The remote's, as far as this clone knows it, since that is what a feature branch is merged into."""
+    """Return the remote's default branch, which others are merged into, or else the current branch."""
     for remote in sorted((try_git(folder, "remote") or "").split(), key=lambda name: name != "origin"):
         prefix = f"refs/remotes/{remote}/"
         if head := try_git(folder, "symbolic-ref", "--quiet", f"{prefix}HEAD"):

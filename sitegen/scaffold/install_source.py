@@ -13,7 +13,7 @@ from sitegen.github import github_repository
 
 
 def check_source(source: str) -> str:
-    """Accept an address or a path. A bare name would be looked up on PyPI, and install a stranger's package."""
+    """Return an address or a path as it is. Refuse a bare name, which would install a stranger's package from PyPI."""
     if not re.fullmatch(r"(?:(?:git\+)?(?:https?|ssh|file)://|\.{1,2}/)[^\s$`\"'\\]+|[\w./+-]+\.whl", source):
         raise UsageError(
             f"--install-from {source}: give an address such as git+https://github.com/OWNER/REPO@TAG, "
@@ -23,7 +23,10 @@ def check_source(source: str) -> str:
 
 
 def installed_source() -> str | None:
-    """From pip's record of the installation. A local clone stands for the repository that it was cloned from."""
+    """Return the address that pip recorded for this installation, or None if a runner could not reach it.
+
+    A local clone stands for the repository that it was cloned from.
+    """
     try:
         record = json.loads(distribution("llama-bench-sitegen").read_text("direct_url.json") or "{}")
     except PackageNotFoundError:
@@ -36,7 +39,8 @@ def installed_source() -> str | None:
     elif not commit:
         return without_credentials(url) or None
     if url and (found := github_repository(url)):
-        url = f"https://github.com/{found[0]}/{found[1]}"
+        owner, name = found
+        url = f"https://github.com/{owner}/{name}"
     if not url or not url.startswith("https://"):
         return None
     return f"git+{without_credentials(url)}" + (f"@{commit}" if commit else "")
