@@ -105,4 +105,4 @@ def record(tps=50, *, model="heron-7B-Q4_0", test=(0, 128), day=1, **fields):
 
 
 def lines(*objects):
-    return "".join(json.dumps(own) + "\n" for own in objects)
+    return "".join(json.dumps(entry) + "\n" for entry in objects)

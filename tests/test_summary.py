@@ -22,13 +22,13 @@ def test_json_gives_each_best_with_its_place_and_its_ratio(logs):
 
 def test_the_chart_is_one_file_in_which_names_stay_text(logs):
     texts = list(ElementTree.fromstring(sitegen("summary", logs, "--format", "svg").stdout).itertext())
-    assert {"a<b> 7B Q4_0", "110.00"} <= set(texts)
+    assert {"a<b> 7B Q4_0", "110"} <= set(texts)
 
 
 def test_a_readme_is_kept_current_and_is_not_read_as_a_log(logs):
     readme = write(logs, {"README.md": f"Before\n{MARKERS}After\n"}) / "README.md"
     assert sitegen("summary", logs, "--into", readme, "--check").returncode == 1
-    assert "110.00" not in readme.read_text("utf-8")
+    assert "110" not in readme.read_text("utf-8")
     sitegen("summary", logs, "--into", readme)
     text = readme.read_text("utf-8")
     assert (text[:7], text[-6:], "3.00× at depth 4,096" in text) == ("Before\n", "After\n", True)

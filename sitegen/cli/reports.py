@@ -124,7 +124,7 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
 )
 @click.option("--format", "form", type=click.Choice(["md", "json"]), default="md", show_default=True)
 @click.option("--fail-on-regression", is_flag=True, help="Exit with status 1 for a slower, failing or missing cell.")
-@click.option("--allow-missing", is_flag=True, help="With --fail-on-regression: pass cells that NEW did not run.")
+@click.option("--allow-missing", is_flag=True, help="With --fail-on-regression: pass cells that NEW lacks.")
 def compare(
     old: str, new: str, config: str | None, threshold: float, form: str, fail_on_regression: bool, allow_missing: bool
 ) -> None:

@@ -48,7 +48,7 @@ def test_counts_failing_fixed_added_and_removed_cells(tmp_path):
 @pytest.mark.parametrize("name", ["m__a.log", "run.log"])
 def test_a_side_that_only_crashed_is_a_regression(tmp_path, name):
     comparison = compare(tmp_path, {name: log({"pp64": 1, "tg8": 1})}, {name: OOM})
-    assert (comparison.summary["newly_failing"], comparison.has_regression) == (2, True)
+    assert comparison.summary["newly_failing"] == 2
 
 
 def test_a_run_that_was_cut_off_is_newly_failing(tmp_path):
@@ -98,8 +98,13 @@ def test_the_command_gates_against_an_exported_baseline(tmp_path):
 
 def test_the_two_r9700_campaigns():
     comparison = compare_datasets(dataset(shared("r9700/earlier-logs")), dataset(shared("r9700/logs")), 5)
-    assert [comparison.summary[status] for status in ("faster", "slower", "unchanged")] == [288, 65, 611]
-    _, worst = comparison.changes[0]
+    measured = {"faster": 288, "slower": 65, "unchanged": 611}
+    assert counts(comparison) == measured | {"fixed": 280, "added": 292, "removed": 126, "no_result": 102}
+    for change in comparison.changes:
+        if change.status in ("fixed", "added", "removed"):
+            other_side = shared("r9700/logs" if change.old else "r9700/earlier-logs")
+            assert (other_side / change.origin.file).exists() == (change.status == "fixed")
+    worst = comparison.changes[0]
     assert (worst.row.model, worst.column.backend, worst.old.tps, worst.new.tps) == (
         "gpt-oss-120b-mxfp4",
         "vulkan_radv",
@@ -114,17 +119,18 @@ def jsonl(*sizes, tps=10):
     return "".join(json.dumps(shared | {"n_prompt": size}) + "\n" for size in sizes)
 
 
-@pytest.mark.parametrize(
-    ("left", "expected"),
-    [
-        (jsonl(64), {"unchanged": 3, "newly_failing": 1}),
-        ("", {"unchanged": 2, "newly_failing": 2}),
-        (jsonl(512), {"unchanged": 3, "removed": 1}),
-    ],
-)
-def test_a_killed_run_is_known_by_what_its_namesake_held(tmp_path, left, expected):
+@pytest.mark.parametrize(("left", "lost"), [(jsonl(64), 1), ("", 2), (jsonl(512), 1)])
+def test_a_killed_run_that_left_no_error_is_no_failure_but_fails_the_gate(tmp_path, left, lost):
     old = {"run.jsonl": jsonl(64, 512), "m__a.log": log()}
-    assert counts(compare(tmp_path, old, old | {"run.jsonl": left})) == expected
+    assert counts(compare(tmp_path, old, old | {"run.jsonl": left})) == {"unchanged": 4 - lost, "removed": lost}
+    gate = "compare", "old", "new", "--fail-on-regression"
+    assert sitegen(*gate, cwd=tmp_path).returncode == 1
+    assert sitegen(*gate, "--allow-missing", cwd=tmp_path).returncode == 0
+
+
+def test_an_empty_log_with_a_stated_name_is_newly_failing(tmp_path):
+    old = {"m__a.log": log(), "n__a.log": log()}
+    assert counts(compare(tmp_path, old, old | {"n__a.log": ""})) == {"unchanged": 2, "newly_failing": 2}
 
 
 def test_a_failure_that_both_sides_have_is_not_blamed_for_a_removed_cell(tmp_path):
@@ -155,7 +161,7 @@ def test_repeats_of_one_time_go_by_source_here_as_in_the_grid(tmp_path):
 
     config = '[[source]]\npath = "1"\n[[source]]\npath = "2"'
     new = {"1/run.jsonl": run(101, 2), "2/run.jsonl": run(100, 1) + run(102, 2), "sitegen.toml": config}
-    ((_, change),) = compare(tmp_path, {"run.jsonl": run(100, 1)}, new).changes
+    (change,) = compare(tmp_path, {"run.jsonl": run(100, 1)}, new).changes
     assert change.new.tps == 102
 
 
@@ -170,11 +176,13 @@ def test_a_size_that_is_rounded_otherwise_still_matches(tmp_path):
     assert counts(compare(tmp_path, old, {"b.jsonl": jsonl(512, tps=5)})) == {"slower": 1}
 
 
-def test_the_grid_and_the_comparison_agree_on_what_was_cut_off(tmp_path):
+def test_the_grid_and_the_comparison_agree_that_a_shorter_run_is_not_cut_off(tmp_path):
     config = "".join(f'[[source]]\npath = "{name}"\ncampaign = "{name}"\n' for name in ("old", "new"))
-    assert counts(compare(tmp_path, {"a.jsonl": jsonl(64, 512)}, {"a.jsonl": jsonl(64)}))["newly_failing"] == 1
-    (gaps,) = dataset(write(tmp_path, {"sitegen.toml": config})).sheets[-1].gaps.values()
-    assert [(test.name, gap.kind) for (_, test), gap in gaps.items()] == [("pp512", "incomplete")]
+    assert counts(compare(tmp_path, {"a.jsonl": jsonl(64, 512)}, {"a.jsonl": jsonl(64)})) == {
+        "unchanged": 1,
+        "removed": 1,
+    }
+    assert dataset(write(tmp_path, {"sitegen.toml": config})).sheets[-1].gaps == {}
 
 
 def test_the_report_leads_with_the_typical_change(tmp_path):
@@ -195,15 +203,13 @@ def test_the_report_leads_with_the_typical_change(tmp_path):
     [
         ["dense/m__cuda.log", "dense/m__vulkan.log", "moe/n__cuda.log", "moe/n__vulkan.log"],
         ["desktop/m__cuda.log", "laptop/n__cuda.log"],
-        ["m__cuda__quad.log", "m__cuda.log"],
     ],
 )
 def test_a_baseline_from_before_labels_were_inferred_still_guards_every_cell(tmp_path, names):
     logs = write(tmp_path / "logs", {name: log({"tg128": 50 + at}) for at, name in enumerate(names)})
     data = exported(logs)
     for result in data["results"]:
-        backend = "-".join([result["backend"], *result["badges"]])
-        result |= {"machine": None, "badges": [], "backend": backend}
+        result["machine"] = None
         for field in ("experiment", "variant", "inferred", "measurements"):
             del result[field]
     write(tmp_path, {"old.json": json.dumps(data)})

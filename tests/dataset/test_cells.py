@@ -1,7 +1,8 @@
 import pytest
 
+from sitegen.dataset.cells import crowded_cells, is_range
 from sitegen.records import Failure
-from tests.support import DEMO, cuda_banner, dataset, log, shared, write
+from tests.support import DEMO, cuda_banner, dataset, log, shared, sitegen, write
 
 OOM = "CUDA error: out of memory\n"
 
@@ -14,7 +15,7 @@ def sheet(tmp_path, files):
 def speeds(sheet, test="pp512"):
     """{row detail: {backend: [speeds, latest last]}}"""
     return {
-        row.detail: {column.label: [r.tps for r in cell] for (column, own), cell in cells.items() if own.label == test}
+        row.detail: {column.label: [r.tps for r in cell] for (column, ran), cell in cells.items() if ran.label == test}
         for row, cells in sheet.rows.items()
     }
 
@@ -54,12 +55,12 @@ def test_an_absent_setting_takes_its_builds_default_or_differs_from_nothing(tmp_
     assert sorted(speeds(sheet(tmp_path, {"m__a.log": log(build=build) + log(fa=1, build=build)}))) == rows
 
 
-def test_repeats_all_stay_and_warn_when_they_disagree(tmp_path):
-    files = {"1/m__a.log": log({"pp512": 100, "tg128": 50}), "2/m__a.log": log({"pp512": 120, "tg128": 51})}
-    found = dataset(write(tmp_path, files))
-    assert speeds(found.sheets[0]) == {"": {"a": [100, 120]}}
-    (warning,) = found.records.warnings
-    assert "pp512 range from 100.00 to 120.00" in warning.message
+def test_runs_of_one_cell_all_stay_and_are_a_range_where_they_disagree(tmp_path):
+    files = {"1/m__a.log": log({"pp512": 100, "tg128": 50}), "2/m__a.log": log({"pp512": 120, "tg128": 55})}
+    found = sheet(tmp_path, files)
+    assert speeds(found) == {"": {"a": [100, 120]}}
+    assert [is_range(cell) for cell in crowded_cells(found.rows)] == [True, False]
+    assert "pp512: 100 in 1/m__a.log:3 to 120 in 2/m__a.log:3" in sitegen("check", tmp_path).stdout
 
 
 def test_the_latest_repeat_is_by_time_before_file_order(tmp_path):
@@ -181,6 +182,7 @@ def test_a_sweep_over_devices_goes_by_the_hardware_and_not_its_spelling(tmp_path
     }
 
 
-def test_repeats_warn_when_only_one_prints_a_setting_with_an_unknown_default(tmp_path):
-    (warning,) = dataset(write(tmp_path, {"a.log": log({"tg8": 5}) + log({"tg8": 5.1}, threads=4)})).records.warnings
-    assert "only some print n_threads" in warning.message
+def test_a_setting_with_an_unknown_default_that_only_one_run_prints_hides_neither(tmp_path):
+    assert speeds(sheet(tmp_path, {"a.log": log({"pp512": 5}) + log({"pp512": 9}, threads=4)})) == {
+        "": {"CUDA": [5, 9]}
+    }

@@ -2,6 +2,7 @@
 
 import json
 from itertools import count
+from operator import itemgetter
 
 import pytest
 
@@ -22,8 +23,7 @@ def other(**options):
 def labels(tmp_path, files, *fields):
     """{file: its labels}"""
     found = exported(write(tmp_path / "repo", files))
-    pick = lambda own: tuple(own[field] for field in fields) if fields[1:] else own[fields[0]]  # noqa: E731
-    return {own["file"]: pick(own) for own in found["results"] + found["failures"]}
+    return {entry["file"]: itemgetter(*fields)(entry) for entry in found["results"] + found["failures"]}
 
 
 @pytest.mark.parametrize(
@@ -31,14 +31,14 @@ def labels(tmp_path, files, *fields):
     [
         (["stock.md", "patched.md"], ["stock", "patched"]),
         (["llama7b-v1.md", "llama7b-v2.md"], ["v1", "v2"]),
-        (["run1.md", "run-2.md", "3.md"], [None, None, None]),
+        (["run1.md", "run-2.md", "run_3.md"], [None, None, None]),
         (["20260101T101500Z_a.md", "20260101T111500Z_a.md"], [None, None]),
         (["m_iommu-on.md", "m_iommu-off.md"], ["iommu-on", "iommu-off"]),
         (["rocm-6.4.md", "rocm-7.1.md"], ["rocm-6.4", "rocm-7.1"]),
         (["bench.md", "bench-30w.md"], [None, "30w"]),
         (["15w/m__cuda.log", "30w/m__cuda.log"], ["15w", "30w"]),
-        (["power_mode_0/a.md", "power_mode_1/a.md"], ["power_mode_0", "power_mode_1"]),
-        (["power-limit/200/a.md", "power-limit/350/a.md"], ["power-limit/200", "power-limit/350"]),
+        (["power_mode_0/a.md", "power_mode_1/a.md"], [None, None]),
+        (["power-limit/200/a.md", "power-limit/350/a.md"], ["200", "350"]),
         (["cuda-12/a.md", "cuda-13/a.md"], ["cuda-12", "cuda-13"]),
         (["p40/a.md", "t4/a.md"], ["p40", "t4"]),
         (["quiet/run.log", "loud/run.log"], ["quiet", "loud"]),
@@ -51,20 +51,40 @@ def test_words_that_tell_equal_runs_apart_are_variants(tmp_path, names, variants
     assert [found[name] for name in names] == [(variant, None, None) for variant in variants]
 
 
-def test_a_recorded_setting_is_a_sweep_and_a_variant_reaches_its_siblings(tmp_path):
+def test_a_recorded_setting_is_a_sweep_and_a_variant_reaches_the_other_files_with_its_word(tmp_path):
     assert set(labels(tmp_path / "a", {"on.md": run(fa=1), "off.md": run()}, "variant").values()) == {None}
-    files = {"v1-f16.md": run(), "v2-f16.md": run(), "v2-q8.md": run(type_k="q8_0"), "v3-q4.md": run(type_k="q4_0")}
+    files = {"v1-f16.md": run(), "v2-f16.md": run(), "v2-q8.md": run(type_k="q8_0")}
     assert labels(tmp_path / "b", files, "variant") == {name: name[:2] for name in files}
 
 
-def test_words_in_one_folder_come_before_the_build_and_so_do_folders_named_for_a_condition(tmp_path):
+def test_equal_settings_tell_no_runs_apart_though_they_are_the_default_of_only_one_build(tmp_path):
+    files = {"stock.md": run(ngl=99, n_batch=512, build=368), "fixed.md": run(ngl=99, n_batch=512, build=10350)}
+    assert labels(tmp_path, files, "variant") == {"stock.md": "stock", "fixed.md": "fixed"}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {f"{word}.md": run() for word in "abcefghij"},
+        {"stock.md": run(), "tuned.md": run(), "bench.md": run()},
+        {"stock.md": run(), "tuned.md": run(), "stock-fa.md": other() + other(fa=1) + other(n_ubatch=64)},
+    ],
+    ids=["too many words", "a file with no word", "too few rivals"],
+)
+def test_words_that_the_gate_refuses_are_offered_and_not_used(tmp_path, files):
+    found = dataset(write(tmp_path, files))
+    assert {result.backend.variant for result in found.records.results} == {None}
+    assert len(found.doubts.offers) > 1
+
+
+def test_words_in_one_folder_come_before_the_build_and_the_build_before_the_words_of_folders(tmp_path):
     files = {"x/old.md": run(), "x/new.md": run(build=7100)}
-    assert labels(tmp_path / "a", files, "variant", "campaign") == {
-        "x/old.md": ("old", None),
-        "x/new.md": ("new", None),
+    assert list(labels(tmp_path / "a", files, "variant", "campaign").values()) == [("new", None), ("old", None)]
+    files = {"old/a.md": run(), "new/a.md": run(build=7100)}
+    assert labels(tmp_path / "b", files, "variant", "campaign") == {
+        "old/a.md": (None, "abc7000 (7000)"),
+        "new/a.md": (None, "abc7100 (7100)"),
     }
-    files = {"15w/2026-01-01.md": run(), "30w/2026-01-02.md": run(build=7100)}
-    assert set(labels(tmp_path / "b", files, "variant", "campaign").values()) == {("15w", None), ("30w", None)}
 
 
 @pytest.mark.parametrize(
@@ -76,7 +96,6 @@ def test_words_in_one_folder_come_before_the_build_and_so_do_folders_named_for_a
         ["2026-02-01", "2026-11-30"],
         ["2025/12/31", "2026/01/02"],
         ["nightly-20260131", "nightly-20260201"],
-        ["31.01.2026", "13.02.2026"],
     ],
 )
 def test_dates_are_campaigns_in_their_order_even_with_one_build(tmp_path, order):
@@ -88,9 +107,10 @@ def test_dates_are_campaigns_in_their_order_even_with_one_build(tmp_path, order)
     assert {result.origin.folder for result in machine.latest.results} == {order[-1]}
 
 
-def test_a_date_that_reads_two_ways_gives_no_order(tmp_path):
-    (machine,) = dataset(write(tmp_path, {f"{day}/m__a.log": run() for day in ("01-02-2026", "02-01-2026")})).machines
-    assert (len(machine.sheets), machine.is_ordered, machine.latest.campaign) == (2, False, "Combined")
+@pytest.mark.parametrize("folders", [["01-02-2026", "02-01-2026"], ["2025-Q4", "2026-Q1"], ["251230", "260115"]])
+def test_other_spellings_of_dates_are_put_in_no_order_and_hide_no_run(tmp_path, folders):
+    (sheet,) = dataset(write(tmp_path, {f"{folder}/m__a.log": run() for folder in folders})).sheets
+    assert (sheet.campaign, len(sheet.results)) == (None, 4)
 
 
 def test_latest_holds_every_cell_of_every_campaign(tmp_path):
@@ -146,7 +166,12 @@ def test_a_folder_for_each_machine_and_then_for_each_backend(tmp_path):
         "mac/cpu/a.md": run(backend="CPU"),
     }
     found = labels(tmp_path, files, "machine", "experiment", "variant")
-    assert found == {name: ("mac" if "mac" in name else "NVIDIA GeForce RTX 3090", None, None) for name in files}
+    assert found == {
+        "desk/cuda/a.md": ("NVIDIA GeForce RTX 3090", None, None),
+        "desk/cpu/a.md": ("Hardware not recorded (desk)", None, None),
+        "mac/metal/a.md": ("Hardware not recorded (mac)", None, None),
+        "mac/cpu/a.md": ("Hardware not recorded (mac)", None, None),
+    }
 
 
 @pytest.mark.parametrize(
@@ -175,7 +200,7 @@ def test_a_folder_for_each_machine_and_then_for_each_backend(tmp_path):
                 "b.md": "# My RTX 3090\n" + cuda_banner() + run(),
                 "c.md": run(backend="Metal"),
             },
-            3,
+            2,
         ),
         ({"a.md": "# First try\n" + run(), "b.md": "# Second try\n" + run()}, 1),
         ({"a.md": cuda_banner() + run(), "b.md": other()}, 1),
@@ -265,9 +290,9 @@ def test_stated_labels_and_renames(tmp_path):
 def test_a_dataset_from_before_these_labels_gets_none_of_them(tmp_path):
     stored = exported(write(tmp_path / "logs", contest("tiles") | contest("threads", other)))
     new = {"experiment", "variant", "inferred", "measurements"}
-    stored["results"] = [{key: own[key] for key in own.keys() - new} for own in stored["results"] * 2]
+    stored["results"] = [{key: entry[key] for key in entry.keys() - new} for entry in stored["results"] * 2]
     found = exported(write(tmp_path, {"results.json": json.dumps(stored)}) / "results.json")["results"]
-    assert [(own["experiment"], own["variant"], own["inferred"]) for own in found] == [(None, None, [])] * 16
+    assert [(entry["experiment"], entry["variant"], entry["inferred"]) for entry in found] == [(None, None, [])] * 16
 
 
 def test_compare_matches_experiments_and_variants(tmp_path):
@@ -281,20 +306,6 @@ def test_compare_matches_experiments_and_variants(tmp_path):
     }
 
 
-@pytest.mark.parametrize(
-    ("folders", "names"),
-    [
-        (["2025-Q4", "2026-Q1"], ["2025-Q4", "2026-Q1"]),
-        (["251230", "260115"], ["2025-12-30", "2026-01-15"]),
-        (["28-01-2026", "03-02-2026", "01-03-2026"], ["2026-01-28", "2026-02-03", "2026-03-01"]),
-        (["01-28-2026", "02-03-2026"], ["2026-01-28", "2026-02-03"]),
-    ],
-)
-def test_other_spellings_of_dates(tmp_path, folders, names):
-    (machine,) = dataset(write(tmp_path, {f"{folder}/a.md": run() for folder in folders})).machines
-    assert ([sheet.campaign for sheet in machine.sheets], machine.is_ordered) == (names, True)
-
-
 def test_confirming_inferred_campaigns_hides_nothing(tmp_path):
     write(tmp_path, {"2026-01/a.md": run(), "2026-01/b.md": other(), "2026-02/a.md": run()})
     before = sitegen("summary", tmp_path).stdout
@@ -302,21 +313,24 @@ def test_confirming_inferred_campaigns_hides_nothing(tmp_path):
     assert "qwen3" in before and sitegen("summary", tmp_path).stdout == before
 
 
-@pytest.mark.parametrize(
-    "banners",
-    [
-        {"desktop": "", "old-laptop": ""},
-        {"workstation": cuda_banner(), "raspberry-pi-5": ""},
-        {"node1": cuda_banner(), "node2": cuda_banner(), "node3": cuda_banner("NVIDIA L4")},
-    ],
-)
-def test_folders_named_for_computers_are_machines(tmp_path, banners):
+def test_a_folder_named_for_a_computer_is_only_quoted(tmp_path):
+    found = labels(tmp_path, {"desktop/a.md": run(), "old-laptop/a.md": run()}, "machine", "variant")
+    assert list(found.values()) == [(None, "desktop"), (None, "old-laptop")]
+
+
+def test_twin_folders_are_machines_where_some_differ_in_hardware(tmp_path):
+    banners = {"node1": cuda_banner(), "node2": cuda_banner(), "node3": cuda_banner("NVIDIA L4")}
     files = {f"{name}/cpu/a.md": banner + run(backend="CPU") for name, banner in banners.items()}
     assert labels(tmp_path, files, "machine", "variant") == {name: (name.partition("/")[0], None) for name in files}
 
 
+def test_a_folder_named_for_a_product_is_not_lent_the_card_of_another(tmp_path):
+    files = {"workstation/a.md": cuda_banner() + run(), "raspberry-pi-5/a.md": run(backend="CPU")}
+    assert list(labels(tmp_path, files, "machine").values()) == ["raspberry-pi-5", "NVIDIA GeForce RTX 3090"]
+
+
 def test_a_default_that_changed_between_builds_is_no_sweep(tmp_path):
-    files = {"a/m__cuda.log": run(ngl=99), "a/n__cuda.log": other(ngl=99), "b/m__cuda.log": run(ngl=-1, build=9500)}
+    files = {"1/m__cuda.log": run(ngl=99), "1/n__cuda.log": other(ngl=99), "2/m__cuda.log": run(ngl=-1, build=9500)}
     (machine,) = dataset(write(tmp_path, files)).machines
     assert len(machine.sheets) == 2 and sorted((row.model, row.sweep) for row in machine.current.rows) == [
         ("m", ()),
@@ -329,8 +343,8 @@ def test_one_dated_folder_beside_loose_files_is_a_campaign(tmp_path):
     assert found == {"m__cuda.log": None, "2026-12-26/m__cuda.log": "2026-12-26"}
 
 
-def test_a_rename_reaches_a_backend_with_its_badge_and_beats_a_guessed_driver(tmp_path):
+def test_a_rename_of_a_backend_beats_a_guessed_driver(tmp_path):
     radv = "ggml_vulkan: 0 = AMD Radeon RX 6800 (RADV NAVI21) (radv) | uma: 0\n"
-    files = {"m__cuda__quad.log": run(), "a.md": radv + run(backend="Vulkan"), "b.md": other(backend="Vulkan")}
-    files["sitegen.toml"] = '[rename.backend]\n"cuda-quad" = "Four"\nVulkan = "vk"'
-    assert labels(tmp_path, files, "backend") == {"m__cuda__quad.log": "Four", "a.md": "Vulkan_radv", "b.md": "vk"}
+    files = {"a.md": radv + run(backend="Vulkan"), "b.md": other(backend="Vulkan")}
+    files["sitegen.toml"] = '[rename.backend]\nVulkan = "vk"'
+    assert labels(tmp_path, files, "backend") == {"a.md": "Vulkan_radv", "b.md": "vk"}

@@ -1,5 +1,6 @@
 import pytest
 
+from sitegen.dataset.sheets import counted_sheets
 from tests.support import DEMO, cuda_banner, dataset, exported, log, shared, sitegen, write
 
 
@@ -34,10 +35,15 @@ def test_different_gpus_are_different_machines_even_in_different_cells(tmp_path)
     assert list(layout(tmp_path)) == ["RTX 3090", "RTX 3060"]
 
 
-def test_a_run_with_no_banner_joins_the_machine_of_its_folder(tmp_path):
+def test_among_several_machines_a_run_with_no_banner_is_named_by_its_place(tmp_path):
     files = {"1/m__a.log": cuda_banner("RTX 3090") + log(), "2/m__a.log": cuda_banner("RTX 3060") + log()}
     write(tmp_path, files | {"1/m__cpu.log": log(), "attic/m__cpu.log": log({"tg8": 1})})
-    assert layout(tmp_path) == {"RTX 3090": [(None, 4, 0)], "RTX 3060": [(None, 2, 0)], "attic": [(None, 1, 0)]}
+    assert set(layout(tmp_path)) == {
+        "RTX 3090",
+        "RTX 3060",
+        "Hardware not recorded (1)",
+        "Hardware not recorded (attic)",
+    }
 
 
 def test_different_cpus_are_different_machines(tmp_path):
@@ -53,10 +59,16 @@ def test_builds_serve_as_campaigns_in_the_order_of_their_numbers(tmp_path):
     assert layout(tmp_path) == {None: [("abc7000 (7000) + abc7050 (7050)", 4, 1), ("abc7100 (7100)", 4, 0)]}
 
 
-def test_small_build_numbers_give_no_order(tmp_path):
-    found = dataset(write(tmp_path, {"1/m__a.log": log(build=1), "2/m__a.log": log(build=0)}))
-    assert not found.machines[0].is_ordered
+def test_small_build_numbers_give_no_order_and_only_split_the_row(tmp_path):
+    (sheet,) = dataset(write(tmp_path, {"1/m__a.log": log(build=1), "2/m__a.log": log(build=0)})).sheets
+    assert sorted(row.detail for row in sheet.rows) == ["build=abc0000 (0)", "build=abc0001 (1)"]
+
+
+def test_campaigns_with_no_known_order_give_a_warning_and_replace_nothing(tmp_path):
+    files = {"x/m__a.log": log({"tg8": 9}, build=1), "y/m__a.log": log({"tg8": 5}, build=0)}
+    found = dataset(write(tmp_path, files | {"sitegen.toml": '[[source]]\npattern = "{campaign}/*"'}))
     assert "neither times nor build numbers give an order" in found.records.warnings[0].message
+    assert len(counted_sheets(found.machines)) == 2
 
 
 def test_the_configurations_order_beats_build_numbers(tmp_path):
@@ -107,14 +119,14 @@ def test_a_failure_on_other_hardware_makes_another_machine(tmp_path):
 
 def test_a_run_does_not_join_a_machine_that_cannot_run_it(tmp_path):
     files = {"1/a.log": cuda_banner("NVIDIA RTX 3090") + log(), "2/a.log": cuda_banner("NVIDIA RTX 3060") + log()}
-    assert "b" in layout(write(tmp_path, files | {"1/b.log": log(backend="Metal")}))
+    assert "Hardware not recorded (1/b)" in layout(write(tmp_path, files | {"1/b.log": log(backend="Metal")}))
 
 
 def test_only_a_configuration_orders_sources(tmp_path):
     config = '[[source]]\npath = "x"\n[[source]]\npath = "y"'
     write(tmp_path, {"x/m__a.log": log(build=1), "y/m__a.log": log(build=0), "sitegen.toml": config})
-    assert dataset(tmp_path).machines[0].is_ordered
-    assert not dataset(tmp_path / "x", tmp_path / "y").machines[0].is_ordered
+    assert [sheet.campaign for sheet in dataset(tmp_path).sheets] == ["abc0001 (1)", "abc0000 (0)"]
+    assert [sheet.campaign for sheet in dataset(tmp_path / "x", tmp_path / "y").sheets] == [None]
 
 
 def test_one_commit_at_two_lengths_is_one_build(tmp_path):

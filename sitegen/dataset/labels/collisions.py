@@ -2,11 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 from sitegen.dataset.labels.series import Series
 from sitegen.identity.hardware import main_devices
 from sitegen.identity.settings import chosen_settings, effective_settings
-from sitegen.records import Failure, Result, Setup, Test, Value
+from sitegen.records import Result, Setup, Test, Value
+
+
+class _Setting(NamedTuple):
+    value: Value
+    choice: Value | None  # None for a default: one that changed between builds is nobody's sweep
 
 
 def find_collisions(series: Iterable[Series], *, by_gpus: bool = True) -> list[list[Series]]:
@@ -39,7 +45,7 @@ def _cells(column: Sequence[Series]) -> Iterable[dict[int, Series]]:
         for record in run.records:
             if isinstance(record, Result):
                 cells[record.test][run.number] = run
-            elif isinstance(record, Failure):
+            else:
                 failed.append((record.depth, run))
     for test, cell in cells.items():
         cell |= {run.number: run for depth, run in failed if depth in (None, test.depth)}
@@ -47,23 +53,25 @@ def _cells(column: Sequence[Series]) -> Iterable[dict[int, Series]]:
 
 
 def _with_equal_settings(crowd: list[Series], by_gpus: bool) -> Iterable[list[Series]]:
-    """Group by the settings on which the runs that know them disagree."""
-    choices = {setup: _choices(setup, by_gpus) for setup in {run.setup for run in crowd}}
-    values = defaultdict(set)
-    for chosen in choices.values():
-        for key, value in chosen.items():
-            values[key].add(value)
-    telling = [key for key in values if len(values[key]) > 1]
+    """Group by the settings on which the runs that know them disagree, both in their value and in what was chosen."""
+    known = {setup: _known_settings(setup, by_gpus) for setup in {run.setup for run in crowd}}
+    values, choices = defaultdict(set), defaultdict(set)
+    for settings in known.values():
+        for key, setting in settings.items():
+            values[key].add(setting.value)
+            choices[key].add(setting.choice)
+    telling = [key for key in values if len(values[key]) > 1 and len(choices[key]) > 1]
     groups = defaultdict(list)
     for run in crowd:
-        groups[tuple(map(choices[run.setup].get, telling))].append(run)
+        settings = known[run.setup]
+        groups[tuple(settings[key].choice if key in settings else None for key in telling)].append(run)
     return groups.values()
 
 
-def _choices(setup: Setup, by_gpus: bool) -> dict[str, Value | None]:
-    """Return each known setting, with None for a default: one that changed between builds is nobody's sweep."""
-    choices: dict[str, Value | None] = dict.fromkeys(effective_settings(setup)) | dict(chosen_settings(setup))
+def _known_settings(setup: Setup, by_gpus: bool) -> dict[str, _Setting]:
+    chosen = dict(chosen_settings(setup))
+    settings = {key: _Setting(value, chosen.get(key)) for key, value in effective_settings(setup).items()}
     if by_gpus and setup.devices:
         count = len(main_devices(setup.devices))
-        choices["number of GPUs"] = count if count > 1 else None
-    return choices
+        settings["number of GPUs"] = _Setting(count, count if count > 1 else None)
+    return settings

@@ -34,8 +34,8 @@ def twin_folders(tree: Tree) -> list[list[Path]]:
 
 
 def _twins_among(folders: list[Path], tree: Tree) -> list[Path]:
-    files = {folder: set(map(_file_name, tree[folder])) for folder in folders}
-    holders = Counter(name for names in files.values() for name in names)
+    files = {folder: {run.origin.file: _file_name(run) for run in tree[folder]}.values() for folder in folders}
+    holders = Counter(name for names in files.values() for name in set(names))
     return [folder for folder, names in files.items() if 2 * sum(holders[name] > 1 for name in names) > len(names)]
 
 
