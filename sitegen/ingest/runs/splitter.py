@@ -250,6 +250,7 @@ class _Splitter(RunBuilder):
 
     def error(self, line: Line) -> None:
         symptom: Symptom = line.detail
+        self.drop_authors_table()
         run = self.run
         if run.is_finished or (symptom.model_file and any(earlier.model_file for _, earlier in run.errors[-3:])):
             self.close()
