@@ -36,10 +36,10 @@ def build(
 ) -> Path:
     """Build the site, as `sitegen build` does, and return its folder."""
     from sitegen.output import write_site
-    from sitegen.pipeline import read_quietly, refuse_own_output
+    from sitegen.pipeline import read_quietly, refuse_output_as_input
     from sitegen.render.site import render_site
     from sitegen.sources.project import Request
 
     project, dataset = read_quietly(Request(paths, config), strict=strict)
-    refuse_own_output(project, Path(output))
+    refuse_output_as_input(project, Path(output))
     return write_site(lambda put: render_site(project, dataset, put), Path(output))

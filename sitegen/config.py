@@ -207,7 +207,7 @@ class Config(_Description):
     rename: RenameConfig = RenameConfig()
     run: RunConfig = RunConfig()
 
-    def own_files(self) -> list[Path]:
+    def content_files(self) -> list[Path]:
         """Return what the site is made from besides logs. Scans pass these over, and the preview watches them."""
         files = [self.stylesheet, self.templates, *(entry.file for entry in self.legend), *(p.file for p in self.page)]
         return [file for file in files if file]

@@ -21,7 +21,7 @@ def read_dataset(
 ) -> Dataset:
     """`other` is what this will be compared with."""
     config = project.config
-    ignore = {str(path.resolve()) for path in (*config.own_files(), project.config_path) if path}
+    ignore = {str(path.resolve()) for path in (*config.content_files(), project.config_path) if path}
     known_logs = {result.origin.file for result in other.records.results} if other else ()
     findings = collect(project.places, ignore=ignore, cache=cache, progress=progress, known_logs=known_logs)
     _refuse_own_site(project, findings)
@@ -68,7 +68,7 @@ def _refuse_own_site(project: Project, findings: Findings) -> None:
             )
 
 
-def refuse_own_output(project: Project, output: Path) -> None:
+def refuse_output_as_input(project: Project, output: Path) -> None:
     """A site's dataset has no log text, so a site that is built over its own input would lose it."""
     folder = Path(os.path.realpath(output))
     if any(site_of(path) == folder for place in project.places for path in place.paths):

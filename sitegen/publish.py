@@ -19,12 +19,12 @@ _SOURCE_FILE = re.compile(r"(?:.*/)?(?:package\.json|(?:src|_layouts|_posts)/.*)
 _NO_IDENTITY = ("-c", "user.name=sitegen", "-c", "user.email=sitegen@localhost")
 
 
-class _Entry(NamedTuple):
+class _TreeEntry(NamedTuple):
     mode: str
     blob: str
 
 
-_Tree = dict[str, _Entry]  # by path
+_Tree = dict[str, _TreeEntry]  # by path
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Branch:
         for line in self._git("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1]:
             facts, path = line.split("\t", 1)
             mode, _, blob = facts.split()
-            tree[path] = _Entry(mode, blob)
+            tree[path] = _TreeEntry(mode, blob)
         return tree
 
     def _kept(self) -> _Tree:
@@ -107,7 +107,7 @@ class Branch:
         options = ["-w"] if write else []
         hashes = git(self.repository, "hash-object", *options, "--no-filters", "--stdin-paths", stdin=listing)
         pairs = zip(paths, hashes.split(), strict=True)
-        return {path.relative_to(site).as_posix(): _Entry("100644", blob) for path, blob in pairs}
+        return {path.relative_to(site).as_posix(): _TreeEntry("100644", blob) for path, blob in pairs}
 
     def _commit(self, tree: _Tree, message: str, index: Path) -> str:
         env = {"GIT_INDEX_FILE": str(index)}

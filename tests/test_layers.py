@@ -55,7 +55,7 @@ def test_python_imports_run_down():
         for name in imports(path)
         if name.startswith("sitegen.")
     ]
-    assert ("cli.common", "errors.UsageError") in pairs
+    assert ("cli.inputs", "errors.UsageError") in pairs
     assert [(module, name) for module, name in pairs if depth(name) < depth(module)] == []
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from sitegen.cli.common import say
+from sitegen.cli.printing import say
 from sitegen.cli.reports import check, compare, export, summary
 from sitegen.cli.running import run
 from sitegen.cli.sites import build, init, publish, serve

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sitegen.cli.common import config_option, deliver, read, read_usable, say, strict_option, takes_paths
+from sitegen.cli.inputs import config_option, read, read_usable, strict_option, takes_paths
+from sitegen.cli.printing import deliver, say
 from sitegen.errors import SitegenError, UsageError
 from sitegen.records import DEFAULT_THRESHOLD
 from sitegen.report import describe_warnings, harmless, plural, summarize

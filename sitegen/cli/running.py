@@ -5,7 +5,8 @@ import sys
 
 import click
 
-from sitegen.cli.common import config_option, say
+from sitegen.cli.inputs import config_option
+from sitegen.cli.printing import say
 from sitegen.report import harmless
 
 

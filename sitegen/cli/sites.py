@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitegen.cli.common import read_usable, say, strict_option, takes_paths
+from sitegen.cli.inputs import read_usable, strict_option, takes_paths
+from sitegen.cli.printing import say
 from sitegen.report import harmless, plural, summarize
 
 if TYPE_CHECKING:
@@ -27,12 +28,12 @@ def build(request: "Request", output: str, strict: bool) -> None:
       sitegen build logs -o public
     """
     from sitegen.output import check_output, write_site
-    from sitegen.pipeline import refuse_own_output
+    from sitegen.pipeline import refuse_output_as_input
     from sitegen.render.site import render_site
 
     check_output(Path(output))
     project, dataset = read_usable(request, strict=strict)
-    refuse_own_output(project, Path(output))
+    refuse_output_as_input(project, Path(output))
     say(f"Read {summarize(dataset.records)}.")
     write_site(partial(render_site, project, dataset), Path(output))
     say(f"Built {Path(output, 'index.html')}")

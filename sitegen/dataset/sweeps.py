@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from sitegen.dataset.cells import Cell, Column, RowKey, Rows, Sweep, column_of, row_of
 from sitegen.identity.computers import spans_machines
 from sitegen.identity.hardware import label_hardware, main_devices
-from sitegen.identity.settings import effective_settings, is_own_setting
+from sitegen.identity.settings import effective_settings, is_llama_bench_setting
 from sitegen.records import NO_BUILD, Failure, Result, Setup, Value
 
 _Aim = tuple[RowKey, Column, int | None]  # and a depth, where it is known
@@ -99,7 +99,7 @@ def _distinct(keys: list[str], values: list[dict[str, Value | None]]) -> list[st
     patterns: dict[object, str] = {}
     for key in keys:
         numbers: dict[Value | None, int] = {}
-        is_added = not is_own_setting(key) and key not in ("build", "hardware")
+        is_added = not is_llama_bench_setting(key) and key not in ("build", "hardware")
         pattern = tuple(numbers.setdefault(known.get(key), len(numbers)) for known in values) if is_added else key
         patterns.setdefault(pattern, key)
     return list(patterns.values())

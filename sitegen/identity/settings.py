@@ -99,7 +99,7 @@ _OTHER_SETTINGS = frozenset(
 )
 
 
-def is_own_setting(key: str) -> bool:
+def is_llama_bench_setting(key: str) -> bool:
     """Whether llama-bench prints this field. A cell under no header is taken for one of its settings."""
     return key in _ALWAYS or key in _BY_BUILD or key in _FORK_SETTINGS | _OTHER_SETTINGS or key.startswith("column_")
 
@@ -108,7 +108,7 @@ def has_fork_setting(setup: Setup) -> bool:
     return any(
         key in _FORK_SETTINGS or (key == "repack" and 0 < (setup.build.number or 0) < 10000) or value == "graph"
         for key, value in setup.settings
-        if is_own_setting(key)
+        if is_llama_bench_setting(key)
     )
 
 

@@ -48,7 +48,7 @@ class LiveSite:
         project = self.project
         sources = [path for place in project.places for path in place.paths]
         config = [project.config_path] if project.config_path else []
-        return [path.absolute() for path in (*sources, *config, *project.config.own_files(), TEMPLATES, ASSETS)]
+        return [path.absolute() for path in (*sources, *config, *project.config.content_files(), TEMPLATES, ASSETS)]
 
     def watched(self) -> list[Path]:
         """Return the inputs and the images of the site's pages, which need not exist yet."""

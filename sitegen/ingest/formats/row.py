@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.identity.settings import is_own_setting
+from sitegen.identity.settings import is_llama_bench_setting
 from sitegen.records import NO_BUILD, Added, Build, Device, Settings, Test, Value
 
 
@@ -152,7 +152,7 @@ def make_settings(printed: dict[str, str]) -> Settings:
 
 def split_fields(printed: dict[str, str]) -> tuple[Settings, dict[str, str]]:
     """llama-bench's own settings, and the fields that somebody added."""
-    own = {key: text for key, text in printed.items() if is_own_setting(SETTING_NAMES.get(key, key))}
+    own = {key: text for key, text in printed.items() if is_llama_bench_setting(SETTING_NAMES.get(key, key))}
     return make_settings(own), {key: text for key, text in printed.items() if key and key not in own}
 
 

@@ -1,10 +1,10 @@
-"""What the commands share: their input options, reading with progress, and writing."""
+"""The options that choose a command's input, and reading that input with a sign of progress."""
 
 import gc
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sitegen.cli.printing import say
 from sitegen.errors import UsageError
-from sitegen.report import describe_warnings, harmless
+from sitegen.report import describe_warnings
 
 if TYPE_CHECKING:
     from sitegen.dataset.sheets import Dataset
@@ -21,11 +22,6 @@ if TYPE_CHECKING:
 
 config_option = click.option("-c", "--config", metavar="CONFIG", help="Use this sitegen.toml.")
 strict_option = click.option("--strict", is_flag=True, help="Exit with status 1 if there is any warning.")
-
-
-def say(message: str, level: str = "") -> None:
-    label = click.style(f"{level}: ", fg="red" if level == "error" else "yellow") if level else ""
-    click.echo(label + harmless(message), err=True)
 
 
 def takes_paths(command: Callable[..., None]) -> Callable[..., None]:
@@ -90,16 +86,3 @@ def read_usable(
         say(warning, "warning")
     require_usable(dataset, strict=strict)
     return project, dataset
-
-
-def deliver(chunks: Iterable[str], output: str, project: "Project", dataset: "Dataset", what: str) -> None:
-    from sitegen.output import write_file
-    from sitegen.pipeline import is_input
-
-    if output == "-":
-        sys.stdout.writelines(chunks)
-    elif is_input(project, dataset, Path(output)):
-        raise UsageError(f"{output} is one of the inputs, so it is left alone. Give -o another file.")
-    else:
-        write_file("".join(chunks).encode(), Path(output))
-        say(f"Wrote {what} to {output}")

@@ -1,0 +1,33 @@
+"""Where a command's words go: messages to standard error, and data to standard output or a file."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sitegen.errors import UsageError
+from sitegen.report import harmless
+
+if TYPE_CHECKING:
+    from sitegen.dataset.sheets import Dataset
+    from sitegen.sources.project import Project
+
+
+def say(message: str, level: str = "") -> None:
+    label = click.style(f"{level}: ", fg="red" if level == "error" else "yellow") if level else ""
+    click.echo(label + harmless(message), err=True)
+
+
+def deliver(chunks: Iterable[str], output: str, project: "Project", dataset: "Dataset", what: str) -> None:
+    from sitegen.output import write_file
+    from sitegen.pipeline import is_input
+
+    if output == "-":
+        sys.stdout.writelines(chunks)
+    elif is_input(project, dataset, Path(output)):
+        raise UsageError(f"{output} is one of the inputs, so it is left alone. Give -o another file.")
+    else:
+        write_file("".join(chunks).encode(), Path(output))
+        say(f"Wrote {what} to {output}")
