@@ -30,8 +30,6 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
     )
     if run.command:
         run = replace(run, rows=completed_rows(run))
-    if run.variant and not labels.variant:
-        run = replace(run, rows=[row._replace(facts=row.facts._replace(variant=run.variant)) for row in run.rows])
     describer = Describer(run, labels)
     asked, inferred = run.command and run.command.repetitions, _inferred(run, labels) if run.carried else ()
     results = [
@@ -50,7 +48,7 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
 
 
 def _inferred(run: Run, labels: Labels) -> tuple[str, ...]:
-    return tuple(sorted(run.carried - {name for name in ("model", "variant") if getattr(labels, name)}))
+    return tuple(sorted(run.carried - {"model"} if labels.model else run.carried))
 
 
 def _without_nameless(found: Findings) -> Findings:

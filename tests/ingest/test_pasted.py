@@ -160,7 +160,6 @@ def test_a_device_carries_over_to_its_own_backend_until_other_hardware_is_named(
     text = f"{cuda_banner()}{BARE}\n{other(1, backend='Metal')}\nRTX 3090 again:\n{other(2)}\n"
     text += f"## RTX 4090\n{other(3)}\n{other(4)}"
     assert devices(text) == [(card, False), ([], False), (card, True), ([], False), ([], False)]
-    assert devices(log() + cuda_banner()) == [(card, True)]
 
 
 def test_a_device_line_between_rows_stays_with_its_table():
@@ -175,8 +174,7 @@ def test_a_device_line_between_rows_stays_with_its_table():
     ("text", "numbers"),
     [
         (f"build: abc7001 (7001)\n$ llama-bench -m a.gguf\n{BARE}$ llama-bench -m b.gguf\n{other(1)}", [7001, 7001]),
-        (f"Mine:\n```\n{BARE}```\n```\n{other(1, build=7002)}```\n", [7002, 7002]),
-        (BARE + other(1, build=7002), [None, 7002]),  # in a plain log, the first run may have been stopped
+        (f"Mine:\n```\n{BARE}```\n```\n{other(1, build=7002)}```\n", [None, 7002]),
         (
             f"build: abc7001 (7001)\n{BARE}{other(1)}**Build:** abc7002 (7002)\n{other(2)}{other(3)}",
             [7001, 7001, 7002, 7002],
@@ -322,19 +320,16 @@ def test_a_blank_model_does_not_reach_past_a_heading_and_a_dash_is_a_ditto():
     assert ([result.model.name for result in found.results], [own.line for own in found.warnings]) == (["m", "m"], [6])
 
 
-def test_banners_and_commands_that_stand_below_their_tables():
-    cards = ["RTX 4090", "RTX 3050"]
-    text = "".join(other(n, build=7000) + cuda_banner(card) for n, card in enumerate(cards))
-    assert devices(text) == [([card], True) for card in cards]
-    assert ["4090" in own.text for own in read(text).logs] == [True, False]
+def test_banners_and_commands_that_stand_below_their_tables_go_to_no_other_table():
+    text = "".join(other(n, build=7000) + cuda_banner(card) for n, card in enumerate(["RTX 4090", "RTX 3050"]))
+    assert devices(text) == [([], False)] * 2
     text = "".join(f"{other(n, build=7000)}\nCommand: `llama-bench -m {name}.gguf`\n" for n, name in enumerate("ab"))
-    assert [(r.model.name, r.inferred) for r in read(text).results[::2]] == [("a", ("model",)), ("b", ("model",))]
+    assert {result.model.name for result in read(text).results} == {"llama 7B Q4_0"}
 
 
-def test_a_notebooks_stderr_after_its_stdout_and_a_command_that_is_commented_out():
-    text = notebook(("!llama-bench -m a.gguf", log(), cuda_banner()), ("# !llama-bench -m b.gguf\nrun()", other(1)))
+def test_a_notebooks_command_that_is_commented_out_names_no_model():
+    text = notebook(("!llama-bench -m a.gguf", log()), ("# !llama-bench -m b.gguf\nrun()", other(1)))
     assert [result.model.name for result in read(text).results[::2]] == ["a", "llama 7B Q4_0"]
-    assert devices(text)[0] == (["NVIDIA GeForce RTX 3090"], True)
 
 
 def test_a_stopped_command_names_no_later_table():
@@ -355,12 +350,6 @@ def test_commands_that_differ_in_their_environment_are_a_sweep_and_share_no_devi
     assert devices(text)[1] == ([], False)
 
 
-@pytest.mark.parametrize(("build", "variants"), [(7000, ["Before", "PR"]), (7001, [None, None])])
-def test_tables_under_before_and_after_are_variants_unless_their_builds_differ(build, variants):
-    found = read(f"Before:\n\n{log()}\n## With this PR\n\n{other(1, build=build)}")
-    assert [result.backend.variant for result in found.results[::2]] == variants
-
-
 def test_a_command_inside_quotes():
     assert parse_command('adb shell "cd /data; ./llama-bench -m a.gguf -t 4"').settings == (("n_threads", 4),)
 
@@ -373,21 +362,19 @@ def test_an_instruction_is_no_failure():
     ("first", "second", "names"),
     [
         ("<details><summary>Before</summary>", "<details><summary>After</summary>", ["Before", "After"]),
-        ("master (a1b2c3d):", "PR (e4f5a6b):", ["master", "PR"]),
+        ("master (a1b2c3d):", "PR (e4f5a6b):", ["master (a1b2c3d)", "PR (e4f5a6b)"]),
         ("Without this patch:", "With this patch:", ["Without this patch", "With this patch"]),
     ],
 )
-def test_a_side_heads_all_the_tables_below_it(first, second, names):
-    found = read(f"{first}\n{other(1)}{other(2)}{second}\n{other(3)}{other(4)}")
-    assert [result.backend.variant for result in found.results[::2]] == [names[0], names[0], names[1], names[1]]
+def test_tables_that_would_share_a_cell_take_their_headings_as_variants(first, second, names, tmp_path):
+    text = f"{first}\n{other(1)}{other(2)}{second}\n{other(3)}{other(4)}"
+    results = dataset(write(tmp_path, {"a.md": text})).records.results
+    assert [result.backend.variant for result in results[::2]] == [names[0], names[0], names[1], names[1]]
 
 
-def test_commands_or_banners_in_a_row_pair_with_as_many_tables():
-    commands = "llama-bench -m a.gguf\nllama-bench -m b.gguf\n"
-    assert [result.model.name for result in read(commands + other(1) + other(2)).results[::2]] == ["a", "b"]
-    assert read(commands + other(1)).results[0].model.name == "llama 7B Q4_0"
-    banners = "".join(f"```\n{cuda_banner(card)}```\n" for card in ("L4", "A10"))
-    assert devices(banners + other(1) + other(2)) == [(["L4"], True), (["A10"], True)]
+def test_several_commands_in_a_row_name_no_table():
+    text = "llama-bench -m a.gguf\nllama-bench -m b.gguf\n" + other(1) + other(2)
+    assert {result.model.name for result in read(text).results} == {"llama 7B Q4_0"}
 
 
 @pytest.mark.parametrize("between", ["And the 4090:", "On the P40:", "$ export CUDA_VISIBLE_DEVICES=1"])

@@ -39,12 +39,6 @@ _RATIO = re.compile(
 _LOOSE_RATIO = re.compile(r".*(?:%|\bvs\b).*|perf|regression|scaling|factor|faster|slower")
 _QUOTIENT = re.compile(r"(.{1,80}?) *(?:[/÷−]| - ) *(.{1,80})")
 _SIDE = re.compile(r"(?<![a-z])(?:before|after|master|main|pr|old|new|base|baseline|stock|patch(?:ed)?)(?![a-z])")
-_SIDE_LINE = re.compile(
-    rf"(?:[#*_ ]|<\w++>)*+(?:(?:with|on) (?:this |the )?(?=pr|ma)|this )?"
-    rf"(with(?:out)? (?:this |the )?(?:patch|change|fix)|without (?:this |the )?pr|{_SIDE.pattern})"
-    r"(?: (?:th(?:is|e) \w++|branch))?(?: \([^()]{1,40}\))?(?:[*_: ]|</\w++>)*+",
-    re.IGNORECASE,
-)
 _OTHER_UNIT = re.compile(r"(?<![a-z])(?:m?s|sec|time|latency|w|watts?|power|[gm]i?b|mem(?:ory)?|vram|ppl)(?![a-z])")
 _LABEL_NOISE = re.compile(r"(?i)^(?:avg|average|mean|speed|throughput)$|[()\[\]]")
 
@@ -104,12 +98,6 @@ def is_printed_header(columns: Columns) -> bool:
 
 def names_speed(heading: str) -> bool:
     return _UNIT.search(heading) is not None
-
-
-def side_named(line: str) -> str | None:
-    """The side of a comparison that a line such as `After:` or `## This PR` heads."""
-    match = _SIDE_LINE.fullmatch(line)
-    return match[1] if match else None
 
 
 def speed_columns(columns: Columns) -> list[str]:

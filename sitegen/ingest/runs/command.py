@@ -53,7 +53,6 @@ class Command(NamedTuple):
     has_rpc: bool = False
     is_sweep: bool = False  # some setting was given several values
     has_attention_word: bool = False  # older builds read `-fa on` as off
-    is_quoted: bool = False  # it stands in a sentence, as code
     is_proof: bool = True  # False for a program of another name, which may be somebody's script
 
     @property
@@ -91,7 +90,6 @@ def parse_command(line: str) -> Command | None:
         has_rpc="-rpc" in options,
         is_sweep=any(len(given) > 1 for given in values.values()),
         has_attention_word=any(word.isalpha() for word in options.get("-fa", ())),
-        is_quoted="`" in before,
         is_proof=not match["unknown"],
     )
 

@@ -1,5 +1,6 @@
 """What a command states and its table leaves out, for each row and for the test that failed."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import cycle, islice, product
 from math import prod
@@ -9,10 +10,26 @@ from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Facts, Row
 from sitegen.ingest.runs.command import Command
 from sitegen.ingest.runs.run import Run
+from sitegen.ingest.text.redact import is_secret_name
 from sitegen.records import Settings, Setup, Test, Value
 
 _Step = tuple[dict[str, Value], Test]
 _CPU_BACKENDS = {"CPU", "BLAS", "ZenDNN", "zDNN", "RPC"}
+_MOST_VARIABLES = 50
+
+
+def note_variables(runs: list[Run]) -> None:
+    """Where the commands of one text differ only in their environment, give each run the variables that differ."""
+    by_command = defaultdict(list)
+    for run in runs:
+        if run.command and run.command.text and run.rows:
+            by_command[run.command._replace(text="")].append(run)
+    for alike in by_command.values():
+        environments = [run.environment for run in alike]
+        seen = sorted(set[str]().union(*environments))[:_MOST_VARIABLES]
+        names = [name for name in seen if len({values.get(name) for values in environments}) > 1]
+        for run, values in zip(alike, environments, strict=True):
+            run.variables = tuple((name, values.get(name, "")) for name in names if not is_secret_name(name))
 
 
 def completed_rows(run: Run) -> list[Row]:

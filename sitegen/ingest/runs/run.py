@@ -1,6 +1,5 @@
 """One invocation of llama-bench, as far as its text shows it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -28,7 +27,6 @@ class Run:
     rows: list[Row] = field(default_factory=list)
     above: Above = field(default_factory=Above)
     command: Command | None = None
-    listed: Sequence[Command] = ()  # several commands that stand in a row above it
     build: Build = NO_BUILD
     build_above: Build = NO_BUILD  # a build line that stands before the table
     banners: dict[str, str] = field(default_factory=dict)  # backend: "found", "none" or "loaded"
@@ -44,8 +42,6 @@ class Run:
     follows_prose: bool = False  # so a command above it may be only an example
     follows_prompt: bool = False  # some other command was typed
     mentions: frozenset[str] = frozenset()  # the hardware that the prose above it names
-    side: str | None = None  # `before` or the like, where a line above it says just that
-    variant: str | None = None  # that side, where the text compares several
     variables: Settings = ()  # those of its environment that set it apart from a like command
     carried: frozenset[str] = frozenset()  # the published fields that come from elsewhere in its file
     is_finished: bool = False

@@ -37,7 +37,6 @@ class RunBuilder:
         self.outline = Outline()
         self.late: list[tuple[int, Banner]] = []  # device lines after the last row, which may head the next table
         self.mentions: frozenset[str] = frozenset()  # the hardware that prose has named since the last table began
-        self.side: str | None = None  # and the side of a comparison
         self.in_lookalike = self.in_array = self.after_command = False
 
     def close(self) -> None:
@@ -174,7 +173,6 @@ class RunBuilder:
                     self.run.text.insert(0, run.text.pop())
                 self.settle_devices()
         self.run.mentions, self.mentions = self.run.mentions | self.mentions, frozenset()
-        self.run.side, self.side = self.run.side or self.side, None
         self.run.opened[form] = self.number
         if not self.run.rows:
             self.run.above = self.outline.above

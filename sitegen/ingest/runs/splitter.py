@@ -9,13 +9,13 @@ from sitegen.ingest.formats import csv_rows, json_records, lookalikes, sql_rows,
 from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.dittos import fill_dittos
 from sitegen.ingest.formats.fields import is_result
-from sitegen.ingest.formats.headings import side_named
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.runs.carry import carry_over
-from sitegen.ingest.runs.command import Command, parse_command
+from sitegen.ingest.runs.command import parse_command
 from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.ingest.runs.lines import MAX_LINE, Line, classify
 from sitegen.ingest.runs.notebook import is_notebook, transcript
+from sitegen.ingest.runs.pasted import fill_from_above
+from sitegen.ingest.runs.plan import note_variables
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark, RunBuilder
 from sitegen.ingest.runs.unwrap import unwrap
@@ -58,7 +58,8 @@ def split_runs(text: str) -> SplitText:
     if text.strip() == "[":
         splitter.runs[0].cut = (1, "the JSON array is never closed")
     if len(splitter.runs) > 1:
-        carry_over(splitter.runs, is_note=splitter.other_lines > _MOST_STRAY_LINES)
+        fill_from_above(splitter.runs)
+        note_variables(splitter.runs)
     return SplitText(splitter.runs, splitter.remarks, splitter.other_lines > _MOST_STRAY_LINES)
 
 
@@ -69,7 +70,6 @@ class _Splitter(RunBuilder):
         self.glued = self.other_lines = self.stray_row = 0
         self.stray_text = ""
         self.section = 0  # the line of the last fence or heading
-        self.listed: list[Command] = []
 
     def read(self, lines: list[str]) -> None:
         for self.number, raw in enumerate(lines, 1):
@@ -260,17 +260,11 @@ class _Splitter(RunBuilder):
         self.keep(line.text)
 
     def command(self, line: Line) -> None:
-        # Of several commands listed in a row, only the number of tables can show which output is whose.
-        is_listed = self.after_command
         if self.run.command == line.detail and not self.run.has_output and not self.run.errors:
             return  # a shell repeats it
         self.close()
         self.in_lookalike = False
-        self.listed = self.listed if is_listed else []
-        self.listed.append(line.detail)
-        if is_listed:
-            self.run.listed = self.listed
-        else:
+        if not self.after_command:  # of several commands in a row, nothing shows which output is whose
             self.run.command = line.detail
             self.run.is_foreign = not line.detail.is_llama_bench
             self.keep(line.text)
@@ -336,10 +330,8 @@ class _Splitter(RunBuilder):
         run.follows_prose |= not run.has_output and text[:1].isalpha()
         if text.startswith(("```", "## ", "### ")):
             self.section = self.number
-        if len(text) < _MOST_PROSE:
-            self.side = side_named(text) or self.side
-            if text.count(",") < 4 and (product := hardware_in(text)):
-                self.mentions = frozenset([product])
+        if len(text) < _MOST_PROSE and text.count(",") < 4 and (product := hardware_in(text)):
+            self.mentions = frozenset([product])
         if run.rows and not run.errors and _OTHER_TOOL.search(text):
             self.close()  # an error below is that tool's
         elif run.command and not run.has_output and text.startswith(("^C", "If you ", "Make sure ")):

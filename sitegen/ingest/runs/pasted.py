@@ -1,0 +1,94 @@
+"""In a text with several tables, one that lacks a command, a device or a build takes the nearest one above it.
+
+What a table gets in this way is marked as inferred.
+"""
+
+from sitegen.identity.products import hardware_in
+from sitegen.ingest.runs.command import Command
+from sitegen.ingest.runs.run import Run
+from sitegen.records import NO_BUILD
+
+
+def fill_from_above(runs: list[Run]) -> None:
+    """Complete the runs of one text in place."""
+    _forget_what_stands_below(runs)
+    _fill_builds(runs)
+    _fill_models(runs)
+    _fill_devices(runs)
+
+
+def _forget_what_stands_below(runs: list[Run]) -> None:
+    """A text that opens with a bare table and ends with a lone banner or command puts them below their tables.
+
+    The nearest one above is then another table's, so none is used.
+    """
+    first, last = runs[0], runs[-1]
+    if not first.rows or last.has_output or last.errors or last.is_foreign or last.follows_prompt:
+        return
+    for run in runs:
+        if last.has_banner and not (first.has_banner or last.command):
+            run.devices = {}
+        if last.command and not (first.command or last.has_banner):
+            run.command = None
+
+
+def _fill_builds(runs: list[Run]) -> None:
+    """A build line below a table is that table's alone, unless the text puts all of them above their tables."""
+    are_all_above = runs[-1].build == NO_BUILD and not any(run.command or run.has_banner for run in runs[1:])
+    nearest, first_table = NO_BUILD, None
+    for run in runs:
+        below = NO_BUILD if run.build == run.build_above else run.build
+        if run.build_above != NO_BUILD:
+            nearest, first_table = run.build_above, None
+        if run.rows and nearest != NO_BUILD and (below == NO_BUILD or are_all_above):
+            first_table = first_table or run
+            if run.build_above != NO_BUILD:
+                run.build = nearest
+            elif _may_share_build(run, first_table):
+                run.build = nearest
+                run.carried |= {"build_commit"} if nearest.number is None else {"build_commit", "build_number"}
+        if below != NO_BUILD:
+            nearest, first_table = below if are_all_above and nearest != NO_BUILD else NO_BUILD, None
+
+
+def _may_share_build(run: Run, other: Run) -> bool:
+    """One binary has one list of backends. A table that was cut off must not look finished."""
+    facts = run.rows[0].facts
+    if facts.format != "markdown" or run.errors or run.cut or facts.backends != other.rows[0].facts.backends:
+        return False
+    return not run.devices or not other.devices or run.devices == other.devices
+
+
+def _fill_models(runs: list[Run]) -> None:
+    """Of a command only the model is taken, and only by tables of that model: the options may have been varied."""
+    nearest: Run | None = None
+    for run in runs:
+        if run.command or run.follows_prompt:
+            nearest = run
+        elif nearest and nearest.command and run.rows and _models(run) == _models(nearest):
+            run.command = Command("", True, nearest.command.models)
+            run.carried |= {"model"}
+
+
+def _models(run: Run) -> list[tuple[str | None, float | None]]:
+    return list(dict.fromkeys((row.facts.model_type, row.facts.size_gib) for row in run.rows))
+
+
+def _fill_devices(runs: list[Run]) -> None:
+    """A banner holds for the tables of its backend, until the text names other hardware."""
+    nearest: Run | None = None
+    for run in runs:
+        if run.has_banner:
+            nearest = run
+        elif nearest and run.mentions and not run.mentions & {hardware_in(d.name) for d in nearest.devices.values()}:
+            nearest = None
+        elif nearest and run.rows and run.rows[0].facts.devices is None and not _chooses_other_devices(run, nearest):
+            printed = (run.rows[0].facts.backends or "").replace("MTL", "Metal")
+            run.devices = {key: device for key, device in nearest.devices.items() if key[0] in printed or not printed}
+            if run.devices:
+                run.carried |= {"devices"}
+
+
+def _chooses_other_devices(run: Run, above: Run) -> bool:
+    differing = run.environment.items() ^ above.environment.items()
+    return bool(run.command and run.command.text) and any("VISIBLE_DEVICES" in name for name, _ in differing)
