@@ -24,7 +24,9 @@ _SIGNS = {
 
 
 def describe_exposure(dataset: Dataset) -> list[str]:
-    signs = _SIGNS | {why: rf"(?i:(?<![a-z0-9]){re.escape(name)}(?![a-z0-9]))" for why, name in _own_names()}
+    """Return the lines that `check` prints about text that looks private, or none if there is no such text."""
+    signs = _SIGNS | {why: rf"(?i:(?<![a-z0-9]){re.escape(name)}(?![a-z0-9]))" for why, name in _local_names()}
+    reasons = list(signs)
     search = re.compile("|".join(f"({pattern})" for pattern in signs.values())).search
     found: dict[str, str] = {}
     seen = set()
@@ -32,31 +34,39 @@ def describe_exposure(dataset: Dataset) -> list[str]:
         if text not in seen and len(found) <= _MOST:
             seen.add(text)
             if match := search(text):
-                found.setdefault(match[0], f"  {place}: {match[0]} ({list(signs)[(match.lastindex or 1) - 1]})")
+                found.setdefault(match[0], f"  {place}: {match[0]} ({reasons[(match.lastindex or 1) - 1]})")
             elif redact_name(text) != text:
                 found.setdefault(text, f"  {place}: {text[:100]} (a path or a secret)")
     if not found:
         return []
     heading = "The site would publish these, which look private. Edit or exclude the file if they are:"
-    return ["", heading, *list(found.values())[:_MOST], *["  and more"] * (len(found) > _MOST)]
+    lines = ["", heading, *list(found.values())[:_MOST]]
+    if len(found) > _MOST:
+        lines.append("  and more")
+    return lines
 
 
-def _own_names() -> Iterator[tuple[str, str]]:
+def _local_names() -> Iterator[tuple[str, str]]:
     with suppress(OSError, KeyError):  # a container's user may have no name
         names = {"your user name": getpass.getuser(), "this computer's name": socket.gethostname().partition(".")[0]}
         yield from ((why, name) for why, name in names.items() if len(name) > 2 and name.lower() not in _COMMON_NAMES)
 
 
 def _published(records: Findings) -> Iterator[tuple[str, str]]:
-    """Each piece of text, after where it stands."""
+    """Yield each piece of text that a site would hold, as a pair of its place and the text."""
     everything: list[Record] = [*records.results, *records.failures]
-    for file in sorted(distinct(everything, "origin.file") | {own.file for own in records.skipped if own.lost}):
+    lost_files = {skipped.file for skipped in records.skipped if skipped.lost}
+    for file in sorted(distinct(everything, "origin.file") | lost_files):
         yield "a file's name", file
-    for (_, file, first), text, _ in records.logs:
-        yield from ((f"{file}:{line}", own) for line, own in enumerate(text.split("\n"), first) if " ± " not in own)
+    for log in records.logs:
+        _, file, first_line = log.run
+        for number, line in enumerate(log.text.split("\n"), first_line):
+            if " ± " not in line:
+                yield f"{file}:{number}", line
     for failure in records.failures:
         yield f"{failure.origin.file}:{failure.line}", failure.message
     values = {value for setup in distinct(everything, "setup") for _, value in setup.settings}
     for part in ("origin.source", "origin.machine", "model.name", "backend.variant"):
         values |= distinct(everything, part)
-    yield from (("a label or a setting", text) for text in sorted(own for own in values if isinstance(own, str)))
+    for text in sorted(value for value in values if isinstance(value, str)):
+        yield "a label or a setting", text

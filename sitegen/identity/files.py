@@ -11,7 +11,7 @@ _PIECES = frozenset({"", "command", "cmd", "cmdline", "argv", "invocation"})
 
 
 def file_stem(path: str) -> str:
-    """The path without its extensions and without `.stderr`. Files of one stem can be one run."""
+    """Return the path without its extensions and without `.stderr`. Files of one stem can be one run."""
     while True:
         stem, dot, extension = path.rpartition(".")
         if not dot or extension.lower() not in _EXTENSIONS:
@@ -24,5 +24,5 @@ def file_stem(path: str) -> str:
 
 
 def is_piece(stem: str) -> bool:
-    """Whether this is named like `stdout.log` or `command.txt`, and so leaves naming its run to its folder."""
+    """Return whether a file is named like `stdout.log` or `command.txt`, so that its folder names its run."""
     return stem.rpartition("/")[2] in _PIECES

@@ -14,29 +14,45 @@ _QUANT = re.compile(r" (?:IQ\d_(?:K|KS|KSS|KL|KT|BN)|Q6_0|Q8_KV|I2_S|\w+_R(?:4|8
 
 
 def mark_forks(records: Sequence[Record]) -> Sequence[Record]:
+    """Return the records with `fork` set in the setups of each build that shows signs of the fork."""
     setups: set[Setup] = {setup for setup in distinct(records, "setup") if (setup.build.number or 0) in _NUMBERS}
     if not setups:
         return records
-    signs: dict[Build, set[str]] = defaultdict(set)
-    attention: dict[tuple[Build, Origin], set[object]] = defaultdict(set)
-    for record in records:
-        if isinstance(record, Result) and record.setup in setups:
-            build, settings = record.setup.build.short, dict(record.setup.settings)
-            is_early_depth = record.test.depth and (build.number or 0) < _FIRST_DEPTH
-            if has_fork_setting(record.setup) or is_early_depth or _QUANT.search(record.model.type or ""):
-                signs[build].add("ik")
-            if settings.get("n_gpu_layers") == 999:  # its default, which upstream's users pass too
-                signs[build].add("maybe")
-            if record.setup.unread_columns == () and (build.number or 0) >= _FLASH_ATTENTION_ON:
-                attention[build, record.origin].add(settings.get("flash_attn"))
-    # A column with one value is printed only if that is not the default.
-    for (build, _), values in attention.items():
-        signs[build] |= {"ik"} if values == {0} else {"upstream"} if values == {1} else set()
+    signs = _signs_by_build([record for record in records if isinstance(record, Result) and record.setup in setups])
     marked = {setup: setup._replace(fork=fork) for setup in setups if (fork := _verdict(signs[setup.build.short]))}
     return with_parts(records, "setup", marked)
+
+
+def _signs_by_build(results: Sequence[Result]) -> dict[Build, set[str]]:
+    """Return what the results of each build point to: "ik", "maybe" or "upstream"."""
+    signs: dict[Build, set[str]] = defaultdict(set)
+    flash_attention: dict[tuple[Build, Origin], set[object]] = defaultdict(set)
+    for result in results:
+        build, settings = result.setup.build.short, dict(result.setup.settings)
+        if _needs_fork(result):
+            signs[build].add("ik")
+        if settings.get("n_gpu_layers") == 999:  # its default, which upstream's users pass too
+            signs[build].add("maybe")
+        if result.setup.unread_columns == () and (build.number or 0) >= _FLASH_ATTENTION_ON:
+            flash_attention[build, result.origin].add(settings.get("flash_attn"))
+    # A column with one value is printed only if that is not the default.
+    for (build, _), values in flash_attention.items():
+        if values == {0}:
+            signs[build].add("ik")
+        elif values == {1}:
+            signs[build].add("upstream")
+    return signs
+
+
+def _needs_fork(result: Result) -> bool:
+    """Return whether the result has a setting, a depth or a quant that upstream's build of that number lacks."""
+    is_early_depth = result.test.depth > 0 and (result.setup.build.number or 0) < _FIRST_DEPTH
+    return has_fork_setting(result.setup) or is_early_depth or bool(_QUANT.search(result.model.type or ""))
 
 
 def _verdict(signs: set[str]) -> str:
     if "upstream" in signs:
         return "maybe" if "ik" in signs else ""
-    return min(signs, default="")
+    if "ik" in signs:
+        return "ik"
+    return "maybe" if signs else ""

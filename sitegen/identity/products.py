@@ -12,12 +12,17 @@ _PRODUCT = re.compile(
     r")(?![a-z0-9])",
     re.IGNORECASE,
 )
+_MAKER_OR_SPACE = re.compile(r"[-_ ]|^(?:apple|mac(?:book)?|mbp|mini|studio|air|rtx|gtx|rx|radeon)")
 # In a sentence that introduces a table, less is enough.
 _SHORT = re.compile(r"(?<![\w.-])(?:[2-5]0[5-9]0|P40|P100|Steam Deck|AMDVLK)(?![\w.-]| ?(?:t/s|tok|M))")
 
 
 def hardware_in(text: str) -> str | None:
-    return product_in(text) or (match[0].lower() if (match := _SHORT.search(text)) else None)
+    """Return the product that a sentence mentions, even by a short name such as `3090`."""
+    if product := product_in(text):
+        return product
+    match = _SHORT.search(text)
+    return match[0].lower() if match else None
 
 
 def products_in(text: str) -> list[str]:
@@ -26,14 +31,12 @@ def products_in(text: str) -> list[str]:
 
 
 def product_name(text: str) -> str:
-    """The hardware that a name or a title mentions, as it is spelled there."""
-    return str(["", *_PRODUCT.findall(text)][-1])
+    """Return the last product that a text mentions, as it is spelled there, or "" if there is none."""
+    products = products_in(text)
+    return products[-1] if products else ""
 
 
 @lru_cache(maxsize=4096)
 def product_in(text: str) -> str | None:
-    """That hardware, in one spelling."""
-    return (
-        re.sub(r"[-_ ]|^(?:apple|mac(?:book)?|mbp|mini|studio|air|rtx|gtx|rx|radeon)", "", product_name(text).lower())
-        or None
-    )
+    """Return the last product that a text mentions in one spelling: `RTX 3090 Ti` and `3090-ti` give `3090ti`."""
+    return _MAKER_OR_SPACE.sub("", product_name(text).lower()) or None

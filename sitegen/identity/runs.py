@@ -22,16 +22,24 @@ class Reading(NamedTuple):
 
 
 def is_same_run(one: Reading | Result, other: Reading | Result) -> bool:
-    """Slow tests agree to two decimals by chance, so nothing else about the two may disagree."""
+    """Return whether two rows are one measurement.
+
+    Slow tests agree to two decimals by chance, so nothing else about the two may disagree.
+    """
     is_alike = abs(one.tps - other.tps) <= _ROUNDING and abs((one.stddev or 0) - (other.stddev or 0)) <= _ROUNDING
     is_same_time = one.time == other.time or not (one.time and other.time)
     return one.test == other.test and is_alike and is_same_time and may_be_one_setup(one.setup, other.setup)
 
 
 def is_same_table(one: Sequence[Result], other: Sequence[Result]) -> bool:
-    """Whether one table is the other, or several of its rows. Without a deviation, equal figures prove too little."""
-    part, whole = sorted(({(r.test, r.tps, r.stddev) for r in table} for table in (one, other)), key=len)
-    return part <= whole and (len(part) > 1 or part == whole) and any(stddev for *_, stddev in part)
+    """Return whether one table is the other, or several of its rows."""
+    part, whole = sorted((_figures(one), _figures(other)), key=len)
+    has_deviation = any(stddev for _, _, stddev in part)  # without one, equal figures prove too little
+    return part <= whole and (len(part) > 1 or part == whole) and has_deviation
+
+
+def _figures(table: Sequence[Result]) -> set[tuple[Test, float, float | None]]:
+    return {(result.test, result.tps, result.stddev) for result in table}
 
 
 def may_be_one_setup(one: Setup, other: Setup) -> bool:
@@ -40,10 +48,11 @@ def may_be_one_setup(one: Setup, other: Setup) -> bool:
         return False  # two whole tables of one run have the same columns
     settings = dict(one.settings)
     is_same_build = len({one.build.short, other.build.short} - {NO_BUILD}) < 2
-    return is_same_build and all(settings.get(k, v) == v for k, v in other.settings) and not is_disjoint(one, other)
+    settings_agree = all(settings.get(key, value) == value for key, value in other.settings)
+    return is_same_build and settings_agree and not is_disjoint(one, other)
 
 
 @lru_cache(maxsize=4096)
 def chosen_setup(setup: Setup) -> tuple[Settings, int]:
-    """Equal for runs that were asked for alike, whatever the defaults of their builds."""
+    """Return a key that is equal for runs that were asked for alike, whatever the defaults of their builds."""
     return chosen_settings(setup), len(main_devices(setup.devices))

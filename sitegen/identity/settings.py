@@ -100,7 +100,7 @@ _OTHER_SETTINGS = frozenset(
 
 
 def is_llama_bench_setting(key: str) -> bool:
-    """Whether llama-bench prints this field. A cell under no header is taken for one of its settings."""
+    """Return whether llama-bench prints this field. A cell under no header is taken for one of its settings."""
     return key in _ALWAYS or key in _BY_BUILD or key in _FORK_SETTINGS | _OTHER_SETTINGS or key.startswith("column_")
 
 
@@ -113,13 +113,13 @@ def has_fork_setting(setup: Setup) -> bool:
 
 
 def upstream_number(setup: Setup) -> int | None:
-    """The build number, if it can be taken for upstream's."""
+    """Return the build number, if it can be taken for upstream's."""
     number = setup.build.number
     return number if number and number >= FIRST_BUILD and not (setup.fork or has_fork_setting(setup)) else None
 
 
 def default_settings(setup: Setup) -> dict[str, Value]:
-    """The documented defaults of the build. Where it may be the fork's, those on which the two agree."""
+    """Return the documented defaults of the build. Where it may be the fork's, those on which the two agree."""
     number = setup.build.number if (setup.build.number or 0) >= FIRST_BUILD else None
     upstream, fork = _defaults(_BY_BUILD, number), _defaults(_BY_FORK_BUILD, number)
     if setup.fork == "maybe":
@@ -135,22 +135,23 @@ def _defaults(table: _Eras, number: int | None) -> dict[str, Value]:
 
 @lru_cache(maxsize=4096)
 def effective_settings(setup: Setup) -> dict[str, Value]:
-    """What was printed, over the defaults that a table shows by leaving them out. What is in neither is unknown."""
+    """Return what was printed, over the defaults that a table shows by leaving them out. The rest is unknown."""
     if setup.unread_columns is None:
         return dict(setup.settings)
     unknown = {*setup.unread_columns, "n_gpu_layers"}
-    return {k: v for k, v in default_settings(setup).items() if k not in unknown} | dict(setup.settings)
+    defaults = {key: value for key, value in default_settings(setup).items() if key not in unknown}
+    return defaults | dict(setup.settings)
 
 
 def chosen_settings(setup: Setup) -> Settings:
-    """Those that are not the build's default or, where that is unknown, any build's."""
+    """Return the settings that are not the build's default or, where that is unknown, any build's."""
     defaults = {key: [value for _, value in eras] for key, eras in _BY_BUILD.items()}
     defaults |= {key: [value] for key, value in default_settings(setup).items()}
     return tuple((key, value) for key, value in setup.settings if value not in defaults.get(key, ()))
 
 
 def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:
-    """Each setting that is known on both sides and differs, with both values as a reader should see them."""
+    """Return each setting that is known on both sides and differs, with both values as a reader should see them."""
     first, second = effective_settings(one), effective_settings(other)
     keys = sorted(key for key in first.keys() & second.keys() if first[key] != second[key])
     return [(key, _shown(one, key), _shown(other, key)) for key in keys]

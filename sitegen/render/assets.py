@@ -11,6 +11,7 @@ from sitegen.render.linker import link
 from sitegen.resources import ASSETS
 
 _STYLES = ("base", "controls", "grid", "views", "overview", "board", "dialogs")
+_COMMENT_OR_INDENT = re.compile(r"(?ms)/\*.*?\*/|^\s+")
 
 
 class Assets(NamedTuple):
@@ -20,16 +21,18 @@ class Assets(NamedTuple):
     icon: str
 
 
-def add_assets(hashed: HashedFiles, own_stylesheet: Path | None) -> Assets:
+def add_assets(hashed: HashedFiles, custom_stylesheet: Path | None) -> Assets:
     css = "".join((ASSETS / "css" / f"{name}.css").read_text("utf-8") for name in _STYLES)
-    stylesheets = [hashed.add("assets/site.css", re.sub(r"(?ms)/\*.*?\*/|^\s+", "", css).encode())]
-    if own_stylesheet:
-        own = decode_document(own_stylesheet.read_bytes(), own_stylesheet)
-        stylesheets.append(hashed.add("assets/custom.css", own.encode()))
+    stylesheets = [hashed.add("assets/site.css", _COMMENT_OR_INDENT.sub("", css).encode())]
+    if custom_stylesheet:
+        custom_css = decode_document(custom_stylesheet.read_bytes(), custom_stylesheet)
+        stylesheets.append(hashed.add("assets/custom.css", custom_css.encode()))
+
+    def add_later_script(code: str) -> str:
+        return hashed.add("assets/later.js", code.encode())
+
     return Assets(
-        script=hashed.add(
-            "assets/site.js", linked_script("main.js", lambda code: hashed.add("assets/later.js", code.encode()))
-        ),
+        script=hashed.add("assets/site.js", linked_script("main.js", add_later_script)),
         theme_script=hashed.add("assets/theme.js", linked_script("theme.js")),
         stylesheets=stylesheets,
         icon=hashed.add("assets/icon.svg", (ASSETS / "icon.svg").read_text("utf-8").encode()),

@@ -27,7 +27,7 @@ class Bundle:
         self.count = self.size = 0
 
     def add(self, item: object, size: int) -> int:
-        """`size` is roughly how many bytes it takes."""
+        """Add an item of roughly `size` bytes, and return its number."""
         if self.size + size > _FILE_BYTES:
             self.close()
         self.waiting.append(item)

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from sitegen.export.writers import csv_chunks, json_chunks
-from sitegen.records import Findings
+from sitegen.records import Findings, distinct
 
 GZIP_PAST_BYTES = 50_000_000
 
@@ -17,11 +17,12 @@ def download_files(records: Findings) -> Iterator[tuple[str, bytes]]:
 
 
 def publishable(records: Findings) -> Findings:
-    """A file that merely lies beside the logs is nobody's business, and nor is its name."""
+    """Return the records without the names of files that merely lie beside the logs, which are nobody's business."""
     if all(skipped.lost for skipped in records.skipped):
         return records
-    logs = {record.origin.file_key for own in (records.results, records.failures) for record in own}
-    return records._replace(skipped=[s for s in records.skipped if s.lost or (s.source, s.file) in logs])
+    logs = distinct(records.results, "origin.file_key") | distinct(records.failures, "origin.file_key")
+    kept = [skipped for skipped in records.skipped if skipped.lost or (skipped.source, skipped.file) in logs]
+    return records._replace(skipped=kept)
 
 
 def _packed(name: str, chunks: Iterable[str]) -> tuple[str, bytes]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
@@ -12,7 +13,8 @@ from markdown.treeprocessors import Treeprocessor
 from pymdownx.slugs import slugify
 
 _EXTENSIONS = [
-    *("tables", "sane_lists"),
+    "tables",
+    "sane_lists",
     *(f"pymdownx.{name}" for name in ("highlight", "superfences", "tilde", "magiclink", "saneheaders", "tasklist")),
 ]
 _SETTINGS = {
@@ -29,13 +31,14 @@ _RULE = re.compile(r"([-*])(?: *\1){2,} *")
 
 
 def to_html(text: str, *, has_ids: bool, edit: Callable[[Element], None]) -> str:
-    """`edit` may change the tree before it is written."""
+    """Return the text as HTML. `edit` may change the tree before it is written."""
 
     class Editor(Treeprocessor):
         def run(self, root: Element) -> None:
             edit(root)
 
-    converter = Markdown(extensions=[*_EXTENSIONS, *["toc"] * has_ids], extension_configs=_SETTINGS)
+    extensions = [*_EXTENSIONS, "toc"] if has_ids else _EXTENSIONS
+    converter = Markdown(extensions=extensions, extension_configs=_SETTINGS)
     converter.preprocessors.deregister("html_block")
     converter.inlinePatterns.deregister("html")
     converter.preprocessors.register(_Blocks(converter), "blocks", 29)
@@ -50,47 +53,93 @@ class _Blocks(Preprocessor):
     """
 
     def run(self, lines: list[str]) -> list[str]:
-        return [*self._with_quotes(lines, _QUOTE_LEVELS)]
+        return list(_respaced(lines, _QUOTE_LEVELS))
 
-    def _with_quotes(self, lines: list[str], levels: int) -> Iterator[str]:
-        """A block quote holds blocks of its own."""
-        for margin, group in groupby(self._spaced(lines), key=itemgetter(0)):
-            texts = [text for _, text in group]
-            if margin and levels:
-                inside = [text.removeprefix(margin).removeprefix(" ") for text in texts]
-                texts = [f"{margin} {text}" for text in self._with_quotes(inside, levels - 1)]
-            yield from texts
 
-    def _spaced(self, lines: list[str]) -> list[tuple[str, str]]:
-        """Each line, after its margin if it is quoted."""
-        out: list[tuple[str, str]] = []
-        offsets, fence, block = [0], "", ""  # where each open item's text starts, and what the last lines began as
-        for line, following in zip(lines, [*lines[1:], ""], strict=True):
-            text = line.lstrip(" ")
-            indent, item, opening = len(line) - len(text), _ITEM.match(text), _FENCE.match(text)
-            while text and indent < offsets[-1] and not fence and (item or opening or not block or text[0] == "#"):
-                offsets.pop()
-            extra, depth, kind = max(0, indent - offsets[-1]), len(offsets) - 1, block or "text"
-            if fence:
-                fence = "" if text.startswith(fence) and not text.strip(fence[0] + " ") else fence
-            elif (
-                extra < 4
-                and item
-                and not _RULE.fullmatch(text)
-                and (block != "text" or item[1] in (None, "1") or out[-1][1][:1] == " ")
-            ):
-                offsets.append(indent + item.end())
-                text, extra, kind = f"{item[1]}. {text[item.end() :]}" if item[1] else text, 0, "list"
-            elif extra < 4 and opening:
-                fence, kind = opening[0], block if block == "list" else "fence"
-            elif "|" in text and _SEPARATOR.fullmatch(following):
-                kind = "table"
-            elif extra < 4 and text[:1] == "#":
-                kind = "heading"
-            elif block in ("fence", "heading"):
-                kind = "text"
-            out += [("", "")] * bool(text and block and kind != block)
-            margin = " " * (4 * depth * (indent >= offsets[depth]) + extra)
-            out.append((f"{margin}>" * (text[:1] == ">" and extra < 4 and not fence), text and margin + text))
-            block = kind if text or fence else ""
-        return out
+class _SpacedLine(NamedTuple):
+    text: str
+    quote_margin: str = ""  # up to its first `>`, if it is quoted
+
+
+def _respaced(lines: list[str], quote_levels: int) -> Iterator[str]:
+    """Yield the lines as this package needs them. A block quote holds blocks too, which get the same treatment."""
+    spacer = _Spacer()
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        spacer.add(line, following)
+    for margin, group in groupby(spacer.lines, key=attrgetter("quote_margin")):
+        texts = [line.text for line in group]
+        if margin and quote_levels:
+            inside = [text.removeprefix(margin).removeprefix(" ") for text in texts]
+            texts = [f"{margin} {text}" for text in _respaced(inside, quote_levels - 1)]
+        yield from texts
+
+
+class _Spacer:
+    """Takes lines one by one, indents each by four spaces for a level, and puts an empty one between blocks."""
+
+    def __init__(self) -> None:
+        self.lines: list[_SpacedLine] = []
+        self.item_columns = [0]  # where the text of each open list item starts
+        self.fence = ""  # the marks that opened the code that has not ended yet
+        self.block = ""  # the kind of block that the last line is in; "" after an empty line
+
+    def add(self, line: str, following: str) -> None:
+        text = line.lstrip(" ")
+        indent = len(line) - len(text)
+        self._close_items(text, indent)
+        depth = len(self.item_columns) - 1
+        margin = " " * 4 * depth if indent >= self.item_columns[-1] else ""
+        extra = max(0, indent - self.item_columns[-1])
+        is_shallow = extra < 4  # four more spaces make code
+        if self.fence:
+            kind = self._continue_fence(text)
+        elif is_shallow and (item := self._item(text)):
+            self.item_columns.append(indent + item.end())
+            kind, extra = "list", 0
+            if item[1]:
+                text = f"{item[1]}. {text[item.end() :]}"
+        else:
+            kind = self._start_block(text, following, is_shallow=is_shallow)
+        self._write(margin + " " * extra, text, kind, is_shallow=is_shallow)
+
+    def _close_items(self, text: str, indent: int) -> None:
+        """Close the items whose text starts right of this line, unless the line only goes on with a paragraph."""
+        if not text or self.fence:
+            return
+        if not self.block or _ITEM.match(text) or _FENCE.match(text) or text.startswith("#"):
+            while indent < self.item_columns[-1]:
+                self.item_columns.pop()
+
+    def _continue_fence(self, text: str) -> str:
+        if text.startswith(self.fence) and not text.strip(self.fence[0] + " "):
+            self.fence = ""
+        return self.block
+
+    def _item(self, text: str) -> re.Match[str] | None:
+        """Return the marker of a list item. Outside a list, only a bullet or the number 1 can interrupt text."""
+        item = _ITEM.match(text)
+        if not item or _RULE.fullmatch(text):
+            return None
+        if self.block == "text" and item[1] not in (None, "1") and not self.lines[-1].text.startswith(" "):
+            return None
+        return item
+
+    def _start_block(self, text: str, following: str, *, is_shallow: bool) -> str:
+        """Return the kind of block that a line is in, where it is no list item and no code."""
+        if is_shallow and (opening := _FENCE.match(text)):
+            self.fence = opening[0]
+            return "list" if self.block == "list" else "fence"
+        if "|" in text and _SEPARATOR.fullmatch(following):
+            return "table"
+        if is_shallow and text.startswith("#"):
+            return "heading"
+        return self.block if self.block in ("list", "table") else "text"
+
+    def _write(self, margin: str, text: str, kind: str, *, is_shallow: bool) -> None:
+        if text and self.block and kind != self.block:
+            self.lines.append(_SpacedLine(""))
+        if text.startswith(">") and is_shallow and not self.fence:
+            self.lines.append(_SpacedLine(margin + text, quote_margin=f"{margin}>"))
+        else:
+            self.lines.append(_SpacedLine(margin + text if text else ""))
+        self.block = kind if text or self.fence else ""

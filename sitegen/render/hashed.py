@@ -25,5 +25,5 @@ class HashedFiles:
 
 
 def script_json(data: object) -> bytes:
-    """JSON that cannot end the script element that holds it."""
+    """Return JSON that cannot end the script element that holds it."""
     return to_json(data, inf_nan_mode="null").replace(b"<", b"\\u003c")

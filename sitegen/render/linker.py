@@ -21,7 +21,11 @@ _INDENT = re.compile(r"^\s+", re.MULTILINE)
 
 
 def link(entry: str, read: Callable[[str], str], store: Callable[[str], str] | None = None) -> str:
-    """`read` returns a module's source, given its path from the entry's folder. `store` gives a script its path."""
+    """Return the entry and all that it imports as one script.
+
+    `read` returns a module's source, given its path from the entry's folder. `store` saves the second script, and
+    returns its path.
+    """
     numbers: dict[str, int] = {}
     parts: list[str] = []
 
@@ -39,7 +43,8 @@ def link(entry: str, read: Callable[[str], str], store: Callable[[str], str] | N
         return numbers[path]
 
     visit(entry, ())
-    first, shared = "\n".join(parts), "{" + ", ".join(f"m{number}" for number in numbers.values()) + "}"
+    first = "\n".join(parts)
+    shared = "{" + ", ".join(f"m{number}" for number in numbers.values()) + "}"
     if store and (later := _LATER_IMPORT.search(first)):
         parts.clear()
         last = visit(normpath(later[1]), ())

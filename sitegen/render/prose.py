@@ -15,7 +15,7 @@ from sitegen.render.hashed import HashedFiles
 from sitegen.sources.project import Project
 
 _IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"})
-_OWN_PAGES = ("index.html", "tables.html", "404.html")
+_BUILT_IN_PAGES = ("index.html", "tables.html", "404.html")
 _DOWNLOAD = re.compile(r"results\.(?:json|csv)(?:\.gz)?")
 _CLEANER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | {"input"},
@@ -31,7 +31,7 @@ _CLEANER = nh3.Cleaner(
 
 class Prose:
     def __init__(self, project: Project, hashed: HashedFiles | None = None) -> None:
-        """With no `hashed`, nothing is stored: that finds the problems, and the images to watch."""
+        """Convert all the Markdown. With no `hashed`, this stores nothing, and only finds problems and images."""
         config = project.config
         self.hashed = hashed or HashedFiles(lambda *_: None)
         self.config_path = project.config_path or Path("sitegen.toml")
@@ -66,22 +66,33 @@ class Prose:
             linked = {image for link in root.iter("a") for image in link.iter("img")}
             for element in [*root.iter("a"), *root.iter("img")]:
                 address = element.get("href") or element.get("src") or ""
-                is_link = element.tag == "a"
-                if problem := self._link(element, base) if is_link else self._image(element, base, element in linked):
-                    line = f":{text.count(chr(10), 0, text.find(address)) + 1}" if file and address in text else ""
-                    place = os.path.relpath(file, self.folder) if file else self.config_path.name
-                    self.problems.append(f"{place}{line}: the {'link to' if is_link else 'image'} {address} {problem}")
+                if element.tag == "a":
+                    what, problem = "link to", self._link(element, base)
+                else:
+                    what, problem = "image", self._image(element, base, element in linked)
+                if problem:
+                    self.problems.append(f"{self._place(address, text, file)}: the {what} {address} {problem}")
 
         # Only a page's headings get ids: in a dialog they could take those of the controls.
         return Markup(_CLEANER.clean(to_html(text, has_ids=is_page, edit=edit)))
+
+    def _place(self, address: str, text: str, file: Path | None) -> str:
+        """Return where an address stands, such as `about.md:12`."""
+        if not file:
+            return self.config_path.name
+        name = os.path.relpath(file, self.folder)
+        if address not in text:
+            return name
+        line = text.count("\n", 0, text.find(address)) + 1
+        return f"{name}:{line}"
 
     def _link(self, element: Element, base: Path) -> str | None:
         """Point a link to a Markdown file at its page. Return what is wrong with any other link to a file."""
         path, _, fragment = element.get("href", "").partition("#")
         target, name = _local(path, base), os.path.normpath(path.partition("?")[0])
         if target and (page := self._names.get(target)):
-            element.set("href", page + (fragment and f"#{fragment}"))
-        elif target and not path.startswith("/") and name not in (".", *_OWN_PAGES, *self._names.values()):
+            element.set("href", f"{page}#{fragment}" if fragment else page)
+        elif target and not path.startswith("/") and name not in (".", *_BUILT_IN_PAGES, *self._names.values()):
             if target.suffix.lower() in _IMAGES and (copied := self._copy(target)):
                 element.set("href", copied)
             elif not _DOWNLOAD.fullmatch(name):
@@ -95,15 +106,16 @@ class Prose:
         if target and target.suffix.lower() in _IMAGES and (copied := self._copy(target)):
             element.set("src", copied)
             return None
-        element.tag, element.text = "span" if target or is_linked else "a", element.get("alt") or address
+        element.tag = "span" if target or is_linked else "a"
+        element.text = element.get("alt") or address
         element.attrib = {"href": address}
         if not target:
             return "is on another host, which the site never asks for anything. Save it beside the page."
         if not target.is_relative_to(self.folder):
             return "lies outside the configuration's folder, so it is not published. Move it there."
-        return (
-            f"is not one of: {', '.join(sorted(_IMAGES))}." if target.is_file() else "does not exist. Check its path."
-        )
+        if not target.is_file():
+            return "does not exist. Check its path."
+        return f"is not one of: {', '.join(sorted(_IMAGES))}."
 
     def _copy(self, image: Path) -> str | None:
         if not image.is_relative_to(self.folder):
@@ -122,8 +134,8 @@ def _local(address: str, base: Path) -> Path | None:
 
 
 def _page_names(files: list[Path]) -> list[str]:
-    names = list(_OWN_PAGES)
+    names = list(_BUILT_IN_PAGES)
     for file in files:
         stem = re.sub(r"[^a-z0-9]+", "-", file.stem.lower()).strip("-") or "page"
         names.append(f"{stem}-{len(names)}.html" if f"{stem}.html" in names else f"{stem}.html")
-    return names[len(_OWN_PAGES) :]
+    return names[len(_BUILT_IN_PAGES) :]

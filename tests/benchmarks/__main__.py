@@ -22,12 +22,12 @@ LARGEST_PREVIEW = 20_000
 
 
 def in_turns(rounds, measure, subjects):
-    """Each subject's measurements. Taking turns keeps a busy moment of the machine from falling on one alone."""
+    """Return each subject's measurements. Taking turns keeps a busy moment from falling on one alone."""
     return list(zip(*([measure(*subject) for subject in subjects] for _ in range(rounds)), strict=True))
 
 
 def measure(source, size, codes, scratch):
-    """The figures of each checkout."""
+    """Yield the figures of each checkout."""
     logs = scratch / "logs"
     paths = make_corpus(source, logs, size)
     subjects = [(code, logs, scratch / f"site-{index}") for index, code in enumerate(codes)]
@@ -75,9 +75,12 @@ def main():
     parser.add_argument("logs", type=Path)
     parser.add_argument("sizes", type=int, nargs="*", default=[810, 8100, 81000])
     parser.add_argument("--beside", help="a commit to measure in the same run")
-    options, columns = parser.parse_args(), {}
+    options = parser.parse_args()
+    columns = {}
     with tempfile.TemporaryDirectory() as other:
-        codes = {"": ROOT} | ({f", {options.beside}": checkout(options.beside, other)} if options.beside else {})
+        codes = {"": ROOT}
+        if options.beside:
+            codes[f", {options.beside}"] = checkout(options.beside, other)
         for code in codes.values():  # as pip does when it installs
             compileall.compile_dir(Path(code, "sitegen"), quiet=1)
         for size in options.sizes:

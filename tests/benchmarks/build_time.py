@@ -35,13 +35,13 @@ def imports():
 
 
 def build(code, logs, site):
-    """`code` is the checkout to build with: Python looks in the current folder first."""
+    """Return the seconds of a build by the checkout `code`. Python looks in the current folder first."""
     shutil.rmtree(site, ignore_errors=True)
     return seconds("-m", "sitegen", "build", logs, "-o", site, cwd=code)
 
 
 def peak_megabytes(code, logs, site):
-    """Of a build and its child processes together, in a run of its own, because sampling takes time."""
+    """Return the peak of a build and its child processes together. It is not timed, because sampling takes time."""
     peak, done = 0, threading.Event()
 
     def sample():

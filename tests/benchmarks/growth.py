@@ -19,7 +19,7 @@ def day(number):
 
 
 def appended(records):
-    """One JSONL file: 20 records a night, and each night a new build."""
+    """Return one JSONL file: 20 records a night, and each night a new build."""
 
     def one(number):
         night, model = divmod(number, 20)
@@ -30,7 +30,7 @@ def appended(records):
 
 
 def sweep(runs):
-    """One model, a log for each -ub, and every fourth out of memory."""
+    """Return a log of one model for each -ub. Every fourth ran out of memory."""
     failed = log({}, build=None, n_ubatch=0) + "CUDA error: out of memory\n"
     return {
         f"m__cuda__ub{n}.log": cuda_banner() + (log({"pp512": 99 + n}, n_ubatch=n) if n % 4 else failed)
@@ -48,7 +48,7 @@ def telemetry(files):
 
 
 def campaigns(count):
-    """1,460 logs in dated folders."""
+    """Return 1,460 logs in dated folders."""
     return {
         f"{day(n % count)}/m{n // count}__cuda.log": log(
             {"pp512": 1000 + n, "tg128": 50 + n / 100}, build=7000 + n % count
@@ -57,16 +57,22 @@ def campaigns(count):
     }
 
 
+def machines(count):
+    """Return one log for each of `count` different GPUs."""
+    return {f"run{n}.log": cuda_banner(f"NVIDIA Card {1000 + n}") + log({"pp512": 1000 + n}) for n in range(count)}
+
+
 SHAPES = {
     "One appended JSONL file, records": (appended, (20, 730, 7300)),
     "A sweep with failures, runs": (sweep, (4, 200, 2000)),
     "Telemetry beside one log, files of 2.3 MB": (telemetry, (0, 10, 100)),
     "1,460 logs, campaigns": (campaigns, (4, 365)),
+    "One log for each GPU, GPUs": (machines, (5, 500, 2000)),
 }
 
 
 def served_after(logs, paths):
-    """The median seconds from adding a log until the preview serves a page that has it."""
+    """Return the median seconds from adding a log until the preview serves a page that has it."""
     command = [sys.executable, "-m", "sitegen", "serve", str(logs), "--port", "0"]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, encoding="utf-8") as server:
         try:
@@ -93,4 +99,5 @@ def print_growth(scratch):
             seconds = median(build_time.build(ROOT, logs, site) for _ in range(ROUNDS))
             count = sum(path.is_file() for path in site.rglob("*"))
             preview = f"{served_after(logs, files):.2f} s" if make is campaigns else ""
-            print(f"| {name * (size == sizes[0])} | {size:,} | {seconds:.2f} s | {count} | {preview} |", flush=True)
+            shape = name if size == sizes[0] else ""
+            print(f"| {shape} | {size:,} | {seconds:.2f} s | {count} | {preview} |", flush=True)

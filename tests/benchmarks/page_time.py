@@ -32,7 +32,7 @@ _TIME_ACTION = """async ([selector, text]) => {
 
 
 def first_numbers(browser, site):
-    """Seconds until the grid is painted, and the gzipped kilobytes loaded until then."""
+    """Return the seconds until the grid is painted, and the gzipped kilobytes loaded until then."""
     page, loaded = browser.new_page(viewport=_VIEWPORT), []
     page.on("request", lambda request: loaded.append(request.url.removeprefix(site.as_uri() + "/")))
     page.add_init_script(_FIRST_NUMBERS)
@@ -43,7 +43,7 @@ def first_numbers(browser, site):
 
 
 def interactions(browser, site, rounds=5):
-    """The median milliseconds from each action to the first frame after it, and to the paint of its whole result."""
+    """Return the median milliseconds from each action to the next frame, and to the paint of its whole result."""
     page = browser.new_page(viewport=_VIEWPORT)
     page.add_init_script(_FIRST_NUMBERS)
     page.goto((site / "index.html").as_uri() + "#view=grid")
@@ -70,7 +70,7 @@ def interactions(browser, site, rounds=5):
 
 
 def preview_update(browser, code, logs, paths, rounds=5):
-    """The median seconds from saving one log until an open preview has painted its new number."""
+    """Return the median seconds from saving one log until an open preview has painted its new number."""
     command = [sys.executable, "-m", "sitegen", "serve", str(logs), "--port", "0"]
     with subprocess.Popen(command, cwd=code, stderr=subprocess.PIPE, encoding="utf-8") as server:
         try:

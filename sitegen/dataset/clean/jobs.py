@@ -9,31 +9,41 @@ _Pair = tuple[Record, Job]
 
 
 def settle_jobs(findings: Findings) -> Findings:
+    """Return the findings without the failures that were tried again, and with what jobs tell of each other."""
     records: list[Record] = [*findings.results, *findings.failures]
     pairs = [(record, record.origin.job) for record in records if record.origin.job]
     if not pairs:
         return findings
     retried = _retried(pairs)
-    settled = iter(_with_conditions(_with_backends([pair for pair in pairs if pair[0] not in retried])))
+    standing = [(record, job) for record, job in pairs if record not in retried]
+    settled = iter(_with_conditions(_with_backends(standing)))
     records = [next(settled) if record.origin.job else record for record in records if record not in retried]
-    reason = "a failure ({}) of a job that was run again, so the later attempt counts."
     return findings._replace(
         results=[record for record in records if isinstance(record, Result)],
         failures=[record for record in records if isinstance(record, Failure)],
-        skipped=(*findings.skipped, *(Skipped(*f.origin.file_key, f.line, reason.format(f.kind)) for f in retried)),
+        skipped=(*findings.skipped, *retried.values()),
     )
 
 
-def _retried(pairs: list[_Pair]) -> dict[Failure, None]:
-    """A job's last attempt in a folder says whether it fails. The results of every attempt stand."""
-    keys = [(record.origin.source, record.origin.folder, job.identity) for record, job in pairs]
-    last = dict(sorted(zip(keys, (job.started for _, job in pairs), strict=True)))
-    own = zip(pairs, keys, strict=True)
-    return {record: None for (record, job), key in own if isinstance(record, Failure) and job.started < last[key]}
+def _retried(pairs: list[_Pair]) -> dict[Failure, Skipped]:
+    """Return the failures of jobs that ran again in the same folder. The results of every attempt stand."""
+
+    def task(record: Record, job: Job) -> Hashable:
+        return record.origin.source, record.origin.folder, job.identity
+
+    starts = defaultdict(set)
+    for record, job in pairs:
+        starts[task(record, job)].add(job.started)
+    retried = {}
+    for record, job in pairs:
+        if isinstance(record, Failure) and job.started < max(starts[task(record, job)]):
+            reason = f"a failure ({record.kind}) of a job that was run again, so the later attempt counts."
+            retried[record] = Skipped(record.origin.source, record.origin.file, record.line, reason)
+    return retried
 
 
 def _with_backends(pairs: list[_Pair]) -> list[_Pair]:
-    """A job that dies early never prints its backend. The same command printed it for the other models."""
+    """Give a job that died before it printed its backend the one that its command printed for other models."""
 
     def command(record: Record, job: Job) -> Hashable:
         return record.origin.source, record.origin.folder, job.launcher, job.conditions, record.backend.variant
@@ -42,36 +52,46 @@ def _with_backends(pairs: list[_Pair]) -> list[_Pair]:
     for record, job in pairs:
         if isinstance(record, Result):
             printed[command(record, job)].add(record.backend)
-    return [
-        (record._replace(backend=min(printed[command(record, job)])), job)
-        if not record.backend.is_given and len(printed[command(record, job)]) == 1
-        else (record, job)
-        for record, job in pairs
-    ]
+    named = []
+    for record, job in pairs:
+        backends = printed[command(record, job)]
+        if len(backends) == 1 and not record.backend.is_given:
+            record = record._replace(backend=min(backends))
+        named.append((record, job))
+    return named
 
 
 def _with_conditions(pairs: list[_Pair]) -> list[Record]:
-    """Jobs of one column that ran under different conditions are a sweep over those, and no repeats."""
+    """Make settings of the conditions that differ among the jobs of one column: those jobs are a sweep."""
+
+    def column(record: Record) -> Hashable:
+        return record.origin.labels, record.backend.name, record.backend.variant
+
     columns: dict[Hashable, list[_Pair]] = defaultdict(list)
     for record, job in pairs:
-        columns[record.origin.labels, record.backend.name, record.backend.variant].append((record, job))
-    varying = {key: _varying(own) for key, own in columns.items()}
+        columns[column(record)].append((record, job))
+    varying = {key: _varying_conditions(column_pairs) for key, column_pairs in columns.items()}
     settled = []
     for record, job in pairs:
-        own = varying[record.origin.labels, record.backend.name, record.backend.variant][job]
-        settings = tuple(sorted((own | dict(record.setup.settings)).items()))
-        settled.append(record._replace(setup=record.setup._replace(settings=settings)) if own else record)
+        if conditions := varying[column(record)][job]:
+            settings = tuple(sorted((conditions | dict(record.setup.settings)).items()))
+            record = record._replace(setup=record.setup._replace(settings=settings))
+        settled.append(record)
     return settled
 
 
-def _varying(pairs: Sequence[_Pair]) -> dict[Job, dict[str, Value]]:
-    """Launchers are private, so they are numbered. Where each has a build of its own, that tells them apart."""
+def _varying_conditions(pairs: Sequence[_Pair]) -> dict[Job, dict[str, Value]]:
+    """Return each job's value of every condition in which these jobs differ.
+
+    The launcher is a condition too, unless builds tell the launchers apart. It is private, so it gets a number.
+    """
     jobs = sorted({job for _, job in pairs}, key=lambda job: (job.started, job.identity))
     conditions = {job: dict(job.conditions) for job in jobs}
     builds = {(record.setup.build, job.launcher) for record, job in pairs if record.setup.build != NO_BUILD}
     if len(builds) > len({build for build, _ in builds}):
-        numbers = {launcher: number for number, launcher in enumerate(dict.fromkeys(job.launcher for job in jobs), 1)}
-        conditions = {job: own | {"launcher": f"#{numbers[job.launcher]}"} for job, own in conditions.items()}
-    names = {name for own in conditions.values() for name in own}
-    differing = [name for name in names if len({own.get(name, "") for own in conditions.values()}) > 1]
-    return {job: {name: own.get(name, "") for name in differing} for job, own in conditions.items()}
+        launchers = list(dict.fromkeys(job.launcher for job in jobs))
+        for job in jobs:
+            conditions[job]["launcher"] = f"#{launchers.index(job.launcher) + 1}"
+    names = {name for job in jobs for name in conditions[job]}
+    differing = [name for name in names if len({conditions[job].get(name, "") for job in jobs}) > 1]
+    return {job: {name: conditions[job].get(name, "") for name in differing} for job in jobs}

@@ -19,31 +19,46 @@ def hide_private(
     """
     fresh = [record for record in records if record.origin.source not in stored] if stored else records
     parts = {part: distinct(fresh, part) for part in _HIDERS}
-    private: dict[str, str] = {}
-
-    def note(value: Any, rule: Callable[[str], str]) -> Any:
-        if isinstance(value, str) and (shown := rule(value)) != value:
-            private[value] = shown
-        return value
-
-    for part, values in parts.items():
-        for value in values:
-            _HIDERS[part](value, note)
-    hidden, uses = dict(known), Counter(map(_unnumbered, known.values()))
-    for value in sorted(private.keys() - known.keys()):
-        uses[private[value]] += 1
-        hidden[value] = private[value] + (f" #{count}" if (count := uses[private[value]]) > 1 else "")
+    private = _private_texts(parts)
+    hidden = _numbered(private, known)
     if not private:
         return records, hidden
-    new = {
-        part: {value: _HIDERS[part](value, lambda own, _: hidden.get(own, own)) for value in values}
-        for part, values in parts.items()
-    }
+
+    def hide(text: Any, _: object) -> Any:
+        return hidden.get(text, text)
+
+    new = {part: {value: _HIDERS[part](value, hide) for value in values} for part, values in parts.items()}
 
     def shown(record: Record) -> Record:
         return record._replace(**{part: new[part][getattr(record, part)] for part in new})
 
     return [record if record.origin.source in stored else shown(record) for record in records], hidden
+
+
+def _private_texts(parts: Mapping[str, Collection[Any]]) -> dict[str, str]:
+    """Return each text in these models, backends and setups that redaction changes, with its redacted form."""
+    private = {}
+
+    def note(text: Any, rule: Callable[[str], str]) -> Any:
+        if isinstance(text, str) and (redacted := rule(text)) != text:
+            private[text] = redacted
+        return text
+
+    for part, values in parts.items():
+        for value in values:
+            _HIDERS[part](value, note)
+    return private
+
+
+def _numbered(private: Mapping[str, str], known: Mapping[str, str]) -> dict[str, str]:
+    """Return a different placeholder for each text: `<address>`, then `<address> #2`. The `known` ones stay."""
+    hidden = dict(known)
+    uses = Counter(map(_unnumbered, known.values()))
+    for text in sorted(private.keys() - known.keys()):
+        redacted = private[text]
+        uses[redacted] += 1
+        hidden[text] = redacted if uses[redacted] == 1 else f"{redacted} #{uses[redacted]}"
+    return hidden
 
 
 def _unnumbered(placeholder: str) -> str:
@@ -53,7 +68,7 @@ def _unnumbered(placeholder: str) -> str:
 
 def _model(model: Model, hide: _Hide) -> Model:
     name = model.name if model.is_given else hide(model.name, redact_name)
-    return Model(name, model.quant, model.badges, hide(model.type, redact_name), *model[4:])
+    return model._replace(name=name, type=hide(model.type, redact_name))
 
 
 def _backend(backend: Backend, hide: _Hide) -> Backend:
@@ -62,8 +77,9 @@ def _backend(backend: Backend, hide: _Hide) -> Backend:
 
 
 def _setup(setup: Setup, hide: _Hide) -> Setup:
+    settings = [(key, hide(value, redact_name if is_version_name(key) else redact)) for key, value in setup.settings]
     return setup._replace(
-        settings=tuple((key, hide(v, redact_name if is_version_name(key) else redact)) for key, v in setup.settings),
+        settings=tuple(settings),
         devices=tuple(device._replace(name=hide(device.name, redact)) for device in setup.devices),
         cpu=hide(setup.cpu, redact),
     )

@@ -25,7 +25,6 @@ from sitegen.records import (
     Device,
     Failure,
     Findings,
-    Measurements,
     Model,
     Origin,
     Result,
@@ -36,16 +35,17 @@ from sitegen.records import (
 
 MAX_DATASET_BYTES = 2**30
 
+_GZIP_MAGIC = b"\x1f\x8b"
 _SIGNS = re.compile(r'\s*\{\s*"(?:schema"\s*:\s*\d|meta"\s*:\s*\{|(?:sources|results|failures|skipped|runs)"\s*:\s*\[)')
 
 
 def read_most(stream: IO[bytes] | gzip.GzipFile, limit: int) -> bytes:
-    """A little over `limit` at most. One read of that size would ask for all of the memory at once."""
+    """Read up to a little over `limit`, in pieces: one read of that size would ask for all the memory at once."""
     return b"".join(islice(iter(partial(stream.read, 2**20), b""), (limit >> 20) + 1))
 
 
 def may_be_dataset(head: bytes) -> bool:
-    if head.startswith(b"\x1f\x8b"):
+    if head.startswith(_GZIP_MAGIC):
         try:
             head = zlib.decompressobj(wbits=31).decompress(head, 4096)
         except zlib.error:
@@ -54,21 +54,13 @@ def may_be_dataset(head: bytes) -> bool:
 
 
 def is_dataset_text(text: str) -> bool:
-    """A quick look, for folder scans, which name such files but do not read them."""
+    """Tell a dataset without parsing it, since a folder scan names such files but does not read them."""
     return bool(_SIGNS.match(text)) and ('"tps_mean"' in text or ('"schema"' in text and '"skipped"' in text))
 
 
 def read_dataset(data: bytes, file: str, naming: Naming) -> Findings | None:
-    """Return None for JSON of another kind, which may still wrap llama-bench's records."""
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            with gzip.open(io.BytesIO(data)) as stream:
-                data = read_most(stream, MAX_DATASET_BYTES)
-        except (OSError, EOFError, zlib.error):
-            raise UnreadableError("the gzip file is damaged. Download or export it again.") from None
-    if len(data) > MAX_DATASET_BYTES:
-        raise UnreadableError(f"larger than the limit of {MAX_DATASET_BYTES >> 30} GiB for a dataset.")
-    text = decode_document(data, file)
+    """Return the dataset's records, or None for JSON of another kind, which may still wrap llama-bench's records."""
+    text = decode_document(_unpacked(data), file)
     if not is_dataset_text(text) and not re.match(r'\s*\{\s*"schema"\s*:\s*\d+,\s*"sources"', text):
         return None
     try:
@@ -77,8 +69,9 @@ def read_dataset(data: bytes, file: str, naming: Naming) -> Findings | None:
         raise UnreadableError(f"the dataset is not valid JSON ({error}). Export it again.") from None
     if "schema" in document and document["schema"] != SCHEMA_VERSION:
         raise UnreadableError(f"the dataset has schema {document['schema']!r}, not {SCHEMA_VERSION}. Upgrade sitegen.")
+    readers = _SITEGEN_READERS if "schema" in document else _TOOLBOXES_READERS
     findings = []
-    for key, read in (_OWN_READERS if "schema" in document else {"runs": _read_original}).items():
+    for key, read in readers.items():
         if not isinstance(document.get(key), list):
             raise UnreadableError(f"the dataset has no list of {key}. Export it again.")
         for index, entry in enumerate(document.pop(key)):
@@ -90,6 +83,18 @@ def read_dataset(data: bytes, file: str, naming: Naming) -> Findings | None:
     return Findings.join(findings)
 
 
+def _unpacked(data: bytes) -> bytes:
+    if data.startswith(_GZIP_MAGIC):
+        try:
+            with gzip.open(io.BytesIO(data)) as stream:
+                data = read_most(stream, MAX_DATASET_BYTES)
+        except (OSError, EOFError, zlib.error):
+            raise UnreadableError("the gzip file is damaged. Download or export it again.") from None
+    if len(data) > MAX_DATASET_BYTES:
+        raise UnreadableError(f"larger than the limit of {MAX_DATASET_BYTES >> 30} GiB for a dataset.")
+    return data
+
+
 def _cause(error: Exception) -> str:
     if not isinstance(error, ValidationError):
         return str(error)
@@ -98,39 +103,51 @@ def _cause(error: Exception) -> str:
     return f"{first['loc'][0] if first['loc'] else 'it'} is {value}"
 
 
-def _shared(entry: RecordEntry, naming: Naming) -> tuple[Origin, int | None, Model, Backend, Setup]:
-    """The fields that results and failures have in common. Labels of the configuration apply."""
-    entry = entry.model_copy(update=naming.labels) if naming.labels else entry
-    names = entry.devices or []
-    details = entry.device_details or [DeviceEntry()] * len(names)
-    settings = tuple(sorted((entry.settings or {}).items()))
-    is_table = getattr(entry, "format", None) == "markdown" and not any(
-        key.startswith("column_") for key, _ in settings
-    )
-    return (
-        Origin(
-            *(entry.source, entry.file, entry.run_line or 1, entry.machine, entry.campaign, entry.experiment),
+def _shared_fields(entry: RecordEntry, naming: Naming) -> dict[str, Any]:
+    """Return the fields that results and failures have in common. Labels of the configuration apply."""
+    if naming.labels:
+        entry = entry.model_copy(update=naming.labels)
+    return {
+        "origin": Origin(
+            source=entry.source,
+            file=entry.file,
+            run_line=entry.run_line or 1,
+            machine=entry.machine,
+            campaign=entry.campaign,
+            experiment=entry.experiment,
             gpus=label_file(entry.file, Naming(entry.source)).tags.gpus,
         ),
-        entry.line,
-        Model(
-            entry.model, entry.quant, tuple(entry.badges or ()), entry.model_type, entry.params_b, entry.size_gib, True
+        "line": entry.line,
+        "model": Model(
+            name=entry.model,
+            quant=entry.quant,
+            badges=tuple(entry.badges or ()),
+            type=entry.model_type,
+            params_b=entry.params_b,
+            size_gib=entry.size_gib,
+            is_given=True,
         ),
-        Backend(entry.backend, tuple(entry.tags or ()), True, entry.variant),
-        Setup(
-            settings,
-            tuple(Device(name, **vars(detail)) for name, detail in zip(names, details, strict=True)),
-            entry.cpu,
-            Build(entry.build_commit, entry.build_number),
-            tuple(entry.warnings or ()),
-            () if is_table else None,
-        ),
+        "backend": Backend(entry.backend, tuple(entry.tags or ()), is_given=True, variant=entry.variant),
+        "setup": _setup(entry),
+        "inferred": tuple(field for field in entry.inferred or () if field not in naming.labels),
+        "measurements": tuple((entry.measurements or {}).items()),
+    }
+
+
+def _setup(entry: RecordEntry) -> Setup:
+    names = entry.devices or []
+    details = entry.device_details or [DeviceEntry()] * len(names)
+    settings = entry.settings or {}
+    is_table = isinstance(entry, ResultEntry) and entry.format == "markdown"
+    has_header = not any(key.startswith("column_") for key in settings)
+    return Setup(
+        settings=tuple(sorted(settings.items())),
+        devices=tuple(Device(name, **vars(detail)) for name, detail in zip(names, details, strict=True)),
+        cpu=entry.cpu,
+        build=Build(entry.build_commit, entry.build_number),
+        warnings=tuple(entry.warnings or ()),
+        unread_columns=() if is_table and has_header else None,
     )
-
-
-def _extras(entry: RecordEntry, naming: Naming) -> tuple[tuple[str, ...], Measurements]:
-    inferred = tuple(field for field in entry.inferred or () if field not in naming.labels)
-    return inferred, tuple((entry.measurements or {}).items())
 
 
 def _read_source(fields: object, naming: Naming) -> Findings:
@@ -142,15 +159,29 @@ def _read_source(fields: object, naming: Naming) -> Findings:
 
 def _read_result(fields: object, naming: Naming) -> Findings:
     entry = ResultEntry.model_validate(fields)
-    test = entry.test._replace(depth=entry.test.depth or entry.depth)
-    measured = float(entry.tps), entry.stddev, entry.repetitions, entry.time, entry.format
-    return Findings(results=[Result(*_shared(entry, naming), test, *measured, *_extras(entry, naming))])
+    result = Result(
+        test=entry.test._replace(depth=entry.test.depth or entry.depth),
+        tps=float(entry.tps),
+        stddev=entry.stddev,
+        repetitions=entry.repetitions,
+        time=entry.time,
+        format=entry.format,
+        **_shared_fields(entry, naming),
+    )
+    return Findings(results=[result])
 
 
 def _read_failure(fields: object, naming: Naming) -> Findings:
     entry = FailureEntry.model_validate(fields)
-    cause = entry.kind, entry.message or "", entry.hint or "", tuple(entry.planned_tests or ()) or None
-    return Findings(failures=[Failure(*_shared(entry, naming), entry.depth, *cause, *_extras(entry, naming))])
+    failure = Failure(
+        depth=entry.depth,
+        kind=entry.kind,
+        message=entry.message or "",
+        hint=entry.hint or "",
+        planned=tuple(entry.planned_tests or ()) or None,
+        **_shared_fields(entry, naming),
+    )
+    return Findings(failures=[failure])
 
 
 def _read_skipped(fields: object, _: Naming) -> Findings:
@@ -158,7 +189,7 @@ def _read_skipped(fields: object, _: Naming) -> Findings:
     return Findings.lost(skipped) if skipped.lost else Findings(skipped=[skipped])
 
 
-def _read_original(run: dict[str, Any], naming: Naming) -> Findings:
+def _read_toolboxes_run(run: dict[str, Any], naming: Naming) -> Findings:
     """Translate one entry of the Toolboxes format into one of ours."""
     build, cause = run.get("build") or {}, run.get("error_type")
     printed = {key: str(run[key]) for key in ("ngl", "mmap", "fa") if run.get(key) is not None}
@@ -179,10 +210,12 @@ def _read_original(run: dict[str, Any], naming: Naming) -> Findings:
         "message": f"recorded as a {cause} error" if cause else "recorded with no result",
         "hint": "The imported dataset does not keep the error text. Build from the logs to see the cause.",
     } | {key: run.get(key) for key in ("quant", "params_b", "test")}
-    return (_read_failure if fields["tps"] is None else _read_result)(fields, naming)
+    return _read_failure(fields, naming) if fields["tps"] is None else _read_result(fields, naming)
 
 
-_OWN_READERS: dict[str, Callable[[Any, Naming], Findings]] = {
+_Readers = dict[str, Callable[[Any, Naming], Findings]]  # by the key of the list that each reads
+_TOOLBOXES_READERS: _Readers = {"runs": _read_toolboxes_run}
+_SITEGEN_READERS: _Readers = {
     "sources": _read_source,
     "results": _read_result,
     "failures": _read_failure,

@@ -51,7 +51,7 @@ def decode(data: bytes) -> str:
 
 
 def is_garbled(line: str) -> bool:
-    """Whether this is a log's text read as UTF-16, which it was not."""
+    """Return whether this is a log's text read as UTF-16, which it was not."""
     return not line.isascii() and any(_LOG_WORDS.search(line.encode(order)) for order in ("utf-16-le", "utf-16-be"))
 
 

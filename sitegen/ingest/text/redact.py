@@ -168,7 +168,7 @@ redact_name = _applier(*_SECRETS, *_PATHS)  # for a model or a version, which ma
 
 
 def without_folders(path: str) -> str:
-    """For text that is known to be a model's path, whatever its ending."""
+    """Return `.../heron.gguf` for text that is known to be a model's path, whatever its ending."""
     return path if re.fullmatch(_PLAIN_PLACE + r"[^\\/]+", path) else re.sub(r"(?s).*[\\/](?=.)", ".../", path, count=1)
 
 
@@ -180,13 +180,15 @@ def hide_folders(text: str, model_paths: Iterable[str]) -> str:
 
 
 def redact_record(text: str, model_file: str | None, added: Added) -> str:
-    """A row of a table, of CSV or of SQL, whose values do not stand beside their names."""
+    """Redact a row of a table, of CSV or of SQL, whose values do not stand beside their names."""
     for secret in (value for key, value, _ in added if value and is_secret_name(key)):
-        spellings = "|".join(re.escape(own) for own in (secret.replace('"', '""'), secret.replace("'", "''"), secret))
+        in_csv, in_sql = secret.replace('"', '""'), secret.replace("'", "''")
+        spellings = "|".join(map(re.escape, (in_csv, in_sql, secret)))
         text = re.sub(rf"(?<![\w.])(?:{spellings})(?![\w.])", SECRET, text)
     if model_file and (short := without_folders(model_file)) != model_file:
         text, model_file = text.replace(model_file, short), None
-    kept = [value for key, value, _ in added if is_version_name(key)] + [model_file or ""]
-    kept = [re.escape(value) for value in kept if value != redact(value) and value == redact_name(value)]
+    # A version or a model's name may look like an address, and must stay.
+    names = [value for key, value, _ in added if is_version_name(key)] + [model_file or ""]
+    kept = [re.escape(value) for value in names if value != redact(value) and value == redact_name(value)]
     pieces = re.split(f"({'|'.join(kept)})", text) if kept else [text]
     return "".join(piece if index % 2 else redact(piece) for index, piece in enumerate(pieces))
