@@ -31,8 +31,6 @@ FAILURE_KINDS = {
     "incomplete": "Cut off",
 }
 FORMATS = ("json", "jsonl", "csv", "sql", "markdown")  # the one that prints most stands first
-EMPTY_WRAPPERS = "of the wrapper's records hold no result."
-NO_EVIDENCE = "a device banner or an error, but no sign of llama-bench, such as its command or its table header."
 UNRECORDED = "Hardware not recorded"  # how the name of a machine starts if no file names its hardware
 BADGES = {"dual": "Dual GPU", "triple": "Triple GPU", "quad": "Quad GPU", "rpc": "RPC"}
 

@@ -24,9 +24,10 @@ from sitegen.ingest.runs.splitter import SplitText, split_runs
 from sitegen.ingest.stored.dataset import is_dataset_text
 from sitegen.ingest.stored.job_logs import read_job
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
-from sitegen.records import NO_EVIDENCE, Findings, Notice, Skipped
+from sitegen.records import Findings, Notice, Skipped
 
 _MOST_REMARKS = 200
+_NO_EVIDENCE = "a device banner or an error, but no sign of llama-bench, such as its command or its table header."
 
 
 def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Part]:
@@ -109,11 +110,11 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:
         elif is_suspect(run, file):
             suspects.append(run)
         else:
-            remarks.append(Remark(run.line, NO_EVIDENCE, is_loss=False))
+            remarks.append(Remark(run.line, _NO_EVIDENCE, is_loss=False))
     for run in runs:
         yield interpret(run, file.labels, naming)
     for run in suspects:
-        yield Suspect(interpret(run, file.labels, naming), Skipped(naming.source, file.name, run.line, NO_EVIDENCE))
+        yield Suspect(interpret(run, file.labels, naming), Skipped(naming.source, file.name, run.line, _NO_EVIDENCE))
     if not (runs or suspects or remarks):
         remarks.append(Remark(None, nothing_in(is_empty=not file.text.strip()), is_loss=False))
     yield from _passed_over(naming.source, file.name, remarks)

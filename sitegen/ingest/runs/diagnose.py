@@ -14,7 +14,7 @@ _COMPILED = [re.compile(pattern.text) for pattern in PATTERNS]
 _HARMLESS = re.compile(r"pinned memory|No hipBLASLt solution found|hipBlasLT failed|^rocblaslt", re.IGNORECASE)
 _SENTENCE = re.compile(r"[A-Za-z][a-z]*+(?:,? [A-Za-z']++){5}")
 _MODEL_FILE = re.compile(r"(?:main|llama_bench): error: failed to (load|create context with) model '(.+)'")
-_OWN_ERROR = re.compile(r"llama_bench: |error: invalid parameter for argument|main: failed to parse cpu-mask")
+_BENCH_ERROR = re.compile(r"llama_bench: |error: invalid parameter for argument|main: failed to parse cpu-mask")
 _NAMED_BACKEND = re.compile(
     r"(ROCm|Hip error|HSA_|rocBLAS)|(CUDA error)|(ggml[-_]vulkan|vk::)|(ggml[-_]metal)|(SYCL|level_zero|UR_RESULT)"
     r"|(ggml[-_]opencl)|(MUSA error)|(CANN error)"
@@ -45,7 +45,7 @@ class Symptom(NamedTuple):
     backend: str | None
     model_file: str | None
     while_loading: bool
-    is_own: bool  # llama-bench's own last words, which prove whose log this is
+    is_llama_bench: bool  # only llama-bench prints it, so it proves whose log this is
 
     @property
     def pattern(self) -> Pattern:
@@ -60,9 +60,9 @@ def find_symptom(line: str, *, is_output: bool) -> Symptom | None:
         if pattern.search(line) if is_output else pattern.match(line):
             backend, model = _NAMED_BACKEND.search(line), _MODEL_FILE.search(line)
             name = _BACKEND_NAMES[backend.lastindex - 1] if backend and backend.lastindex and not model else None
-            is_own, is_loading = bool(model or _OWN_ERROR.match(line)), bool(model and model[1] == "load")
+            is_loading = bool(model and model[1] == "load")
             message = redact(hide_folders(line, [model[2]] if model else ()))[:500]
-            return Symptom(rank, message, name, model and model[2], is_loading, is_own)
+            return Symptom(rank, message, name, model and model[2], is_loading, bool(model or _BENCH_ERROR.match(line)))
     return None
 
 

@@ -2,17 +2,19 @@
 
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from sitegen.ingest.formats import csv_rows, lookalikes, sql_rows, table
-from sitegen.ingest.formats.banners import parse_banner
-from sitegen.ingest.runs.command import parse_command
-from sitegen.ingest.runs.diagnose import find_symptom
+from sitegen.ingest.formats.banners import Banner, parse_banner
+from sitegen.ingest.formats.headings import Columns
+from sitegen.ingest.runs.command import Command, parse_command
+from sitegen.ingest.runs.diagnose import Symptom, find_symptom
 from sitegen.ingest.text.decode import is_garbled
 from sitegen.ingest.text.redact import hide_folders, without_folders
 from sitegen.records import Build
 
 MAX_LINE = 8192  # characters; JSON is lifted out before this applies
+ONE_ROW_A_LINE = "Put each row on a line of its own."
 
 _STAMP = re.compile(
     r"(?:\[[^\[\]|]{1,60}\] ++|\d{4}-\d\d-\d\d[T ][\d:.,]++(?:Z|[+-][\d:]++)? ++|\d++(?:\.\d++){3} [IWED] ){1,3}(?=\S)"
@@ -52,78 +54,127 @@ _DIAGNOSTIC = re.compile(
 )
 
 
-class Line(NamedTuple):
-    kind: str
-    text: str
-    detail: Any = None
+class Header(NamedTuple):
+    columns: Columns
+    glued: str  # other text in front of it
 
 
-def classify(raw: str) -> Line:
+class Insert(NamedTuple):
+    glued: str
+
+
+class Joined(NamedTuple):
+    pieces: list[str]
+
+
+class Lookalike(NamedTuple):
+    reason: str
+
+
+class Unreadable(NamedTuple):
+    cause: str
+    advice: str
+
+
+class Output(NamedTuple):
+    """A message of llama.cpp or of a GPU runtime."""
+
+    model_file: str | None = None
+    slow_build: str | None = None
+
+
+# For some lines it is enough to know their kind. The others come with what they say.
+Kind = Literal[
+    "blank", "separator", "row", "fragment", "create_table", "usage", "other_program", "diagnostic", "prompt", "other"
+]
+Content = (
+    Header | csv_rows.CsvHeader | Insert | Joined | Lookalike | Unreadable | Build | Banner | Symptom | Command | Output
+)
+
+
+class LogLine(NamedTuple):
+    meaning: Kind | Content
+    text: str = ""
+
+
+def classify(raw: str) -> LogLine:
     return _classify_short(raw) if len(raw) < 400 else _classify(raw)
 
 
-def _classify(raw: str) -> Line:
+def is_chatter(raw: str) -> bool:
+    """Return whether a line is a message that says nothing about a run that went well."""
+    return classify(raw).meaning in (Output(), "diagnostic")
+
+
+def _classify(raw: str) -> LogLine:
     if is_garbled(raw):
-        return Line("garbled", "")
+        advice = "Save each shell's output in a file of its own."
+        return LogLine(Unreadable("its text is garbled, probably by mixed encodings", advice))
     if len(raw) > MAX_LINE:
-        is_result = "avg_ts" in raw or "±" in raw or " GiB " in raw or " MiB " in raw
-        return Line("too_long" if is_result else "other", "")
+        if any(sign in raw for sign in ("avg_ts", "±", " GiB ", " MiB ")):
+            return LogLine(Unreadable(f"the line is longer than {MAX_LINE} characters", ONE_ROW_A_LINE))
+        return LogLine("other")
     text = raw.rstrip()
     if stamp := _STAMP.match(text):
         text = text[stamp.end() :]
     line = text.strip()
     if not line:
-        return Line("blank", "")
+        return LogLine("blank")
     return _table_line(text, line) or _program_line(text, line)
 
 
 _classify_short = lru_cache(maxsize=1 << 13)(_classify)
 
 
-def _table_line(text: str, line: str) -> Line | None:
+def _table_line(text: str, line: str) -> LogLine | None:
     if reason := lookalikes.name_lookalike(line):
-        return Line("lookalike", "", reason)
+        return LogLine(Lookalike(reason))
     if len(pieces := table.split_joined(line)) > 1:
-        return Line("joined", "", pieces)
+        return LogLine(Joined(pieces))
     if header := table.parse_header(line):
-        return Line("header", table.without_glued(text, header[1], ""), header)
+        columns, glued = header
+        return LogLine(Header(columns, glued), table.without_glued(text, glued, ""))
     if table.is_separator(line):
-        return Line("separator", text)
+        return LogLine("separator", text)
     if (start := sql_rows.find_insert(line)) is not None:
-        return Line("insert", line[start:], line[:start])
+        return LogLine(Insert(line[:start]), line[start:])
     if sql_rows.is_table_start(line):
-        return Line("create_table", "")
+        return LogLine("create_table")
     if csv_header := csv_rows.parse_header(text):
-        return Line("csv_header", text, csv_header)
-    return Line("row", line) if table.looks_like_row(line) else None
+        return LogLine(csv_header, text)
+    return LogLine("row", line) if table.looks_like_row(line) else None
 
 
-def _program_line(text: str, line: str) -> Line:
+def _program_line(text: str, line: str) -> LogLine:
     if line[0] == line[-1] == "`" and line.count("`") == 2 and parse_banner(line[1:-1].strip()):
         text = line = line[1:-1].strip()
     if prefix := _PREFIX.match(line):
         text = line = line[prefix.end() :]
     if match := _BUILD.match(line):
-        return Line("build", match[0], Build(match[1] or match[3], int(match[2]) if match[2] else None))
+        return LogLine(Build(match[1] or match[3], int(match[2]) if match[2] else None), match[0])
     if banner := parse_banner(line):
-        return Line("banner", text, banner)
+        return LogLine(banner, text)
+    if message := _message(text, line):
+        return message
+    if command := parse_command(line):
+        return LogLine(command, command.text)
+    if _PROMPT.match(line):
+        return LogLine("prompt", line)
+    return LogLine("fragment" if line.startswith("|") else "other", text)
+
+
+def _message(text: str, line: str) -> LogLine | None:
     is_output, is_diagnostic = _OUTPUT.match(line), _DIAGNOSTIC.match(line)
     if symptom := find_symptom(line, is_output=bool(is_output or is_diagnostic)):
-        return Line("error", hide_folders(text, [symptom.model_file or ""]), symptom)
+        return LogLine(symptom, hide_folders(text, [symptom.model_file or ""]))
     if _USAGE.match(line):
-        return Line("usage", "")
+        return LogLine("usage")
     if lookalikes.is_other_program(line):
-        return Line("other_program", "")
+        return LogLine("other_program")
     if match := _LOADED_FILE.match(line):
-        return Line("model_file", text.replace(match[1], without_folders(match[1])), match[1])
+        return LogLine(Output(model_file=match[1]), text.replace(match[1], without_folders(match[1])))
     if match := _SLOW_BUILD.match(line):
-        return Line("slow_build", text, match[1])
+        return LogLine(Output(slow_build=match[1]), text)
     if is_output:
-        return Line("output", text)
-    if is_diagnostic:
-        return Line("diagnostic", text)
-    if command := parse_command(line):
-        return Line("command", command.text, command)
-    if _PROMPT.match(line):
-        return Line("prompt", "", line)
-    return Line("fragment" if line.startswith("|") else "other", text)
+        return LogLine(Output(), text)
+    return LogLine("diagnostic", text) if is_diagnostic else None

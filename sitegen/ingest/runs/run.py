@@ -74,7 +74,7 @@ class Run:
             return False
         if (self.command and self.command.is_proof) or self.opened:
             return bool(self.errors or self.has_banner or self.cut)
-        return self.cut is not None or any(symptom.is_own for _, symptom in self.errors)
+        return self.cut is not None or any(symptom.is_llama_bench for _, symptom in self.errors)
 
     @property
     def has_output(self) -> bool:

@@ -1,8 +1,8 @@
-"""Cut a text into runs. One pass over the lines; each kind of line has one method."""
+"""Cut a text into runs. It takes one pass, with a method for each kind of line."""
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from sitegen.identity.products import hardware_in
 from sitegen.ingest.formats import csv_rows, json_records, lookalikes, sql_rows, table
@@ -10,9 +10,21 @@ from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.dittos import fill_dittos
 from sitegen.ingest.formats.fields import is_result
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.runs.command import parse_command
+from sitegen.ingest.runs.command import Command, parse_command
 from sitegen.ingest.runs.diagnose import Symptom
-from sitegen.ingest.runs.lines import MAX_LINE, Line, classify
+from sitegen.ingest.runs.lines import (
+    MAX_LINE,
+    ONE_ROW_A_LINE,
+    Content,
+    Header,
+    Insert,
+    Joined,
+    Kind,
+    Lookalike,
+    Output,
+    Unreadable,
+    classify,
+)
 from sitegen.ingest.runs.notebook import is_notebook, transcript
 from sitegen.ingest.runs.pasted import fill_from_above
 from sitegen.ingest.runs.plan import note_variables
@@ -20,7 +32,7 @@ from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark, RunBuilder
 from sitegen.ingest.runs.unwrap import unwrap
 from sitegen.ingest.text.redact import redact
-from sitegen.records import EMPTY_WRAPPERS
+from sitegen.records import Build
 
 _RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d|, stddev_ts\))""")
 _OPTION = re.compile(r"\s*+--?[a-zA-Z][\w-]*+(?: \S|$)")
@@ -53,7 +65,7 @@ def split_runs(text: str) -> SplitText:
             return SplitText([], [Remark(None, f"{error}. Save llama-bench's own output instead.", is_loss=True)])
         splitter.records = iter(records)
         if empty:
-            splitter.remarks.append(Remark(None, f"{empty:,} {EMPTY_WRAPPERS}", is_loss=False))
+            splitter.remarks.append(Remark(None, f"{empty:,} of the wrapper's records hold no result.", is_loss=False))
     splitter.read(unwrap(text))
     if text.strip() == "[":
         splitter.runs[0].cut = (1, "the JSON array is never closed")
@@ -92,16 +104,69 @@ class _Splitter(RunBuilder):
                 self.json_record()
                 self.feed(piece)
             return
-        line = classify(raw)
-        if self.after_command and line.kind == "other" and self.continues_command(line.text):
+        meaning, text = classify(raw)
+        if meaning == "blank" or (self.after_command and meaning == "other" and self.continues_command(text)):
             return
-        if self.csv and line.kind in ("other", "fragment", "row", "command") and csv_rows.belongs(line.text, self.csv):
-            self.csv_record(line.text, self.csv)
-        elif line.kind != "blank":
-            getattr(self, line.kind)(line)
-            self.after_command = line.kind == "command" or (
-                self.after_command and line.kind == "other" and line.text.lstrip().startswith("#")
-            )
+        is_command = isinstance(meaning, Command)
+        if self.csv and (is_command or meaning in ("other", "fragment", "row")) and csv_rows.belongs(text, self.csv):
+            self.csv_record(text, self.csv)
+            return
+        if isinstance(meaning, str):
+            self.take_kind(meaning, text)
+        else:
+            self.take_content(meaning, text)
+        is_comment = meaning == "other" and text.lstrip().startswith("#")
+        self.after_command = is_command or (self.after_command and is_comment)
+
+    def take_kind(self, kind: Kind, text: str) -> None:
+        match kind:
+            case "separator":
+                self.separator(text)
+            case "row":
+                self.row(text)
+            case "fragment":
+                self.fragment(text)
+            case "create_table":
+                self.open("sql", text)
+            case "prompt":
+                self.prompt(text)
+            case "other":
+                self.other(text)
+            case "other_program":
+                self.other_program()
+            case "usage" if not self.run.errors:  # after an error, it is no answer to --help
+                self.other_program()
+            case "diagnostic" if self.run.errors and self.number - self.last_kept <= _MOST_GAP:
+                self.keep(text)
+
+    def take_content(self, content: Content, text: str) -> None:
+        match content:
+            case Output():
+                self.output(content, text)
+            case Banner():
+                self.banner(content, text)
+            case Header():
+                self.header(content, text)
+            case Build():
+                self.build(content, text)
+            case Symptom():
+                self.error(content, text)
+            case Command():
+                self.command(content)
+            case csv_rows.CsvHeader():
+                self.csv_header(content, text)
+            case Insert(glued):
+                self.feed_glued(glued)
+                self.statement(text, lambda: sql_rows.parse_insert(text, self.number))
+            case Joined(pieces):
+                for piece in pieces:
+                    self.feed(piece)
+            case Lookalike(reason):
+                self.lookalike(reason)
+            case Unreadable(cause, advice):
+                self.lose(cause, advice)
+            case _:
+                assert_never(content)
 
     def continues_command(self, text: str) -> bool:
         """A command may go on in the next line with no mark, where it was wrapped for a page."""
@@ -115,46 +180,41 @@ class _Splitter(RunBuilder):
     def feed_glued(self, text: str) -> None:
         self.glued += 1
         if self.glued > _MOST_GLUED:
-            self.lose("the line holds too many rows", "Put each row on a line of its own.")
+            self.lose("the line holds too many rows", ONE_ROW_A_LINE)
         elif text:
             self.feed(text)
 
-    def header(self, line: Line) -> None:
-        columns, glued = line.detail
-        if glued:
-            self.feed_glued(glued)
-        self.open("markdown", line.text)
-        self.columns = self.run.columns = columns
+    def header(self, header: Header, text: str) -> None:
+        if header.glued:
+            self.feed_glued(header.glued)
+        self.open("markdown", text)
+        self.columns = self.run.columns = header.columns
 
-    def joined(self, line: Line) -> None:
-        for piece in line.detail:
-            self.feed(piece)
-
-    def separator(self, line: Line) -> None:
+    def separator(self, text: str) -> None:
         if self.columns and not self.run.rows and self.stray_row != self.number - 1:
             self.run.has_separator = True
-            self.keep(line.text)
+            self.keep(text)
         elif self.stray_row == self.number - 1:  # that was the header of somebody's own table
             self.columns = None
             if not self.in_lookalike and table.heads_speeds(self.stray_text):
                 self.remarks.append(Remark(self.stray_row, lookalikes.NO_TEST, is_loss=False))
 
-    def row(self, line: Line) -> None:
-        if self.in_lookalike and not table.has_size(line.text):
+    def row(self, text: str) -> None:
+        if self.in_lookalike and not table.has_size(text):
             return
-        if self.stray_row == self.number - 2 and (columns := table.header_by_row(self.stray_text, line.text)):
+        if self.stray_row == self.number - 2 and (columns := table.header_by_row(self.stray_text, text)):
             self.number -= 2
-            self.header(Line("header", self.stray_text, (columns, "")))
+            self.header(Header(columns, ""), self.stray_text)
             self.number += 2
-        filled = self.filled(line.text)
+        filled = self.filled(text)
         try:
             row = table.parse_row(filled, self.columns)
         except UnreadableError as error:
-            self.unreadable(error, line.text)
+            self.unreadable(error, text)
             self.last_row = filled
             return
         for index, speed in enumerate(row.speeds):
-            self.add(Row(self.number, *speed), "" if index else table.without_glued(line.text, *row.glued))
+            self.add(Row(self.number, *speed), "" if index else table.without_glued(text, *row.glued))
         for problem in row.problems:
             self.unreadable(UnreadableError(problem), "")
         self.last_row = filled
@@ -165,36 +225,28 @@ class _Splitter(RunBuilder):
     def filled(self, text: str) -> str:
         return fill_dittos(text, self.last_row, self.columns) if self.columns and self.last_row else text
 
-    def fragment(self, line: Line) -> None:
-        is_next = self.number - self.last_kept <= 1 or table.has_size(line.text)
-        if self.columns and line.text.endswith("|") and table.has_test(self.filled(line.text)) and is_next:
-            self.row(line)
-        elif self.columns and not line.text.endswith("|") and not self.run.errors and is_next:
-            self.unreadable(CutShortError("the row stops before its test and rate"), line.text)
+    def fragment(self, text: str) -> None:
+        is_next = self.number - self.last_kept <= 1 or table.has_size(text)
+        if self.columns and text.endswith("|") and table.has_test(self.filled(text)) and is_next:
+            self.row(text)
+        elif self.columns and not text.endswith("|") and not self.run.errors and is_next:
+            self.unreadable(CutShortError("the row stops before its test and rate"), text)
         else:
-            self.stray_row, self.stray_text = self.number, line.text
-            if line.text.strip("| \t"):
+            self.stray_row, self.stray_text = self.number, text
+            if text.strip("| \t"):
                 self.last_row = ""  # it may head another model's rows
-            self.other(line)
+            self.other(text)
 
-    def csv_header(self, line: Line) -> None:
-        header: csv_rows.CsvHeader = line.detail
+    def csv_header(self, header: csv_rows.CsvHeader, text: str) -> None:
         if "avg_ts" in header.columns and not is_result(header.columns):
-            self.lookalike(Line("lookalike", "", lookalikes.SUMMARY))
+            self.lookalike(lookalikes.SUMMARY)
             return
         self.feed_glued(header.glued)
-        self.open("csv", line.text.removeprefix(header.glued))
+        self.open("csv", text.removeprefix(header.glued))
         self.csv = header
 
     def csv_record(self, text: str, header: csv_rows.CsvHeader) -> None:
         self.statement(text, lambda: csv_rows.parse_record(text, header, self.number))
-
-    def create_table(self, line: Line) -> None:
-        self.open("sql", line.text)
-
-    def insert(self, line: Line) -> None:
-        self.feed_glued(line.detail)
-        self.statement(line.text, lambda: sql_rows.parse_insert(line.text, self.number))
 
     def statement(self, text: str, parse: Callable[[], tuple[Row, str]]) -> None:
         try:
@@ -214,22 +266,21 @@ class _Splitter(RunBuilder):
             if parsed:
                 self.add(*parsed, is_redacted=True)
             else:
-                self.lookalike(Line("lookalike", "", lookalikes.SUMMARY))
+                self.lookalike(lookalikes.SUMMARY)
 
-    def build(self, line: Line) -> None:
+    def build(self, build: Build, text: str) -> None:
         if self.run.is_finished:
             self.close()
-        self.run.build = line.detail
-        self.keep(line.text)
+        self.run.build = build
+        self.keep(text)
         # People also paste the build line above the table, where it ends nothing.
-        if self.run.rows or self.run.opened:
+        if self.run.has_output:
             self.run.is_finished = True
             self.columns = self.csv = None
         else:
-            self.run.build_above = line.detail
+            self.run.build_above = build
 
-    def banner(self, line: Line) -> None:
-        banner: Banner = line.detail
+    def banner(self, banner: Banner, text: str) -> None:
         run = self.run
         # Some backends describe their devices again for each model, so only an announcement starts a run.
         is_start = banner.event in ("found", "none")
@@ -246,10 +297,9 @@ class _Splitter(RunBuilder):
         elif (is_start or banner.backend not in run.banners) and len(run.banners) < _MOST_BACKENDS:
             run.banners[banner.backend] = banner.event
         self.in_lookalike = False
-        self.keep(line.text)
+        self.keep(text)
 
-    def error(self, line: Line) -> None:
-        symptom: Symptom = line.detail
+    def error(self, symptom: Symptom, text: str) -> None:
         self.drop_authors_table()
         run = self.run
         if run.is_finished or (symptom.model_file and any(earlier.model_file for _, earlier in run.errors[-3:])):
@@ -257,76 +307,60 @@ class _Splitter(RunBuilder):
         if all(earlier.rank != symptom.rank or symptom.model_file for _, earlier in self.run.errors):
             self.run.errors.append((self.number, symptom))
         self.opening = None
-        self.keep(line.text)
+        self.keep(text)
 
-    def command(self, line: Line) -> None:
-        if self.run.command == line.detail and not self.run.has_output and not self.run.errors:
+    def command(self, command: Command) -> None:
+        if self.run.command == command and not self.run.has_output and not self.run.errors:
             return  # a shell repeats it
         self.close()
         self.in_lookalike = False
         if not self.after_command:  # of several commands in a row, nothing shows which output is whose
-            self.run.command = line.detail
-            self.run.is_foreign = not line.detail.is_llama_bench
-            self.keep(line.text)
+            self.run.command = command
+            self.run.is_foreign = not command.is_llama_bench
+            self.keep(command.text)
 
-    def prompt(self, line: Line) -> None:
-        if "VISIBLE_DEVICES" in line.detail:
+    def prompt(self, text: str) -> None:
+        if "VISIBLE_DEVICES" in text:
             self.mentions = frozenset(["other devices"])
         if self.run.has_output or self.run.errors or (self.run.has_banner and not self.run.command):
             self.close()
         self.run.follows_prompt = True
 
-    def usage(self, line: Line) -> None:
-        if not self.run.errors:  # after an error, it is no answer to --help
-            self.other_program(line)
-
-    def output(self, line: Line) -> None:
-        if self.run.is_finished:
+    def output(self, output: Output, text: str) -> None:
+        if self.run.is_finished or (output.slow_build and (self.run.has_output or self.run.has_died)):
             self.close()
-        self.keep(line.text)
+        self.keep(text)
+        self.run.model_file = output.model_file or self.run.model_file
+        if output.slow_build and self.run.slow_build != "debug build":
+            self.run.slow_build = output.slow_build
 
-    def diagnostic(self, line: Line) -> None:
-        if self.run.errors and self.number - self.last_kept <= _MOST_GAP:
-            self.keep(line.text)
-
-    def model_file(self, line: Line) -> None:
-        self.output(line)
-        self.run.model_file = line.detail
-
-    def slow_build(self, line: Line) -> None:
-        if self.run.rows or self.run.opened or self.run.has_died:
-            self.close()
-        self.output(line)
-        self.run.slow_build = self.run.slow_build if self.run.slow_build == "debug build" else line.detail
-
-    def other_program(self, _: Line) -> None:
+    def other_program(self) -> None:
         self.other_lines += 1 + _MOST_STRAY_LINES
         run = self.run
-        if run.rows and run.rows[-1].line < self.section and not any(symptom.is_own for _, symptom in run.errors):
+        if (
+            run.rows
+            and run.rows[-1].line < self.section
+            and not any(symptom.is_llama_bench for _, symptom in run.errors)
+        ):
             run.errors = [error for error in run.errors if error[0] < self.section]  # the later ones are this program's
             run.text = [pair for pair in run.text if pair[0] < self.section]
-        if self.run.rows or self.run.opened:
+        if self.run.has_output:
             self.close()
         self.run.is_foreign = self.run.command is None or not self.run.command.is_llama_bench
 
-    def lookalike(self, line: Line) -> None:
-        if not self.in_lookalike and all(remark.reason != line.detail for remark in self.remarks[-20:]):
-            self.remarks.append(Remark(self.number, line.detail, is_loss=False))
+    def lookalike(self, reason: str) -> None:
+        if not self.in_lookalike:
+            self.pass_over(reason)
         self.in_array = self.in_array and bool(self.run.rows)
-        self.other_program(line)
+        self.other_program()
         self.in_lookalike = True
 
-    def too_long(self, _: Line) -> None:
-        self.lose(f"the line is longer than {MAX_LINE} characters", "Put each row on a line of its own.")
-
-    def garbled(self, _: Line) -> None:
-        self.lose("its text is garbled, probably by mixed encodings", "Save each shell's output in a file of its own.")
-
     def prose(self, text: str) -> None:
-        """What somebody's own words say about the runs around them."""
+        """Note what an author's words say about the runs around them."""
         run = self.run
         self.outline.read(text)
-        self.other_lines += not run.errors and (1 + _MOST_STRAY_LINES * text.startswith("```"))
+        if not run.errors:
+            self.other_lines += 1 + _MOST_STRAY_LINES if text.startswith("```") else 1
         run.follows_prose |= not run.has_output and text[:1].isalpha()
         if text.startswith(("```", "## ", "### ")):
             self.section = self.number
@@ -337,8 +371,8 @@ class _Splitter(RunBuilder):
         elif run.command and not run.has_output and text.startswith(("^C", "If you ", "Make sure ")):
             self.close()  # it was stopped, or is an instruction
 
-    def other(self, line: Line) -> None:
-        text = line.text.strip(" \t,")
+    def other(self, text: str) -> None:
+        text = text.strip(" \t,")
         self.prose(text)
         if text == "[":
             self.open("json", text)

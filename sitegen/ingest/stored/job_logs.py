@@ -11,7 +11,7 @@ from sitegen.ingest.interpret import interpret
 from sitegen.ingest.naming.labels import Naming, Tags, label_file
 from sitegen.ingest.runs.command import Command, command_of, gpu_variables, split_options
 from sitegen.ingest.runs.diagnose import make_hint, symptom_of_signal
-from sitegen.ingest.runs.lines import classify
+from sitegen.ingest.runs.lines import is_chatter
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import split_runs
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
@@ -38,9 +38,7 @@ def read_job(record: JobRecord, stem: str, texts: Mapping[str, str], naming: Nam
     whole.rows = [row for row in output.rows if row.facts.format != "markdown"] or output.rows
     reporter, ending = _ending(record, whole, [errors, output], notes)
     if not ending:
-        errors.text = [
-            (line, text) for line, text in errors.text if classify(text).kind not in ("output", "diagnostic")
-        ]
+        errors.text = [(line, text) for line, text in errors.text if not is_chatter(text)]
     given = label_file(stdout, naming)
     labels = given._replace(
         model=given.model or record.model,
