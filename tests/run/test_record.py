@@ -98,14 +98,16 @@ def test_the_first_configuration_with_a_run_table_opens_whole(bench):
     assert "heron.gguf -d 32 -p 16 -n 4 -t 1 " in second
 
 
-@pytest.mark.parametrize(("command", "machines"), [('["llama-bench"]', 1), ('["ssh", "{}", "llama-bench"]', 2)])
-def test_backends_on_one_computer_are_one_machine_and_an_early_failure_is_none(bench, command, machines):
+@pytest.mark.parametrize("command", ['["llama-bench"]', '["ssh", "{}", "llama-bench"]'])
+def test_an_early_failure_is_on_the_hardware_that_its_command_showed_in_other_jobs(bench, command):
     bench.program("ssh", '#!/bin/sh\nshift\nexec sh -c "$*"\n')
     bench.models(heron="", wren="SIGSEGV early")
     backend = '[[run.backend]]\nname = "{0}"\nenv = {{ GPU = "NVIDIA {0}" }}\ncommand = {1}\n'
     bench.configure("".join(backend.format(name, command.format(name)) for name in ("L4", "A10")))
     bench.run()
-    assert len({own["machine"] for own in bench.data["results"] + bench.data["failures"]}) == machines
+    for records in (bench.data["results"], bench.data["failures"]):
+        machines = {(record["backend"], record["machine"]) for record in records}
+        assert machines == {("L4", "NVIDIA L4"), ("A10", "NVIDIA A10")}
 
 
 def test_check_gives_a_job_one_line():

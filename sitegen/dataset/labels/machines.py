@@ -1,7 +1,7 @@
 """Machines that nobody labelled. A run is on the hardware that its own files name, and on no other."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from sitegen.dataset.labels.folders import Tree, common_folder, only_restates, tree_of, twin_folders
 from sitegen.dataset.labels.path_words import free_stem
@@ -28,17 +28,23 @@ def name_machines(series: Sequence[Series], *, has_others: bool) -> Names:
 
 
 def _logged(series: Sequence[Series]) -> dict[int, str]:
-    """Return the hardware in each run's output, else the only hardware that its file shows."""
+    """Return the hardware in each run's output, else the only hardware that its file, or its job's command, shows."""
     computers = name_computers({run.setup for run in series})
     names = {run.number: name for run in series if (name := computers.get(run.setup))}
     if len(names) == len(series):
         return names
-    in_file = defaultdict(set)
+    shown_by = defaultdict(set)
     for run in series:
         if run.number in names:
-            in_file[run.origin.file_key].add(names[run.number])
+            shown_by[_witness(run)].add(names[run.number])
     silent = (run for run in series if run.number not in names and not run.origin.hardware)
-    return names | {run.number: min(shown) for run in silent if len(shown := in_file[run.origin.file_key]) == 1}
+    return names | {run.number: min(shown) for run in silent if len(shown := shown_by[_witness(run)]) == 1}
+
+
+def _witness(run: Series) -> Hashable:
+    """Return what a run shares with those on the same hardware: its file, or its job's computer and command."""
+    job = run.origin.job
+    return (job.place, job.launcher, job.conditions) if job else run.origin.file_key
 
 
 def _written(series: Sequence[Series], logged: dict[int, str]) -> dict[int, str]:
