@@ -31,17 +31,17 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
     if run.command:
         run = replace(run, rows=completed_rows(run))
     describer = Describer(run, labels)
-    asked, inferred = run.command and run.command.repetitions, _inferred(run, labels) if run.carried else ()
+    asked, inferred = run.command and run.command.repetitions, _inferred(run, labels)
     results = [
         Result(origin, line, *describer.row(f), f.test, tps, sd, count or asked, time, f.format, inferred, (), f.added)
         for line, f, tps, sd, count, time in run.rows
     ]
     is_said = run.is_explained and run.rows_elsewhere  # by the other of two streams
-    texts = () if is_said else [warning for result in results for warning in result.setup.warnings]
-    warnings = [Notice(text, naming.source, run.file, run.line) for text in dict.fromkeys(texts)] if texts else ()
+    texts = dict.fromkeys(warning for result in results for warning in result.setup.warnings)
+    warnings = () if is_said else tuple(Notice(text, naming.source, run.file, run.line) for text in texts)
     is_whole = run.is_finished and run.rows and not run.errors and not run.cut
     failure = None if is_whole else _failure(run, origin, describer)
-    other_pieces = tuple((naming.source, *place) for place in run.other_pieces) if run.other_pieces else ()
+    other_pieces = tuple((naming.source, *place) for place in run.other_pieces)
     log = Log((naming.source, run.file, run.line), _publishable(run), other_pieces)
     found = Findings((), results, [failure] if failure else (), (), warnings, [log])
     return _without_nameless(found) if results and results[0].model.name is None else found
@@ -129,7 +129,7 @@ def _failed_depth(labels: Labels, planned: tuple[Test, ...] | None, rows: list[R
 
 
 def _failed_backend(run: Run) -> str | None:
-    """The backend that an error names, else those of the banner. ROCm builds also say "CUDA error"."""
+    """Return the backend that an error names, else those of the banner. ROCm builds also say "CUDA error"."""
     announced = run.banners.keys() | {backend for backend, _ in run.devices}
     if "ROCm" in announced and "CUDA" not in run.banners:
         announced.discard("CUDA")

@@ -19,6 +19,7 @@ from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.runs.pieces import as_notes, join_pieces
+from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark
 from sitegen.ingest.runs.splitter import SplitText, split_runs
 from sitegen.ingest.stored.dataset import is_dataset_text
@@ -95,11 +96,14 @@ def _join_files(files: list[LogFile]) -> None:
         return
     for file in files:
         if not any(run.has_output for run in file.runs):
-            pieces = [run for run in as_notes(file.split.runs) if not run.is_foreign]
-            file.runs = [run for run in pieces if run.errors or run.has_banner or run.command]
+            file.runs = [run for run in as_notes(file.split.runs) if _may_be_piece(run)]
     join_pieces([file.runs for file in files])
     for file in files:
         file.runs = [run for run in file.runs if run.is_llama_bench or run.other_pieces]
+
+
+def _may_be_piece(run: Run) -> bool:
+    return not run.is_foreign and bool(run.errors or run.has_banner or run.command)
 
 
 def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:

@@ -80,7 +80,7 @@ def collect(
 
 
 def _group(files: list[File]) -> list[list[File]]:
-    """The files that may be one run: those of one stem, or all of a small folder that holds a run's pieces."""
+    """Group the files that may be one run: those of one stem, or all of a small folder that holds a run's pieces."""
     stems: dict[str, list[File]] = defaultdict(list)
     for file in files:
         stems[file_stem(file.name)].append(file)

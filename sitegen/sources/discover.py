@@ -58,14 +58,19 @@ def _walk(root: str, patterns: list[re.Pattern[str]], ignore: Collection[str]) -
             if entry.name[0] == "." or entry.path in ignore or (patterns and any(p.fullmatch(name) for p in patterns)):
                 continue
             if entry.is_symlink():
-                # A link to something inside the source is passed over silently: its target is read anyway.
-                target = Path(os.path.realpath(entry.path))
-                if not target.is_relative_to(root):
-                    yield File(name, entry.path, LINK_OUTSIDE)
-                elif not os.path.exists(target) or any(part[0] == "." for part in target.relative_to(root).parts):
-                    yield File(name, entry.path, LINK_UNREAD)
+                if problem := _link_problem(entry.path, root):
+                    yield File(name, entry.path, problem)
             elif entry.is_file():
                 if not is_source_code(name):
                     yield File(name, entry.path)
             elif entry.is_dir() and entry.name not in _FOREIGN_FOLDERS:
                 folders.append((entry.path, name + "/"))
+
+
+def _link_problem(path: str, root: str) -> str | None:
+    """A link to something inside the source is passed over silently: its target is read anyway."""
+    target = Path(os.path.realpath(path))
+    if not target.is_relative_to(root):
+        return LINK_OUTSIDE
+    is_hidden = any(part[0] == "." for part in target.relative_to(root).parts)
+    return LINK_UNREAD if is_hidden or not os.path.exists(target) else None

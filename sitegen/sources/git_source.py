@@ -55,7 +55,7 @@ def fetch_source(name: str, url: str, rev: str | None, path: str) -> tuple[Path,
 
 
 def _is_intact(entry: Path, commit: str) -> bool:
-    """Whether the cache holds that commit's files as they were checked out, and no others."""
+    """Return whether the cache holds that commit's files as they were checked out, and no others."""
     if not _COMMIT.fullmatch(commit) or not (entry / commit / ".git").is_dir():
         return False
     options = (*_CHECKOUT, "--git-dir=.git", "--work-tree=.")

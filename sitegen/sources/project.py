@@ -52,14 +52,7 @@ def open_project(request: Request) -> Project:
     """Load the configuration, and find or fetch every source."""
     config_path = request.config_path()
     project = Project(load_config(config_path) if config_path else Config(), config_path)
-    wanted = [] if request.paths else _configured(project.config, config_path.parent if config_path else Path())
-    for path in {os.path.realpath(path): path for path in request.paths}.values():
-        its_config = _config_at(path)
-        is_main = its_config and config_path and its_config.samefile(config_path)
-        if its_config and not (is_main and request.config is not None):
-            wanted += _configured(project.config if is_main else load_config(its_config), its_config.parent)
-        else:
-            _add_path(wanted, path, project.config)
+    wanted = _wanted_sources(request, project.config, config_path)
     project.is_configured = all(any(entry.source is listed for listed in project.config.source) for entry in wanted)
     names = _unique_names([(source.name, _default_name(source, base, files)) for source, _, base, files in wanted])
     if unknown := sorted(request.overrides.keys() - set(names)):
@@ -76,15 +69,27 @@ def open_project(request: Request) -> Project:
     return project
 
 
+def _wanted_sources(request: Request, config: Config, config_path: Path | None) -> list[_Wanted]:
+    wanted = [] if request.paths else _configured(config, config_path.parent if config_path else Path())
+    for path in {os.path.realpath(path): path for path in request.paths}.values():
+        its_config = _config_at(path)
+        is_main = its_config and config_path and its_config.samefile(config_path)
+        if its_config and not (is_main and request.config is not None):
+            wanted += _configured(config if is_main else load_config(its_config), its_config.parent)
+        else:
+            _add_path(wanted, path, config)
+    return wanted
+
+
 def config_above() -> Path | None:
-    """The nearest configuration in the current folder, or above it in its repository."""
+    """Return the nearest configuration in the current folder, or above it in its repository."""
     folders = [Path.cwd(), *Path.cwd().parents]
     top = next((at for at, folder in enumerate(folders) if (folder / ".git").exists()), 0)
     return next(filter(None, (_config_at(Path(*[".."] * steps)) for steps in range(top + 1))), None)
 
 
 def covers(config_path: Path, folder: Path, *, in_part: bool = False) -> bool:
-    """Whether the configuration's sources read this folder."""
+    """Return whether the configuration's sources read this folder."""
     local = [source.path for source in load_config(config_path).source or [SourceConfig()] if not source.git]
     sources, folder = [(config_path.parent / os.path.expanduser(path)).resolve() for path in local], folder.resolve()
     return any(folder.is_relative_to(source) or (in_part and source.is_relative_to(folder)) for source in sources)
@@ -98,7 +103,7 @@ def _dataset_of(path: Path) -> Path:
 
 
 def site_of(path: Path) -> Path | None:
-    """The built site whose dataset this file is."""
+    """Return the built site whose dataset this file is."""
     return path.parent if _dataset_of(path.parent) == path else None
 
 

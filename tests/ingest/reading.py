@@ -49,8 +49,8 @@ class Record(NamedTuple):
 
     @property
     def label(self):
-        name = "+".join([f"pp{self.n_prompt}"] * bool(self.n_prompt) + [f"tg{self.n_gen}"] * bool(self.n_gen))
-        return name + f" @ d{self.depth}" * bool(self.depth)
+        name = "+".join(f"{kind}{size}" for kind, size in (("pp", self.n_prompt), ("tg", self.n_gen)) if size)
+        return f"{name} @ d{self.depth}" if self.depth else name
 
 
 PAIR = (Record(), Record(0, 128, tps=50.0))

@@ -138,7 +138,7 @@ def test_ranges(values, depths):
 
 def test_hidden_settings_follow_llama_benchs_order_and_not_the_commands():
     rows = [log({"pp512": 10 + n}, backend="BLAS,Metal", build=None, fa=n % 2).split("\n") for n in range(4)]
-    text = "$ llama-bench -n 0 -fa 0,1 -ngl 10-20+10\n" + "\n".join([*rows[0][:2], *(own[2] for own in rows)])
+    text = "$ llama-bench -n 0 -fa 0,1 -ngl 10-20+10\n" + "\n".join([*rows[0][:2], *(row[2] for row in rows)])
     assert [dict(result.setup.settings)["n_gpu_layers"] for result in read(text).results] == [10, 10, 20, 20]
     assert all("n_gpu_layers" not in dict(r.setup.settings) for r in read(text.replace("-n 0", "")).results)
 
@@ -278,7 +278,7 @@ def notebook(*cells, indent=1):
         streams = [{"output_type": "stream", "text": text.splitlines(keepends=True)} for text in outputs]
         return {"cell_type": "code", "outputs": streams, "source": source.splitlines(keepends=True)}
 
-    return json.dumps({"cells": [cell(*own) for own in cells], "nbformat": 4}, indent=indent)
+    return json.dumps({"cells": [cell(*parts) for parts in cells], "nbformat": 4}, indent=indent)
 
 
 @pytest.mark.parametrize("indent", [1, None])
@@ -312,12 +312,12 @@ def test_a_column_made_of_two_others_is_no_speed(heading):
 
 def test_a_table_with_a_column_for_each_test_is_named_as_skipped():
     found = read(log() + table("model|pp512 t/s|tg128 t/s", "m|20.00 ± 0.10|5.00 ± 0.10"))
-    assert (rates(found), [own.line for own in found.skipped]) == (PAIR_RATES, [7])
+    assert (rates(found), [skipped.line for skipped in found.skipped]) == (PAIR_RATES, [7])
 
 
 def test_a_blank_model_does_not_reach_past_a_heading_and_a_dash_is_a_ditto():
     found = read(table("model|test|t/s", "m|pp512|1.00 ± 0.10", "-|tg128|2.00 ± 0.10", "**n**||", "|pp512|3.00 ± 0.10"))
-    assert ([result.model.name for result in found.results], [own.line for own in found.warnings]) == (["m", "m"], [6])
+    assert ([result.model.name for result in found.results], [w.line for w in found.warnings]) == (["m", "m"], [6])
 
 
 def test_banners_and_commands_that_stand_below_their_tables_go_to_no_other_table():

@@ -98,7 +98,7 @@ def runs(draw):
         st.integers(0, 99_999),
         st.sampled_from(["llama 7B Q4_0", "qwen3moe 30B.A3B Q4_K - Medium", "llama4 17Bx16E (Scout) IQ2_M - 2.7 bpw"]),
     )
-    return era, [own._replace(second=n) for n, own in enumerate(draw(st.lists(record, min_size=1, max_size=4)))]
+    return era, [r._replace(second=n) for n, r in enumerate(draw(st.lists(record, min_size=1, max_size=4)))]
 
 
 def expected(records):
@@ -123,17 +123,17 @@ def test_damaged_output_reads_as_the_clean_output(run, form, encoding, is_crlf, 
 @given(runs(), st.sampled_from(["t/s {}", "{} tok/s", "t/s ({})"]), st.integers(2, 4), st.booleans())
 def test_a_table_split_into_columns_reads_as_its_tables(run, heading, count, has_ratio):
     era, records = run
-    sides = {f"v{n}": [own._replace(tps=round(own.tps + n, 2)) for own in records] for n in range(count)}
-    tables = [printed("md", own, era).split("\n")[: 2 + len(own)] for own in sides.values()]
+    sides = {f"v{n}": [r._replace(tps=round(r.tps + n, 2)) for r in records] for n in range(count)}
+    tables = [printed("md", side, era).split("\n")[: 2 + len(side)] for side in sides.values()]
     ends = [[*map(heading.format, sides), "speedup"], ["---"] * (count + 1)]
     ends += [[*(line.split("|")[-2] for line in lines), "1.05"] for lines in list(zip(*tables, strict=True))[2:]]
     pairs = zip(tables[0], ends, strict=True)
     found = read(
         "".join(f"{line.rsplit('|', 2)[0]}| {' | '.join(end[: count + has_ratio])} |\n" for line, end in pairs)
     )
-    for variant, own in sides.items():
+    for variant, side in sides.items():
         assert rates(found._replace(results=[r for r in found.results if r.backend.variant == variant])) == expected(
-            own
+            side
         )
     assert (len(found.results), found.warnings) == (count * len(records), [])
 

@@ -169,11 +169,11 @@ def test_a_list_of_models_hides_each_path():
 
 @pytest.mark.parametrize("name", ["password", "api_key", "hf_token", "HF-Token", "clientSecret"])
 def test_a_field_with_a_secrets_name_is_hidden_and_the_result_kept(name, tmp_path):
-    own = fields(Record())
+    plain = fields(Record())
     files = {
-        "a.jsonl": lines(own | {name: "hunter two", "env": {"API_KEY": "hunter3", name: ["hunter4"]}}),
-        "b.jsonl": lines({name: "hunter5", "result": own | {"avg_ts": 1001}}),
-        "c.csv": f"{','.join(own)},{name}\n{','.join(map(str, (own | {'avg_ts': 1002}).values()))},hunter6\n",
+        "a.jsonl": lines(plain | {name: "hunter two", "env": {"API_KEY": "hunter3", name: ["hunter4"]}}),
+        "b.jsonl": lines({name: "hunter5", "result": plain | {"avg_ts": 1001}}),
+        "c.csv": f"{','.join(plain)},{name}\n{','.join(map(str, (plain | {'avg_ts': 1002}).values()))},hunter6\n",
         "d.md": log({"pp512": 1003}, **{name: "hunter7"}),
     }
     assert "hunter" not in site_text(tmp_path, files)
@@ -216,7 +216,7 @@ def test_compare_matches_hidden_values_by_what_they_hide(tmp_path):
     write(
         tmp_path,
         {
-            f"{side}/a.jsonl": lines(*(record(tps, server=own) for own, tps in runs.items()))
+            f"{side}/a.jsonl": lines(*(record(tps, server=server) for server, tps in runs.items()))
             for side, runs in servers.items()
         },
     )

@@ -64,7 +64,7 @@ def test_every_captured_pair_agrees_and_counts_once():
 def test_captured_runs_have_at_most_one_failure(name, count, failure):
     records = dataset(LOGS / "captures" / name).records
     assert len(records.results) == count
-    assert [(f.kind, f.model.name, f.depth) for f in records.failures] == [failure] * bool(failure)
+    assert [(f.kind, f.model.name, f.depth) for f in records.failures] == ([failure] if failure else [])
 
 
 def test_other_peoples_files():

@@ -63,7 +63,7 @@ def test_a_flood_of_unreadable_lines_is_summed_up():
 @pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-16"), ("cp1252", "cp1252")])
 def test_runs_appended_by_different_shells(form, encodings):
     found = read(
-        b"".join(printed(form, pair).encode(own) for pair, own in zip((PAIR, LATER_PAIR), encodings, strict=True))
+        b"".join(printed(form, pair).encode(codec) for pair, codec in zip((PAIR, LATER_PAIR), encodings, strict=True))
     )
     assert rates(found) == PAIR_RATES + LATER_RATES
     assert {result.setup.build.commit for result in found.results} == {"abc7000"}

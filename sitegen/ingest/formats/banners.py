@@ -1,7 +1,7 @@
 """Device banners: the lines in which a backend lists the devices it can see."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sitegen.records import Device
 
@@ -52,7 +52,7 @@ class Banner(NamedTuple):
     """One banner line: a backend announces itself, finds nothing, or describes a device."""
 
     backend: str
-    event: str  # "found", "none", "device", "listed", "dropped" or "loaded"
+    event: Literal["found", "none", "device", "listed", "dropped", "loaded"]
     slot: int = 0
     device: Device | None = None
 
@@ -64,6 +64,12 @@ def parse_banner(line: str) -> Banner | None:
         return Banner(backend, "none")
     if match := _DROPPED.match(line):
         return Banner("OpenCL", "dropped", 0, Device(match[1] or ""))
+    if match := _LOADED.match(line):
+        return Banner(match[1], "loaded")
+    return _device_line(line)
+
+
+def _device_line(line: str) -> Banner | None:
     if match := _CUDA_DEVICE.match(line):
         memory = re.search(r"VRAM: (\d{1,9}) MiB", line)
         arch = match[4] or f"cc {match[3]}"
@@ -81,8 +87,7 @@ def parse_banner(line: str) -> Banner | None:
     if match := _LISTED.match(line):
         device = _with_chip(Device(match[3], memory_mib=int(match[4])))
         return Banner(match[1].replace("MTL", "Metal"), "listed", int(match[2] or 0), device)
-    match = _LOADED.match(line)
-    return Banner(match[1], "loaded") if match else None
+    return None
 
 
 def devices_from_names(gpu_info: str, *, old_style: bool) -> tuple[Device, ...]:

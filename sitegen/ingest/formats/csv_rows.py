@@ -41,7 +41,7 @@ def looks_like_record(line: str) -> bool:
 
 
 def belongs(line: str, header: CsvHeader) -> bool:
-    """Whether a line under this header is a record, or the start of one, rather than stderr or prose."""
+    """Return whether a line under this header is a record, or the start of one, rather than stderr or prose."""
     if not line.strip(header.delimiter + '" '):
         return False
     starts_record = re.match(

@@ -18,16 +18,17 @@ def fill_dittos(line: str, above: str, columns: Columns) -> str:
     if len(cells) != len(upper) or len(cells) - first < len(columns):
         return line
     places = {name: at for at, name in enumerate(columns, first)}
-    model, model_above = (own[places.get("model", first)].strip() for own in (cells, upper))
-    is_abridged = model == model_above and "size" in places and not cells[places["size"]].strip()
-    is_same_model = model in NOT_RUN or DITTO.fullmatch(model) or is_abridged
+    is_same_model = _omits_model(cells, upper, places.get("model", first), places.get("size"))
+    blanks = {"", cells[places.get("model", first)].strip()} & NOT_RUN
     for name, at in places.items():
         text = cells[at].strip()
-        is_blank = (
-            (not text or (text == model and model in NOT_RUN))
-            and at <= places["test"]
-            and (is_same_model or name in ("backend", "gpu", "cpu"))
-        )
-        if (is_blank or DITTO.fullmatch(text)) and not name.startswith("t/s"):
+        may_be_blank = at <= places["test"] and (is_same_model or name in ("backend", "gpu", "cpu"))
+        if ((may_be_blank and text in blanks) or DITTO.fullmatch(text)) and not name.startswith("t/s"):
             cells[at] = upper[at]
     return mark.join(cells)
+
+
+def _omits_model(cells: list[str], upper: list[str], model_at: int, size_at: int | None) -> bool:
+    model = cells[model_at].strip()
+    is_abridged = model == upper[model_at].strip() and size_at is not None and not cells[size_at].strip()
+    return model in NOT_RUN or DITTO.fullmatch(model) is not None or is_abridged

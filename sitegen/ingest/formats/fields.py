@@ -46,7 +46,7 @@ class Number(str):
 
 
 def is_result(keys: Collection[str]) -> bool:
-    """Whether these are llama-bench's own fields, and not those of somebody's summary of them."""
+    """Return whether these are llama-bench's own fields, and not those of somebody's summary of them."""
     return "avg_ts" in keys and ("model_type" in keys or "model_filename" in keys)
 
 
@@ -56,8 +56,8 @@ def make_row(
     if "n_depth" not in fields and (alias := next(filter(is_depth_name, fields), None)):
         fields = {"n_depth" if key == alias else key: text for key, text in fields.items()}
     tps, stddev = parse_rate(fields["avg_ts"], fields.get("stddev_ts"), decimal_comma=decimal_comma)
-    own, added = _sort_keys(tuple(fields))
-    facts = _facts(own, tuple(map(fields.__getitem__, own)), form)
+    printed, added = _sort_keys(tuple(fields))
+    facts = _facts(printed, tuple(map(fields.__getitem__, printed)), form)
     if added:
         facts = facts._replace(added=added_fields({key: fields[key] for key in added}, is_json=form.startswith("json")))
     return Row(line, facts, tps, stddev, repetitions, utc_time(fields.get("test_time", "")))
@@ -69,10 +69,11 @@ def added_fields(fields: Mapping[str, str], *, is_json: bool) -> Added:
 
 @lru_cache(maxsize=256)
 def _sort_keys(keys: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The keys that say what was run, and those that somebody added."""
+    """Return the keys that say what was run, and those that somebody added."""
     added = split_fields({key: "" for key in keys if key not in _MEASURED | _DESCRIBING})[1]
     for key in ("n_prompt", "n_gen", "n_depth"):
-        added.pop((key not in keys and _misspelling(key, keys)) or "", None)
+        if key not in keys and (near := _misspelling(key, keys)):
+            added.pop(near, None)
     return tuple(key for key in keys if key not in _MEASURED and key not in added), tuple(added)
 
 

@@ -44,7 +44,7 @@ _LABEL_NOISE = re.compile(r"(?i)^(?:avg|average|mean|speed|throughput)$|[()\[\]]
 
 
 def name_columns(cells: list[str]) -> Columns | None:
-    """None unless these are the headings of tests and their speeds."""
+    """Return the columns under these headings, or None unless they head tests and their speeds."""
     if "test" not in map(str.lower, cells):
         return None
     lowered = [cell.lower() for cell in cells]
@@ -53,18 +53,9 @@ def name_columns(cells: list[str]) -> Columns | None:
     if "model" not in names:
         names = ["model" if name in ("quant", "quantization") else name for name in names]
     labels = {_label(name) for name in names}
-    parts = (_QUOTIENT.fullmatch(_label(name)) for name in names)  # PR/master, or new - old
-    names = [RATIO if own and labels.issuperset(own.groups()) else name for name, own in zip(names, parts, strict=True)]
-    speeds = [at for at, name in enumerate(names) if name not in ("±", RATIO) and _UNIT.search(name)]
-    later = [
-        at
-        for at, name in enumerate(names[test + 1 :], test + 1)
-        if name and at not in speeds and name not in NOT_SETTINGS and not _OTHER_UNIT.search(name)
-    ]
-    sides = [at for at in later if _SIDE.search(names[at])]
-    # With no unit anywhere, `master | my-branch` are speeds because one of them names a side.
-    speeds += sides if speeds or not sides or len(later) < 2 else later
-    if not speeds or (len(speeds) == 1 and speeds == sides):
+    names = [RATIO if _is_made_of(name, labels) else name for name in names]
+    speeds = _speed_places(names, test)
+    if not speeds:
         return None
     is_paired = len(speeds) > 1 and all(names[at + 1 : at + 2] == ["±"] for at in speeds)
     for at in speeds:
@@ -72,6 +63,23 @@ def name_columns(cells: list[str]) -> Columns | None:
         if is_paired:
             names[at + 1] = f"±:{_label(cells[at])}"
     return tuple(names)
+
+
+def _is_made_of(name: str, labels: set[str]) -> bool:
+    """Return whether a heading joins two others, as `PR/master` and `new - old` do."""
+    parts = _QUOTIENT.fullmatch(_label(name))
+    return parts is not None and labels.issuperset(parts.groups())
+
+
+def _speed_places(names: list[str], test: int) -> list[int]:
+    """With no unit anywhere, `master | my-branch` are speeds because one of them names a side."""
+    speeds = [at for at, name in enumerate(names) if name not in ("±", RATIO) and _UNIT.search(name)]
+    unknown = [at for at in range(test + 1, len(names)) if names[at] and names[at] not in NOT_SETTINGS]
+    later = [at for at in unknown if at not in speeds and not _OTHER_UNIT.search(names[at])]
+    sides = [at for at in later if _SIDE.search(names[at])]
+    if speeds:
+        return speeds + sides
+    return later if sides and len(later) > 1 else []
 
 
 def _label(heading: str) -> str:
@@ -84,11 +92,8 @@ def _name(heading: str, *, is_after_test: bool) -> str:
     if is_depth_name(heading):
         return "depth"
     is_ratio = _RATIO.fullmatch(_UNIT.sub("", heading).strip(" ()[]"))
-    return (
-        RATIO
-        if is_ratio or (is_after_test and _LOOSE_RATIO.fullmatch(heading) and not _UNIT.search(heading))
-        else heading
-    )
+    may_be_ratio = is_after_test and _LOOSE_RATIO.fullmatch(heading) and not _UNIT.search(heading)
+    return RATIO if is_ratio or may_be_ratio else heading
 
 
 def is_printed_header(columns: Columns) -> bool:

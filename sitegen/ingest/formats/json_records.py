@@ -70,19 +70,23 @@ def _read_wrappers(text: str, others: list[Other]) -> tuple[dict[int, dict[str, 
     keys: dict[int, set[str]] = defaultdict(set)  # by depth
     read: list[Span] = []
     for wrapper in (other for other in others if other.records):
-        members = _own_members(text, wrapper)
+        members = _outer_members(text, wrapper)
         keys[wrapper.depth].update(members)
         fields = dict(list(_scalars(members).items())[:_MOST_FIELDS])
         for index in wrapper.records:
             wrapped[index] = fields | wrapped[index]
         read.append(wrapper.span)
-    alike = ((o.span, _own_members(text, o).keys(), keys[o.depth]) for o in others if not o.records and o.depth in keys)
-    empty = [span for span, own, usual in alike if 2 * len(own & usual) > len(own)]
+    empty = []
+    for other in others:
+        if not other.records and other.depth in keys:
+            names = _outer_members(text, other).keys()
+            if 2 * len(names & keys[other.depth]) > len(names):
+                empty.append(other.span)
     is_line = (s for s in read + empty if text[s.start - 1 : s.start] in "\n" and text.find("\n", s.start, s.end) < 0)
     return wrapped, {edge for span in is_line for edge in span[:2]}, len(empty)
 
 
-def _own_members(text: str, wrapper: Other) -> dict[str, Any]:
+def _outer_members(text: str, wrapper: Other) -> dict[str, Any]:
     edges = [wrapper.span.start, *(edge for member in wrapper.members for edge in member[:2]), wrapper.span.end]
     with suppress(UnreadableError):
         return _parse("null".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))

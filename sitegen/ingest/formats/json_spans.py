@@ -41,6 +41,14 @@ class _Open:
         self.has_build = self.has_rate = False
         self.arrays = 0
 
+    def read(self, token: str, end: int) -> None:
+        if token in "[]":
+            self.arrays += 1 if token == "[" else -1
+        else:
+            self.last = end
+            self.has_rate |= token == '"avg_ts"' or (token == '"stddev_ts"' and self.has_build)
+            self.has_build |= token in ('"cpu_info"', '"build_commit"')
+
 
 def find_objects(text: str) -> tuple[list[Span], list[Other]]:
     """Return llama-bench's records, and the other objects with the inner ones first."""
@@ -67,17 +75,17 @@ def find_objects(text: str) -> tuple[list[Span], list[Other]]:
                 others.append(Other(span, len(stack), closed.members, range(closed.first_record, len(spans))))
             if stack:
                 stack[-1].members.append(span)
-        elif token in "[]":
-            stack[-1].arrays += 1 if token == "[" else -1
         else:
-            stack[-1].last = match.end()
-            stack[-1].has_rate |= token == '"avg_ts"' or (token == '"stddev_ts"' and stack[-1].has_build)
-            stack[-1].has_build |= token == '"cpu_info"' or token == '"build_commit"'
+            stack[-1].read(token, match.end())
         if stack and max(len(stack), stack[-1].arrays) > MAX_NESTING:
             raise UnreadableError(f"JSON is nested more than {MAX_NESTING} levels deep")
+    return spans + _cut_records(stack, spans), others
+
+
+def _cut_records(unclosed: list[_Open], spans: list[Span]) -> list[Span]:
     last_whole = max((start for start, _, is_whole in spans if is_whole), default=-1)
-    cuts = [cut for cut in stack if cut.has_rate or (cut.has_build and cut.start > last_whole)]
-    return spans + [Span(cut.start, cut.last, is_whole=False) for cut in cuts], others
+    cuts = [cut for cut in unclosed if cut.has_rate or (cut.has_build and cut.start > last_whole)]
+    return [Span(cut.start, cut.last, is_whole=False) for cut in cuts]
 
 
 def _is_member(text: str, start: int) -> bool:

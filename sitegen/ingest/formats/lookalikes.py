@@ -41,5 +41,5 @@ def name_lookalike(line: str) -> str | None:
 
 
 def is_other_program(line: str) -> bool:
-    """Whether the line shows that the device banner around it belongs to llama-cli, llama-server or the like."""
+    """Return whether the line shows that the device banner around it belongs to llama-cli, llama-server or the like."""
     return _OTHER_PROGRAM.match(line) is not None

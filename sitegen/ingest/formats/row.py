@@ -151,9 +151,9 @@ def make_settings(printed: dict[str, str]) -> Settings:
 
 
 def split_fields(printed: dict[str, str]) -> tuple[Settings, dict[str, str]]:
-    """llama-bench's own settings, and the fields that somebody added."""
-    own = {key: text for key, text in printed.items() if is_llama_bench_setting(SETTING_NAMES.get(key, key))}
-    return make_settings(own), {key: text for key, text in printed.items() if key and key not in own}
+    """Return llama-bench's settings, and the fields that somebody added."""
+    known = {key: text for key, text in printed.items() if is_llama_bench_setting(SETTING_NAMES.get(key, key))}
+    return make_settings(known), {key: text for key, text in printed.items() if key and key not in known}
 
 
 @lru_cache(maxsize=4096)

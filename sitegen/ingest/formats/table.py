@@ -95,13 +95,12 @@ def parse_header(line: str) -> tuple[Columns, str] | None:
 
 
 def without_glued(text: str, before: str, after: str) -> str:
-    """A header or a row, without the text that is glued to its ends."""
+    """Return a header or a row without the text that is glued to its ends."""
     if "|" not in text:
         return text.removeprefix(before).removesuffix(after).strip()
     text = text[text.find("|") :] if before else text
-    return (
-        text[: text.rfind("|") + 1] if after or (text.startswith("|") and re.search(r"(?i)/s\b[^|]*\|", text)) else text
-    )
+    is_header = text.startswith("|") and re.search(r"(?i)/s\b[^|]*\|", text)
+    return text[: text.rfind("|") + 1] if after or is_header else text
 
 
 def is_separator(line: str) -> bool:
@@ -139,7 +138,7 @@ def has_rate(line: str) -> bool:
 
 
 def starts_line(text: str) -> bool:
-    """Whether this is the start of a header, a separator or a row, rather than the rest of one."""
+    """Return whether this is the start of a header, a separator or a row, rather than the rest of one."""
     first = text.lstrip("| ").partition("|")[0].strip()
     return first.lower() == "model" or first.startswith("---") or (has_rate(text) and "iB" in text and text[0] == "|")
 
@@ -156,7 +155,7 @@ def parse_intact_row(line: str, columns: Columns) -> tuple[Facts, float, float] 
 def _intact_facts(start: str, columns: Columns) -> Facts | None:
     before, _, cell = start.rpartition("|")
     facts, test = _facts_before_test(before, columns), _test_in(cell)
-    return facts and test and Facts(facts.format, test, *facts[2:])
+    return facts and test and facts._replace(test=test)
 
 
 @lru_cache(maxsize=4096)
@@ -179,18 +178,8 @@ def _test_in(cell: str) -> Test | None:
 
 def parse_row(line: str, columns: Columns | None) -> TableRow:
     """Read one row by its header. With no header, or one that does not fit, cells are kept by position."""
-    cells = split_cells(line)
-    spaced = None if "|" in line or "\t" in line else _SPACED_ROW.fullmatch(line)
-    if spaced:
-        model, size, params, middle, test_cell, rate = spaced.groups()
-        cells = [model, size, *filter(None, [params]), *middle.split(), test_cell, rate]
-    first = 0 if columns and columns[0] == "test" else 1
-    at = next((index for index, cell in enumerate(cells) if index >= first and _TEST_CELL.fullmatch(cell)), None)
-    test = None if at is None else parse_test(cells[at])
-    if at is None or test is None:
-        if line.startswith("|") and (not line.endswith("|") or len(cells) - 2 < len(columns or ())):
-            raise CutShortError("the row stops before its test and rate")
-        raise UnreadableError("no cell of the row names a test such as pp512 or tg128")
+    cells = _row_cells(line)
+    at, test = _find_test(line, cells, columns or ())
     aligned = _align(cells, at, columns) if columns else None
     named, before, after = aligned or _by_position(cells, at)
     names = speed_columns(columns) if aligned and columns else ["t/s"]
@@ -207,6 +196,24 @@ def parse_row(line: str, columns: Columns | None) -> TableRow:
     if not has_spread(cell) and not {"size", "params", "backend"} <= named.keys():
         raise UnreadableError("the row has no deviation and few of llama-bench's columns, so it may be a summary")
     return TableRow([(facts, *rate)], [], glued, by_position=not aligned)
+
+
+def _row_cells(line: str) -> list[str]:
+    spaced = None if "|" in line or "\t" in line else _SPACED_ROW.fullmatch(line)
+    if not spaced:
+        return split_cells(line)
+    model, size, params, middle, test, rate = spaced.groups()
+    return [model, size, *filter(None, [params]), *middle.split(), test, rate]
+
+
+def _find_test(line: str, cells: list[str], columns: Columns) -> tuple[int, Test]:
+    first = 0 if columns[:1] == ("test",) else 1
+    for at, cell in enumerate(cells[first:], first):
+        if _TEST_CELL.fullmatch(cell) and (test := parse_test(cell)):
+            return at, test
+    if line.startswith("|") and (not line.endswith("|") or len(cells) - 2 < len(columns)):
+        raise CutShortError("the row stops before its test and rate")
+    raise UnreadableError("no cell of the row names a test such as pp512 or tg128")
 
 
 def _speed_cell(named: dict[str, str], name: str) -> str:
@@ -279,7 +286,7 @@ def _align(cells: list[str], test_at: int, columns: Columns) -> tuple[dict[str, 
 
 
 def _shifted(cells: list[str], columns: Columns) -> bool:
-    """Whether the size stands elsewhere than under its header."""
+    """Return whether the size stands elsewhere than under its header."""
     sizes = [index for index, cell in enumerate(cells) if _SIZE_CELL.fullmatch(cell)]
     return "size" in columns and bool(sizes) and columns.index("size") not in sizes
 

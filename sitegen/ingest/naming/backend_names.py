@@ -27,14 +27,15 @@ def name_backend(
     gpus = gpu_backends(loaded) - set(absent)
     named = [] if chosen == "auto" else re.findall(r"([A-Za-z]{1,20}+)(\d{0,3})", chosen)
     picked = [(_spelled(name), int(slot or 0)) for name, slot in named]
-    if picked and all(name in ("none", "CPU", *_HOST_LIBRARIES) for name, _ in picked):
+    picked_names = {name for name, _ in picked}
+    if picked and picked_names <= {"none", "CPU", *_HOST_LIBRARIES}:
         gpus = set()
     elif picked:
-        gpus = gpus & {name for name, _ in picked} or gpus
+        gpus = gpus & picked_names or gpus
     if gpus == {"Vulkan"}:
         gpus = {_vulkan_name(list(vulkan), {slot for name, slot in picked if name == "Vulkan"})}
     names = sorted(gpus) or [next((name for name in _HOST_LIBRARIES if name in loaded), "CPU")]
-    uses_rpc = set(loaded) == {"RPC"} or any(name == "RPC" for name, _ in picked) or (is_remote and not picked)
+    uses_rpc = set(loaded) == {"RPC"} or "RPC" in picked_names or (is_remote and not picked)
     return "+".join([*names, "RPC"] if uses_rpc else names)
 
 

@@ -1,5 +1,7 @@
 """The model, backend and setup of a run's records, from its labels and from what it printed."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -79,16 +81,8 @@ def _model(
     is_described = bool(label and cell and label.endswith(f"({cell})"))
     quant = None if is_described else quant_in_name(label or "", cell) or quant_in_name(file, cell)
     name = label or from_path or cell or file or (f"unnamed model of {size_gib:.2f} GiB" if size_gib else None)
-    return Model(
-        name,
-        quant or quant_in_cell(cell or ""),
-        badges,
-        cell,
-        params_b,
-        size_gib,
-        bool(label),
-        file if file.endswith(".gguf") else None,
-    )
+    quant = quant or quant_in_cell(cell or "")
+    return Model(name, quant, badges, cell, params_b, size_gib, bool(label), file if file.endswith(".gguf") else None)
 
 
 @lru_cache(maxsize=1024)
@@ -111,11 +105,7 @@ def _setup(
     absent = {backend for backend, event in context.banners if event == "none"}
     if listed == () and not context.devices:
         absent |= loaded & {"Vulkan", "CUDA", "ROCm", "OpenCL", "MUSA", "CANN", "SYCL"}
-    announced = dict.fromkeys(backend for (backend, _), _ in context.devices)
-    seen = [backend for backend in announced if backend in loaded] or announced
-    devices = each_once([d for (own, _), d in context.devices if own == backend] for backend in seen)
-    if listed and not devices:  # where Vulkan is one of several backends, it lists the others' cards again
-        devices = _halved(listed) if "Vulkan" in loaded and len(gpu_backends(loaded)) > 1 else listed
+    devices = _devices(context, loaded, listed)
     name = name_backend(
         loaded,
         absent=absent,
@@ -123,21 +113,28 @@ def _setup(
         vulkan=[device for (backend, _), device in context.devices if backend == "Vulkan"] or devices,
         is_remote=context.has_rpc or "+RPC" in (printed or "") or any(map(is_remote, listed or ())),
     )
-    warnings = []
-    if context.slow_build:
-        warnings.append(f"llama-bench says {context.slow_build!r}, so these speeds are too low. Use a release build.")
+    build = context.build if build == NO_BUILD else build
+    warnings = tuple(_warnings(context.slow_build, loaded, absent))
+    return (name if printed else None), Setup(settings, devices, cpu, build, warnings, () if omits_defaults else None)
+
+
+def _warnings(slow_build: str | None, loaded: set[str], absent: set[str]) -> Iterator[str]:
+    if slow_build:
+        yield f"llama-bench says {slow_build!r}, so these speeds are too low. Use a release build."
     if absent and not gpu_backends(loaded) - absent:
         names = " and ".join(sorted(absent))
-        warnings.append(f"{names} found no device, so this ran on the CPU. If that was not meant, check the driver.")
-    setup = Setup(
-        settings,
-        devices,
-        cpu,
-        context.build if build == NO_BUILD else build,
-        tuple(warnings),
-        () if omits_defaults else None,
-    )
-    return (name if printed else None), setup
+        yield f"{names} found no device, so this ran on the CPU. If that was not meant, check the driver."
+
+
+def _devices(context: _Context, loaded: set[str], listed: tuple[Device, ...] | None) -> tuple[Device, ...]:
+    """Return the devices of the banners, or else those that the row lists."""
+    by_backend = defaultdict(list)
+    for (backend, _), device in context.devices:
+        by_backend[backend].append(device)
+    if by_backend or not listed:
+        return each_once([by_backend[name] for name in by_backend if name in loaded] or by_backend.values())
+    # Where Vulkan is one of several backends, it lists the others' cards again.
+    return _halved(listed) if "Vulkan" in loaded and len(gpu_backends(loaded)) > 1 else listed
 
 
 def _halved(devices: tuple[Device, ...]) -> tuple[Device, ...]:

@@ -22,7 +22,7 @@ def model_cells(facts: Facts) -> ModelCells:
 
 @lru_cache(maxsize=4096)
 def name_from_path(path: str) -> str | None:
-    """The model's name in a file path or in a `-hf` repository, with or without `:quant`."""
+    """Return the model's name in a file path or in a `-hf` repository, with or without `:quant`."""
     last = file_name(path)
     name, _, tag = (last, "", "") if last.lower().endswith(".gguf") else last.partition(":")
     name = clean_model_name(name)
@@ -32,13 +32,13 @@ def name_from_path(path: str) -> str | None:
 
 
 def file_name(path: str) -> str:
-    """All that is kept of a model's path. A path that ends at a home folder has none."""
+    """Return all that is kept of a model's path. A path that ends at a home folder has none."""
     name = re.split(r"[/\\]", path.partition("?")[0].rstrip("/\\") if "://" in path else path.rstrip("/\\"))[-1]
     return name if name.lower().endswith(".gguf") or redact(path.rstrip("/\\")) != "~" else ""
 
 
 def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:
-    """The model files of rows that name none themselves, where the rest of the run leaves no doubt."""
+    """Return the model files of rows that name none themselves, where the rest of the run leaves no doubt."""
     models = list(dict.fromkeys(model_cells(row.facts) for row in rows))
     known = {(model_cells(row.facts), row.facts.model_file) for row in rows if row.facts.model_file}
     if known:
@@ -49,18 +49,22 @@ def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:
         files = dict(zip(models, asked, strict=False))
         is_example = run.follows_prose and any(_contradicts(path, model) for model, path in files.items())
         return {} if is_example else files
+    return {} if asked or len(models) != 1 else _file_in_error(run, rows, models[0])
+
+
+def _file_in_error(run: Run, rows: list[Row], model: ModelCells) -> dict[ModelCells, str]:
     blamed = next((symptom for _, symptom in run.errors if symptom.model_file), None)
-    if asked or len(models) != 1 or blamed is None or blamed.model_file is None:
+    if blamed is None or blamed.model_file is None:
         return {}
     # A model is loaded again only when a load setting is swept. Otherwise the one that failed to load is the next.
     load_settings = {tuple(pair for pair in row.facts.settings if pair[0] in _LOAD_SETTINGS) for row in rows}
-    if (blamed.while_loading and len(load_settings) < 2) or _contradicts(blamed.model_file, models[0]):
+    if (blamed.while_loading and len(load_settings) < 2) or _contradicts(blamed.model_file, model):
         return {}
-    return {models[0]: blamed.model_file}
+    return {model: blamed.model_file}
 
 
 def file_of_failure(run: Run, rows: list[Row]) -> str | None:
-    """The model file that an error or the command blames. None leaves the failure with the last row's model."""
+    """Return the model file that an error or the command blames. None leaves the failure with the last row's model."""
     blamed = next((symptom.model_file for _, symptom in run.errors if symptom.model_file), None)
     asked = run.command.models if run.command else ()
     if len(asked) == 1:
@@ -69,7 +73,7 @@ def file_of_failure(run: Run, rows: list[Row]) -> str | None:
 
 
 def _next_model(run: Run, rows: list[Row]) -> str | None:
-    """The model that the command names after the last one printed, if that one finished its tests."""
+    """Return the model that the command names after the last one printed, if that one finished its tests."""
     command = run.command
     if not command or not command.planned or command.is_sweep:
         return None

@@ -20,12 +20,12 @@ _CORE_DUMPED = (
 
 
 def _said_by_shell(words: str) -> str:
-    """How a shell reports a signal: alone, or after its own name or a process number, and before the command."""
+    """A shell reports a signal alone, or after its name or a process number, and before the command."""
     return rf"(?:^|: |\d ++)(?i:{words})(?:$|  | ?[(（]|: \d)"
 
 
 def _reported(signals: str, statuses: str) -> str:
-    """How fish, an editor or a container's manager reports a signal."""
+    """Return a pattern for a signal as fish, an editor or a container's manager reports it."""
     return (
         rf"fish: .{{0,600}} terminated by signal SIG(?:{signals})\b"
         rf"|(?:Process finished with exit code|\S{{1,80}} exited with code|[Ee]xit (?:code|status):?) (?:{statuses})\b"

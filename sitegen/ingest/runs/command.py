@@ -57,7 +57,7 @@ class Command(NamedTuple):
 
     @property
     def settings(self) -> Settings:
-        """Those that were given one value."""
+        """Return the settings that were given one value."""
         return tuple(sorted((key, values[0]) for key, values in self.options if len(values) == 1))
 
 
@@ -69,10 +69,7 @@ def parse_command(line: str) -> Command | None:
     before = line[: match.start()] if match else ""
     if not match or (match.end() == len(line) and not re.search(r"(?:[$#>%] |\.[/\\])\S*$", before[-300:])):
         return None
-    arguments = line[match.end() :].partition("`")[0]
-    for quote in "\"'":  # the command may stand in quotes itself, as after ssh
-        if line.count(quote, 0, match.end()) % 2 and arguments.count(quote) % 2:
-            arguments = arguments.rpartition(quote)[0]
+    arguments = _arguments_after(line, match.end())
     options, end = _read_options(arguments)
     if match["bench"] and _is_only_named(before, options):
         return None
@@ -94,6 +91,14 @@ def parse_command(line: str) -> Command | None:
     )
 
 
+def _arguments_after(line: str, start: int) -> str:
+    arguments = line[start:].partition("`")[0]
+    for quote in "\"'":  # the command may stand in quotes itself, as after ssh
+        if line.count(quote, 0, start) % 2 and arguments.count(quote) % 2:
+            arguments = arguments.rpartition(quote)[0]
+    return arguments
+
+
 def _is_only_named(before: str, options: Collection[str]) -> bool:
     """Return whether llama-bench is another program's argument, as in `g++ -o llama-bench -lcublas`."""
     if not options or not {"-m", "-hf"}.isdisjoint(options):
@@ -102,13 +107,13 @@ def _is_only_named(before: str, options: Collection[str]) -> bool:
 
 
 def command_of(args: Sequence[str], model_file: str) -> Command | None:
-    """For arguments that are known word by word."""
+    """Return the command for arguments that are known word by word."""
     command = parse_command(shlex.join(["llama-bench", *args]))
     return command and command._replace(models=(model_file,))
 
 
 def split_options(args: Sequence[str]) -> list[tuple[str, list[str]]]:
-    """Each option's short name, with the words that give it."""
+    """Return each option's short name, with the words that give it."""
     options: list[tuple[str, list[str]]] = []
     for word in args:
         if _FLAG.match(word) or not options:
@@ -145,7 +150,7 @@ def _read_options(arguments: str) -> tuple[dict[str, list[str]], int]:
 
 
 def _values(key: str, words: list[str]) -> tuple[Value, ...]:
-    """As a table would print them. There are none where a variable hides one."""
+    """Return an option's values as a table would print them. There are none where a variable hides one."""
     if any(not word.strip() or re.search(r"\$[\w{(]|%\w+%|\{\w*\}|<\w+>", word) for word in words):
         return ()
     if key == "tensor_split" and all(re.fullmatch(r"\d+(?:\.\d+)?(?:[/;]\d+(?:\.\d+)?)*", word) for word in words):
@@ -162,7 +167,7 @@ def _models(options: dict[str, list[str]]) -> tuple[str, ...]:
 
 
 def _planned(options: dict[str, list[str]]) -> tuple[Test, ...] | None:
-    """The tests in the order llama-bench runs them. None when a variable hides them."""
+    """Return the tests in the order llama-bench runs them, or None when a variable hides them."""
     prompts, replies = read_counts(options.get("-p", ["512"])), read_counts(options.get("-n", ["128"]))
     depths = read_counts(options.get("-d", ["0"]))
     mixed = read_counts([part for pair in options.get("-pg", []) for part in pair.split(",")])
@@ -175,7 +180,7 @@ def _planned(options: dict[str, list[str]]) -> tuple[Test, ...] | None:
 
 
 def read_counts(words: list[str]) -> list[int] | None:
-    """`512`, and ranges with their ends: `1-4`, `0-8192+4096`, `128-1024*2`."""
+    """Read counts such as `512`, and ranges with their ends: `1-4`, `0-8192+4096`, `128-1024*2`."""
     counts: list[int] = []
     for word in words:
         if re.fullmatch("[0-9]{1,9}", word):

@@ -67,7 +67,7 @@ def find_symptom(line: str, *, is_output: bool) -> Symptom | None:
 
 
 def symptom_of_signal(number: int) -> Symptom | None:
-    """The cause that a shell would have printed for a program that a signal ended."""
+    """Return the cause that a shell would have printed for a program that a signal ended."""
     return find_symptom(_SIGNALS[number], is_output=True) if number in _SIGNALS else None
 
 

@@ -28,22 +28,26 @@ def transcript(text: str) -> str:
             if cell["cell_type"] != "code" and "outputs" not in cell:
                 lines += ["$ cell", *source.split("\n")]
                 continue
-            code = [line.strip().lstrip("!") for line in unwrap(source) if not line.lstrip().startswith("#")]
-            commands = [own.text for line in code if (own := parse_command(line))]
-            texts = [own.get("text") or own.get("data", {}).get("text/plain") for own in cell.get("outputs", ())]
-            outputs = [(next(starts, 0), _joined(own)) for own in texts if own is not None]
-            # With a build line for each of several commands, it is clear where each one's output ends.
-            is_paired = len(commands) == sum(len(re.findall(r"(?m)^build: ", own)) for _, own in outputs)
-            waiting = commands[1:] if is_paired else []
-            heading = commands[:1] if is_paired and commands else commands or ["$ cell"]
-            for start, output in outputs:
-                lines += [""] * (start - len(lines) - len(heading)) + heading
-                heading = []
-                for line in output.removesuffix("\n").split("\n"):
-                    lines += [line, waiting.pop(0)] if waiting and line.startswith("build: ") else [line]
+            texts = [out.get("text") or out.get("data", {}).get("text/plain") for out in cell.get("outputs", ())]
+            _add_code_cell(lines, source, [(next(starts, 0), _joined(text)) for text in texts if text is not None])
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise UnreadableError("a damaged notebook. Open it in Jupyter, and save it again.") from None
     return "\n".join(lines)
+
+
+def _add_code_cell(lines: list[str], source: str, outputs: list[tuple[int, str]]) -> None:
+    """Append a cell's commands, and each of its outputs at its line number."""
+    code = [line.strip().lstrip("!") for line in unwrap(source) if not line.lstrip().startswith("#")]
+    heading = [command.text for line in code if (command := parse_command(line))] or ["$ cell"]
+    waiting: list[str] = []
+    # With a build line for each of several commands, it is clear where each one's output ends.
+    if len(heading) == sum(len(re.findall(r"(?m)^build: ", output)) for _, output in outputs):
+        heading, waiting = heading[:1], heading[1:]
+    for start, output in outputs:
+        lines += [""] * (start - len(lines) - len(heading)) + heading
+        heading = []
+        for line in output.removesuffix("\n").split("\n"):
+            lines += [line, waiting.pop(0)] if waiting and line.startswith("build: ") else [line]
 
 
 def _joined(text: Any) -> str:

@@ -43,10 +43,11 @@ def _are_one(one: Run, other: Run) -> bool:
 
 
 def _setup(run: Run) -> Setup:
-    own = Setup(devices=tuple(run.devices.values()), build=run.build)
-    for _, facts, *_ in run.rows[:1]:
-        own = Setup(facts.settings, own.devices or facts.devices or (), facts.cpu, max(facts.build, own.build, key=any))
-    return own
+    devices = tuple(run.devices.values())
+    if not run.rows:
+        return Setup(devices=devices, build=run.build)
+    facts = run.rows[0].facts
+    return Setup(facts.settings, devices or facts.devices or (), facts.cpu, max(facts.build, run.build, key=any))
 
 
 def _join(one: Run, other: Run) -> None:

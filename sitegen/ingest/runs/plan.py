@@ -35,8 +35,7 @@ def note_variables(runs: list[Run]) -> None:
 def completed_rows(run: Run) -> list[Row]:
     rows = _with_asked_settings(run)
     if run.variables:
-        facts = (row.facts._replace(settings=tuple(sorted(row.facts.settings + run.variables))) for row in rows)
-        rows = [row._replace(facts=own) for row, own in zip(rows, facts, strict=True)]
+        rows = [_with_settings(row, dict(run.variables)) for row in rows]
     return _with_asked_models(rows, run) if run.command and len(run.command.models) > 1 else rows
 
 
@@ -49,13 +48,12 @@ def _with_asked_models(rows: list[Row], run: Run) -> list[Row]:
     is_whole = len(rows) == each * len(command.models) or (run.errors and len(rows) < each * len(command.models))
     if not is_whole or any(row.facts.test != test for row, test in zip(rows, cycle(command.planned))):
         return rows
-    cells = {(at // each, row.facts.model_type, row.facts.size_gib) for at, row in enumerate(rows)}
-    count = len({own[0] for own in cells})
-    if len(cells) > count or len({own[1:] for own in cells}) == count:
+    cells = {(at // each, (row.facts.model_type, row.facts.size_gib)) for at, row in enumerate(rows)}
+    count = len({place for place, _ in cells})
+    if len(cells) > count or len({model for _, model in cells}) == count:
         return rows
-    return [
-        row._replace(facts=row.facts._replace(model_file=command.models[at // each])) for at, row in enumerate(rows)
-    ]
+    paths = (command.models[at // each] for at in range(len(rows)))
+    return [row._replace(facts=row.facts._replace(model_file=path)) for row, path in zip(rows, paths, strict=True)]
 
 
 def _with_asked_settings(run: Run) -> list[Row]:
@@ -65,24 +63,32 @@ def _with_asked_settings(run: Run) -> list[Row]:
     fixed = dict(_believed(run, command))
     steps = _steps(run, command)
     asked = [settings | fixed for settings, _ in steps[: len(run.rows)]] or [fixed] * len(run.rows)
-    if not all(_agrees(row.facts, own) for row, own in zip(run.rows, asked, strict=True)):
+    if not all(map(_agrees, (row.facts for row in run.rows), asked)):
         return run.rows  # the command is only an example
     defaults = default_settings(Setup(build=run.build))
-    # A backend with BLAS in its name hides the column of GPU layers, so only a command can show them.
+    layers = {"n_gpu_layers": defaults.get("n_gpu_layers", -1)} if _hides_default_layers(run, command) else {}
+
+    def completed(row: Row, settings: dict[str, Value]) -> Row:
+        omitted = defaults if row.facts.omits_defaults else {}
+        given = (layers | settings).items()
+        return _with_settings(row, {key: value for key, value in given if key in HIDDEN or omitted.get(key) != value})
+
+    return list(map(completed, run.rows, asked))
+
+
+def _hides_default_layers(run: Run, command: Command) -> bool:
+    """A backend with BLAS in its name hides the column of GPU layers, so only a command can show them."""
     backends = set((run.rows[0].facts.backends or "").split(","))
-    if command.is_whole and backends & _CPU_BACKENDS and backends - _CPU_BACKENDS:
-        layers = {} if "n_gpu_layers" in dict(command.options) else {"n_gpu_layers": defaults.get("n_gpu_layers", -1)}
-        asked = [layers | own for own in asked]
+    is_mixed = bool(backends & _CPU_BACKENDS and backends - _CPU_BACKENDS)
+    return is_mixed and command.is_whole and "n_gpu_layers" not in dict(command.options)
 
-    def completed(facts: Facts, own: dict[str, Value]) -> Facts:
-        news = {k: v for k, v in own.items() if k in HIDDEN or not facts.omits_defaults or defaults.get(k) != v}
-        return facts._replace(settings=tuple(sorted((news | dict(facts.settings)).items())))
 
-    return [row._replace(facts=completed(row.facts, own)) for row, own in zip(run.rows, asked, strict=True)]
+def _with_settings(row: Row, settings: dict[str, Value]) -> Row:
+    return row._replace(facts=row.facts._replace(settings=tuple(sorted((settings | dict(row.facts.settings)).items()))))
 
 
 def failed_step(run: Run) -> tuple[Settings, int | None]:
-    """The settings of the test after the last row, as far as they are known, and its depth in a sweep."""
+    """Return the settings of the test after the last row, as far as they are known, and its depth in a sweep."""
     if not run.command:
         return (), None
     fixed = _believed(run, run.command)
@@ -98,8 +104,8 @@ def _believed(run: Run, command: Command) -> Settings:
 
 
 def _steps(run: Run, command: Command) -> list[_Step]:
-    """The steps of a sweep that the rows stand for, and the next. None unless the rows are just those."""
-    steps = list(islice(_in_order(command), len(run.rows) + 1)) if command.is_sweep else []
+    """Return the steps of a sweep that the rows stand for, and the next, if the rows are just those."""
+    steps = list(islice(_in_order(command), len(run.rows) + 1)) if command.is_sweep and command.planned else []
     pairs = zip(run.rows, steps, strict=False)
     fits = len(steps) >= len(run.rows) and all(r.facts.test == test and _agrees(r.facts, s) for r, (s, test) in pairs)
     return steps if fits else []
@@ -107,7 +113,7 @@ def _steps(run: Run, command: Command) -> list[_Step]:
 
 def _in_order(command: Command) -> Iterator[_Step]:
     swept = {key: values for key, values in command.options if len(values) > 1}
-    for _ in command.models or [""] if command.planned else ():
+    for _ in command.models or [""]:
         for values in product(*swept.values()):
             yield from ((dict(zip(swept, values, strict=True)), test) for test in command.planned or ())
 

@@ -53,7 +53,7 @@ class Run:
 
     @property
     def environment(self) -> dict[str, str]:
-        """The GPU-related variables in front of its command."""
+        """Return the GPU-related variables in front of its command."""
         pairs = (word.partition("=") for word in gpu_variables(self.command.text if self.command else ""))
         return {name: value.strip("\"';") for name, _, value in pairs}
 
@@ -67,7 +67,7 @@ class Run:
 
     @property
     def is_llama_bench(self) -> bool:
-        """Whether llama-bench itself shows. Every llama.cpp tool prints a banner, and any program an error."""
+        """Return whether llama-bench itself shows. Every llama.cpp tool prints a banner, and any program an error."""
         if self.rows or self.has_separator or self.opened.keys() - {"json", "markdown"}:
             return True
         if self.is_foreign:

@@ -67,17 +67,18 @@ class RunBuilder:
         devices, backend, device = self.run.devices, banner.backend, banner.device
         if backend == "CUDA":  # its relatives describe devices in the same words
             backend = next((name for name in ("CUDA", "MUSA", "ROCm") if name in self.run.banners), backend)
-        own = {key: known for key, known in devices.items() if key[0] == backend}
+        known = {slot: seen for (name, slot), seen in devices.items() if name == backend}
         if banner.event == "dropped":
-            for key in [key for key in own if own[key] == device] or list(own)[-1:]:
-                del devices[key], own[key]
-            self.run.banners |= {} if own else {backend: "none"}
+            for slot in [slot for slot in known if known[slot] == device] or list(known)[-1:]:
+                del devices[backend, slot], known[slot]
+            if not known:
+                self.run.banners[backend] = "none"
         elif device and banner.event == "listed":  # a banner says more
             devices.setdefault((backend, banner.slot), device)
         elif device and backend != "OpenCL":
             devices[backend, banner.slot] = device
-        elif device and device not in own.values() and len(own) < _MOST_DEVICES:  # its lines have no number
-            devices[backend, 1 + max((slot for _, slot in own), default=-1)] = device
+        elif device and device not in known.values() and len(known) < _MOST_DEVICES:  # its lines have no number
+            devices[backend, 1 + max(known, default=-1)] = device
             self.run.banners.pop(backend, None)
 
     def settle_devices(self) -> None:
@@ -130,13 +131,6 @@ class RunBuilder:
             self.run.has_separator, ended.has_separator = ended.has_separator, False
             ended.text, self.run.text = ended.text[:start], ended.text[start:]
 
-    def continue_table(self) -> None:
-        """Start another run for rows that stand under a heading of their own, with no header of their own."""
-        columns, csv = self.columns, self.csv
-        self.close()
-        self.columns, self.csv = columns, csv
-        self.run.columns = columns
-
     def add(self, row: Row, text: str, *, is_redacted: bool = False) -> None:
         run = self.run
         if self.late:
@@ -145,8 +139,10 @@ class RunBuilder:
             self.restart()
             run = self.run
         elif run.rows and run.above != self.outline.above and not self.in_array:
-            self.continue_table()
+            columns, csv = self.columns, self.csv  # rows under a new heading are a new run, with the same header
+            self.close()
             run = self.run
+            self.columns, self.csv, run.columns = columns, csv, columns
         if not run.rows:
             run.above = self.outline.above
         if run.model_file and not row.facts.model_file:

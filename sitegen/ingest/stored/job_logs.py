@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from sitegen.ingest.interpret import interpret
-from sitegen.ingest.naming.labels import Naming, Tags, label_file
+from sitegen.ingest.naming.labels import Labels, Naming, Tags, label_file
 from sitegen.ingest.runs.command import Command, command_of, gpu_variables, split_options
 from sitegen.ingest.runs.diagnose import make_hint, symptom_of_signal
 from sitegen.ingest.runs.lines import is_chatter
@@ -26,7 +26,7 @@ _UNFINISHED = "the record of a job whose output is missing. `sitegen run` does t
 
 
 def read_job(record: JobRecord, stem: str, texts: Mapping[str, str], naming: Naming) -> Findings:
-    """`texts` are by file name."""
+    """Return what the files of one job hold. `texts` are by file name."""
     stdout = next((stem + ending for ending in STDOUT_ENDINGS if stem + ending in texts), None)
     if stdout is None:  # it is the last file to be saved
         return Findings.lost(Skipped(naming.source, stem + RECORD_ENDING, None, _UNFINISHED))
@@ -39,27 +39,30 @@ def read_job(record: JobRecord, stem: str, texts: Mapping[str, str], naming: Nam
     reporter, ending = _ending(record, whole, [errors, output], notes)
     if not ending:
         errors.text = [(line, text) for line, text in errors.text if not is_chatter(text)]
-    given = label_file(stdout, naming)
-    labels = given._replace(
+    labels = _labels(record, label_file(stdout, naming))
+    pieces = [piece for piece in (output, errors, notes) if piece.text]
+    parts = [Findings.lost(Skipped(naming.source, stdout, line, reason)) for line, reason in lost]
+    for piece in pieces:
+        others = [(other.file, other.line) for other in pieces if other is not piece]
+        run = replace(whole, file=piece.file, line=piece.line, text=piece.text, other_pieces=others)
+        run.ending, run.is_explained = (ending, False) if piece is reporter else (None, True)
+        found = interpret(run, labels, naming)
+        parts.append(found if piece is output else found._replace(results=(), warnings=()))
+    return Findings.join(parts)
+
+
+def _labels(record: JobRecord, given: Labels) -> Labels:
+    return given._replace(
         model=given.model or record.model,
         backend=given.backend or record.backend,
         variant=given.variant or record.variant,
         tags=Tags(depth=record.depth),
         job=_job(record),
     )
-    pieces = [piece for piece in (output, errors, notes) if piece.text]
-    parts = [Findings.lost(Skipped(naming.source, stdout, line, reason)) for line, reason in lost]
-    for piece in pieces:
-        others = [(other.file, other.line) for other in pieces if other is not piece]
-        own = replace(whole, file=piece.file, line=piece.line, text=piece.text, other_pieces=others)
-        own.ending, own.is_explained = (ending, False) if piece is reporter else (None, True)
-        found = interpret(own, labels, naming)
-        parts.append(found if piece is output else found._replace(results=(), warnings=()))
-    return Findings.join(parts)
 
 
 def _stream(name: str, text: str) -> tuple[Run, list[tuple[int | None, str]]]:
-    """All that one stream holds, and the line and reason of each result that could not be read."""
+    """Return all that one stream holds, and the line and reason of each result that could not be read."""
     split = split_runs(text)
     run = _one_run(split.runs, None)
     run.file, run.line = name, split.runs[0].line if split.runs else 1
@@ -81,7 +84,7 @@ def _one_run(pieces: list[Run], command: Command | None) -> Run:
 
 
 def _ending(record: JobRecord, run: Run, streams: list[Run], notes: Run) -> tuple[Run | None, Ending | None]:
-    """How the job failed, and the file that shows it. A cause in the log says more than an exit status."""
+    """Return how the job failed, and the file that shows it. A cause in the log says more than an exit status."""
     status = record.exit_status
     planned = run.command and run.command.planned
     is_short = "markdown" in run.opened and len(run.rows) < len(planned or ())  # a launcher may hide the status
@@ -130,12 +133,12 @@ def _job(record: JobRecord) -> Job:
 
 
 def _environment(record: JobRecord) -> dict[str, str]:
-    passed = (word.partition("=") for own in record.launcher for word in gpu_variables(own))
+    passed = (word.partition("=") for part in record.launcher for word in gpu_variables(part))
     return record.environment | {name: value for name, _, value in passed}
 
 
 def _publishable(record: JobRecord, text: str) -> list[tuple[int, str]]:
-    """By line. As of a pasted command, what stands before llama-bench is left out: it names hosts, keys and mounts."""
+    """Return the record by line, without what stands before llama-bench: that names hosts, keys and mounts."""
     words = record.command[len(record.launcher) :]
     model = without_folders(record.model_file)
     words = [model if before == "-m" else word for before, word in zip(["", *words], words, strict=False)]
