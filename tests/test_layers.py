@@ -16,7 +16,7 @@ LAYERS = [
     ("export",),
     ("dataset",),
     ("dataset.labels", "dataset.clean"),
-    ("dataset.sheets", "dataset.gaps", "dataset.expected_tests", "dataset.sweeps", "dataset.cells"),
+    ("dataset.sheets", "dataset.gaps", "dataset.expected_tests", "dataset.sweeps", "dataset.cells", "dataset.gpus"),
     ("sources",),
     ("config",),
     ("ingest",),

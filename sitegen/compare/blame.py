@@ -39,13 +39,14 @@ class Blame:
         self.cut_off_at = {place_of(result): result for result in _results(side) if lacks_end(result)}
 
     def in_place(self, result: Result) -> str | None:
-        """Return the kind of failure in this side's log of the same name."""
+        """Return the kind of failure in this side's log of the same name, which lost its deeper tests too."""
         if not self.failed_at and not self.cut_off_at:
             return None
         place = place_of(result)
         is_old_news = place in self._failed_on_other and place in self._measured
         for failure in () if is_old_news else self.failed_at.get(place, ()):
-            if self._was_after(failure, result):
+            is_elsewhere = failure.origin.file != result.origin.file and failure.origin.file in self._other_logs
+            if not is_elsewhere and (failure.depth or 0) <= result.test.depth and self._was_after(failure, result):
                 return failure.kind
         last = self.cut_off_at.get(place)
         return "incomplete" if last and not lacks_end(result) and self._is_same_job(last, result) else None
@@ -53,7 +54,8 @@ class Blame:
     def by_name(self, result: Result) -> str | None:
         """Return the kind of a failure that names the result's model and backend, in a log that is new."""
         for failure in self.failed_in.get(self.other.row_of(result), ()):
-            is_named = failure.model.name and failure.backend.name
+            is_at_depth = failure.planned or failure.depth in (None, result.test.depth)
+            is_named = failure.model.name and failure.backend.name and is_at_depth
             if is_named and place_of(failure) not in self._known_to_other and self._was_after(failure, result):
                 return failure.kind
         return None
@@ -63,7 +65,6 @@ class Blame:
         settings = effective_settings(result.setup)
         return (
             self._is_same_job(failure, result)
-            and failure.depth in (None, result.test.depth)
             and (failure.planned is None or result.test in failure.planned)
             and all(settings.get(key, value) == value for key, value in failure.setup.settings)
         )
@@ -80,6 +81,10 @@ class Blame:
     @cached_property
     def _measured(self) -> set[Place]:
         return set(map(place_of, _results(self.side)))
+
+    @cached_property
+    def _other_logs(self) -> set[str]:
+        return {result.origin.file for result in _results(self.other)}
 
     @cached_property
     def _failed_on_other(self) -> set[Place]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from sitegen.dataset.cells import Cell, Column, RowKey, Rows, Sweep, column_of, row_of
+from sitegen.dataset.gpus import gpu_count
 from sitegen.identity.computers import spans_machines
 from sitegen.identity.hardware import label_hardware, main_devices
 from sitegen.identity.settings import effective_settings, is_llama_bench_setting
@@ -21,7 +22,18 @@ def split_sweeps(rows: Rows, failures: Iterable[Failure], *, by_build: bool = Fa
         for key, cell in rows[row].items():
             for result in cell:
                 split.setdefault(row._replace(sweep=sweeps[result.setup]), {}).setdefault(key, []).append(result)
-    return split
+    return _split_by_gpus(split)
+
+
+def _split_by_gpus(rows: Rows) -> Rows:
+    """Runs with one setup differ in their number of GPUs where a tag such as `single` states it for some of them."""
+    for row, cells in list(rows.items()):
+        if any(len(cell) > 1 and len(set(map(gpu_count, cell))) > 1 for cell in cells.values()):
+            for key, cell in rows.pop(row).items():
+                for result in cell:
+                    part = row._replace(sweep=(*row.sweep, ("GPUs", gpu_count(result))))
+                    rows.setdefault(part, {}).setdefault(key, []).append(result)
+    return rows
 
 
 def sweeps_in(cells: Collection[Cell]) -> dict[Setup, Sweep]:

@@ -217,3 +217,15 @@ def test_a_baseline_from_before_labels_were_inferred_still_guards_every_cell(tmp
     done = sitegen("compare", tmp_path / "old.json", logs, "--format", "json")
     counts = {status: count for status, count in json.loads(done.stdout)["summary"].items() if count}
     assert counts == {"slower": len(names) - 1, "unchanged": 1}
+
+
+def test_a_crash_loses_the_deeper_tests_of_its_log_too(tmp_path):
+    old = {"m__a.log": log({"tg8": 5, "tg8 @ d4096": 4})}
+    assert compare(tmp_path, old, {"m__a.log": OOM}).summary["newly_failing"] == 2
+
+
+def test_a_failure_is_not_blamed_for_a_log_of_the_same_name_that_was_not_run_again(tmp_path):
+    old = {"1/m__a.log": log({"tg8": 5}), "2/m__a.log": log({"tg8": 4}, n_ubatch=64)}
+    comparison = compare(tmp_path, old, {"1/m__a.log": OOM})
+    statuses = {change.old.origin.file: change.status for change in comparison.changes if change.old}
+    assert statuses == {"1/m__a.log": "newly_failing", "2/m__a.log": "removed"}

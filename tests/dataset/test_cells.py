@@ -186,3 +186,9 @@ def test_a_setting_with_an_unknown_default_that_only_one_run_prints_hides_neithe
     assert speeds(sheet(tmp_path, {"a.log": log({"pp512": 5}) + log({"pp512": 9}, threads=4)})) == {
         "": {"CUDA": [5, 9]}
     }
+
+
+def test_a_tag_that_states_one_gpu_parts_a_run_from_one_on_two_with_the_same_banner(tmp_path):
+    banner = cuda_banner() + cuda_banner().splitlines(keepends=True)[1].replace("Device 0", "Device 1")
+    files = {"m__a__single.log": banner + log({"pp512": 1}), "m__a.log": banner + log({"pp512": 2})}
+    assert speeds(sheet(tmp_path, files)) == {"GPUs=1": {"a": [1]}, "GPUs=2": {"a": [2]}}

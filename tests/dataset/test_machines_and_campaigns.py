@@ -132,3 +132,16 @@ def test_only_a_configuration_orders_sources(tmp_path):
 def test_one_commit_at_two_lengths_is_one_build(tmp_path):
     write(tmp_path, {"a.log": log(), "b.log": log().replace("abc7000", "abc7000ff")})
     assert [len(sheet.rows) for sheet in dataset(tmp_path).sheets] == [1]
+
+
+def test_the_date_of_one_file_does_not_turn_round_the_order_of_two_builds(tmp_path):
+    files = {"2026-01-01-x__a.log": log(build=7100), "2026-02-01-y__a.log": log(build=7000)}
+    write(tmp_path, files | {"m__a.log": log(build=7000) + log({"pp512": 1}, build=7100)})
+    assert [campaign for campaign, *_ in layout(tmp_path)[None]] == ["abc7000 (7000)", "abc7100 (7100)"]
+
+
+def test_dated_files_in_a_new_folder_leave_the_campaigns_of_other_folders_to_their_builds(tmp_path):
+    files = {"1/m__a.log": log(build=7000), "2/m__a.log": log(build=7100)}
+    dated = {f"3/2026-01-0{day}.log": log({"tg8": day}, model="otter 3B Q8_0", size="3.00 GiB") for day in (1, 2)}
+    results = exported(write(tmp_path, files | dated))["results"]
+    assert {result["campaign"] for result in results if result["model"] == "m"} == {"abc7000 (7000)", "abc7100 (7100)"}

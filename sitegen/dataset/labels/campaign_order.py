@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from sitegen.dataset.cells import natural
 from sitegen.dataset.labels.path_words import Date, date_in
 from sitegen.identity.settings import upstream_number
-from sitegen.records import NO_BUILD, Record, Result, Source
+from sitegen.records import NO_BUILD, Record, Result, Source, distinct
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Campaigns = Mapping[str | None, Sequence[Record]]
@@ -75,9 +75,12 @@ def _order_by_date(campaigns: _Campaigns) -> list[str | None] | None:
 
 
 def _date(name: str | None, records: Sequence[Record]) -> Date | None:
-    """A campaign that was renamed still has the date of its files."""
-    origin = records[0].origin
-    return date_in(name) or date_in(origin.file) or date_in(origin.source) if name else None
+    """Return the date in a campaign's name. One that was renamed still has the date that all its files share."""
+    if not name or date_in(name):
+        return date_in(name or "")
+    dates = (date_in(origin.file) or date_in(origin.source) for origin in distinct(records, "origin"))
+    first = next(dates)
+    return first if first and all(date == first for date in dates) else None
 
 
 def _latest_time(records: Sequence[Record]) -> str | None:

@@ -11,15 +11,25 @@ from sitegen.records import NO_BUILD, Build, Record
 
 
 def campaigns_by_date(series: Sequence[Series]) -> Names:
-    """Take the dates of folders, or those of files where colliding ones of one folder differ in them."""
+    """Take the dates of folders, or those of files where colliding ones of one folder differ in them.
+
+    Folders whose runs collide for another reason are left to the later steps, as they would be alone.
+    """
     collisions = find_collisions(series)
+    date_of = _file_date if any(map(_differ_in_file_dates, collisions)) else _folder_date
+    dated, undated = set(), set()
     for collision in collisions:
-        dates = {(_folder_date(run), _file_date(run)) for run in collision if _file_date(run)}
-        if len(dates) > len({folder for folder, _ in dates}):
-            return _dated(series, _file_date)
-    if any(len(set(filter(None, map(_folder_date, collision)))) > 1 for collision in collisions):
-        return _dated(series, _folder_date)
-    return {}
+        if len(set(filter(None, map(date_of, collision)))) > 1:
+            dated |= {run.folder for run in collision}
+        elif len({(run.folder, run.setup.build) for run in collision if run.is_measured}) > 1:
+            undated |= {run.folder for run in collision}
+    left = undated - dated
+    return _dated([run for run in series if run.folder not in left], date_of) if dated else {}
+
+
+def _differ_in_file_dates(collision: list[Series]) -> bool:
+    dates = {(_folder_date(run), _file_date(run)) for run in collision if _file_date(run)}
+    return len(dates) > len({folder for folder, _ in dates})
 
 
 def campaigns_beside_undated(series: Sequence[Series]) -> Names:
