@@ -6,19 +6,19 @@ _BENCHY = "llama-benchy output: it times an HTTP server from the client, which i
 _BATCHED = "llama-batched-bench output: its speeds are summed over parallel sequences"
 _SWEEP = "llama-sweep-bench output: it measures single batches, with no model or deviation"
 _LLAMAFILE = "llamafile-bench output: it has other defaults, and no backend or deviation"
-_OWN_COMPARISON = "a table that `sitegen compare` wrote"
-_OWN_CSV = "a CSV that sitegen exported. To read exported results back, name their results.json as a PATH"
-_OWN_SUMMARY = "a table that `sitegen summary` wrote"
+_SITEGEN_COMPARISON = "a table that `sitegen compare` wrote"
+_SITEGEN_CSV = "a CSV that sitegen exported. To read exported results back, name their results.json as a PATH"
+_SITEGEN_SUMMARY = "a table that `sitegen summary` wrote"
 SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
 NO_TEST = "a table of speeds with no `test` column, which is taken for a summary. Add that column to have it read"
 
 _SIGNS = (
-    (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _OWN_SUMMARY),
-    (r"\btps\W{1,3}stddev\W{1,3}repetitions\b", _OWN_CSV),
+    (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _SITEGEN_SUMMARY),
+    (r"\btps\W{1,3}stddev\W{1,3}repetitions\b", _SITEGEN_CSV),
     (r"\bttfr \(ms\)|[|\t] *+peak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|^llama-benchy \(|\bt_s_mean\b", _BENCHY),
     (
         r"\| Model \| Backend \| Test \| Old t/s \| New t/s \| Change \||\| Test \| Median change \| Faster",
-        _OWN_COMPARISON,
+        _SITEGEN_COMPARISON,
     ),
     (
         r"\d jobs? left, (?:about|at least|time left) ",
