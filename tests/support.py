@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from sitegen.check.account import describe_grouping
 from sitegen.export.writers import json_chunks
 from sitegen.pipeline import read_dataset
 from sitegen.sources.project import Request, open_project
+from sitegen.summary.request import Choice, choose_table, to_json
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -48,6 +50,17 @@ def dataset(*paths, config=None, **overrides):
 def exported(*paths, config=None):
     """What `sitegen export` prints for these paths, parsed."""
     return json.loads("".join(json_chunks(dataset(*paths, config=config).records)))
+
+
+def best_speeds(found, **choice):
+    """What `sitegen summary --format json` prints for a dataset, parsed."""
+    return json.loads(to_json(choose_table(found, Choice(**choice), None)))
+
+
+def settling_lines(*paths, config=None):
+    """The part of `sitegen check` that can be pasted into `sitegen.toml`."""
+    project = open_project(Request(paths, config))
+    return "".join(f"{line}\n" for line in describe_grouping(project, read_dataset(project)))
 
 
 def write(folder, files):

@@ -39,7 +39,7 @@ def _facts(dataset: Dataset, records: list[Record]) -> Iterator[str]:
         share = f"{len(stating):,} of {plural(len(files), 'file')}"
         yield f"No run shows a second machine. The hardware is stated in {share}."
     for backend in sorted({record.backend.name or "" for record in records if "backend" in record.inferred}):
-        yield f"Vulkan runs that name no device are taken for {backend}, the only driver of their machine."
+        yield f"Vulkan runs that name no device are taken for {backend}, the only one that their machine's logs name."
     if dataset.copies:
         yield f"Counted once: {plural(dataset.copies, 'result')} that stood in a second place too."
 
@@ -49,7 +49,7 @@ def _ranges(dataset: Dataset) -> Iterator[str]:
     cells = [cell for sheet in dataset.sheets for cell in crowded_cells(sheet.rows) if is_range(cell)]
     if not cells:
         return
-    yield f"Nothing tells apart the runs of {plural(len(cells), 'cell')}, which differ by over 10% and show as a range:"
+    yield f"In {plural(len(cells), 'cell')}, runs differ by over 10% and show as a range:"
     by_files: dict[object, Cell] = {}
     for cell in sorted(cells, key=lambda cell: min(result.tps for result in cell) / fastest(cell).tps):
         by_files.setdefault(frozenset(result.origin.file for result in cell), cell)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -20,7 +21,7 @@ _MOST_NAMES = 8
 _MOST_OFFERS = 12
 _HEADINGS = {
     "experiment": "Experiments, named for their folders.",
-    "machine": "Machines, named for the hardware that their files show.",
+    "machine": "Machines, named for the hardware that their files show, or for where those lie.",
     "variant": "Variants, quoted from the names or headings of runs that would share a cell.",
     "model": "Names that were taken for one model, since its type and size agree.",
 }
@@ -32,7 +33,7 @@ def settling_lines(project: Project, dataset: Dataset, records: Sequence[Record]
     is_plain_folder = not project.config.source and [path.is_dir() for path in _paths(project)] == [True]
     folder = _narrower_folder(dataset, records) if is_plain_folder else ()
     in_path = _labels_in_path(records) if is_plain_folder else {}
-    lines = [*_baseline(project, dataset), *_exclude(dataset, folder)]
+    lines = [*_baseline(project, dataset), *_exclude(project, dataset, folder)]
     sources = [(place, list(_source_keys(place, dataset, folder, in_path))) for place in project.places]
     if folder or any(keys for _, keys in sources):
         lines += _sources(project, sources, config.parent.resolve(), folder)
@@ -60,16 +61,20 @@ def _baseline(project: Project, dataset: Dataset) -> Iterator[str]:
     )
     if len(variants) > 1 and not project.config.baseline and not default_baseline(machines, None):
         yield from ("", "# No name shows which variant the others should be measured against. Choose one.")
-        yield f"baseline = {_toml(variants[0])}"
+        key = f"baseline = {_toml(variants[0])}"
+        yield f"# Above the first table of your file: {key}" if project.config_path else key
 
 
-def _exclude(dataset: Dataset, folder: tuple[str, ...]) -> Iterator[str]:
-    """Offer to pass over the files that gave nothing but warnings."""
+def _exclude(project: Project, dataset: Dataset, folder: tuple[str, ...]) -> Iterator[str]:
+    """Offer to pass over the files that gave nothing but warnings. A bare name would match in every folder."""
     useful = {result.origin.file for result in dataset.records.results}
+    useful |= {file.rpartition("/")[2] for file in useful}
     files = sorted({skipped.file for skipped in dataset.records.skipped if skipped.lost} - useful)
     if files and not folder:
-        yield from ("", "# If the files that could not be read hold no results, take away the next #.")
-        yield f"# exclude = {_toml_list(files[:_MOST_OFFERS])}"
+        step = "put this above the first table of your file" if project.config_path else "take away the next #"
+        patterns = [*project.config.exclude, *(re.sub(r"[{}*]", "?", file) for file in files[:_MOST_OFFERS])]
+        yield from ("", f"# If the files that could not be read hold no results, {step}.")
+        yield f"# exclude = {_toml_list(patterns)}"
 
 
 def _narrower_folder(dataset: Dataset, records: Sequence[Record]) -> tuple[str, ...]:

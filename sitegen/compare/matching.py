@@ -12,6 +12,7 @@ from itertools import compress, product
 from sitegen.dataset.cells import Cell, Sweep, column_of, sort_oldest_first
 from sitegen.dataset.labels.path_words import counters, free_stem, free_words
 from sitegen.dataset.labels.series import label_of, series_of
+from sitegen.identity.products import product_in
 from sitegen.records import Result, Setup
 
 _Words = tuple[str, ...]
@@ -115,7 +116,10 @@ def _alone(runs: Sequence[Repeats], attempt: tuple[bool, ...]) -> dict[Hashable,
 
 
 def _contradict(one: Result, other: Result, ignored: Collection[str]) -> bool:
-    """Say whether both state a label, and differently."""
+    """Say whether both state a label, and differently, or are on machines that are named for different products."""
+    products = {product_in(result.origin.machine or "") for result in (one, other)} - {None}
+    if len(products) > 1 and "machine" not in ignored:
+        return True
     for label in ("experiment", "machine", "backend", "variant"):
         names = {label_of(one, label), label_of(other, label)} - {None, "Vulkan"}
         if len(names) > 1 and label not in (*ignored, *one.inferred, *other.inferred):

@@ -229,3 +229,16 @@ def test_a_failure_is_not_blamed_for_a_log_of_the_same_name_that_was_not_run_aga
     comparison = compare(tmp_path, old, {"1/m__a.log": OOM})
     statuses = {change.old.origin.file: change.status for change in comparison.changes if change.old}
     assert statuses == {"1/m__a.log": "newly_failing", "2/m__a.log": "removed"}
+
+
+def test_machines_that_only_their_folders_name_are_not_taken_for_each_other(tmp_path):
+    same = {"rtx4090/a.md": log({"tg8": 150})}
+    old, new = same | {"rtx3090/a.md": log({"tg8": 100})}, same | {"rtx3060/a.md": log({"tg8": 20})}
+    assert counts(compare(tmp_path, old, new)) == {"unchanged": 1, "added": 1, "removed": 1}
+
+
+def test_a_new_folder_from_another_card_changes_no_outcome(tmp_path):
+    old = {"a.md": cuda_banner() + log({"tg8": 100}), "b.md": log({"tg8": 9}, backend="CPU")}
+    new = {"a.md": cuda_banner() + log({"tg8": 50}), "b.md": log({"tg8": 4}, backend="CPU")}
+    added = {"server/a.md": cuda_banner("NVIDIA L4") + log({"tg8": 100})}
+    assert counts(compare(tmp_path, old, new | added)) == {"slower": 2, "added": 1}

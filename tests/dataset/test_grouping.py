@@ -348,3 +348,8 @@ def test_a_rename_of_a_backend_beats_a_guessed_driver(tmp_path):
     files = {"a.md": radv + run(backend="Vulkan"), "b.md": other(backend="Vulkan")}
     files["sitegen.toml"] = '[rename.backend]\nVulkan = "vk"'
     assert labels(tmp_path, files, "backend") == {"a.md": "Vulkan_radv", "b.md": "vk"}
+
+
+def test_a_folder_that_names_two_cards_credits_its_runs_to_neither(tmp_path):
+    files = {"rtx3090-vs-rtx4090/a.md": run(), "rtx3060/a.md": run(), "rtx3070/a.md": run()}
+    assert labels(tmp_path, files, "machine")["rtx3090-vs-rtx4090/a.md"] == "Hardware not recorded (rtx3090-vs-rtx4090)"

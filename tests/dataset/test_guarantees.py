@@ -12,8 +12,8 @@ from sitegen.dataset.cells import crowded_cells
 from sitegen.dataset.sheets import counted_sheets
 from sitegen.export.writers import json_chunks, markdown_chunks
 from sitegen.records import UNRECORDED
-from sitegen.summary.request import Choice, choose_table, to_json
-from tests.support import dataset, lines, log, record, write
+from sitegen.summary.request import Choice, choose_table
+from tests.support import best_speeds, dataset, lines, log, record, write
 
 pytestmark = pytest.mark.parametrize("seed", range(40))
 
@@ -89,8 +89,7 @@ def export(found):
 
 def summary(found, **choice):
     """Return the entries of `sitegen summary` at both depths."""
-    tables = [choose_table(found, Choice(depth=depth, **choice), None) for depth in (0, 4096)]
-    return [entry for table in tables for entry in json.loads(to_json(table))]
+    return [entry for depth in (0, 4096) for entry in best_speeds(found, depth=depth, **choice)]
 
 
 def outcomes(old, new):

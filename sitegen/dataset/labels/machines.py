@@ -8,7 +8,7 @@ from sitegen.dataset.labels.path_words import free_stem
 from sitegen.dataset.labels.series import Names, Path, Series
 from sitegen.identity.computers import name_computers
 from sitegen.identity.hardware import signature
-from sitegen.identity.products import product_in, product_name
+from sitegen.identity.products import product_in, products_in
 from sitegen.records import UNRECORDED
 
 _NOT_ON_A_MAC = ("cuda", "rocm", "hip", "sycl", "musa", "cann")
@@ -73,9 +73,10 @@ def _written(series: Sequence[Series], logged: dict[int, str]) -> dict[int, str]
 
 
 def _product_in_path(run: Series, has_sources: bool) -> str | None:
-    """The name of the only source says nothing of one run in particular."""
+    """The name of the only source says nothing of one run in particular, and nor does a name with two products."""
     folders = run.folder if has_sources else run.folder[1:]
-    return next(filter(None, map(product_name, (free_stem(run), *reversed(folders)))), None)
+    mentions = next(filter(None, map(products_in, (free_stem(run), *reversed(folders)))), [])
+    return mentions[0] if len(set(map(product_in, mentions))) == 1 else None
 
 
 def _unrecorded(tree: Tree, names: dict[int, str]) -> dict[int, str]:
