@@ -19,12 +19,12 @@ from sitegen.summary.opening import baselines
 def read_dataset(
     project: Project, *, cache: ReadCache | None = None, progress: Progress | None = None, other: Dataset | None = None
 ) -> Dataset:
-    """`other` is what this will be compared with."""
+    """Return the project's dataset. `other` is what it will be compared with."""
     config = project.config
     ignore = {str(path.resolve()) for path in (*config.content_files(), project.config_path) if path}
     known_logs = {result.origin.file for result in other.records.results} if other else ()
     findings = collect(project.places, ignore=ignore, cache=cache, progress=progress, known_logs=known_logs)
-    _refuse_own_site(project, findings)
+    _refuse_site_beside_its_logs(project, findings)
     dataset = assemble(
         findings._replace(warnings=[*project.warnings, *findings.warnings]),
         {entry.tag for entry in config.legend if entry.tag},
@@ -51,7 +51,7 @@ def _unmatched_keys(project: Project, dataset: Dataset) -> Iterator[str]:
         yield from Prose(project).problems
 
 
-def _refuse_own_site(project: Project, findings: Findings) -> None:
+def _refuse_site_beside_its_logs(project: Project, findings: Findings) -> None:
     """`build *` names both the logs and the site that was built from them."""
     sites = {place.naming.source: path.parent for place in project.places for path in place.paths if site_of(path)}
     stored = {

@@ -110,10 +110,10 @@ class _Comparer:
                 if not any(change.status in explained for change in changes.get(facts, ())):
                     blank = Change(cause.origin, facts.row._replace(sweep=row.sweep), column, test, "no_result")
                     change = failed.get((facts, row.sweep, column), blank)
-                    change = (
-                        change._replace(old_failure=kind) if side is self.old else change._replace(new_failure=kind)
-                    )
-                    failed[facts, row.sweep, column] = change
+                    if side is self.old:
+                        failed[facts, row.sweep, column] = change._replace(old_failure=kind)
+                    else:
+                        failed[facts, row.sweep, column] = change._replace(new_failure=kind)
         return list(failed.values())
 
 

@@ -11,7 +11,7 @@ COUNTED = ("faster", "slower", "unchanged")
 
 
 def typical_changes(changes: Iterable[Change]) -> list[tuple[str, str, float, list[int]]]:
-    """Backend, test, the median change in percent, and how many cells have each status, where both sides measured."""
+    """Return each backend and test that both sides measured, its median change in percent, and its counts by status."""
     measured = [change for change in changes if change.percent is not None]
     measured.sort(key=lambda change: (natural(change.column.label), change.test.order))
     cells = pd.DataFrame(

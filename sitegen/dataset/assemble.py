@@ -22,7 +22,7 @@ from sitegen.report import some
 def assemble(
     findings: Findings, explained_tags: Collection[str], *, is_configured: bool, other: Dataset | None = None
 ) -> Dataset:
-    """`is_configured` says that the sources stand in a configuration's order, oldest first.
+    """Return the dataset. `is_configured` says that the sources stand in a configuration's order, oldest first.
 
     `other` is what this will be compared with. Equal private values get the same stand-in on both sides.
     """

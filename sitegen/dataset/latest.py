@@ -1,14 +1,14 @@
 """Each cell's newest result. Inferred campaigns must hide nothing, so this is what a reader meets first."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from operator import itemgetter
 
 from sitegen.dataset.cells import CellKey, RowKey, Rows, Sweep, group_rows
 from sitegen.dataset.sheets import Sheet
 from sitegen.dataset.sweeps import split_sweeps
 from sitegen.identity.runs import chosen_setup
-from sitegen.records import Failure, Record
+from sitegen.records import Failure, Result
 
 _Rounds = Mapping[str | None, int]  # the number of each campaign, from the oldest
 _FailedCells = dict[tuple[RowKey, CellKey], dict[Sweep, Failure]]
@@ -16,21 +16,24 @@ _FailedCells = dict[tuple[RowKey, CellKey], dict[Sweep, Failure]]
 
 def latest_sheet(sheets: list[Sheet], name: str) -> Sheet:
     """Combine one machine's sheets, which stand oldest first. A newer failure stands in place of an older result."""
+    failed = _failed_cells(sheets)
+    newest = set(_newest_results(sheets, failed))
+    placed = {gap.cause for sheet in sheets if sheet.failures for gaps in sheet.gaps.values() for gap in gaps.values()}
+    mended = placed.difference(*(standing.values() for standing in failed.values()))
+    results = [result for sheet in sheets for result in sheet.results if result in newest]
+    failures = [failure for sheet in sheets for failure in sheet.failures if failure not in mended]
+    return Sheet(sheets[0].experiment, sheets[0].machine, name, results, failures)
+
+
+def _newest_results(sheets: list[Sheet], failed: _FailedCells) -> Iterator[Result]:
+    """Yield the results of each cell's newest round, and take the failures that they mended out of `failed`."""
     rounds = {sheet.campaign: number for number, sheet in enumerate(sheets)}
     failures = [failure for sheet in sheets for failure in sheet.failures]
-    failed = _failed_cells(sheets)
-    placed = {gap.cause for sheet in sheets if sheet.failures for gaps in sheet.gaps.values() for gap in gaps.values()}
-    kept: set[Record] = {failure for failure in failures if failure not in placed}
-    rows = split_sweeps(_without_older_defaults(sheets, rounds), failures)
-    for row, cells in rows.items():
+    for row, cells in split_sweeps(_without_older_defaults(sheets, rounds), failures).items():
         for key, cell in cells.items():
             newest = max(rounds[result.origin.campaign] for result in cell)
             if not _is_overtaken(failed.get((row._replace(sweep=()), key), {}), row.sweep, newest, rounds):
-                kept.update(result for result in cell if rounds[result.origin.campaign] == newest)
-    kept.update(failure for standing in failed.values() for failure in standing.values())
-    results = [result for sheet in sheets for result in sheet.results if result in kept]
-    standing = [failure for failure in failures if failure in kept]
-    return Sheet(sheets[0].experiment, sheets[0].machine, name, results, standing)
+                yield from (result for result in cell if rounds[result.origin.campaign] == newest)
 
 
 def _failed_cells(sheets: list[Sheet]) -> _FailedCells:

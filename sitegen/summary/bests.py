@@ -10,7 +10,7 @@ from sitegen.dataset.cells import Cell, RowKey, column_of, fastest, natural
 from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import Sheet
 from sitegen.identity.settings import differing_settings, effective_settings
-from sitegen.records import Result, Settings, Setup, Test
+from sitegen.records import Result, Settings, Setup, Test, distinct
 
 USUAL_TESTS = ("pp512", "tg128")
 
@@ -43,7 +43,7 @@ class Ratio(NamedTuple):
 class Best(NamedTuple):
     line: Line
     entrant: Entrant
-    settings: Settings  # those that vary among its rivals
+    settings: Settings  # those that vary among the runs of its line and test
     ties: int
     older_build: str | None  # its build, where the machine ran a newer one too
     ratio: Ratio | None
@@ -64,8 +64,8 @@ def best_speeds(sheets: Sequence[Sheet], *, by: str, baseline: str | None = None
     newest = _newest_builds(sheets)
     bests = []
     for line, test in _chosen_tests(entrants, by):
-        rivals = sorted(entrants[line, test], key=lambda entrant: -entrant.result.tps)
-        bests.append(_best(line, rivals, baseline, newest[line.machine]))
+        fastest_first = sorted(entrants[line, test], key=lambda entrant: -entrant.result.tps)
+        bests.append(_best(line, fastest_first, baseline, newest[line.machine]))
     return sorted(bests, key=lambda best: best.result.test.order)
 
 
@@ -103,29 +103,30 @@ def _kind(test: Test) -> str:
 def _newest_builds(sheets: Sequence[Sheet]) -> dict[str | None, int]:
     newest: dict[str | None, int] = defaultdict(int)
     for sheet in sheets:
-        newest[sheet.machine] = max(
-            [newest[sheet.machine], *(result.setup.build.number or 0 for result in sheet.results)]
-        )
+        for setup in distinct(sheet.results, "setup"):
+            newest[sheet.machine] = max(newest[sheet.machine], setup.build.number or 0)
     return newest
 
 
-def _best(line: Line, rivals: list[Entrant], baseline: str | None, newest_build: int) -> Best:
-    """`rivals` stand fastest first."""
-    level = (rival for rival in rivals if rival.result.tps == rivals[0].result.tps)
-    best = min(level, key=lambda rival: natural(column_of(rival.result.backend).label))
-    results = [rival.result for rival in rivals]
+def _best(line: Line, fastest_first: list[Entrant], baseline: str | None, newest_build: int) -> Best:
+    results = [entrant.result for entrant in fastest_first]
+    level = (entrant for entrant in fastest_first if entrant.result.tps == results[0].tps)
+    best = min(level, key=lambda entrant: natural(column_of(entrant.result.backend).label))
     known = effective_settings(best.result.setup)
     varying = _varying(frozenset(result.setup for result in results))
     settings = tuple((key, known[key]) for key in varying if known.get(key, "") != "")
     ways = {(column_of(tied.backend), *map(effective_settings(tied.setup).get, varying)) for tied in _winners(results)}
     number = best.result.setup.build.number
     older_build = str(number) if number and number < newest_build else None
-    if not baseline:
-        return Best(line, best, settings, len(ways) - 1, older_build, None, None)
-    bases = [result for result in results if baseline in column_of(result.backend) and result.tps > 0]
-    others = (_ratio(result, bases, baseline) for result in results if baseline not in column_of(result.backend))
-    like_for_like = next((ratio for ratio in others if ratio and not ratio.differs), None)
-    return Best(line, best, settings, len(ways) - 1, older_build, _ratio(best.result, bases, baseline), like_for_like)
+    ratio, like_for_like = _ratios(best.result, results, baseline) if baseline else (None, None)
+    return Best(line, best, settings, len(ways) - 1, older_build, ratio, like_for_like)
+
+
+def _ratios(best: Result, fastest_first: list[Result], baseline: str) -> tuple[Ratio | None, Ratio | None]:
+    """Return the ratio of the best run, and that of the fastest one whose baseline has the same settings."""
+    bases = [result for result in fastest_first if baseline in column_of(result.backend) and result.tps > 0]
+    others = (_ratio(result, bases, baseline) for result in fastest_first if baseline not in column_of(result.backend))
+    return _ratio(best, bases, baseline), next((ratio for ratio in others if ratio and not ratio.differs), None)
 
 
 @lru_cache(maxsize=1024)

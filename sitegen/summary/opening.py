@@ -7,15 +7,8 @@ from sitegen.dataset.cells import Column, natural
 from sitegen.dataset.labels.path_words import words_of
 from sitegen.dataset.sheets import Dataset, Machine, counted_sheets
 
-_CLAIMS = {
-    "stock": 5,
-    "base": 4,
-    "baseline": 4,
-    "before": 3,
-    "default": 2,
-    "master": 1,
-    "main": 1,
-}  # to be the baseline
+# How strong a claim each word has to be the baseline.
+_CLAIMS = {"stock": 5, "base": 4, "baseline": 4, "before": 3, "default": 2, "master": 1, "main": 1}
 
 
 def opening_view(dataset: Dataset) -> str:

@@ -90,12 +90,10 @@ def _with_gpus(name: str, line: Line) -> str:
 
 
 def _row(name: str, machine: str | None, bests: list[Best], depth: int | None) -> Row:
-    """`bests` stand shallowest first."""
-    shown = {}
-    for kind in KINDS:
-        if best := next(
-            (best for best in bests if best.kind == kind and depth in (None, best.result.test.depth)), None
-        ):
-            shown[kind] = best
+    """Return the row of one line, whose bests stand shallowest first."""
+    shown: dict[str, Best] = {}
+    for best in bests:
+        if depth in (None, best.result.test.depth):
+            shown.setdefault(best.kind, best)
     by_depth = {kind: [best for best in bests if best.kind == kind and best.ratio] for kind in KINDS}
-    return Row(name, machine, shown, by_depth)
+    return Row(name, machine, dict(sorted(shown.items())), by_depth)

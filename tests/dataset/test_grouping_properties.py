@@ -36,15 +36,15 @@ def repositories(draw):
         st.dictionaries(names, st.tuples(st.sampled_from(TOPS), st.sampled_from(OPTIONS)), min_size=2, max_size=9)
     )
     return {
-        name: top + log({"pp512": 900 + n, "tg128": 40 + n}, **own)
-        for n, (name, (top, own)) in enumerate(files.items())
+        name: top + log({"pp512": 900 + n, "tg128": 40 + n}, **options)
+        for n, (name, (top, options)) in enumerate(files.items())
     }
 
 
 def group(files, reorder=list):
     with tempfile.TemporaryDirectory() as scratch:
         findings = collect(open_project(Request([write(Path(scratch, "repo"), files)])).places)
-    runs = reorder([[r for r in findings.results if r.origin.run == own.run] for own in findings.logs])
+    runs = reorder([[r for r in findings.results if r.origin.run == saved.run] for saved in findings.logs])
     return assemble(findings._replace(results=[result for run in runs for result in run]), (), is_configured=True)
 
 
@@ -76,7 +76,7 @@ def test_a_copy_adds_no_result(files, folder, data):
 @given(repositories())
 def test_every_result_is_in_one_cell_and_latest_hides_no_cell(files):
     found = group(files)
-    cells = [cell for sheet in found.sheets for own in sheet.rows.values() for cell in own.values()]
+    cells = [cell for sheet in found.sheets for row in sheet.rows.values() for cell in row.values()]
     assert len({result.tps for cell in cells for result in cell}) == sum(map(len, cells)) == 2 * len(files)
     for machine in found.machines:
         places = [{(r.model.name, r.backend, r.test) for r in s.results} for s in (machine.current, *machine.sheets)]

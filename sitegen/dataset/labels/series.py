@@ -29,6 +29,7 @@ class Series(NamedTuple):
 
 
 _SHARED = attrgetter("origin", "model", "backend", "setup", "inferred", "__class__")
+_LABELLED = attrgetter("origin", "backend", "inferred")
 
 
 def series_of(records: Iterable[Record]) -> list[Series]:
@@ -42,18 +43,11 @@ def records_of(series: Iterable[Series]) -> list[Record]:
     """Return the records with the labels that their series have now."""
     records: list[Record] = []
     for run in series:
-        first = run.records[0]
-        if (run.origin, run.model, run.backend, run.inferred) == (
-            first.origin,
-            first.model,
-            first.backend,
-            first.inferred,
-        ):
+        if _LABELLED(run) == _LABELLED(run.records[0]):
             records += run.records
         else:
             records += [
-                record._replace(origin=run.origin, model=run.model, backend=run.backend, inferred=run.inferred)
-                for record in run.records
+                record._replace(origin=run.origin, backend=run.backend, inferred=run.inferred) for record in run.records
             ]
     return records
 

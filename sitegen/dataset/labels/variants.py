@@ -78,15 +78,15 @@ def _quote(run: Series, telling: Collection[str]) -> str:
 
 
 def _passes(series: list[Series], collisions: list[list[Series]], names: dict[int, str]) -> bool:
-    """The gate: few words, one for every file, and a rival for at least half of the results."""
+    """Say whether the words are few, every file has one, and at least half of the results meet another word."""
     measured = [run for run in series if run.is_measured]
     words = {names[run.number] for run in measured}
     if len(words) > MOST_VARIANTS or ("" in words and len(words) > 2):
         return False
     contested = (collision for collision in collisions if len({names[run.number] for run in collision}) > 1)
-    with_rival = {run.number for collision in contested for run in collision}
+    compared = {run.number for collision in contested for run in collision}
     results = sum(len(run.records) for run in measured)
-    return 2 * sum(len(run.records) for run in measured if run.number in with_rival) >= results
+    return 2 * sum(len(run.records) for run in measured if run.number in compared) >= results
 
 
 def quote_folders(series: Sequence[Series]) -> Iterator[Quotes]:
