@@ -3,7 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import log, sitegen, write
+from sitegen.errors import UsageError
+from sitegen.summary.request import Choice, choose_table, to_markdown
+from tests.support import best_speeds, cuda_banner, dataset, log, sitegen, write
 
 MARKERS = "<!-- sitegen:summary -->\n<!-- /sitegen:summary -->\n"
 
@@ -41,3 +43,30 @@ def test_missing_or_doubled_markers_change_nothing(logs, text, message):
     readme = write(logs, {"README.md": text}) / "README.md"
     done = sitegen("summary", logs, "--into", readme)
     assert (done.returncode, message in done.stderr, readme.read_text("utf-8")) == (2, True, text)
+
+
+def test_it_covers_every_experiment_until_one_is_picked(tmp_path):
+    files = {"tiles/stock.md": 10, "tiles/tuned.md": 20, "cache/cold.md": 30, "cache/warm.md": 40}
+    found = dataset(write(tmp_path, {name: log({"tg128": tps}) for name, tps in files.items()}))
+    assert [(best["tps"], best["ratio"]) for best in best_speeds(found)] == [(40, None)]
+    assert [(best["tps"], best["ratio"]) for best in best_speeds(found, experiment="tiles")] == [(20, 2)]
+    with pytest.raises(UsageError, match="Choose from: cache, tiles"):
+        best_speeds(found, experiment="threads")
+
+
+@pytest.mark.parametrize(("names", "baseline"), [(["baseline", "stock"], "stock"), (["main", "master"], None)])
+def test_a_baseline_is_chosen_only_when_one_name_has_the_best_claim(tmp_path, names, baseline):
+    write(tmp_path, {f"{name}.md": log({"tg128": 10 + number}) for number, name in enumerate(names)})
+    assert choose_table(dataset(tmp_path), Choice(), None).baseline == baseline
+
+
+def test_a_ratio_says_when_more_than_the_variant_differs(tmp_path):
+    files = {"stock.md": log({"tg128": 10}), "tuned.md": log({"tg128": 11}) + log({"tg128": 20}, fa=1)}
+    text = to_markdown(choose_table(dataset(write(tmp_path, files)), Choice(), None))
+    assert "2.00× (other flash attention; 1.10× with the same settings)" in text
+
+
+def test_hardware_that_is_not_recorded_is_listed_last_however_fast_it_is(tmp_path):
+    banners = {"a.md": "", "b.md": cuda_banner("NVIDIA L4"), "c.md": cuda_banner()}
+    write(tmp_path, {name: banner + log({"tg128": 90 - at}) for at, (name, banner) in enumerate(banners.items())})
+    assert [best["file"] for best in best_speeds(dataset(tmp_path), by="machine")] == ["b.md", "c.md", "a.md"]

@@ -242,3 +242,29 @@ def test_a_new_folder_from_another_card_changes_no_outcome(tmp_path):
     new = {"a.md": cuda_banner() + log({"tg8": 50}), "b.md": log({"tg8": 4}, backend="CPU")}
     added = {"server/a.md": cuda_banner("NVIDIA L4") + log({"tg8": 100})}
     assert counts(compare(tmp_path, old, new | added)) == {"slower": 2, "added": 1}
+
+
+def test_a_failure_in_a_log_with_a_new_name_is_known_by_its_model_and_backend(tmp_path):
+    command = "$ llama-bench -m heron.gguf\n"
+    assert counts(compare(tmp_path, {"monday.log": command + log()}, {"tuesday.log": command + OOM})) == {
+        "newly_failing": 2
+    }
+
+
+def test_repeats_with_names_that_mean_nothing_are_compared_by_their_latest(tmp_path):
+    old = {f"{name}.md": log({"tg8": 100 + number}) for number, name in enumerate(["ant", "bee", "cow"])}
+    new = {f"{name}.md": log({"tg8": 50 + number}) for number, name in enumerate(["dog", "elk", "fox"])}
+    config = {"sitegen.toml": "[rename.variant]\n" + "".join(f'{name[:-3]} = ""\n' for name in old | new)}
+    (change,) = compare(tmp_path, old | config, new | config).changes
+    assert (change.status, change.old.tps, change.new.tps) == ("slower", 102, 52)
+
+
+def test_variants_that_are_stated_differently_are_not_compared(tmp_path):
+    same = {"n__a.log": log(), "sitegen.toml": '[[source]]\npattern = "{variant}/*"'}
+    old, new = same | {"gcc/m__a.log": log({"tg8": 9})}, same | {"clang/m__a.log": log({"tg8": 5})}
+    assert counts(compare(tmp_path, old, new)) == {"unchanged": 2, "added": 1, "removed": 1}
+
+
+def test_no_spread_excuses_a_fall_of_over_a_quarter(tmp_path):
+    old, new = ({"m__a.log": log({"tg8": (tps, 30)})} for tps in (100, 70))
+    assert counts(compare(tmp_path, old, new)) == {"slower": 1}
