@@ -4,17 +4,19 @@
 import { hiddenColumns } from "./core/filter.js";
 import { depthAmong } from "./core/sheet.js";
 import { changeState, formatState, openingState } from "./core/state.js";
-import { writeAddress } from "./ui/address.js";
-import { wireDialogs } from "./ui/dialogs.js";
-import { afterPaint, byId, keepingFocus } from "./ui/dom.js";
+import { wireHistory, writeAddress } from "./ui/address.js";
+import { closeAllDialogs, closeTopDialog, wireDialogs } from "./ui/dialogs.js";
+import { byId, keepingFocus } from "./ui/dom.js";
 import { wireFilters } from "./ui/filters.js";
-import { markTab, showDrawing, showError, showFrame } from "./ui/frame.js";
+import { showDrawing, showError, showFrame } from "./ui/frame.js";
+import { wirePopups } from "./ui/popups.js";
 import { loadScope } from "./ui/scopes.js";
 import { wireSharing } from "./ui/share.js";
 
-/** @param {SiteData} site @param {Map<string, View>[]} groups The views, as the tabs group them. */
-export function start(site, groups) {
-  const views = new Map(groups.flatMap((group) => [...group]));
+const SLOW_MS = 300;
+
+/** @param {SiteData} site @param {Map<string, View>} views */
+export function start(site, views) {
   let asked = openingState(location.hash, site);
   /** @type {Context} */
   let context;
@@ -39,42 +41,33 @@ export function start(site, groups) {
   /** @param {State} wanted */
   async function prepare(wanted) {
     const located = (await views.get(wanted.view)?.locate?.(site, wanted)) ?? wanted;
-    const home = await loadScope(site, located);
-    const isOffered = (/** @type {string} */ name) => views.get(name)?.isOffered(home, site) ?? false;
-    const name = [located.view, site.defaultView, "grid", "failures"].find(isOffered) ?? "grid";
+    const sheetScope = await loadScope(site, located, "sheet");
+    const offered = new Map([...views].filter(([, view]) => view.isOffered(sheetScope, site)));
+    const name = [located.view, site.defaultView, "grid", "failures"].find((view) => offered.has(view)) ?? "grid";
     const view = /** @type {View} */ (views.get(name));
-    const isWide = view.covers === "experiment" && !located.machine && !located.campaign;
-    const scope = isWide ? await loadScope(site, { ...located, columns: "machine" }) : home;
+    const scope = await loadScope(site, located, view.covers);
     const depth = depthAmong(scope.depths, located.depth);
     const state = { ...located, view: name, depth: located.depth ?? depth, hide: hiddenColumns(scope, located.hide) };
     const href = (/** @type {Change} */ change) => formatState(changeState(state, change));
-    const tabs = groups.map((group) =>
-      [...group].filter(([own]) => isOffered(own) && (own !== "model" || own === name)),
-    );
-    return { view, tabs, next: { site, scope, state, depth, update, href } };
+    return { view, offered, next: { site, scope, state, depth, update, href } };
   }
 
   async function render() {
     turn += 1;
     const myTurn = turn;
+    const tables = byId("tables");
     try {
-      byId("tables").setAttribute("aria-busy", "true");
+      tables.ariaBusy = "true";
       // Dimming costs a repaint, so only a drawing that is slow to load gets it.
-      setTimeout(
-        () => myTurn === turn && byId("tables").classList.toggle("is-waiting", byId("tables").ariaBusy === "true"),
-        300,
-      );
-      // The grid, or a new view, takes more than a frame, so the control answers first.
-      if (context && (asked.view === "grid" || asked.view !== context.state.view)) await afterPaint();
-      if (myTurn !== turn) return;
-      const { view, tabs, next } = await prepare(asked);
+      setTimeout(() => myTurn === turn && tables.classList.toggle("is-waiting", tables.ariaBusy === "true"), SLOW_MS);
+      const { view, offered, next } = await prepare(asked);
       if (myTurn !== turn) return;
       const pending = keepingFocus(() => view.draw(next)); // the grid redraws in place
       const drawn = pending instanceof Promise ? await pending : pending;
       if (myTurn !== turn) return;
       [context, drawing, asked] = [next, drawn, { ...next.state, depth: asked.depth }];
       keepingFocus(() => {
-        showFrame(context, view, tabs, drawn);
+        showFrame(context, view, offered, drawn);
         showDrawing(context, drawn, lastGesture !== "");
       });
     } catch (error) {
@@ -86,20 +79,21 @@ export function start(site, groups) {
   }
 
   wireDialogs();
-  wireFilters(() => ({ ...context, state: asked }));
+  wirePopups();
+  wireFilters(() => ({ ...context, state: asked }), render);
   wireSharing(() => ({ drawing, view: asked.view }));
   // The page follows its own links, so that it alone decides what the history holds.
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href^='#view=']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    markTab(link);
+    closeAllDialogs();
     navigate(openingState(link.getAttribute("href") ?? "", site), "");
   });
-  addEventListener("hashchange", () => {
+  wireHistory(closeTopDialog, () => {
+    closeAllDialogs();
     [asked, lastGesture] = [openingState(location.hash, site), ""];
-    render();
+    return render();
   });
   addEventListener("themechange", () => asked.view === "charts" && render());
   render();

@@ -1,4 +1,4 @@
-// The views, and when each is offered.
+// The views, their tabs, and when each is offered.
 
 /** @import {Context, Scope, View} from "./types.js" */
 import { start } from "./app.js";
@@ -18,77 +18,86 @@ const onDemand = (name) => async (/** @type {Context} */ context) => (await rest
 
 /** @param {Scope} scope @param {string} kind */
 const hasSpeed = ({ sheets }, kind) =>
-  sheets.some(({ data, tests }) => data.cells.some((own) => own[3].some((test) => tests[test].kind === kind)));
+  sheets.some(({ data, tests }) => data.cells.some(([, , , testOf]) => testOf.some((at) => tests[at].kind === kind)));
 
-/** The tabs, in groups: the headlines, every number, and the questions that the numbers answer.
- * @type {Record<string, View>[]} */
-const GROUPS = [
-  {
-    summary: {
-      label: "Summary",
-      covers: "experiment",
-      isOffered: (scope) => SPEEDS.some((kind) => hasSpeed(scope, kind)),
-      draw: drawSummary,
-    },
-    scoreboard: {
-      label: "Scoreboard",
-      covers: "site",
-      isOffered: (_, site) => site.scoreboard !== null,
-      draw: drawScoreboard,
-    },
-    model: {
-      label: "Model",
-      covers: "model",
-      isOffered: () => true,
-      locate: async (site, state) => (await rest()).locateModel(site, state),
-      draw: onDemand("drawModel"),
-    },
+/** @type {Record<string, View>} */
+const VIEWS = {
+  summary: {
+    tab: "Summary",
+    mode: "By model",
+    covers: "experiments",
+    isOffered: (scope, site) => site.machines.length > 1 || SPEEDS.some((kind) => hasSpeed(scope, kind)),
+    draw: drawSummary,
   },
-  {
-    grid: { label: "Grid", hasAxis: true, isOffered: ({ depths }) => depths.length > 0, draw: drawGrid },
-    overview: {
-      label: "Overview",
-      hasAxis: true,
-      isOffered: ({ depths, columns, sheets, sweeps }) =>
-        depths.length > 0 && (columns.length > 1 || sheets.length > 1 || ![...sweeps.keys()].every(isSize)),
-      draw: onDemand("drawOverview"),
-    },
-    charts: {
-      label: "Charts",
-      hasAxis: true,
-      isOffered: (scope) => offeredCharts(scope).length > 0,
-      draw: onDemand("drawCharts"),
-    },
+  scoreboard: {
+    tab: "Summary",
+    mode: "By machine",
+    covers: "site",
+    isOffered: (_, site) => site.scoreboard !== null,
+    draw: drawScoreboard,
   },
-  {
-    flags: {
-      label: "Flags",
-      isOffered: ({ sheets, columns }) => sheets.length === 1 && columns.length > 1,
-      draw: onDemand("drawFlags"),
-    },
-    planner: {
-      label: "Planner",
-      isOffered: (scope) => SPEEDS.every((kind) => hasSpeed(scope, kind)),
-      draw: onDemand("drawPlanner"),
-    },
-    changes: {
-      label: "Changes",
-      isOffered: ({ sheets }) => sheets.length === 1 && sheets[0].campaign.changes !== null,
-      draw: onDemand("drawChanges"),
-    },
-    failures: {
-      label: "Failures",
-      isOffered: ({ sheets }) => sheets.some(({ data }) => data.failures.length > 0),
-      draw: onDemand("drawFailures"),
-    },
+  model: {
+    tab: "Summary",
+    covers: "model",
+    isOffered: () => true,
+    locate: async (site, state) => (await rest()).locateModel(site, state),
+    draw: onDemand("drawModel"),
   },
-];
+  grid: {
+    tab: "Grid",
+    mode: "Exact",
+    covers: "sheet",
+    hasAxis: true,
+    isOffered: ({ depths }) => depths.length > 0,
+    draw: drawGrid,
+  },
+  overview: {
+    tab: "Grid",
+    mode: "Compact",
+    covers: "sheet",
+    hasAxis: true,
+    isOffered: ({ depths, columns, sheets, sweeps }) =>
+      depths.length > 0 && (columns.length > 1 || sheets.length > 1 || ![...sweeps.keys()].every(isSize)),
+    draw: onDemand("drawOverview"),
+  },
+  charts: {
+    tab: "Charts",
+    covers: "sheet",
+    isOffered: (scope) => offeredCharts(scope).length > 0,
+    draw: onDemand("drawCharts"),
+  },
+  flags: {
+    tab: "Compare",
+    mode: "Flags",
+    covers: "sheet",
+    isOffered: ({ sheets, columns }) => sheets.length === 1 && columns.length > 1,
+    draw: onDemand("drawFlags"),
+  },
+  changes: {
+    tab: "Compare",
+    mode: "Changes",
+    covers: "sheet",
+    isOffered: ({ sheets }) => sheets.length === 1 && sheets[0].campaign.changes !== null,
+    draw: onDemand("drawChanges"),
+  },
+  planner: {
+    tab: "Plan",
+    covers: "experiments",
+    isOffered: (scope) => SPEEDS.every((kind) => hasSpeed(scope, kind)),
+    draw: onDemand("drawPlanner"),
+  },
+  failures: {
+    tab: "Failures",
+    covers: "experiments",
+    isOffered: ({ sheets }, { machines }) =>
+      sheets.some(({ data }) => data.failures.length > 0) ||
+      machines.some(({ campaigns }) => campaigns.some(({ counts, hasFailures }) => counts && hasFailures)),
+    draw: onDemand("drawFailures"),
+  },
+};
 
 const site = JSON.parse(byId("site-data").textContent ?? "");
-start(
-  site,
-  GROUPS.map((views) => new Map(Object.entries(views))),
-);
+start(site, new Map(Object.entries(VIEWS)));
 wireYours(async (text) => (await rest()).comparePasted(site, await load(site.catalogue), text));
 // A reader who reaches for the tabs is about to need it. If this fails, the view that needs it says so.
 byId("views").addEventListener("pointerenter", () => rest().catch(() => {}), { once: true });

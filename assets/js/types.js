@@ -7,7 +7,8 @@
  *
  * @typedef {object} SiteData
  * @property {string} defaultView
- * @property {string} linkView The view of a link that filters the grid and names no view.
+ * @property {string[]} facts What is true of all experiments together.
+ * @property {string} baseline The one for all experiments together.
  * @property {string} start The fragment that stands for an empty one.
  * @property {Record<string, string>} kinds Names of the failure kinds.
  * @property {Record<string, string>} badges
@@ -25,6 +26,7 @@
  * @typedef {object} MachineData
  * @property {string} experiment
  * @property {string} name
+ * @property {boolean} isKnown False where its logs name no hardware, among machines that do.
  * @property {boolean} isOrdered
  * @property {number | null} bandwidth Peak memory bandwidth in GB/s.
  * @property {ColumnData[]} columns Those of all its campaigns, where it has several.
@@ -35,6 +37,8 @@
  * @typedef {object} CampaignData
  * @property {string} name
  * @property {SheetData | number} sheet
+ * @property {boolean} counts Whether best speeds are looked for in it. A newer stated campaign replaces it.
+ * @property {boolean} hasFailures
  * @property {number | null} changes
  * @property {string[]} gone The columns that only the campaign before it has.
  *
@@ -46,10 +50,11 @@
  * @property {Setup[]} setups
  * @property {[number, number[], number[], number[], number[], number[], (number | null)[]][]} cells
  *   For each depth: the rows, columns, tests, setups, speeds and deviations. Cells are numbered through all depths.
- * @property {[number, number, boolean][]} repeats Cell, count, and whether they disagree.
+ * @property {[number, number, number | null][]} repeats Cell, runs, and the slowest speed where they disagree.
  * @property {[number, number, number, number, number, number, string][]} gaps
  *   Row, column, test, setup, failure (or -1), log (or -1), and the kind of failure.
  * @property {Failure[]} failures
+ * @property {string[]} quoted The variants that are only the owner's words.
  * @property {[string, string][]} unread Where input that may hold results could not be read, and why.
  * @property {number[]} details
  * @property {Record<string, number>} measurements The item that holds each one's values, by cell.
@@ -76,6 +81,9 @@
  * @property {string | null} hardware
  * @property {string | null} cpu
  * @property {string | null} build
+ * @property {number | null} buildNumber
+ * @property {string} gpus Words such as "2 GPUs". It is empty for one.
+ * @property {string | null} campaign
  * @property {string[]} warnings
  *
  * @typedef {object} Failure
@@ -87,6 +95,7 @@
  * @property {string} kind
  * @property {string} message
  * @property {string} hint
+ * @property {string} file
  * @property {number | null} line
  * @property {number} setup
  * @property {number} log
@@ -97,17 +106,20 @@
  * @property {Record<string, string>} headings The setting under each of llama-bench's table headings.
  * @property {Record<string, Value[]>} defaults The values that have been each setting's default.
  *
- * @typedef {[number, string, string, number, number, number | null, number, number]} ScoreData
- *   Machine, GPUs, test, depth, speed, deviation, how, and ties.
+ * @typedef {[number, number, string, string, number, number, number | null, number | null, number, number, string | null]} ScoreData
+ *   Machine, campaign, GPUs, test, depth, speed, deviation, low end, how, ties and doubt.
  * @typedef {object} ScoreboardData
- * @property {[RowData, number, ScoreData[]][]} models Each with its number of rows, most first.
- * @property {[string, Setting[], string[], Setting[]][]} hows Column, settings that vary, badges and sweep.
+ * @property {[RowData, ScoreData[]][]} models The one that most machines ran comes first.
+ * @property {[string, Setting[], string | null][]} hows Column, the settings that vary, and an older build.
  */
 
 /**
  * @typedef {RowData & {key: string}} Row
  * @typedef {"pp" | "tg" | "mixed"} Kind
- * @typedef {TestData & {kind: Kind, columns: Set<Column>}} Test Its columns are known once `cellsAt` has run for its depth.
+ * @typedef {TestData & {kind: Kind, size: number, columns: Set<Column>}} Test
+ *   Its columns are known once `cellsAt` has run for its depth.
+ * @typedef {{tps: number, sd: number | null, low: number | null}} Speed Where its runs disagree, `low` is the slowest.
+ * @typedef {(string | {name: string})[]} Phrase Text in which names stand out.
  *
  * @typedef {object} Column A backend with its variant. In a table it may also be a machine or a setting's value.
  * @property {string} key
@@ -115,6 +127,7 @@
  * @property {string[]} tags
  * @property {string} backend
  * @property {string} variant
+ * @property {string} contestant The name under which it is ranked. A quoted variant counts for its backend.
  *
  * @typedef {object} Cell
  * @property {Sheet} sheet
@@ -127,7 +140,8 @@
  * @property {number | null} sd
  * @property {number} index Its number in the sheet, or its log's number when it holds no result.
  * @property {Failure | null} failure
- * @property {{count: number, disagree: boolean} | null} repeats
+ * @property {number | null} low The slowest run's speed, where the runs disagree.
+ * @property {number} runs
  *
  * @typedef {object} Sheet One campaign of one machine.
  * @property {MachineData} machine
@@ -138,7 +152,7 @@
  * @property {Test[]} tests
  * @property {(depth: number) => Cell[]} cellsAt
  *
- * @typedef {object} Scope What the filters can choose from: one sheet, or one of each machine.
+ * @typedef {object} Scope What the filters can choose from: one sheet, or several.
  * @property {Sheet[]} sheets
  * @property {Column[]} columns
  * @property {number[]} depths
@@ -192,26 +206,36 @@
  *
  * @typedef {Partial<Omit<State, "options">> & {options?: Record<string, string>}} Change An empty option is removed.
  *
+ * @typedef {[string, string][]} Choices Values and their labels.
+ * @typedef {object} Menu One choice among several. A menu with a single choice is not shown.
+ * @property {string} id
+ * @property {string} label
+ * @property {Choices} choices
+ * @property {string} chosen
+ * @property {string} usual The choice that shows no chip.
+ * @property {(value: string) => Change} change
+ *
  * @typedef {object} Drawing
  * @property {Node[]} body
  * @property {Node[]} [verdict]
- * @property {Node[]} [toolbar]
- * @property {Node[]} [controls] They stand among the filters.
- * @property {Node[]} [actions] They stand beside Reset.
+ * @property {Node[]} [toolbar] It stands above the body, and is left alone while the reader types in it.
+ * @property {Node[]} [controls] They stand in sight, in the row of controls.
+ * @property {Menu[]} [menus] They stand behind "More filters".
  * @property {() => Export[]} exports
  * @property {() => Promise<Export[]>} [records] For CSV, where that differs from the exports.
  * @property {() => void} [mounted] Runs once the body is in the document.
  * @property {string} [stats]
- * @property {string[]} [facts] In place of the header's.
  * @property {number[]} [depths] In place of the scope's. Empty where the view covers them all.
  * @property {Column[]} [columns] In place of the scope's tick boxes.
  *
  * @typedef {object} View
- * @property {string} label
- * @property {(scope: Scope, site: SiteData) => boolean} isOffered
- * @property {"experiment" | "site" | "model"} [covers] Where that is not one sheet under the filters.
+ * @property {string} tab
+ * @property {string} [mode] What sets it apart from the other views of its tab.
+ * @property {"sheet" | "experiments" | "model" | "site"} covers
+ *   One sheet; every experiment until the reader picks one; that for one model, with no filter; or the whole site.
+ * @property {(scope: Scope, site: SiteData) => boolean} isOffered The scope is that of a view of one sheet.
  * @property {boolean} [hasAxis] Whether the reader can choose what its columns are.
- * @property {(site: SiteData, state: State) => Promise<State>} [locate] Finds the sheet that a link means.
+ * @property {(site: SiteData, state: State) => Promise<State>} [locate] Finds the machine that a link means.
  * @property {(context: Context) => Drawing | Promise<Drawing>} draw
  */
 

@@ -22,6 +22,7 @@ from sitegen.summary.bests import Best
 from sitegen.summary.opening import default_baseline, opening_view
 
 _BUNDLES = ("sheet", "details", "measurements", "changes", "history", "logs")
+_UNLABELLED = "Unlabelled"
 
 
 def page_data(project: Project, dataset: Dataset, scores: Sequence[Best], hashed: HashedFiles) -> dict[str, Any]:
@@ -47,9 +48,10 @@ def page_data(project: Project, dataset: Dataset, scores: Sequence[Best], hashed
     def machine_data(machine: Machine) -> dict[str, Any]:
         campaigns = [
             {
-                "name": sheet.campaign or "Unlabelled",
+                "name": sheet.campaign or _UNLABELLED,
                 "sheet": stored(sheet),
                 "counts": id(sheet) in counted,
+                "hasFailures": bool(sheet.failures),
                 "changes": before and store_changes(before, sheet, bundles["changes"]),
                 "gone": [column.label for column in before.columns if column not in sheet.columns] if before else [],
             }
@@ -57,8 +59,8 @@ def page_data(project: Project, dataset: Dataset, scores: Sequence[Best], hashed
         ]
         columns = {c for s in machine.sheets for c in (*s.columns, *(column_of(f.backend) for f in s.failures))}
         return {
-            "experiment": machine.experiment or "",
-            "name": machine.name or "Unlabelled",
+            "experiment": machine.experiment or _UNLABELLED,
+            "name": machine.name or _UNLABELLED,
             "isKnown": not (machine.name or "").startswith(UNRECORDED),
             "isOrdered": machine.is_ordered,
             "bandwidth": machine_config(config, machine.name).memory_bandwidth_gbs,
@@ -85,7 +87,7 @@ def page_data(project: Project, dataset: Dataset, scores: Sequence[Best], hashed
         "switches": SWITCHES,
         "legendTags": [entry.tag for entry in config.legend],
         "experiments": [
-            {"name": name or "", "baseline": default_baseline(machines, config.baseline) or ""}
+            {"name": name or _UNLABELLED, "baseline": default_baseline(machines, config.baseline) or ""}
             for name, machines in dataset.experiments.items()
         ],
         "machines": described,

@@ -11,7 +11,7 @@ from sitegen.identity.settings import ALL_DEFAULTS
 from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model, distinct
 from sitegen.render.bundles import Numbering
-from sitegen.render.sheet_data import describe_row
+from sitegen.render.sheet_data import describe_row, low_end
 from sitegen.summary.bests import Best
 from sitegen.summary.tables import scoreboard_tables
 
@@ -40,8 +40,8 @@ def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
     for best in bests:
         result, cell, row, sheet = best.entrant
         models.setdefault(row.model, result.model)
-        how = hows[column_of(result.backend).label, best.settings, row.badges, row.sweep, best.older_build]
-        figures = result.test.name, result.test.depth, result.tps, result.stddev
+        how = hows[column_of(result.backend).label, best.settings, best.older_build]
+        figures = result.test.name, result.test.depth, result.tps, result.stddev, low_end(cell)
         speeds[row.model].append((*places[id(sheet)], best.line.gpus, *figures, how, best.ties, doubt_words(cell)))
     order = scoreboard_tables(bests)
     return {

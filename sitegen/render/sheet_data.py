@@ -28,7 +28,7 @@ class Stores(NamedTuple):
 
 def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     """Cells are lists of numbers, which keeps them small and quick to parse. Each shows its fastest run."""
-    columns, tests, setups = Numbering[Column](), Numbering[Test](), Numbering[tuple[Setup, str]]()
+    columns, tests, setups = Numbering[Column](), Numbering[Test](), Numbering[tuple[Setup, str, str | None]]()
     rows = sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)
     figures: dict[int, list[tuple[object, ...]]] = defaultdict(list)  # by depth
     cells_at: dict[int, list[Cell]] = defaultdict(list)
@@ -36,7 +36,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     gaps = []
 
     def setup_of(record: Record) -> int:
-        return setups[record.setup, gpu_label(record)]
+        return setups[record.setup, gpu_label(record), record.origin.campaign]
 
     for number, row in enumerate(rows):
         for (column, test), cell in sheet.rows.get(row, {}).items():
@@ -49,14 +49,17 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     failures = [_failure(failure, setup_of(failure), stores.logs) for failure in sheet.failures]
     cells = [cell for alike in cells_at.values() for cell in alike]
     models = {model.name: model for model in sorted(distinct(sheet.results, "model"), key=str)}
-    hardware = name_hardware({setup for setup, _ in setups})
+    hardware = name_hardware({setup for setup, _, _ in setups})
     return {
         "rows": [describe_row(row, _model_of(row, sheet, models)) for row in rows],
         "columns": [describe_column(column, stores.tags) for column in columns],
         "tests": [describe_test(test) for test in tests],
-        "setups": [_setup(setup, hardware[setup], stores.settings) | {"gpus": gpus} for setup, gpus in setups],
+        "setups": [
+            _setup(setup, hardware[setup], stores.settings) | {"gpus": gpus, "campaign": campaign}
+            for setup, gpus, campaign in setups
+        ],
         "cells": [(depth, *zip(*alike, strict=True)) for depth, alike in figures.items()],
-        "repeats": [(index, len(cell), _low_end(cell)) for index, cell in enumerate(cells) if len(cell) > 1],
+        "repeats": [(index, len(cell), low_end(cell)) for index, cell in enumerate(cells) if len(cell) > 1],
         "gaps": gaps,
         "failures": failures,
         "quoted": sorted({result.backend.variant or "" for result in sheet.results if "variant" in result.inferred}),
@@ -74,7 +77,7 @@ def _model_of(row: RowKey, sheet: Sheet, known: Mapping[str | None, Model]) -> M
     return next((model for model in models if model.params_b), models[0])
 
 
-def _low_end(cell: Cell) -> float | None:
+def low_end(cell: Cell) -> float | None:
     """Return the slowest run's speed, where the cell is a range."""
     return min(result.tps for result in cell) if is_range(cell) else None
 
@@ -130,6 +133,7 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str,
         "kind": failure.kind,
         "message": failure.message,
         "hint": failure.hint,
+        "file": failure.origin.file,
         "line": failure.line,
         "setup": setup,
         "log": logs[failure.origin.run],
@@ -147,6 +151,7 @@ def _setup(setup: Setup, hardware: str | None, shown: Collection[str]) -> dict[s
         "hardware": hardware,
         "cpu": setup.cpu,
         "build": setup.build.label,
+        "buildNumber": setup.build.number,
         "warnings": setup.warnings,
     }
 

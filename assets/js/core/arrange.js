@@ -1,16 +1,28 @@
 // The order of a table's rows and columns.
 
 /** @import {Cell, State, Table} from "../types.js" */
+/** @import {Ranking} from "./ranking.js" */
 import { isSetting } from "./axis.js";
-import { mainTables } from "./pivot.js";
-import { rank } from "./ranking.js";
+import { rankTables } from "./ranking.js";
+import { SPEEDS } from "./sheet.js";
 
-/** The columns as they start: by the prompt ranking, unless they are a setting's values or wanted by name.
+/** Returns the columns in the order of their contestants' ranks. @param {Table[]} tables
+ * @param {Ranking[]} rankings Each settles what those before it leave open. */
+export function rankedColumns(tables, rankings) {
+  const columns = tables.flatMap((table) => table.columns);
+  const names = rankings.flatMap(({ standings }) => standings.map(({ name }) => name));
+  const byContestant = Map.groupBy(columns, ({ contestant }) => contestant);
+  const ranked = [...names.flatMap((name) => byContestant.get(name) ?? []), ...columns];
+  return [...new Map(ranked.map((column) => [column.key, column])).values()];
+}
+
+/** Returns the columns as they start: best first, unless they are a setting's values or wanted by name.
  * @param {Table[]} tables @param {State} state */
-export function startingOrder(tables, state) {
-  const ranked = state.options.get("column-order") === "name" ? [] : mainTables(tables, state);
-  const standings = ranked.flatMap((table) => (isSetting(table.axis) ? [] : rank(table).standings));
-  return standings.map(({ column }) => column.key);
+export function startingOrder(tables, { options }) {
+  if (options.get("column-order") === "name") return [];
+  const rankings = SPEEDS.map((kind) => rankTables(tables, kind, options.get(kind)).ranking);
+  const ranked = tables.filter(({ axis }) => !isSetting(axis));
+  return rankedColumns(ranked, rankings).map(({ key }) => key);
 }
 
 /** Cells with no result go last in both directions. @param {Cell | undefined} a @param {Cell | undefined} b

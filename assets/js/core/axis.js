@@ -51,8 +51,8 @@ function effectOf(cells, key) {
     [row.model, row.badges, row.sweep.filter(([name]) => name !== key), column.key, test.name, test.depth].join(),
   );
   const spans = [...alike.values()]
-    .filter((own) => own.some((cell) => settingOf(cell, key) !== settingOf(own[0], key)))
-    .map((own) => own.map(({ tps }) => Math.log(tps)))
+    .filter((runs) => runs.some((cell) => settingOf(cell, key) !== settingOf(runs[0], key)))
+    .map((runs) => runs.map(({ tps }) => Math.log(tps)))
     .map((logs) => Math.max(...logs) - Math.min(...logs));
   return spans.reduce((sum, span) => sum + span, 0) / (spans.length || 1);
 }

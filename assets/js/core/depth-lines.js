@@ -1,10 +1,10 @@
 // Speed against depth as lines, and what changes along them besides the depth.
 
+import { differingSettings } from "./differences.js";
 /** @import {Cell} from "../types.js" */
 import { formatCount, formatSetting, formatSome } from "./format.js";
-import { hasResult } from "./ranking.js";
 import { ascending } from "./sheet.js";
-import { differingSettings } from "./summary.js";
+import { hasResult } from "./winners.js";
 
 /** @param {Cell[]} cells Of one model and kind, with one row for each column. */
 export function depthLines(cells) {

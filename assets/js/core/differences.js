@@ -1,72 +1,67 @@
-// What differs between the runs that one row compares, apart from the thing being compared.
+// What differs between runs that are compared, apart from the thing being compared.
 
-/** @import {Cell, Setup, Table} from "../types.js" */
-import { byName, formatValue } from "./format.js";
+/** @import {Cell, Setup, SiteData} from "../types.js" */
+import { byName, formatSome, settingName, valueWords } from "./format.js";
 import { keep } from "./keep.js";
-import { hasResult } from "./ranking.js";
 
-/** @typedef {{key: string, values: Map<string, Set<string>>}} Difference The columns in which each value occurs. */
+/** @typedef {{key: string, values: Map<string | number, Set<string>>}} Difference The columns with each value. */
 
-const RECENT = 16;
 const VISIBLE = "devices visible";
-const DEFAULT = " (default)";
+const LONGEST_VALUES = 24;
 
-/** What is known of a setup. An unknown value differs from nothing. @param {Setup} setup
- * @returns {[string, string | number, boolean][]} */
-function knownOf(setup) {
-  const extras = { build: setup.build, hardware: setup.hardware, [VISIBLE]: setup.devices.length };
-  /** @type {[string, string | number, boolean][]} */
-  const known = [...setup.settings];
-  for (const [key, value] of Object.entries(extras)) if (value) known.push([key, value, false]);
-  return known;
+/** Returns the settings that both record, with other values. @param {Setup} one @param {Setup} other */
+export const differingSettings = (one, other) =>
+  one === other
+    ? []
+    : one.settings.filter(([key, value]) => other.settings.some(([name, theirs]) => name === key && theirs !== value));
+
+/** Returns what is known of a setup. An unknown value differs from nothing. @param {Setup} setup */
+function factsOf(setup) {
+  const facts = new Map(setup.settings.map(([key, value]) => [key, value]));
+  if (setup.build) facts.set("build", setup.build);
+  if (setup.hardware) facts.set("hardware", setup.hardware);
+  if (setup.devices.length) facts.set(VISIBLE, setup.devices.length);
+  return facts;
 }
 
-/** @type {WeakMap<Table, (Setup | undefined)[][]>} */
-const made = new WeakMap();
-
-/** Most rows repeat one of a few combinations of setups. @param {Table} table */
-function combinations({ lines }) {
-  /** @type {Map<Setup | undefined, number>} */
+/** Most groups repeat one of a few combinations of setups, so each is looked at once. @param {Cell[][]} groups */
+function distinctGroups(groups) {
+  /** @type {Map<object, number>} */
   const numbers = new Map();
-  /** @type {Map<string, (Setup | undefined)[]>} */
-  const found = new Map();
-  const setupOf = (/** @type {Cell | undefined} */ cell) => (hasResult(cell) ? cell.setup : undefined);
-  /** @type {(Setup | undefined)[][]} */
-  const recent = [];
-  for (const { cells } of lines) {
-    if (recent.some((own) => cells.every((cell, place) => setupOf(cell) === own[place]))) continue;
-    const setups = cells.map(setupOf);
-    recent[found.size % RECENT] = setups;
-    found.set(setups.map((setup) => keep(numbers, setup, () => numbers.size)).join(), setups);
-  }
-  return [...found.values()];
+  const numberOf = (/** @type {object} */ thing) => keep(numbers, thing, () => numbers.size);
+  const mixed = groups.filter((cells) => cells.some(({ setup }) => setup !== cells[0].setup));
+  const keyOf = (/** @type {Cell[]} */ cells) =>
+    String(Uint32Array.from(cells, ({ column, setup }) => numberOf(column) * 2 ** 16 + numberOf(setup)).sort());
+  return new Map(mixed.map((cells) => [keyOf(cells), cells])).values();
 }
 
-/** @param {Table[]} tables @returns {Difference[]} */
-export function findDifferences(tables) {
-  /** @type {Map<string, Map<string, Set<string>>>} */
+/** @param {Cell[][]} groups The runs of each comparison. @param {string} axis What is meant to differ in them.
+ * @returns {Difference[]} Settings come first. */
+export function findDifferences(groups, axis) {
+  const meant = axis === "machine" ? ["hardware", VISIBLE] : [axis];
+  /** @type {Map<string, Difference["values"]>} */
   const found = new Map();
-  for (const table of tables) {
-    const compared = table.axis === "machine" ? ["hardware", VISIBLE] : [table.axis];
-    for (const setups of keep(made, table, () => combinations(table))) {
-      const known = setups.map((setup) => (setup ? knownOf(setup) : []));
-      const all = known.flat();
-      known.forEach((entries, place) => {
-        for (const [key, value, isDefault] of entries) {
-          if (compared.includes(key) || !all.some((other) => other[0] === key && other[1] !== value)) continue;
-          const values = keep(found, key, () => new Map());
-          const text = formatValue(key, value) + (isDefault ? DEFAULT : "");
-          keep(values, text, () => new Set()).add(table.columns[place].key);
-        }
-      });
+  for (const cells of distinctGroups(groups)) {
+    const facts = cells.flatMap((cell) => [...factsOf(cell.setup)].map(([key, value]) => ({ key, value, cell })));
+    for (const [key, stated] of Map.groupBy(facts, (fact) => fact.key)) {
+      if (meant.includes(key) || stated.every(({ value }) => value === stated[0].value)) continue;
+      const values = keep(found, key, () => new Map());
+      for (const { value, cell } of stated)
+        keep(values, value, () => new Set()).add(axis === "machine" ? cell.sheet.machine.name : cell.column.key);
     }
   }
   const isSetting = (/** @type {string} */ key) => Number(!["build", "hardware", VISIBLE].includes(key));
   return [...found].map(([key, values]) => ({ key, values })).sort((a, b) => isSetting(b.key) - isSetting(a.key));
 }
 
-/** @param {Difference} difference */
-export function formatDifference({ key, values }) {
-  const texts = [...new Set([...values.keys()].map((text) => text.replace(DEFAULT, "")))].sort(byName);
-  return texts.length > 3 || texts.join("").length > 30 ? key : `${key} ${texts.join(" vs ")}`;
+/** Returns words such as "micro-batch (512 or 2048) and build". @param {SiteData} site
+ * @param {Difference[]} differences */
+export function formatDifferences(site, differences) {
+  const texts = differences.map(({ key, values }) => {
+    if (key === VISIBLE) return "how many devices they could see";
+    const words = [...values.keys()].map((value) => valueWords(site, [key, value])).sort(byName);
+    const choice = words.join(" or ");
+    return settingName(site, key) + (choice.length > LONGEST_VALUES || differences.length > 2 ? "" : ` (${choice})`);
+  });
+  return formatSome(texts, 4);
 }

@@ -4,12 +4,10 @@
 /** @import {TestData, Value} from "../types.js" */
 /** @import {PlaceState} from "./places.js" */
 import { columnText, isSetting } from "./axis.js";
-import { formatRow, formatSpeed, hasSpread } from "./format.js";
-import { causeOf, GAP_NAMES, stateOf } from "./places.js";
-import { hasResult, winners } from "./ranking.js";
+import { formatRow, formatSpeed } from "./format.js";
+import { causeOf, doubtOf, GAP_NAMES, stateOf, withDoubt } from "./places.js";
 import { isSize } from "./sheet.js";
-
-const UNLABELLED = "Unlabelled";
+import { hasResult, rowWinners } from "./winners.js";
 
 /** @param {Value | null} value */
 export function markdownText(value) {
@@ -48,7 +46,7 @@ export function toCsv(exports) {
 /** @param {Line} line @param {Column[]} columns @param {number} place */
 export function formatPlace(line, columns, place) {
   const [cell, state] = [line.cells[place], stateOf(line, columns, place)];
-  if (state === "ok") return formatSpeed(cell?.tps ?? 0, cell?.sd ?? null);
+  if (state === "ok") return cell ? withDoubt(formatSpeed(cell.tps, cell.sd), doubtOf(cell)) : "";
   return state === "failed" ? `failed: ${causeOf(cell)}` : GAP_NAMES[state];
 }
 
@@ -68,9 +66,10 @@ export function formatPlace(line, columns, place) {
 export const placeOf = (cell) => ({ ...cell, cell });
 
 /** Every place of a table, the empty ones too. @param {Scope} scope @param {Table} table @returns {Place[]} */
-export function placesOf({ sheets }, { axis, columns, lines, depth, kind }) {
+export function placesOf({ sheets }, table) {
+  const { axis, columns, lines, depth, kind } = table;
   return lines.flatMap((line) => {
-    const [won, any] = [winners(line.cells), line.cells.find(Boolean)];
+    const [won, any] = [rowWinners(table, line), line.cells.find(Boolean)];
     return line.cells.map((cell, place) => {
       const { key } = columns[place];
       const labels = isSetting(axis) && !isSize(axis) ? [...line.labels, columnText(axis, key)] : line.labels;
@@ -91,42 +90,37 @@ export function placesOf({ sheets }, { axis, columns, lines, depth, kind }) {
  * @returns {Export} */
 export function listPlaces(site, title, places, measurements) {
   const hasMachines = site.machines.length > 1;
-  const header = [
-    "model",
-    "quant",
-    "size_gib",
-    "backend",
-    "test",
-    "depth",
-    "tps",
-    "stddev",
-    "state",
-    "winner",
-    "cause",
+  const hasExperiments = site.experiments.some(({ name }) => name !== "Unlabelled");
+  const modelOf = (/** @type {Place} */ { row, labels, test, cell }) =>
+    formatRow(
+      site,
+      row,
+      labels?.filter((label) => label !== test.name && label !== cell?.column.key),
+    );
+  /** @type {[string, (place: Place) => Value | null | undefined][]} */
+  const fields = [
+    ["model", modelOf],
+    ["quant", ({ row }) => row.quant],
+    ["size_gib", ({ row }) => row.size],
+    ["backend", ({ column }) => column?.backend],
+    ["test", ({ test }) => test.name],
+    ["depth", ({ test }) => test.depth],
+    ["tps", ({ cell }) => (hasResult(cell) ? cell.tps : null)],
+    ["stddev", ({ cell }) => cell?.sd || null],
+    ["state", ({ state }) => (state === "none" ? GAP_NAMES.none : state)],
+    ["winner", ({ isWinner }) => isWinner?.toString()],
+    ["cause", ({ cell }) => causeOf(cell)],
+    ["campaign", ({ cell }) => cell?.setup.campaign],
+    ["experiment", ({ sheet }) => (hasExperiments ? sheet.machine.experiment : null)],
+    ["variant", ({ column }) => column?.variant],
+    ["gpus", ({ cell }) => cell?.setup.gpus],
+    ["doubt", ({ cell }) => cell && doubtOf(cell)],
   ];
+  if (hasMachines) fields.unshift(["machine", ({ sheet }) => sheet.machine.name]);
+  for (const { name, of } of measurements) fields.push([name, ({ cell }) => cell && of(cell)]);
   return {
     title,
-    header: [
-      ...(hasMachines ? ["machine"] : []),
-      ...header,
-      "campaign",
-      "experiment",
-      "variant",
-      ...measurements.map(({ name }) => name),
-    ],
-    rows: places.map(({ sheet: { machine, campaign }, row, column, test, state, cell, labels, isWinner }) => [
-      ...(hasMachines ? [machine.name] : []),
-      formatRow(
-        site,
-        row,
-        labels?.filter((label) => label !== test.name && label !== cell?.column.key),
-      ),
-      ...[row.quant, row.size, column?.backend ?? null, test.name, test.depth],
-      ...(hasResult(cell) ? [cell.tps, hasSpread(cell.sd) ? cell.sd : null] : [null, null]),
-      ...[state === "none" ? GAP_NAMES.none : state, isWinner === undefined ? null : String(isWinner), causeOf(cell)],
-      campaign.name === UNLABELLED ? null : campaign.name,
-      ...[machine.experiment, column?.variant ?? null],
-      ...measurements.map((measurement) => (cell ? measurement.of(cell) : null)),
-    ]),
+    header: fields.map(([name]) => name),
+    rows: places.map((place) => fields.map(([, valueIn]) => valueIn(place) ?? null)),
   };
 }

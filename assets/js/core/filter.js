@@ -24,13 +24,17 @@ export function modelFilter(state) {
   };
 }
 
-/** A link that hides a backend hides its variants, unless the backend is a column of its own.
+/** Hiding a backend hides its quoted variants. It hides the stated ones too, unless it has a tick box of its own.
  * @param {Scope} scope @param {string[]} hide */
-export const hiddenColumns = ({ columns }, hide) =>
-  hide.flatMap((name) => {
-    const variants = columns.filter(({ backend }) => backend === name).map(({ key }) => key);
-    return variants.length && !variants.includes(name) ? variants : name;
+export function hiddenColumns({ columns }, hide) {
+  const names = hide.flatMap((name) => {
+    const quoted = columns.filter(({ contestant }) => contestant === name);
+    if (quoted.length) return [name, ...quoted.map(({ key }) => key)];
+    const stated = columns.filter(({ backend }) => backend === name);
+    return stated.length ? stated.map(({ key }) => key) : name;
   });
+  return [...new Set(names)];
+}
 
 /** @param {Scope} scope @param {State} state */
 export const shownColumns = (scope, state) => scope.columns.filter(({ key }) => !state.hide.includes(key));
@@ -38,7 +42,7 @@ export const shownColumns = (scope, state) => scope.columns.filter(({ key }) => 
 /** The value of a swept setting, or null for a test size that does not apply to this kind of test.
  * @param {{row: Row, test: Test, setup?: Cell["setup"]}} cell @param {string} key */
 export function settingOf({ row, test, setup }, key) {
-  if (isSize(key)) return SIZE_KEYS[test.kind] === key ? `${test.prompt + test.gen}` : null;
+  if (isSize(key)) return SIZE_KEYS[test.kind] === key ? String(test.size) : null;
   const found = row.sweep.find(([name]) => name === key) ?? setup?.settings.find(([name]) => name === key);
   return spelled(found?.[1]);
 }
@@ -77,6 +81,17 @@ export function shownCells(scope, state, depths) {
   if (!hidden.size && !chosenSettings(scope, state).length) return cells;
   const hasSettings = settingFilter(scope, state);
   return cells.filter((cell) => !hidden.has(cell.column.key) && hasSettings(cell));
+}
+
+/** Returns each row's cells down to the first depth at which it has a result, for each kind of test.
+ * @param {Scope} scope @param {State} state */
+export function shallowCells(scope, state) {
+  const measured = { pp: new Set(), tg: new Set(), mixed: new Set() };
+  return scope.depths.flatMap((depth) => {
+    const cells = shownCells(scope, state, [depth]).filter(({ row, test }) => !measured[test.kind].has(row));
+    for (const { row, test, tps } of cells) if (tps >= 0) measured[test.kind].add(row);
+    return cells;
+  });
 }
 
 /** Failed runs at every depth. @param {Scope} scope @param {State} state @returns {[Failure, Sheet][]} */

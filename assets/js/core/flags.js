@@ -1,14 +1,14 @@
 // The effect of a flag, or of one backend against another: ratios in matched cells.
 
-/** @import {Column, Line, Table} from "../types.js" */
+/** @import {Cell, Column, Line, Table} from "../types.js" */
 import { byName } from "./format.js";
 import { keep } from "./keep.js";
-import { hasResult } from "./ranking.js";
 import { withoutTag } from "./sheet.js";
+import { hasResult } from "./winners.js";
 
 /**
  * @typedef {[string, string]} Pair The column with the flag, and the one without.
- * @typedef {{line: Line, pair: Pair, ratio: number}} Match
+ * @typedef {{line: Line, pair: Pair, cells: Cell[], ratio: number}} Match
  * @typedef {{count: number, median: number, lowest: number, highest: number}} Summary
  */
 
@@ -31,17 +31,16 @@ export function tagPairs(columns) {
 /** Each variant against its backend's baseline, else its plain form, else its first.
  * @param {Column[]} columns @param {string} baseline */
 export function variantPairs(columns, baseline) {
-  const found = [...Map.groupBy(columns, ({ backend }) => backend).values()].flatMap((own) => {
-    const under = own.find(({ variant }) => variant === baseline) ?? own[0];
-    return own.filter((over) => over !== under).map((over) => ({ over, under }));
+  const found = [...Map.groupBy(columns, ({ backend }) => backend).values()].flatMap((variants) => {
+    const under = variants.find(({ variant }) => variant === baseline) ?? variants[0];
+    return variants.filter((over) => over !== under).map((over) => ({ over, under }));
   });
-  return [...Map.groupBy(found, ({ over, under }) => JSON.stringify([over.variant, under.variant])).values()].map(
-    (own) => ({
-      over: own[0].over.variant,
-      under: own[0].under.variant,
-      pairs: own.map(({ over, under }) => /** @type {Pair} */ ([over.key, under.key])),
-    }),
-  );
+  const groups = Map.groupBy(found, ({ over, under }) => JSON.stringify([over.variant, under.variant]));
+  return [...groups.values()].map((alike) => ({
+    over: alike[0].over.variant,
+    under: alike[0].under.variant,
+    pairs: alike.map(({ over, under }) => /** @type {Pair} */ ([over.key, under.key])),
+  }));
 }
 
 /** @param {Table} table @param {Pair[]} pairs */
@@ -53,7 +52,8 @@ export function matchPairs(table, pairs) {
     const [first, second] = pair.map((name) => table.columns.findIndex((column) => column.key === name));
     for (const line of table.lines) {
       const [over, under] = [line.cells[first], line.cells[second]];
-      if (over && under && over.tps > 0 && under.tps > 0) matches.push({ line, pair, ratio: over.tps / under.tps });
+      if (over && under && over.tps > 0 && under.tps > 0)
+        matches.push({ line, pair, cells: [over, under], ratio: over.tps / under.tps });
       else if (over && over.state !== "ok" && hasResult(under)) failedWith += 1;
       else if (under && under.state !== "ok" && hasResult(over)) failedWithout += 1;
     }
@@ -73,21 +73,15 @@ export function summarize(matches) {
 export const byQuant = (matches) =>
   [...Map.groupBy(matches, ({ line }) => line.row.quant ?? "unknown")]
     .sort((a, b) => byName(a[0], b[0]))
-    .map(([quant, own]) => [quant, summarize(own)]);
+    .map(([quant, ofQuant]) => [quant, summarize(ofQuant)]);
 
 /** The largest gains and losses, with one match for each model so that no model fills the list.
  * @param {Match[]} matches */
 export function outliers(matches) {
   return [1, -1].flatMap((sign) => {
     const far = matches.filter(({ ratio }) => (sign > 0 ? ratio : 1 / ratio) > OUTLIER_FACTOR);
-    const further = (/** @type {Match} */ a, /** @type {Match} */ b) => sign * (b.ratio - a.ratio);
-    /** @type {Match[]} */
-    const extremes = [];
-    for (let rest = far; rest.length && extremes.length < OUTLIERS_EACH_WAY; ) {
-      const furthest = rest.reduce((a, b) => (further(a, b) > 0 ? b : a));
-      extremes.push(furthest);
-      rest = rest.filter(({ line }) => line.row.model !== furthest.line.row.model);
-    }
-    return extremes;
+    far.sort((a, b) => sign * (b.ratio - a.ratio));
+    const byModel = Map.groupBy(far, ({ line }) => line.row.model);
+    return [...byModel.values()].slice(0, OUTLIERS_EACH_WAY).map(([furthest]) => furthest);
   });
 }

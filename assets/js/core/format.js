@@ -1,8 +1,10 @@
-/** @import {RowData, Setting, SiteData, Table, Value} from "../types.js" */
+/** @import {Phrase, RowData, Setting, SiteData, Table, Value} from "../types.js" */
 
 export const KIND_NAMES = { pp: "Prompt processing", tg: "Text generation", mixed: "Prompt and generation" };
 
 export const SHORT_NAMES = { pp: "Prompts", tg: "Generation", mixed: "Mixed" };
+
+export const KIND_WORDS = { pp: "prompts", tg: "generation", mixed: "mixed tests" };
 
 export const NOT_RECORDED = "not recorded";
 export const NOT_SET = "not set";
@@ -31,13 +33,20 @@ export const plural = (count, noun) => `${formatCount(count)} ${noun}${count ===
 export const formatPart = (part, all, noun) => (part < all ? `${formatCount(part)} of ` : "") + plural(all, noun);
 
 /** A printed ± 0.00 mostly means one repetition, so it never appears as a deviation. @param {number | null} sd */
-export const hasSpread = (sd) => sd !== null && sd >= 0.005;
+export const formatSpread = (sd) => (sd ? `± ${sd < 0.005 ? "<0.01" : sd.toFixed(2)}` : "");
 
-/** @param {number} tps @param {number | null} sd */
-export const formatSpeed = (tps, sd) => tps.toFixed(2) + (hasSpread(sd) ? ` ± ${sd?.toFixed(2)}` : "");
+/** Returns an exact speed, for the grid, details and data exports. @param {number} tps @param {number | null} sd */
+export const formatSpeed = (tps, sd) => `${tps.toFixed(2)} ${formatSpread(sd)}`.trim();
 
-/** Three or four digits, for dense views. @param {number} value */
-export const formatShort = (value) => value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 2);
+/** Returns three or four digits: 42,950, 947, 27.2 or 8.91. @param {number} value */
+export function formatReading(value) {
+  if (value < 99.95) return value.toFixed(value < 9.995 ? 2 : 1);
+  const step = 10 ** Math.max(0, value.toFixed(0).length - 4);
+  return formatCount(Math.round(value / step) * step);
+}
+
+/** @param {number} ratio */
+export const formatTimes = (ratio) => `${ratio.toFixed(2)}×`;
 
 /** @param {number} ratio */
 export const formatRatio = (ratio) => `${ratio.toFixed(ratio >= 10 ? 2 : 3)}×`;
@@ -74,9 +83,11 @@ export function valueWords(site, [key, value]) {
 /** A setting in plain words, such as "flash attention on". @param {SiteData} site @param {Setting} setting */
 export const formatWords = (site, setting) => `${settingName(site, setting[0])} ${valueWords(site, setting)}`;
 
-/** How far one speed is ahead of another. @param {number} ratio */
-export const formatLead = (ratio) =>
-  ratio >= 3 ? `${formatShort(ratio)}×` : `${(100 * (ratio - 1)).toFixed(ratio < 1.0995 ? 1 : 0)}%`;
+/** Returns the words between a faster and a slower one: "12% ahead of", or "1.9× as fast as". @param {number} ratio */
+export function formatLead(ratio) {
+  if (ratio >= 1.5) return `${ratio.toFixed(ratio < 10 ? 1 : 0)}× as fast as`;
+  return `${(100 * (ratio - 1)).toFixed(ratio < 1.0995 ? 1 : 0)}% ahead of`;
+}
 
 /** @param {number | null} value */
 export const formatMeasured = (value) =>
@@ -99,6 +110,16 @@ export const formatTest = ({ name, depth }) => (depth ? `${name} at depth ${form
 export const formatTable = (table) =>
   formatTest({ name: table.name === table.kind ? "several sizes" : table.name, depth: table.depth });
 
+/** Puts commas between items, and "and" before the last. @template T @param {T[]} items */
+export const listed = (items) =>
+  items.flatMap((item, place) => (place ? [place === items.length - 1 ? " and " : ", ", item] : [item]));
+
 /** @param {string[]} names @param {number} most */
 export const formatSome = (names, most) =>
-  names.length > most ? `${names.slice(0, most).join(", ")} and ${names.length - most} more` : names.join(", ");
+  listed(names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names).join("");
+
+/** Returns a name such as "RTX 4090 (8 GPUs)". @param {string} name @param {string} gpus Empty for one. */
+export const withGpus = (name, gpus) => (gpus ? `${name} (${gpus})` : name);
+
+/** @param {Phrase} phrase */
+export const phraseText = (phrase) => phrase.map((part) => (typeof part === "string" ? part : part.name)).join("");

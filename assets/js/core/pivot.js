@@ -1,7 +1,7 @@
 // Cells into tables: one per test, with backends, machines or the values of a swept setting as its columns.
 
 /** @import {Cell, Column, Kind, Line, Row, Scope, Setting, State, Table, Test} from "../types.js" */
-import { chosenAxis, isSetting } from "./axis.js";
+import { chosenAxis, columnText, isSetting } from "./axis.js";
 import { chosenSettings, modelCells, settingFilter, settingOf, shownColumns } from "./filter.js";
 import { byName, byValue, formatSetting, formatValue, NOT_RECORDED } from "./format.js";
 import { keep } from "./keep.js";
@@ -43,12 +43,12 @@ export function makeTables(scope, state, cells, axis) {
     );
     const isFolded = byLabel.size >= FOLD_FROM;
     const groups = isFolded ? new Map([[kind, [...byLabel.values()].flat()]]) : byLabel;
-    const own = isSize(axis) ? (isFolded && SIZE_KEYS[kind]) || "backend" : axis;
+    const tableAxis = isSize(axis) ? (isFolded && SIZE_KEYS[kind]) || "backend" : axis;
     return [...groups].map(([name, tests]) => {
       const cells = /** @type {Cell[]} */ ([]).concat(...tests.map((test) => byTest.get(test) ?? []));
-      const columns = makeColumns(scope, state, own, tests, cells);
-      const lines = makeLines(scope, state, own, columns, cells, isFolded && !isSize(own));
-      return { name, kind, depth, axis: own, columns, lines };
+      const columns = makeColumns(scope, state, tableAxis, tests, cells);
+      const lines = makeLines(scope, state, tableAxis, columns, cells, isFolded && !isSize(tableAxis));
+      return { name, kind, depth, axis: tableAxis, columns, lines };
     });
   }).filter((table) => table.lines.length && table.columns.length);
 }
@@ -84,7 +84,13 @@ function makeColumns(scope, state, axis, tests, cells) {
       ? scope.sheets.filter((sheet) => sheet.columns.some(isShown)).map((sheet) => sheet.machine.name)
       : [...new Set(cells.filter(hasSettings).map((cell) => columnOf(cell, axis)))].sort(byValue(axis));
   const plain = { tags: [], backend: "", variant: "" };
-  return shown.length ? keys.map((key) => ({ ...plain, key, base: formatValue(axis, key) })) : [];
+  const columns = keys.map((key) => ({
+    ...plain,
+    key,
+    base: formatValue(axis, key),
+    contestant: columnText(axis, key),
+  }));
+  return shown.length ? columns : [];
 }
 
 /** Side by side, a setting that one machine swept also places the runs of those that did not.
@@ -97,9 +103,9 @@ function sharedSweeps(scope) {
   );
   /** @type {Map<Row, string[]>} */
   const swept = new Map();
-  for (const own of rows.values()) {
-    const keys = [...new Set(own.flatMap(({ sweep }) => sweep.map(([key]) => key)))].sort();
-    for (const row of own) swept.set(row, keys);
+  for (const modelRows of rows.values()) {
+    const keys = [...new Set(modelRows.flatMap(({ sweep }) => sweep.map(([key]) => key)))].sort();
+    for (const row of modelRows) swept.set(row, keys);
   }
   return ({ row, setup }) =>
     (swept.get(row) ?? []).flatMap((key) => {
@@ -121,11 +127,12 @@ function makeLines(scope, state, axis, columns, cells, namesTest) {
   const extrasOf = (/** @type {Cell} */ cell) => [
     ...(isSweep && scope.columns.length > 1 ? [cell.column.key] : []),
     ...(namesTest ? [cell.test.name] : []),
+    ...(axis === "machine" && cell.setup.gpus && !cell.row.badges.length ? [cell.setup.gpus] : []),
   ];
   // Links name a line by its key, so its spelling is fixed.
   const keyOf = (/** @type {Cell} */ cell) => {
-    if (!isSweep && !namesTest)
-      return axis === "machine" ? rowKey({ ...cell.row, sweep: sweepOf(cell) }) : cell.row.key;
+    if (axis === "backend" && !namesTest) return cell.row.key;
+    if (!isSweep && !namesTest) return [rowKey({ ...cell.row, sweep: sweepOf(cell) }), ...extrasOf(cell)].join("|");
     const settings = sweepOf(cell).map(([key, value]) => `${key} ${value ?? NOT_RECORDED}`);
     return [cell.row.model, ...cell.row.badges, ...settings, ...extrasOf(cell)].join("|");
   };
@@ -153,8 +160,8 @@ function makeLines(scope, state, axis, columns, cells, namesTest) {
     if (place !== undefined && !((line.cells[place]?.tps ?? Number.NaN) >= (cell.tps || 0))) line.cells[place] = cell;
   }
   for (const cell of filtered) {
-    const own = lines.get(keyOf(cell));
-    if (own) own.hidden = (own.hidden ?? new Set()).add(columnOf(cell, axis));
+    const shown = lines.get(keyOf(cell));
+    if (shown) shown.hidden = (shown.hidden ?? new Set()).add(columnOf(cell, axis));
   }
   const order = new Map(scope.sheets.flatMap((sheet) => sheet.rows).map((row, place) => [row, place]));
   return [...lines.values()].sort((a, b) =>

@@ -1,40 +1,67 @@
 // One model's best speeds on each machine, from the one file that holds them all.
 
-/** @import {MachineData, ScoreboardData, ScoreData, Setting, SiteData} from "../types.js" */
-import { ascending, depthAmong } from "./sheet.js";
+/** @import {CampaignData, MachineData, ScoreboardData, ScoreData, Setting, SiteData} from "../types.js" */
+import { withGpus } from "./format.js";
+import { keep } from "./keep.js";
+import { rank } from "./ranking.js";
+import { fastestFirst } from "./winners.js";
 
 /**
  * @typedef {object} Score
  * @property {MachineData} machine
- * @property {string} test
+ * @property {CampaignData} campaign
+ * @property {string} gpus
+ * @property {{name: string, depth: number}} test
  * @property {number} tps
  * @property {number | null} sd
+ * @property {number | null} low
  * @property {string} column
  * @property {Setting[]} settings
- * @property {string[]} badges
- * @property {Setting[]} sweep
+ * @property {string | null} olderBuild
  * @property {number} ties
+ * @property {string | null} doubt
  *
- * @typedef {{name: string, gpus: string, machine: MachineData, pp?: Score, tg?: Score}} Contender
+ * @typedef {{name: string, gpus: string, machine: MachineData, pp?: Score, tg?: Score}} Computer
+ *   A machine with one number of GPUs.
  */
 
-/** @param {SiteData} site @param {ScoreboardData} data @param {ScoreData[]} scores Of one model.
- * @param {number | null} asked */
-export function contendersAt(site, { hows }, scores, asked) {
-  const depths = ascending(scores.map((score) => score[3]));
-  const depth = depthAmong(depths, asked);
-  /** @type {Map<string, Contender>} */
-  const contenders = new Map();
-  for (const [number, gpus, test, own, tps, sd, how, ties] of scores) {
-    if (own !== depth) continue;
-    const [machine, [column, settings, badges, sweep]] = [site.machines[number], hows[how]];
-    const key = JSON.stringify([machine.name, gpus]);
-    const contender = contenders.get(key) ?? { name: machine.name, gpus, machine };
-    contender[test.startsWith("pp") ? "pp" : "tg"] = { machine, test, tps, sd, column, settings, badges, sweep, ties };
-    contenders.set(key, contender);
+/** @param {SiteData} site @param {ScoreboardData} data @param {ScoreData[]} scores Of one model, shallowest first.
+ * @param {number | null} asked With no depth, each speed is at its shallowest. @returns {Computer[]} */
+export function computersAt(site, { hows }, scores, asked) {
+  /** @type {Map<string, Computer>} */
+  const computers = new Map();
+  for (const [number, campaignNumber, gpus, name, depth, tps, sd, low, how, ties, doubt] of scores) {
+    if (asked !== null && depth !== asked) continue;
+    const machine = site.machines[number];
+    const [column, settings, olderBuild] = hows[how];
+    const fullName = withGpus(machine.name, gpus);
+    /** @type {Computer} */
+    const computer = keep(computers, fullName, () => ({ name: fullName, gpus, machine }));
+    const place = { machine, campaign: machine.campaigns[campaignNumber], gpus, test: { name, depth } };
+    computer[name.startsWith("pp") ? "pp" : "tg"] ??= {
+      ...place,
+      tps,
+      sd,
+      low,
+      column,
+      settings,
+      olderBuild,
+      ties,
+      doubt,
+    };
   }
-  return { depths, depth, contenders: [...contenders.values()] };
+  return [...computers.values()];
 }
 
-/** @param {Contender} contender */
-export const contenderName = ({ name, gpus }) => (gpus ? `${name} (${gpus})` : name);
+/** Returns the speeds that can be ranked: those of known hardware in one test, fastest first.
+ * @param {Computer[]} computers @param {{kind: "pp" | "tg", test: {name: string, depth: number}}} head */
+export const rankedSpeeds = (computers, { kind, test }) =>
+  computers
+    .flatMap(({ name, machine, [kind]: score }) =>
+      machine.isKnown && score?.test.name === test.name && score.test.depth === test.depth ? { ...score, name } : [],
+    )
+    .sort(fastestFirst);
+
+/** @param {string} model @param {Computer[]} computers @param {Parameters<typeof rankedSpeeds>[1]} head */
+export const rankComputers = (model, computers, head) =>
+  rank([{ model, test: head.test.name, entrants: rankedSpeeds(computers, head) }]);

@@ -1,10 +1,11 @@
 // What a cell of the overview says, and its shade.
 
 /** @import {Cell, Line, Table} from "../types.js" */
-import { formatShort, formatSigned } from "./format.js";
-import { bestSpeed } from "./ranking.js";
+/** @import {Ranking} from "./ranking.js" */
+import { formatReading, formatSigned } from "./format.js";
+import { bestSpeed } from "./winners.js";
 
-/** @typedef {{table: Table, lines: Map<string, Line>, places: Map<string, number>}} Layer One test, for look-up by key. */
+/** @typedef {{table: Table, ranking: Ranking, lines: Map<string, Line>, places: Map<string, number>}} Layer One test. */
 /** @typedef {(cell: Cell, line: Line, layer: Layer) => {value: number | null, text: string, shade: string}} Measure */
 
 /** The share of the best at which each shade begins, and likewise the move against a baseline, in percent. */
@@ -20,7 +21,7 @@ export function makeMeasure(mode, baseline) {
       const value = (100 * cell.tps) / (bestSpeed(line.cells) || 1);
       return {
         value,
-        text: mode === "best" ? `${value.toFixed(0)}%` : formatShort(cell.tps),
+        text: mode === "best" ? `${value.toFixed(0)}%` : formatReading(cell.tps),
         shade: `up-${level(SHARES, value)}`,
       };
     }

@@ -8,6 +8,7 @@ import { keep } from "./keep.js";
 /** From this many sizes of one kind of test on, the sizes are a sweep and share a table. */
 export const FOLD_FROM = 4;
 export const SIZE_KEYS = { pp: "n_prompt", tg: "n_gen", mixed: "" };
+export const USUAL_TESTS = ["pp512", "tg128"];
 export const SPEEDS = /** @type {const} */ (["pp", "tg"]);
 
 /** @param {string} key */
@@ -28,14 +29,17 @@ export const modelNamed = (key, models) =>
 export const makeTest = (test) => ({
   ...test,
   kind: test.prompt && test.gen ? "mixed" : test.prompt ? "pp" : "tg",
+  size: test.prompt + test.gen,
   columns: new Set(),
 });
 
-/** @param {ColumnData} column @returns {Column} */
-export const makeColumn = ({ name, ...rest }) => ({
+/** @param {ColumnData} column @param {string[]} quoted The variants that are only the owner's words.
+ * @returns {Column} */
+export const makeColumn = ({ name, ...rest }, quoted) => ({
   ...rest,
   key: name,
   base: rest.tags.reduce(withoutTag, rest.backend),
+  contestant: quoted.includes(rest.variant) ? rest.backend : name,
 });
 
 /** @param {string} name @param {string} tag */
@@ -46,7 +50,8 @@ export const familyOf = (name) => /^[a-z]+/i.exec(name)?.[0].toLowerCase() ?? na
 
 /** @param {SheetData} data @param {MachineData} machine @param {CampaignData} campaign */
 export function makeSheet(data, machine, campaign) {
-  const [rows, tests, columns] = [data.rows.map(makeRow), data.tests.map(makeTest), data.columns.map(makeColumn)];
+  const [rows, tests] = [data.rows.map(makeRow), data.tests.map(makeTest)];
+  const columns = data.columns.map((column) => makeColumn(column, data.quoted));
   /** @type {Map<number, Cell[]>} */
   const made = new Map();
   /** @type {Sheet} */
@@ -77,9 +82,10 @@ function makeCells(sheet, depth) {
       state: "ok",
       tps: Number.NaN,
       sd: null,
+      low: null,
+      runs: 1,
       index,
       failure: null,
-      repeats: null,
     };
     cell.test.columns.add(cell.column);
     cells.push(cell);
@@ -87,15 +93,15 @@ function makeCells(sheet, depth) {
   }
 
   let first = 0;
-  for (const [own, rowOf, columnOf, testOf, setupOf, speeds, spreads] of data.cells) {
-    if (own === depth) {
+  for (const [cellsDepth, rowOf, columnOf, testOf, setupOf, speeds, spreads] of data.cells) {
+    if (cellsDepth === depth) {
       for (let at = 0; at < speeds.length; at += 1) {
         const cell = add(rowOf[at], columnOf[at], testOf[at], setupOf[at], first + at);
         cell.tps = speeds[at];
         cell.sd = spreads[at];
       }
-      for (const [index, count, disagree] of data.repeats) {
-        if (cells[index - first]) cells[index - first].repeats = { count, disagree };
+      for (const [index, runs, low] of data.repeats) {
+        if (cells[index - first]) Object.assign(cells[index - first], { runs, low });
       }
     }
     first += speeds.length;
@@ -130,7 +136,7 @@ export function makeScope(sheets) {
   }
   for (const kind of SPEEDS) {
     const alike = tests.filter((test) => test.kind === kind);
-    const sizes = (/** @type {Test[]} */ some) => ascending(some.map((test) => test.prompt + test.gen));
+    const sizes = (/** @type {Test[]} */ some) => ascending(some.map((test) => test.size));
     if ([...Map.groupBy(alike, (test) => test.depth).values()].some((some) => sizes(some).length >= FOLD_FROM)) {
       sweeps.set(SIZE_KEYS[kind], sizes(alike).map(String));
     }
@@ -158,12 +164,14 @@ export const ascending = (numbers) => [...new Set(numbers)].sort((a, b) => a - b
 /** The depth asked for if it is among these, else the lowest. @param {number[]} depths @param {number | null} asked */
 export const depthAmong = (depths, asked) => depths.find((depth) => depth === asked) ?? depths[0] ?? 0;
 
-/** Of several sizes of one kind of test: llama-bench's own, else the commonest, then the smallest.
- * @param {Test[]} uses A test for each time that it was run. */
-export function preferredTest(uses) {
-  const usual = uses.find(({ name }) => name === "pp512" || name === "tg128");
-  if (usual) return usual.name;
-  const size = (/** @type {Test[]} */ [{ prompt, gen }]) => prompt + gen;
-  const groups = [...Map.groupBy(uses, ({ name }) => name).values()];
-  return groups.sort((a, b) => b.length - a.length || size(a) - size(b))[0]?.[0].name;
+/** Of several sizes of one kind of test, returns llama-bench's own, else the one run most, then the smallest.
+ * @param {Pick<Cell, "test" | "runs">[]} cells */
+export function preferredTest(cells) {
+  const usual = cells.find(({ test }) => USUAL_TESTS.includes(test.name));
+  if (usual) return usual.test.name;
+  const tests = [...Map.groupBy(cells, ({ test }) => test.name).values()].map((alike) => ({
+    ...alike[0].test,
+    runs: alike.reduce((sum, { runs }) => sum + runs, 0),
+  }));
+  return tests.sort((a, b) => b.runs - a.runs || a.size - b.size)[0]?.name;
 }

@@ -7,17 +7,8 @@ const [MIN, MAX] = ["min-params", "max-params"];
 const LISTS = /** @type {const} */ (["hide", "order", "plot"]);
 const FIXED = new Set(["view", "depth", ...TEXTS, MIN, MAX, ...LISTS]);
 
-const GRID_KEY =
-  /^(depth|q|quant|m..-params|machine|campaign|columns|hide|order|sort-(row|column)|pp|tg|(set|width)\..+)$/;
-const FRONT_KEYS = ["experiment", "baseline", "model", "measure", "sort"];
-
-/** A link that names no view, and only filters or arranges the grid, opens the grid.
- * @param {string} fragment @param {SiteData} site */
-export function openingState(fragment, site) {
-  const keys = [...new URLSearchParams(fragment.replace(/^#/, "")).keys()];
-  const isOfGrid = keys.some((key) => GRID_KEY.test(key)) && !keys.some((key) => FRONT_KEYS.includes(key));
-  return parseState(keys.length ? fragment : site.start, isOfGrid ? site.linkView : site.defaultView);
-}
+/** @param {string} fragment @param {SiteData} site */
+export const openingState = (fragment, site) => parseState(fragment.replace(/^#/, "") || site.start, site.defaultView);
 
 /** @param {string} fragment @param {string} defaultView @returns {State} */
 export function parseState(fragment, defaultView) {

@@ -1,4 +1,6 @@
-// The address bar and the Back button. Nothing that is drawn depends on either.
+// The address bar, and the Back and Forward buttons. Nothing that is drawn depends on them.
+
+import { byId } from "./dom.js";
 
 // Safari throws at the hundredth write in ten seconds. Past these counts, writes are spaced out.
 const [PERIOD_MS, PAUSE_MS, MOST_STEPS, MOST_CORRECTIONS] = [10_000, 400, 60, 10];
@@ -8,12 +10,18 @@ let written = [];
 /** @type {{fragment: string, isStep: boolean} | undefined} */
 let waiting;
 let timer = 0;
-/** The address of the entry that a dialog added, while that entry is the current one. */
-let spare = history.state?.isSpare ? location.href : "";
+
+/** The page numbers its history entries, to tell Back from Forward. */
+let entry = history.state?.entry ?? 0;
+let newestEntry = entry;
+let address = location.href;
+/** @type {Map<number, number[]>} */
+const scrolls = new Map();
 
 /** @param {string} fragment @param {boolean} isStep Whether Back should return to the state before it. */
 export function writeAddress(fragment, isStep) {
   const now = performance.now();
+  if (isStep && !waiting) saveScroll();
   waiting = { fragment, isStep: isStep || Boolean(waiting?.isStep) };
   written = written.filter((time) => now - time < PERIOD_MS);
   const pause = PAUSE_MS - (now - (written.at(-1) ?? -PAUSE_MS));
@@ -23,21 +31,21 @@ export function writeAddress(fragment, isStep) {
 }
 
 function flush() {
-  if (waiting && waiting.fragment !== location.hash) {
-    write(waiting.isStep && !spare, null, waiting.fragment);
-    spare = "";
-  }
+  if (waiting && waiting.fragment !== location.hash) write(waiting.isStep, waiting.fragment);
   waiting = undefined;
 }
 
-/** @param {boolean} isNew @param {object | null} state @param {string} address */
-function write(isNew, state, address) {
+/** @param {boolean} isNew @param {string} target */
+function write(isNew, target) {
   written.push(performance.now());
   try {
-    history[isNew ? "pushState" : "replaceState"](state, "", address);
+    if (isNew) history.pushState({ entry: entry + 1 }, "", target);
+    else history.replaceState({ entry }, "", target);
   } catch {
-    // The page goes on without it, and the next write brings the address up to date.
+    return; // the page goes on without it, and the next write brings the address up to date
   }
+  if (isNew) [entry, newestEntry] = [entry + 1, entry + 1];
+  address = location.href;
 }
 
 export function currentAddress() {
@@ -45,18 +53,43 @@ export function currentAddress() {
   return location.href;
 }
 
-/** Give Back something to undo while a dialog is open. If it is closed another way, the next step takes the entry. */
-export function addDialogEntry() {
-  const address = currentAddress();
-  if (!spare) write(true, { isSpare: true }, address);
-  spare = history.state?.isSpare ? address : "";
+/** Back closes a dialog, so it must not leave the page. This adds an entry only where that loses no Forward. */
+export function keepBackOnPage() {
+  flush();
+  if (newestEntry === 0) write(true, location.href);
 }
 
-/** @param {() => boolean} closeDialog Says whether there was one to close. */
-export function wireBack(closeDialog) {
-  addEventListener("popstate", () => {
-    const isIdle = !closeDialog() && spare === location.href;
-    [spare, waiting] = [history.state?.isSpare ? location.href : "", undefined];
-    if (isIdle) history.back();
+function saveScroll() {
+  scrolls.set(entry, [byId("tables").scrollLeft, byId("tables").scrollTop, scrollY]);
+}
+
+function restoreScroll() {
+  const [left, top, page] = scrolls.get(entry) ?? [];
+  if (page === undefined) return;
+  byId("tables").scrollTo(left, top);
+  scrollTo(0, page);
+}
+
+/** @param {() => boolean} closeDialog Says whether there was one to close.
+ * @param {() => Promise<void>} follow Draws the state of the address. */
+export function wireHistory(closeDialog, follow) {
+  write(false, location.href);
+  addEventListener("popstate", async () => {
+    // An address that the reader typed has no number yet.
+    const arrived = history.state?.entry ?? entry + 1;
+    if (arrived === entry) return;
+    if (arrived < entry && closeDialog()) return history.go(entry - arrived);
+    const isIdle = arrived < entry && location.href === address;
+    saveScroll();
+    [entry, address, waiting] = [arrived, location.href, undefined];
+    if (!history.state) {
+      newestEntry = entry;
+      scrolls.delete(entry);
+      write(false, address);
+    }
+    newestEntry = Math.max(newestEntry, entry);
+    if (isIdle) return history.back();
+    await follow();
+    requestAnimationFrame(restoreScroll);
   });
 }

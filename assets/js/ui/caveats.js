@@ -1,54 +1,61 @@
-// What qualifies the verdict: runs that failed, were cut off or could not be read, and settings that differ.
+// The quiet line that qualifies a view: its coverage, runs that failed or were not read, and settings that differ.
 
-/** @import {Context, Table} from "../types.js" */
-import { findDifferences, formatDifference } from "../core/differences.js";
+/** @import {Context, SiteData} from "../types.js" */
+/** @import {Difference} from "../core/differences.js" */
+/** @import {Child} from "./dom.js" */
+import { formatDifferences } from "../core/differences.js";
 import { shownCells, shownFailures } from "../core/filter.js";
-import { formatCount, formatRow, formatTest, plural } from "../core/format.js";
-import { hasResult } from "../core/ranking.js";
+import { formatCount, formatRow, formatSome, formatTest, plural, settingName, valueWords } from "../core/format.js";
 import { showDetails } from "./dialogs.js";
 import { h } from "./dom.js";
-import { dialogLink, listTable, muted, stateLink } from "./widgets.js";
+import { dialogLink, listTable, stateLink } from "./widgets.js";
 
-/** @param {Context} context @param {Table[]} tables Those whose runs the view compares. */
-export function caveats(context, tables) {
-  const found = [failedRuns(context), cutOffCells(context), unreadInput(context)].flatMap((note) => note ?? []);
-  return [...(found.length ? found : [muted("No failed runs")]), ...fairness(tables)];
+/** @param {Context} context @param {Child[]} notes Those of the view itself. */
+export const quietLine = (context, notes) =>
+  noteLine([...notes, failedRuns(context), cutOffCells(context), unreadInput(context)]);
+
+/** @param {Child[]} notes */
+export function noteLine(notes) {
+  const shown = notes.filter(Boolean).map((note) => h("span", {}, note, " "));
+  return shown.length ? [h("p", { class: "caveats" }, shown)] : [];
 }
 
-/** A warning that opens a table. @param {string} key @param {string} text @param {string} title @param {string} lead
- * @param {string[]} header @param {() => string[][]} rows */
-function warning(key, text, title, lead, header, rows) {
-  const open = () => showDetails(title, h("p", {}, lead), listTable(title, header, rows()));
-  return h("span", {}, dialogLink(key, open, text, "warning"));
-}
+/** Returns a note that opens a table. @param {string} key @param {string} text @param {string} title
+ * @param {string} lead @param {string[]} header @param {() => string[][]} rows */
+const tableNote = (key, text, title, lead, header, rows) =>
+  dialogLink(key, () => showDetails(title, h("p", {}, lead), listTable(title, header, rows())), text);
 
 /** @param {Context} context */
 function failedRuns(context) {
-  const found = shownFailures(context.scope, context.state);
+  const { site, scope, state, depth } = context;
+  const found = shownFailures(scope, state);
   if (!found.length) return null;
-  const here = found.filter(([{ depth }]) => depth === context.depth).length;
+  const here = found.filter(([failure]) => failure.depth === depth).length;
   const unplaced = found.filter(([{ model, column }]) => model === null || column === null).length;
-  const notes = [
-    here < found.length && context.scope.depths.length > 1 && `${formatCount(here)} at this depth`,
-    unplaced && `${formatCount(unplaced)} not in the grid`,
+  const details = [
+    depth > 0 && here < found.length && `${formatCount(here)} at this depth`,
+    state.view === "grid" && unplaced > 0 && `${formatCount(unplaced)} not in the grid`,
   ].filter(Boolean);
-  const link = stateLink(
-    context,
-    { view: "failures", ...(context.scope.sheets.length > 1 && { columns: "machine" }) },
-    `${plural(found.length, "run")} failed`,
-  );
-  return h("span", {}, link, notes.length > 0 && h("span", { class: "muted" }, ` (${notes.join(", ")})`));
+  // Failures covers every experiment, so the link names the one sheet whose failures are counted here.
+  const [{ machine, campaign }] = scope.sheets;
+  const place = scope.sheets.length === 1 && {
+    ...(site.machines.length > 1 && { machine: machine.name }),
+    ...(site.experiments.length > 1 && { experiment: machine.experiment }),
+    ...(machine.latest && { campaign: campaign.name }),
+  };
+  const text = `${plural(found.length, "run")} failed${details.length ? ` (${details.join(", ")})` : ""}`;
+  return stateLink(context, { view: "failures", ...place }, text);
 }
 
 /** These logs show no error, so they are not among the failed runs. @param {Context} context */
 function cutOffCells({ site, scope, state, depth }) {
-  if (!scope.sheets.some(({ data }) => data.gaps.some((gap) => gap[4] < 0))) return null;
+  if (!scope.sheets.some(({ data }) => data.gaps.some(([, , , , failure]) => failure < 0))) return null;
   const cells = shownCells(scope, state, [depth]).filter((cell) => cell.state === "incomplete" && !cell.failure);
   if (!cells.length) return null;
-  return warning(
+  return tableNote(
     "cut-off",
-    `${plural(cells.length, "cell")} cut off`,
-    "Cells that were cut off",
+    `${plural(cells.length, "test")} cut off`,
+    "Tests that were cut off",
     "The logs of these runs stop before the test and show no error.",
     ["Model", "Backend", "Test"],
     () => cells.map(({ row, column, test }) => [formatRow(site, row), column.key, formatTest(test)]),
@@ -57,35 +64,35 @@ function cutOffCells({ site, scope, state, depth }) {
 
 /** @param {Context} context */
 export function unreadInput({ scope: { sheets } }) {
-  const unread = sheets.flatMap(({ data }) => data.unread);
-  if (!unread.length) return null;
-  return warning(
+  const unread = new Map(sheets.flatMap(({ data }) => data.unread));
+  if (!unread.size) return null;
+  return tableNote(
     "unread",
     "Some input was not read",
     "Input that was not read",
     "These lines and files may hold results that are missing from this page. results.json lists them all.",
     ["Where", "Why"],
-    () => unread,
+    () => [...unread],
   );
 }
 
-/** @param {Table[]} tables */
-export function fairness(tables) {
-  const differences = findDifferences(tables);
-  if (!differences.length) {
-    const hasContest = tables.some(({ lines }) => lines.some(({ cells }) => cells.filter(hasResult).length > 1));
-    return hasContest ? [muted("Recorded settings match")] : [];
-  }
-  const note = warning(
+/** @param {SiteData} site @param {Difference[]} differences */
+export function differenceNote(site, differences) {
+  if (!differences.length) return null;
+  const rows = () =>
+    differences.flatMap(({ key, values }) =>
+      [...values].map(([value, columns]) => [
+        settingName(site, key),
+        valueWords(site, [key, value]),
+        formatSome([...columns], 20),
+      ]),
+    );
+  return tableNote(
     "differences",
-    `Runs differ: ${formatDifference(differences[0])}${differences.length > 1 ? ` +${differences.length - 1}` : ""}`,
+    `The runs compared differ in ${formatDifferences(site, differences)}`,
     "Where the compared runs differ",
-    "These differ between the cells of a row, so a gap in speed may come from them. A log lists the devices it could see, which need not be those it used.",
+    "A gap in speed may come from these. A log lists the devices that it could see, which need not be those it used.",
     ["What", "Value", "Where"],
-    () =>
-      differences.flatMap(({ key, values }) =>
-        [...values].map(([value, columns]) => [key, value, [...columns].join(", ")]),
-      ),
+    rows,
   );
-  return [note];
 }

@@ -16,7 +16,9 @@ export async function runsAndLog(site, cell) {
   const { row, column, sheet, index } = cell;
   const item = await loadItem(site, "details", sheet.data.details[Math.floor(index / site.detailsPerItem)]);
   /** @type {Repeat[]} */
-  const repeats = item[index % site.detailsPerItem].toReversed();
+  const repeats = item[index % site.detailsPerItem]
+    .toReversed()
+    .sort((/** @type {Repeat} */ a, /** @type {Repeat} */ b) => b[0] - a[0]);
   const [tps, sd, repetitions, time, line, log, inferred = [], measurements = {}] = repeats[0];
   const isRounded = tps !== Number(tps.toFixed(2));
   const facts = [
@@ -47,12 +49,12 @@ export function inferredPair(inferred, labels) {
     "span",
     {},
     named.join(", "),
-    h("span", { class: "muted" }, ". Worked out from the files, and not stated for this run."),
+    h("span", { class: "muted" }, ". Taken from names and nearby files, and not stated for this run."),
   );
   return ["Inferred", named.length > 0 && text];
 }
 
-/** @param {SiteData} site @param {Cell} cell @param {Repeat[]} repeats Latest first. */
+/** @param {SiteData} site @param {Cell} cell @param {Repeat[]} repeats Fastest first. */
 async function repeatList(site, cell, repeats) {
   const files = await Promise.all(repeats.map((repeat) => loadLog(site, repeat[5])));
   const rows = repeats.map(([tps, sd, , time, line], index) => [
@@ -60,11 +62,10 @@ async function repeatList(site, cell, repeats) {
     time ?? "–",
     formatSpeed(tps, sd),
   ]);
-  const warning =
-    "These disagree by more than 10%. Markdown output can hide a swept setting, so they may not be the same test.";
+  const warning = "These disagree by more than 10%. Something that the logs do not record may set them apart.";
   return [
-    h("h3", {}, `${plural(repeats.length, "repeat")}; the latest is shown`),
-    cell.repeats?.disagree && h("p", { class: "callout incomplete" }, warning),
+    h("h3", {}, `${plural(repeats.length, cell.low === null ? "repeat" : "run")}; the fastest is shown`),
+    cell.low !== null && h("p", { class: "callout incomplete" }, warning),
     listTable("Repeats", ["File", "Time", "#t/s"], rows),
   ];
 }

@@ -1,5 +1,6 @@
 // The dialog behind a cell: exact figures, settings, devices, build, and the log's own text.
 
+/** @import {Cell, Context, Failure, Line, Setup, Sheet, SiteData, Table} from "../types.js" */
 import {
   formatRow,
   formatRowFacts,
@@ -7,11 +8,10 @@ import {
   formatTable,
   formatTest,
   formatValue,
-  hasSpread,
   NOT_RECORDED,
 } from "../core/format.js";
 import { stateOf } from "../core/places.js";
-/** @import {Cell, Failure, Line, Setup, Sheet, SiteData, Table} from "../types.js" */
+import { ascending } from "../core/sheet.js";
 import { memoryTraffic } from "../core/traffic.js";
 import { inferredPair, runsAndLog } from "./details-runs.js";
 import { later, showDetails } from "./dialogs.js";
@@ -22,15 +22,10 @@ import { pairList } from "./widgets.js";
 
 const MOST_DEFAULTS = 10; // more would bury the settings that somebody chose
 
-const EMPTY = {
-  none: "Not run: there is no log for this combination.",
-  hidden: "Hidden: this was run, with a backend or a setting that the filters leave out.",
-};
-
 /** @param {SiteData} site @param {Cell} cell @param {(Cell | undefined)[]} rivals The other cells of its row. */
 export function showCell(site, cell, rivals) {
   const { sheet, row, test } = cell;
-  const place = [cell.column.key, formatTest(test), formatRowFacts(row), ...sheetNames(site, sheet)];
+  const place = [cell.column.key, formatTest(test), formatRowFacts(row), ...placeNames(site, sheet, cell.setup)];
   const summary = cell.state === "ok" ? resultSummary(cell) : gapSummary(site, cell.failure);
   showDetails(
     formatRow(site, row),
@@ -46,30 +41,38 @@ export function showCell(site, cell, rivals) {
   );
 }
 
-/** Open the details of one place in a table. @param {SiteData} site @param {Table} table @param {Line} line
+/** Opens the details of one place in a table. @param {Context} context @param {Table} table @param {Line} line
  * @param {number} place */
-export function showPlace(site, table, line, place) {
+export function showPlace({ site, scope }, table, line, place) {
   const cell = line.cells[place];
-  if (cell) showCell(site, cell, line.cells);
-  else {
-    const where = h("p", { class: "muted" }, `${table.columns[place].key} · ${formatTable(table)}`);
-    const text = h(
-      "p",
-      { class: "callout" },
-      EMPTY[stateOf(line, table.columns, place) === "hidden" ? "hidden" : "none"],
-    );
-    showDetails(formatRow(site, line.row, line.labels), where, text);
-  }
+  if (cell) return showCell(site, cell, line.cells);
+  const where = h("p", { class: "muted" }, `${table.columns[place].key} · ${formatTable(table)}`);
+  const text = h("p", { class: "callout" }, whyEmpty(scope.sheets[0], table, line, place));
+  showDetails(formatRow(site, line.row, line.labels), where, text);
+}
+
+/** A log that exists is never called "not run". @param {Sheet} sheet @param {Table} table @param {Line} line
+ * @param {number} place */
+function whyEmpty(sheet, { axis, columns }, line, place) {
+  if (stateOf(line, columns, place) === "hidden")
+    return "Hidden: this was run, with a backend or a setting that the filters leave out.";
+  const cells = ascending(sheet.tests.map(({ depth }) => depth)).flatMap(sheet.cellsAt);
+  const hasLog =
+    axis === "backend" && cells.some(({ row, column }) => row === line.row && column.key === columns[place].key);
+  return hasLog
+    ? "This model ran on this backend, but its log has no such test."
+    : "The logs shown here have no result for this.";
 }
 
 /** @param {SiteData} site @param {Failure} failure @param {Sheet} sheet */
 export function showFailure(site, failure, sheet) {
-  const place = [failure.column, failure.depth !== null && `depth ${failure.depth}`, ...sheetNames(site, sheet)];
+  const setup = sheet.data.setups[failure.setup];
+  const place = [failure.column, failure.depth !== null && `depth ${failure.depth}`, ...placeNames(site, sheet, setup)];
   showDetails(
-    failure.model ?? "Unknown model",
+    failure.model ?? failure.file,
     h("p", { class: "muted" }, place.filter(Boolean).join(" · ")),
     gapSummary(site, failure),
-    setupList(sheet.data.setups[failure.setup], []),
+    setupList(setup, []),
     inferredList(failure, sheet),
     later(logText(site, failure.log, failure.line), showMark),
   );
@@ -79,11 +82,12 @@ export function showFailure(site, failure, sheet) {
 const inferredList = ({ inferred, model }, { machine }) =>
   pairList([inferredPair(inferred, { model, machine: machine.name, experiment: machine.experiment })]);
 
-/** @param {SiteData} site @param {Sheet} sheet */
-const sheetNames = (site, { machine, campaign }) => [
+/** @param {SiteData} site @param {Sheet} sheet @param {Setup} setup */
+const placeNames = (site, { machine }, { gpus, campaign }) => [
   site.experiments.length > 1 && machine.experiment,
   site.machines.some(({ name }) => name !== machine.name) && machine.name,
-  machine.campaigns.length > 1 && campaign.name,
+  gpus,
+  machine.campaigns.length > 1 && campaign,
 ];
 
 /** @param {Cell} cell */
@@ -92,16 +96,14 @@ function resultSummary(cell) {
   const peak = cell.sheet.machine.bandwidth;
   // With two cards, or a remote one, no single peak applies.
   const share =
-    traffic && peak && !cell.row.badges.length
-      ? `, ${Math.round((100 * traffic) / peak)}% of the ${peak} GB/s peak`
-      : "";
+    traffic && peak && !cell.setup.gpus ? `, ${Math.round((100 * traffic) / peak)}% of the ${peak} GB/s peak` : "";
   const noSpread =
     cell.sd === null
       ? "The log gives no deviation, so how much this varies is unknown."
       : "The log prints ± 0.00. That often means a single repetition, so how much this varies is unknown.";
   return [
     h("p", { class: "figure" }, formatSpeed(cell.tps, cell.sd), h("span", {}, " tokens per second")),
-    !hasSpread(cell.sd) && h("p", { class: "muted" }, noSpread),
+    !cell.sd && h("p", { class: "muted" }, noSpread),
     ...cell.setup.warnings.map((warning) => h("p", { class: "callout incomplete" }, warning)),
     traffic !== null &&
       h(

@@ -1,5 +1,5 @@
 /** @import {Child} from "./dom.js" */
-import { addDialogEntry, wireBack } from "./address.js";
+import { keepBackOnPage } from "./address.js";
 import { byId, h } from "./dom.js";
 
 /** @type {HTMLDialogElement[]} */
@@ -10,7 +10,7 @@ export function openDialog(id) {
   const dialog = /** @type {HTMLDialogElement} */ (byId(id));
   if (dialog.open) return;
   opened = [...opened.filter(({ open }) => open), dialog];
-  addDialogEntry();
+  keepBackOnPage();
   dialog.showModal();
 }
 
@@ -28,11 +28,17 @@ export function wireDialogs() {
     if (id) openDialog(id);
     else if (isBackdrop || target.matches("dialog [data-close]")) target.closest("dialog")?.close();
   });
-  wireBack(() => {
-    const open = opened.filter((dialog) => dialog.open);
-    for (const dialog of open) dialog.close();
-    return open.length > 0;
-  });
+}
+
+/** Says whether there was a dialog to close. */
+export function closeTopDialog() {
+  const top = opened.findLast(({ open }) => open);
+  top?.close();
+  return top !== undefined;
+}
+
+export function closeAllDialogs() {
+  for (const dialog of opened) dialog.close();
 }
 
 /** @param {string} title @param {...(Child | Child[])} content */

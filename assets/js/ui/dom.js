@@ -46,7 +46,7 @@ export function byId(id) {
 /** @param {string} id */
 export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
-/** Redraw, and give focus back to the element with the same `data-key`. @template T @param {() => T} redraw */
+/** Redraws, and gives focus back to the element with the same `data-key`. @template T @param {() => T} redraw */
 export function keepingFocus(redraw) {
   const before = document.activeElement;
   const key = before?.getAttribute("data-key");
@@ -56,12 +56,3 @@ export function keepingFocus(redraw) {
   if (again instanceof HTMLElement) again.focus({ preventScroll: true });
   return value;
 }
-
-/** A message that is posted from an animation frame arrives once that frame is painted. A hidden page has no frames. */
-export const afterPaint = () =>
-  new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = resolve;
-    if (document.hidden) port2.postMessage(0);
-    else requestAnimationFrame(() => port2.postMessage(0));
-  });

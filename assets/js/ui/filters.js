@@ -1,125 +1,156 @@
-// The controls above every view. They are built once for a scope and then only brought up to date, which keeps focus.
+// The row of controls. What is not in sight stands behind "More filters", and shows as a chip when it is set.
 
-/** @import {Column, Context, Drawing, View} from "../types.js" */
-import { formatCount, formatParams } from "../core/format.js";
+/** @import {Change, Choices, Context, Drawing, Menu, View} from "../types.js" */
+import { formatCount } from "../core/format.js";
 import { depthAmong } from "../core/sheet.js";
 import { resetChange } from "../core/state.js";
+import { showBackends, wireBackends } from "./backends.js";
 import { byId, h, inputById } from "./dom.js";
-import { tagPill } from "./names.js";
-import { asChoice, segmentButtons, selectOptions } from "./widgets.js";
+import { campaignMenu, columnsMenu, experimentMenu, machineMenu, sweepMenus } from "./menus.js";
+import { setChildren } from "./patch.js";
+import { showSizes, wireSizes } from "./sizes.js";
+import { asChoice, menuField, segmentButtons, selectOptions } from "./widgets.js";
 
-let builtFor = "";
+/**
+ * @typedef {object} Filter
+ * @property {HTMLElement} field
+ * @property {boolean} isOffered
+ * @property {boolean} isInSight
+ * @property {string} [chip] What is set, in words.
+ * @property {Change} clear
+ */
 
-/** @param {() => Context} current */
-export function wireFilters(current) {
-  const [search, quant, low, high] = ["filter-search", "filter-quant", "sizeLo", "sizeHi"].map(inputById);
+const MOST_DEPTH_BUTTONS = 4;
+const narrowScreen = matchMedia("(max-width: 720px)");
+
+/** @param {() => Context} current @param {() => void} redraw */
+export function wireFilters(current, redraw) {
+  const [search, quant] = [inputById("filter-search"), inputById("filter-quant")];
   search.addEventListener("input", () => current().update({ q: search.value }, "search"));
   quant.addEventListener("change", () => current().update({ quant: quant.value }));
-  // The slider stops at the sizes that exist, so small models are as easy to pick as large ones.
-  for (const thumb of [low, high]) {
-    thumb.addEventListener("input", () => {
-      const { scope, update } = current();
-      if (+low.value > +high.value) thumb.value = (thumb === low ? high : low).value;
-      const [first, last] = [+low.value, +high.value];
-      const isWhole = last === scope.sizes.length - 1;
-      update({ min: first ? scope.sizes[first] : null, max: isWhole ? null : scope.sizes[last] }, thumb.id);
-    });
-  }
-  byId("backend-list").addEventListener("change", (event) => {
-    const { state, update } = current();
-    const { value, checked } = /** @type {HTMLInputElement} */ (event.target);
-    update({ hide: checked ? state.hide.filter((name) => name !== value) : [...state.hide, value] });
-  });
-  byId("backend-all").addEventListener("click", () => current().update({ hide: [] }));
-  byId("backend-none").addEventListener("click", () => {
-    // Those of other campaigns too, so that "only this backend" still holds in them.
-    const { scope, update } = current();
-    const others = scope.sheets.flatMap(({ machine }) => machine.columns.map(({ name }) => name));
-    update({ hide: [...new Set([...scope.columns.map(({ key }) => key), ...others])] });
-  });
   byId("reset-layout").addEventListener("click", () => current().update(resetChange(current().state)));
-  const toggle = byId("filters-toggle");
-  toggle.addEventListener("click", () => {
-    toggle.setAttribute("aria-expanded", String(byId("filters").classList.toggle("is-open")));
-  });
+  narrowScreen.addEventListener("change", redraw);
+  wireSizes(current);
+  wireBackends(current);
 }
 
-/** @param {Context} context @param {View} view @param {Drawing} drawing */
-export function showFilters(context, { covers }, { columns = context.scope.columns, depths = context.scope.depths }) {
-  const { scope, state, update } = context;
-  const isFiltered = covers !== "site" && covers !== "model";
-  if (builtFor !== JSON.stringify(columns)) buildBackends(context, columns);
-  builtFor = JSON.stringify(columns);
-  for (const box of byId("backend-list").querySelectorAll("input")) box.checked = !state.hide.includes(box.value);
-  byId("backend-field").hidden = !isFiltered || (columns.length < 2 && !state.hide.length);
+/** The five filters of the template are moved and never rebuilt, which keeps their focus and their ids.
+ * @param {Context} context @param {View} view @param {Drawing} drawing */
+export function showFilters(context, view, drawing) {
+  const hasScope = view.covers === "sheet" || view.covers === "experiments";
+  const lasting = [searchFilter(context, view), ...modelFilters(context, hasScope), ...depthFilters(context, drawing)];
+  const backends = backendFilter(context, drawing, hasScope);
+  const menus = [
+    ...(drawing.menus ?? []),
+    ...(view.covers === "site" ? [] : [campaignMenu(context, view)]),
+    ...(view.hasAxis ? [columnsMenu(context)] : []),
+    ...(hasScope ? sweepMenus(context) : []),
+  ];
+  const filters = [...lasting, backends, ...menus.map((menu) => menuFilter(context, menu))];
+  for (const { field, isOffered } of filters) field.hidden = !isOffered;
+  const inSight = (/** @type {Filter[]} */ some) => some.filter(({ isInSight }) => isInSight).map(({ field }) => field);
+  const folded = filters.filter(({ isInSight }) => !isInSight);
+  const places = hasScope ? [experimentMenu(context, view), machineMenu(context, view)] : [];
 
-  const search = inputById("filter-search");
-  if (search.value !== state.q) search.value = state.q;
-  search.placeholder = covers === "site" ? "Find your card" : "Search models";
-  search.ariaLabel = covers === "site" ? "Find your card or machine" : null;
-  search.parentElement?.toggleAttribute("hidden", covers === "model");
-  const quants = [...new Set([...scope.quants, state.quant])].filter(Boolean);
-  byId("filter-quant").replaceChildren(...selectOptions([["", "Any"], ...quants.map(asChoice)], state.quant));
-  byId("quant-field").hidden = !isFiltered || (scope.quants.length < 2 && !state.quant);
-
-  /** @type {[string, string][]} */
-  const choices = depths.map((value) => [String(value), value ? formatCount(value) : "Default"]);
-  byId("context-chips").replaceChildren(
-    ...segmentButtons("depth", choices, `${depthAmong(depths, state.depth)}`, (value) => update({ depth: +value })),
+  setChildren(
+    byId("more-panel"),
+    folded.map(({ field }) => field),
   );
-  byId("context-field").hidden = depths.length < 2;
-  showSizes(context);
-  byId("size-field").hidden ||= !isFiltered;
-
-  const settings = [...scope.sweeps.keys()].map((key) => state.options.get(`set.${key}`));
-  const active = [state.q, state.quant, state.hide.length, state.min ?? state.max, ...settings].filter(Boolean).length;
-  byId("filters-toggle").textContent = active ? `Filters (${active})` : "Filters";
+  setChildren(byId("main-filters"), inSight(lasting));
+  setChildren(byId("backend-place"), inSight([backends]));
+  byId("scope-controls").replaceChildren(
+    ...places.map((menu) => menuField(context, menu)),
+    ...(drawing.controls ?? []),
+  );
+  byId("more-filters").hidden = !folded.some(({ isOffered }) => isOffered);
+  byId("chips").replaceChildren(
+    ...folded.flatMap((filter) => (filter.isOffered && filter.chip ? chip(context, filter) : [])),
+  );
 }
 
-/** Columns of one base name stand together, and only the first spells out the name.
- * @param {Context} context @param {Column[]} all */
-function buildBackends({ site }, all) {
-  const groups = [...Map.groupBy(all, ({ base }) => base)].map(([base, columns]) =>
-    h(
-      "div",
-      { class: "backend-group" },
-      columns[0].variant && h("span", { class: "muted" }, base),
-      columns.map(({ key, tags, variant }, index) =>
-        h(
-          "label",
-          { title: key },
-          h("input", { type: "checkbox", value: key, "aria-label": key, "data-key": `backend:${key}` }),
-          !variant && (index === 0 || !tags.length) && base,
-          tags.map((tag) => tagPill(site, tag)),
-          variant,
-        ),
-      ),
-    ),
-  );
-  byId("backend-list").replaceChildren(...groups);
+/** @param {Context} context @param {Filter} filter */
+function chip({ update }, { field, chip: text, clear }) {
+  const attributes = { "data-key": `chip:${field.id || field.dataset.field}`, "aria-label": `Remove ${text}` };
+  return h("button", { type: "button", class: "chip", onclick: () => update(clear), ...attributes }, text);
 }
 
 /** @param {Context} context */
-function showSizes({ scope: { sizes }, state }) {
-  const last = sizes.length - 1;
-  byId("size-field").hidden = last < 1 && (state.min ?? state.max) === null;
-  if (last < 0) return;
-  const first = sizes.findIndex((size) => size >= (state.min ?? 0));
-  const stops = [
-    first < 0 ? last : first,
-    Math.max(
-      0,
-      sizes.findLastIndex((size) => size <= (state.max ?? size)),
-    ),
+const isWideGrid = ({ state }) => state.view === "grid" && !narrowScreen.matches;
+
+/** @param {Context} context @param {Menu} menu @returns {Filter} */
+function menuFilter(context, menu) {
+  const { label, choices, chosen, usual, change } = menu;
+  return {
+    field: menuField(context, menu),
+    isOffered: choices.length > 1,
+    isInSight: false,
+    chip: chosen === usual ? "" : `${label}: ${new Map(choices).get(chosen)}`,
+    clear: change(usual),
+  };
+}
+
+/** @param {Context} context @param {View} view @returns {Filter} */
+function searchFilter({ state }, { covers }) {
+  const search = inputById("filter-search");
+  if (search.value !== state.q) search.value = state.q;
+  search.placeholder = covers === "site" ? "Find your card" : "Search models";
+  search.ariaLabel = covers === "site" ? "Find your card or machine" : "Search models";
+  const isInSight = covers === "site" || !narrowScreen.matches;
+  return { field: byId("search-field"), isOffered: covers !== "model", isInSight, chip: state.q, clear: { q: "" } };
+}
+
+/** @param {Context} context @param {boolean} hasScope @returns {Filter[]} */
+function modelFilters(context, hasScope) {
+  const { scope, state } = context;
+  const quants = [...new Set([...scope.quants, state.quant])].filter(Boolean);
+  byId("filter-quant").replaceChildren(...selectOptions([["", "Any"], ...quants.map(asChoice)], state.quant));
+  const sizes = showSizes(context);
+  const hasSize = (state.min ?? state.max) !== null;
+  return [
+    {
+      field: byId("quant-field"),
+      isOffered: hasScope && (quants.length > 1 || state.quant !== ""),
+      isInSight: isWideGrid(context),
+      chip: state.quant,
+      clear: { quant: "" },
+    },
+    {
+      field: byId("size-field"),
+      isOffered: hasScope && (scope.sizes.length > 1 || hasSize),
+      isInSight: isWideGrid(context),
+      chip: hasSize ? sizes : "",
+      clear: { min: null, max: null },
+    },
   ];
-  const texts = [state.min ?? sizes[0], state.max ?? sizes[last]].map(formatParams);
-  ["sizeLo", "sizeHi"].map(inputById).forEach((thumb, index) => {
-    thumb.max = String(last);
-    thumb.value = String(stops[index]);
-    thumb.setAttribute("aria-valuetext", texts[index]);
-    byId("size-range").style.setProperty(index ? "--to" : "--from", String(stops[index] / (last || 1)));
-  });
-  // Where the thumbs meet, the one with room to move lies on top.
-  byId("sizeLo").style.zIndex = stops[0] > last / 2 ? "2" : "";
-  byId("size-values").textContent = texts.join(" – ");
+}
+
+/** A few depths are buttons, and more are a menu. @param {Context} context @param {Drawing} drawing
+ * @returns {Filter[]} */
+function depthFilters(context, { depths = context.scope.depths }) {
+  /** @type {Choices} */
+  const choices = depths.map((depth) => [String(depth), depth ? formatCount(depth) : "Default"]);
+  const chosen = String(depthAmong(depths, context.state.depth));
+  const change = (/** @type {string} */ depth) => ({ depth: Number(depth) });
+  const menu = { id: "filter-depth", label: "Context", choices, chosen, usual: String(depths[0] ?? 0), change };
+  const filter = { ...menuFilter(context, menu), isInSight: !narrowScreen.matches };
+  const isFew = depths.length <= MOST_DEPTH_BUTTONS;
+  const buttons = segmentButtons("depth", isFew ? choices : [], chosen, (depth) => context.update(change(depth)));
+  byId("context-chips").replaceChildren(...buttons);
+  return [
+    { ...filter, field: byId("context-field"), isOffered: isFew && filter.isOffered },
+    ...(isFew ? [] : [filter]),
+  ];
+}
+
+/** @param {Context} context @param {Drawing} drawing @param {boolean} hasScope @returns {Filter} */
+function backendFilter(context, { columns = context.scope.columns }, hasScope) {
+  const count = showBackends(context, columns);
+  const hidden = columns.filter(({ key }) => context.state.hide.includes(key));
+  return {
+    field: byId("backend-field"),
+    isOffered: hasScope && (count > 1 || hidden.length > 0),
+    isInSight: isWideGrid(context),
+    chip: hidden.length > 1 ? `${hidden.length} columns hidden` : hidden[0] && `Without ${hidden[0].key}`,
+    clear: { hide: [] },
+  };
 }

@@ -1,70 +1,65 @@
 // What stands around every view: the header's facts, the tabs, and the places that a drawing fills.
 
-/** @import {Change, Context, Drawing, View} from "../types.js" */
-import { modelFilter, shownColumns } from "../core/filter.js";
+/** @import {Context, Drawing, View} from "../types.js" */
+import { shownCells } from "../core/filter.js";
 import { formatPart, plural } from "../core/format.js";
 import { byId, h } from "./dom.js";
 import { showFilters } from "./filters.js";
 import { setChildren } from "./patch.js";
-import { showScopeControls } from "./scope-controls.js";
+import { machineNames } from "./scopes.js";
 
 const MOST_NAMED_MACHINES = 3;
-const actions = h("span", { class: "contents" });
 let lastPlace = "";
 
-/** @param {Context} context @param {View} view @param {[string, View][][]} tabs @param {Drawing} drawing */
-export function showFrame(context, view, tabs, drawing) {
-  document.body.dataset.view = context.state.view;
-  showTabs(context, view, tabs);
-  showFacts(drawing.facts ?? factsOf(context));
+/** @param {Context} context @param {View} view @param {Map<string, View>} offered @param {Drawing} drawing */
+export function showFrame(context, view, offered, drawing) {
+  const { site, scope, state } = context;
+  document.body.dataset.view = state.view;
+  showTabs(context, view, offered);
+  const facts = view.covers === "site" ? site.facts : factsOf(context);
+  byId("facts").replaceChildren(...facts.flatMap((fact) => [h("span", {}, fact), " "]));
   for (const note of document.querySelectorAll(".notes [data-machine]")) {
-    const machine = context.site.machines[Number(note.getAttribute("data-machine"))];
-    note.toggleAttribute(
-      "hidden",
-      view.covers === "site" || !context.scope.sheets.some((sheet) => sheet.machine === machine),
-    );
+    const machine = site.machines[Number(note.getAttribute("data-machine"))];
+    note.toggleAttribute("hidden", view.covers === "site" || !scope.sheets.some((sheet) => sheet.machine === machine));
   }
-  showScopeControls(context, view, drawing);
   showFilters(context, view, drawing);
 }
 
-/** @param {Context} context @param {View} current @param {[string, View][][]} tabs */
-function showTabs({ state, href }, current, tabs) {
-  const links = tabs.flatMap((group, number) =>
-    group.map(([view, { label, covers }], place) => {
-      /** @type {Change} */
-      const change = {
-        view,
-        // The scoreboard's search is for machines, and the summary is of every model.
-        ...((covers === "site") !== (current.covers === "site") && { q: "" }),
-        options: { limit: "", ...(covers === "experiment" && { model: "" }) },
-      };
-      const attributes = { "data-key": `view:${view}`, "aria-current": view === state.view && "page" };
-      return h("a", { href: href(change), class: number > 0 && place === 0 && "starts-group", ...attributes }, label);
-    }),
+/** A tab leads to the site's first screen if that is one of its views, else to its first.
+ * @param {Context} context @param {View} current @param {Map<string, View>} offered */
+function showTabs({ site, href }, current, offered) {
+  /** @param {[string, View]} entry @param {string | undefined} text @param {boolean} isCurrent */
+  function link([name, { covers }], text, isCurrent) {
+    // The scoreboard's search is for machines, and the summary is of every model.
+    const search = (covers === "site") === (current.covers === "site") ? {} : { q: "" };
+    const change = { view: name, ...search, options: { limit: "", ...(name === "summary" && { model: "" }) } };
+    return h("a", { href: href(change), "data-key": `view:${text}`, "aria-current": isCurrent && "page" }, text);
+  }
+  const tabs = Map.groupBy(
+    [...offered].filter(([, { covers }]) => covers !== "model"),
+    ([, { tab }]) => tab,
   );
+  const links = [...tabs].map(([tab, views]) => {
+    const shown = views.find(([, view]) => view === current) ?? views.find(([name]) => name === site.defaultView);
+    return link(shown ?? views[0], tab, tab === current.tab);
+  });
   byId("views").replaceChildren(...links);
+  const modes = current.mode ? (tabs.get(current.tab) ?? []) : [];
+  byId("modes").replaceChildren(...modes.map((entry) => link(entry, entry[1].mode, entry[1] === current)));
+  byId("modes").hidden = modes.length < 2;
 }
-
-/** Answer a press on a tab before its view is drawn. @param {Element} link */
-export function markTab(link) {
-  if (link.parentElement !== byId("views")) return;
-  for (const tab of byId("views").children) tab.ariaCurrent = tab === link ? "page" : null;
-}
-
-/** @param {string[]} facts */
-const showFacts = (facts) => byId("facts").replaceChildren(...facts.flatMap((fact) => [h("span", {}, fact), " "]));
 
 /** @param {Context} context */
-function factsOf({ scope: { sheets } }) {
-  if (sheets.length > MOST_NAMED_MACHINES) return [plural(sheets.length, "machine")];
-  const facts =
-    sheets.length > 1
-      ? sheets.map(({ machine: { name }, data: { facts } }) =>
-          name.includes(facts[0] ?? "") ? name : `${name}: ${facts[0]}`,
-        )
-      : sheets[0].data.facts;
-  return sheets.every(({ machine }) => machine.isOrdered) ? facts : [...facts, "Which campaign is newer is unknown"];
+function factsOf({ site, scope, state }) {
+  const { sheets } = scope;
+  const names = machineNames(scope);
+  const isOrdered = state.view !== "changes" || sheets[0].machine.isOrdered;
+  if (sheets.length === 1)
+    return [...sheets[0].data.facts, ...(isOrdered ? [] : ["Which campaign is newer is unknown"])];
+  if (names.length > MOST_NAMED_MACHINES) return [plural(names.length, "machine")];
+  if (names.length > 1) return names;
+  if (site.machines.every((machine) => sheets.some((sheet) => sheet.machine === machine))) return site.facts;
+  return sheets[0].data.facts.filter((fact) => sheets.every(({ data }) => data.facts.includes(fact)));
 }
 
 /** @param {Context} context @param {Drawing} drawing @param {boolean} isMidGesture */
@@ -72,9 +67,7 @@ export function showDrawing(context, drawing, isMidGesture) {
   const { view, options } = context.state;
   const [toolbar, tables] = [byId("toolbar"), byId("tables")];
 
-  byId("stats-line").textContent = drawing.stats ?? countShown(context);
-  if (!actions.isConnected) byId("stats-line").after(actions);
-  actions.replaceChildren(...(drawing.actions ?? []));
+  byId("stats-line").textContent = drawing.stats ?? countCells(context);
   byId("verdict").replaceChildren(...(drawing.verdict ?? []));
   // A field that is being typed in is left alone, or it would lose its caret.
   const isTyping = isMidGesture && toolbar.querySelector("input[type=number]:focus");
@@ -85,21 +78,10 @@ export function showDrawing(context, drawing, isMidGesture) {
   stopWaiting();
 
   const place = `${view} ${view === "model" && options.get("model")}`;
-  if (place !== lastPlace) requestAnimationFrame(lastPlace ? startAtTop : showTab);
+  if (lastPlace && place !== lastPlace) requestAnimationFrame(() => scrollTo(0, 0));
   lastPlace = place;
   drawing.mounted?.();
   dispatchEvent(new Event("drawn"));
-}
-
-function startAtTop() {
-  scrollTo(0, 0);
-  showTab();
-}
-
-/** On a phone the tabs scroll sideways. */
-function showTab() {
-  const [tabs, tab] = [byId("views"), byId("views").querySelector("[aria-current]")];
-  if (tab instanceof HTMLElement) tabs.scrollLeft = tab.offsetLeft + tab.offsetWidth + 48 - tabs.clientWidth;
 }
 
 /** No figure of the last drawing may stay under controls that say something else.
@@ -107,7 +89,6 @@ function showTab() {
 export function showError(error, hasControls) {
   const message = error instanceof Error ? error.message : String(error);
   for (const id of ["verdict", "toolbar", "stats-line", "facts"]) byId(id).replaceChildren();
-  actions.replaceChildren();
   const home = !hasControls && h("p", {}, h("a", { href: "index.html" }, "Open the front page"));
   byId("tables").replaceChildren(h("div", { class: "empty", role: "alert" }, h("p", {}, message), home));
   stopWaiting();
@@ -119,22 +100,19 @@ function stopWaiting() {
 }
 
 /** @param {Context} context */
-function countShown({ scope, state, depth }) {
-  const rows = scope.sheets.flatMap((sheet) => sheet.rows);
-  const hasModel = modelFilter(state);
-  const [models, columns] = [new Set(), new Set()];
-  for (const sheet of scope.sheets) {
-    let last;
-    for (const { row } of sheet.cellsAt(depth)) {
-      if (row !== last && hasModel(row)) models.add(row.model);
-      last = row;
-    }
-    for (const test of sheet.tests) if (test.depth === depth) for (const { key } of test.columns) columns.add(key);
-  }
-  const shown = shownColumns(scope, state).filter(({ key }) => columns.has(key));
-  const noun = scope.columns.some(({ variant }) => variant) ? "variant" : "backend";
-  // A lone backend has no checkbox, and in a sweep no heading either.
-  const isLone = scope.columns.length === 1 && shown.length === 1;
-  const backends = isLone ? ` on ${shown[0].key}` : `, ${formatPart(shown.length, scope.columns.length, noun)}`;
-  return formatPart(models.size, new Set(rows.map((row) => row.model)).size, "model") + backends;
+function countCells(context) {
+  const cells = shownCells(context.scope, context.state, [context.depth]);
+  const rows = new Set(cells.map(({ row }) => row));
+  return countShown(context, [...rows], [...new Set(cells.map(({ column }) => column))]);
+}
+
+/** Returns words such as "3 of 15 models, 18 backends". @param {Context} context @param {{model: string}[]} rows
+ * @param {{backend: string}[]} columns Those of the runs that are shown. */
+export function countShown({ scope }, rows, columns) {
+  const countModels = (/** @type {{model: string}[]} */ some) => new Set(some.map(({ model }) => model)).size;
+  const models = formatPart(countModels(rows), countModels(scope.sheets.flatMap((sheet) => sheet.rows)), "model");
+  const [shown, all] = [columns, scope.columns].map((some) => [...new Set(some.map(({ backend }) => backend))]);
+  // A lone backend has no tick box, and in a sweep no heading either.
+  if (all.length === 1 && shown.length === 1) return `${models} on ${shown[0]}`;
+  return `${models}, ${formatPart(shown.length, all.length, "backend")}`;
 }

@@ -2,7 +2,7 @@
 
 /** @import {Cell, Setting, SiteData} from "../types.js" */
 import { settingOf, spelled } from "../core/filter.js";
-import { formatShort, formatSpeed } from "../core/format.js";
+import { formatReading, formatSpeed } from "../core/format.js";
 import { h, svg } from "./dom.js";
 import { loadItem } from "./loader.js";
 
@@ -47,7 +47,7 @@ export async function historyPlot(site, cell, title = "History") {
     { class: "small-plot history", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": texts.join("; ") },
     ...[0, top / 2, top].flatMap((level) => [
       svg("path", { class: "rule", d: `M${LEFT} ${y(level)}H${WIDTH}` }),
-      svg("text", { x: LEFT - 6, y: y(level) + 4, "text-anchor": "end" }, level ? formatShort(level) : "0"),
+      svg("text", { x: LEFT - 6, y: y(level) + 4, "text-anchor": "end" }, level ? formatReading(level) : "0"),
     ]),
     svg("path", { class: "trend", d: steps.join("") }),
     ...points.flatMap(([campaign, tps, sd], index) => [

@@ -40,9 +40,9 @@ export const loadLog = (site, number) => loadItem(site, "logs", number);
 
 /** @param {SiteData} site @param {Scope} scope @param {string} name @returns {Promise<Measurement>} */
 export async function loadMeasurement(site, { sheets }, name) {
-  const own = sheets.filter(({ data }) => Object.hasOwn(data.measurements, name));
-  const lists = await Promise.all(own.map(({ data }) => loadItem(site, "measurements", data.measurements[name])));
-  const values = new Map(own.map((sheet, place) => [sheet, lists[place]]));
+  const measured = sheets.filter(({ data }) => Object.hasOwn(data.measurements, name));
+  const lists = await Promise.all(measured.map(({ data }) => loadItem(site, "measurements", data.measurements[name])));
+  const values = new Map(measured.map((sheet, place) => [sheet, lists[place]]));
   return {
     name,
     of: (/** @type {Cell} */ cell) => (cell.state === "ok" ? (values.get(cell.sheet)?.[cell.index] ?? null) : null),

@@ -10,14 +10,16 @@ const AROUND = 150;
 /** @param {SiteData} site @param {number} number @param {number | null} line */
 export async function logText(site, number, line) {
   if (number < 0) return [];
-  const [file, first, text, ...companions] = await loadLog(site, number);
-  const others = await Promise.all(companions.map((other) => loadLog(site, other)));
+  const [file, first, text, ...otherPieces] = await loadLog(site, number);
+  const others = await Promise.all(otherPieces.map((other) => loadLog(site, other)));
   return [
     h("h3", {}, "Log ", h("span", { class: "muted" }, line ? `${file}, line ${line}` : file)),
     text === null
       ? h("p", { class: "muted" }, "This comes from an exported dataset, which holds no log text.")
       : excerpt(text, first, line),
-    ...others.map(([name, start, own]) => h("details", {}, h("summary", {}, name), excerpt(own ?? "", start, null))),
+    ...others.map(([name, start, piece]) =>
+      h("details", {}, h("summary", {}, name), excerpt(piece ?? "", start, null)),
+    ),
   ];
 }
 
@@ -28,7 +30,7 @@ function excerpt(text, first, line, around = AROUND) {
   const from = line ? line - first : -1;
   // A JSON record goes on to the brace that closes it.
   const indent = /^(\s*)\[?\s*\{\s*$/.exec(lines[from] ?? "")?.[1];
-  const to = indent === undefined ? from : lines.findIndex((own, at) => at > from && own.startsWith(`${indent}}`));
+  const to = indent === undefined ? from : lines.findIndex((next, at) => at > from && next.startsWith(`${indent}}`));
   const filled = [...lines.keys()].filter((at) => lines[at].trim());
   const middle = Math.max(0, filled.indexOf(from));
   const shown = filled.slice(Math.max(0, middle - around), middle + around);
@@ -50,7 +52,7 @@ function excerpt(text, first, line, around = AROUND) {
  * @param {HTMLElement} element */
 export function showMark(element) {
   const marks = [...element.querySelectorAll("mark")];
-  const mark = marks.find((own) => own.textContent?.includes("avg_ts")) ?? marks[0];
+  const mark = marks.find((marked) => marked.textContent?.includes("avg_ts")) ?? marks[0];
   const log = mark?.closest("pre");
   if (!log) return;
   log.scrollTop = mark.offsetTop + mark.offsetHeight - 0.7 * log.clientHeight;

@@ -25,15 +25,19 @@ export const columnName = (site, { base, tags, backend, variant }) =>
         ),
       ];
 
-/** The page of a model, with none of the filters. @param {Pick<Context, "site" | "state">} context
+/** Returns the address of a model's page, with none of the filters. @param {Pick<Context, "site" | "state">} context
  * @param {string} model @param {MachineData} [machine] */
 export function modelHref({ site, state }, model, machine) {
-  const isFirst = !machine || site.machines.length === 1;
-  const place = isFirst ? {} : { experiment: machine.experiment, machine: machine.name };
-  const campaign = state.columns === "machine" ? "" : state.campaign;
-  return formatState(
-    changeState(parseState("", "model"), { ...place, campaign, depth: state.depth || null, options: { model } }),
-  );
+  const hasMachines = site.machines.some(({ name }) => name !== site.machines[0].name);
+  const isNarrowed = state.view !== "scoreboard" && state.columns !== "machine";
+  const place = isNarrowed ? { experiment: state.experiment, campaign: state.campaign } : {};
+  const change = {
+    ...place,
+    machine: (hasMachines && machine?.name) || "",
+    depth: state.depth || null,
+    options: { model },
+  };
+  return formatState(changeState(parseState("", "model"), change));
 }
 
 /** @param {Context} context @param {string} model @param {MachineData} [machine] */

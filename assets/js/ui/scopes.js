@@ -1,6 +1,6 @@
 // Which sheets a state means, and loading them.
 
-/** @import {CampaignData, MachineData, Scope, Sheet, SiteData, State} from "../types.js" */
+/** @import {CampaignData, MachineData, Scope, Sheet, SiteData, State, View} from "../types.js" */
 import { keep } from "../core/keep.js";
 import { makeScope, makeSheet, scopeOf } from "../core/sheet.js";
 import { loadItem } from "./loader.js";
@@ -8,35 +8,60 @@ import { loadItem } from "./loader.js";
 /** @type {WeakMap<CampaignData, Sheet>} */
 const sheets = new WeakMap();
 /** @type {Map<string, Scope>} */
-const sideBySide = new Map();
-
-/** @param {SiteData} site @param {string} experiment */
-export const machinesOf = (site, experiment) => site.machines.filter((machine) => machine.experiment === experiment);
+const scopes = new Map();
 
 /** Newest first. @param {MachineData} machine */
 export const campaignsOf = ({ latest, campaigns }) => [...(latest ? [latest] : []), ...campaigns.toReversed()];
 
-/** The machine of that name in that experiment, else the one that fits best. @param {SiteData} site @param {State} state */
-export function chosenMachine(site, state) {
-  const within = machinesOf(site, state.experiment);
-  const machines = within.length ? within : site.machines;
-  return machines.find(({ name }) => name === state.machine) ?? machines[0];
+/** A name that the site lacks narrows nothing. @param {MachineData[]} machines @param {"experiment" | "name"} key
+ * @param {string} wanted */
+export function narrowed(machines, key, wanted) {
+  const found = machines.filter((machine) => machine[key] === wanted);
+  return found.length ? found : machines;
 }
 
-/** @param {SiteData} site @param {MachineData} machine */
-export async function loadSheet(site, machine, campaign = campaignsOf(machine)[0]) {
+/** Returns what the state's experiment and machine leave. The first has the most cells. @param {SiteData} site
+ * @param {State} state */
+export const chosenMachines = (site, state) =>
+  narrowed(narrowed(site.machines, "experiment", state.experiment), "name", state.machine);
+
+/** @param {SiteData} site @param {MachineData} machine @param {CampaignData} campaign */
+export async function loadSheet(site, machine, campaign) {
   const data = typeof campaign.sheet === "number" ? await loadItem(site, "sheet", campaign.sheet) : campaign.sheet;
   return keep(sheets, campaign, () => makeSheet(data, machine, campaign));
 }
 
-/** @param {SiteData} site @param {State} state */
-export async function loadScope(site, state) {
-  const machine = chosenMachine(site, state);
-  const machines = state.columns === "machine" ? machinesOf(site, machine.experiment) : [machine];
-  if (machines.length > 1) {
-    const all = await Promise.all(machines.map((each) => loadSheet(site, each)));
-    return keep(sideBySide, machine.experiment, () => makeScope(all));
+/** Loads the sheets in which best speeds are looked for. @param {SiteData} site @param {MachineData[]} machines */
+export const loadCounted = (site, machines) =>
+  Promise.all(
+    machines.flatMap((machine) =>
+      machine.campaigns.filter(({ counts }) => counts).map((campaign) => loadSheet(site, machine, campaign)),
+    ),
+  );
+
+/** @param {SiteData} site @param {State} state @param {View["covers"]} covers */
+async function loadSheets(site, state, covers) {
+  const chosen = chosenMachines(site, state);
+  const [first] = chosen;
+  const named = campaignsOf(first).find(({ name }) => name === state.campaign);
+  if (covers === "sheet" || covers === "site") {
+    const ofExperiment = site.machines.filter(({ experiment }) => experiment === first.experiment);
+    if (state.columns === "machine" && ofExperiment.length > 1)
+      return Promise.all(ofExperiment.map((machine) => loadSheet(site, machine, campaignsOf(machine)[0])));
+  } else if (!named) {
+    const counted = await loadCounted(site, covers === "model" ? narrowed(chosen, "name", first.name) : chosen);
+    if (counted.length) return counted;
   }
-  const campaign = campaignsOf(machine).find(({ name }) => name === state.campaign);
-  return scopeOf(await loadSheet(site, machine, campaign));
+  return [await loadSheet(site, first, named ?? campaignsOf(first)[0])];
 }
+
+/** @param {SiteData} site @param {State} state @param {View["covers"]} covers */
+export async function loadScope(site, state, covers) {
+  const found = await loadSheets(site, state, covers);
+  if (found.length === 1) return scopeOf(found[0]);
+  const key = JSON.stringify(found.map(({ machine, campaign }) => [machine.experiment, machine.name, campaign.name]));
+  return keep(scopes, key, () => makeScope(found));
+}
+
+/** @param {Scope} scope */
+export const machineNames = ({ sheets }) => [...new Set(sheets.map(({ machine }) => machine.name))];

@@ -3,33 +3,25 @@ import { toCsv, toMarkdown } from "../core/exports.js";
 import { currentAddress } from "./address.js";
 import { showDetails } from "./dialogs.js";
 import { byId, h } from "./dom.js";
+import { closePopup } from "./popups.js";
+import { SCORES } from "./scores.js";
 
 /** @param {() => {drawing: Drawing | undefined, view: string}} current */
 export function wireSharing(current) {
-  const menu = /** @type {HTMLDetailsElement} */ (byId("share"));
-  const close = () => {
-    menu.open = false;
-    menu.querySelector("summary")?.focus();
-  };
   /** @param {string} id @param {(drawing: Drawing) => void} action */
   const on = (id, action) =>
     byId(id).addEventListener("click", () => {
       const { drawing } = current();
-      close();
+      closePopup(byId("share"));
       if (drawing) action(drawing);
     });
-  menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
-  document.addEventListener("click", ({ target }) => {
-    if (target instanceof Node && !menu.contains(target)) menu.open = false;
-  });
 
   on("copy-link", () => copy(currentAddress(), "Link"));
   on("copy-markdown", (drawing) => {
-    const lines = ["verdict", "facts"].map((id) =>
-      [...byId(id).children]
-        .flatMap((part) => (part.querySelector("[data-key=method]") ? [] : part.textContent))
-        .join(" · "),
-    );
+    const textsOf = (/** @type {string} */ selector) =>
+      [...document.querySelectorAll(selector)].map((part) => part.textContent?.trim() ?? "");
+    const caveats = textsOf(".caveats > span").filter((text) => text !== SCORES);
+    const lines = [...textsOf(".finding"), caveats.join(" · "), textsOf("#facts > span").join(" · ")];
     // A file's address means nothing to others, and shows the reader's folders.
     const link = location.protocol === "file:" ? "" : currentAddress();
     copy(toMarkdown(drawing.exports(), lines.filter(Boolean), link), "Markdown");

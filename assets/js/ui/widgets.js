@@ -1,13 +1,11 @@
 // Small pieces that several views share.
 
-/** @import {Change, Context} from "../types.js" */
+/** @import {Change, Choices, Context, Menu} from "../types.js" */
 /** @import {Child} from "./dom.js" */
 import { shownColumns } from "../core/filter.js";
 import { formatCount } from "../core/format.js";
 import { resetChange } from "../core/state.js";
 import { h } from "./dom.js";
-
-/** @typedef {[string, string][]} Choices Values and their labels. */
 
 /** A choice that is its own label. @param {string} value @returns {[string, string]} */
 export const asChoice = (value) => [value, value];
@@ -24,11 +22,9 @@ export function pairList(pairs) {
   return items.length > 0 && h("dl", { class: "pairs" }, items);
 }
 
-/** A control with one choice is hidden.
- * @param {string} id @param {string} label @param {Choices} choices @param {string} chosen
- * @param {(value: string) => void} choose */
-export function select(id, label, choices, chosen, choose) {
-  const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => choose(event.target.value);
+/** A menu with one choice is hidden. @param {Context} context @param {Menu} menu */
+export function menuField({ update }, { id, label, choices, chosen, change }) {
+  const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => update(change(event.target.value));
   const control = h("select", { id, "data-key": id, onchange }, selectOptions(choices, chosen));
   return h("label", { class: "field", "data-field": id, hidden: choices.length < 2 }, h("span", {}, label), control);
 }
@@ -41,11 +37,7 @@ export const selectOptions = (choices, chosen) =>
 export const segmentButtons = (name, choices, chosen, choose) =>
   choices.map(([value, label]) => {
     const attributes = { "data-key": `${name}:${value}`, "aria-pressed": String(value === chosen) };
-    const onclick = (/** @type {{currentTarget: HTMLElement}} */ { currentTarget: pressed }) => {
-      for (const button of pressed.parentElement?.children ?? []) button.ariaPressed = String(button === pressed);
-      choose(value);
-    };
-    return h("button", { type: "button", value, onclick, ...attributes }, label);
+    return h("button", { type: "button", value, onclick: () => choose(value), ...attributes }, label);
   });
 
 /** The value of one of a view's options. The first choice is the default. @param {Context} context
@@ -61,9 +53,13 @@ export function optionSegments(context, option, label, choices) {
   return h("div", { id: `option-${option}`, class: "segments", role: "group", "aria-label": label, hidden }, buttons);
 }
 
-/** @param {Context} context @param {string} option @param {string} label @param {Choices} choices */
-export const optionSelect = (context, option, label, choices, chosen = chosenOption(context, option, choices)) =>
-  select(`option-${option}`, label, choices, chosen, (value) => context.update({ options: { [option]: value } }));
+/** Returns the menu of one of a view's options. @param {Context} context @param {string} option @param {string} label
+ * @param {Choices} choices @returns {Menu} */
+export function optionMenu({ state }, option, label, choices, usual = choices[0]?.[0] ?? "") {
+  const chosen = choices.find(([value]) => value === state.options.get(option))?.[0] ?? usual;
+  const change = (/** @type {string} */ value) => ({ options: { [option]: value === usual ? "" : value } });
+  return { id: `option-${option}`, label, choices, chosen, usual, change };
+}
 
 /** A link to another state of the page. @param {Context} context @param {Change} change @param {...Child} children */
 export const stateLink = (context, change, ...children) => h("a", { href: context.href(change) }, ...children);
@@ -83,7 +79,7 @@ export function emptyState(context, advice = "") {
         "Reset filters",
         resetChange(state),
       ]
-    : ["No backend is selected", "Tick at least one backend above.", "Show all backends", { hide: [] }];
+    : ["No backend is selected", "Tick at least one backend among the filters.", "Show all backends", { hide: [] }];
   const button = h(
     "button",
     { type: "button", class: "button", "data-key": "empty", onclick: () => context.update(change) },

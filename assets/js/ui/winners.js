@@ -6,8 +6,7 @@ import { showDetails } from "./dialogs.js";
 import { h } from "./dom.js";
 import { listTable } from "./widgets.js";
 
-const RULE =
-  "The fastest wins, and so do those that trail it by no more than their combined spread, or by a negligible amount.";
+const RULE = "These trail the fastest by no more than their combined spread, or by a negligible amount.";
 
 /** @param {string} title @param {string} test @param {Cell[]} cells Fastest first. @param {(cell: Cell) => string} nameOf */
 export function showWinners(title, test, cells, nameOf) {
@@ -19,6 +18,6 @@ export function showWinners(title, test, cells, nameOf) {
   showDetails(
     title,
     h("p", { class: "muted" }, `${test}. ${RULE}`),
-    listTable("Winners", ["Winner", "#t/s", "#Against the fastest"], rows),
+    listTable("Level with the fastest", ["Run", "#t/s", "#Against the fastest"], rows),
   );
 }

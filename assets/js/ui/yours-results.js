@@ -4,9 +4,9 @@
 /** @import {Pasted} from "../core/paste.js" */
 import {
   formatParams,
+  formatReading,
   formatSize,
   formatSome,
-  formatSpeed,
   formatTest,
   KIND_NAMES,
   plural,
@@ -15,14 +15,14 @@ import {
 } from "../core/format.js";
 import { matchingModels, nearestModels, settingsApart } from "../core/matching.js";
 import { readPasted } from "../core/paste.js";
-import { hasResult } from "../core/ranking.js";
 import { ascending, makeTest } from "../core/sheet.js";
 import { parseState } from "../core/state.js";
+import { hasResult } from "../core/winners.js";
 import { showCell } from "./details.js";
 import { later } from "./dialogs.js";
 import { h } from "./dom.js";
 import { modelHref } from "./names.js";
-import { loadSheet } from "./scopes.js";
+import { loadCounted } from "./scopes.js";
 import { dialogLink, muted } from "./widgets.js";
 
 const [MOST_MODELS, MOST_TESTS, LEADERS, WHOLE_UP_TO] = [10, 24, 4, 12];
@@ -33,7 +33,9 @@ export async function comparePasted(site, catalogue, text) {
   const models = [
     ...Map.groupBy(results, ({ file, type, params, size }) => JSON.stringify([file, type, params, size])).values(),
   ];
-  const sections = await Promise.all(models.slice(0, MOST_MODELS).map((own) => modelSection(site, catalogue, own)));
+  const sections = await Promise.all(
+    models.slice(0, MOST_MODELS).map((ofModel) => modelSection(site, catalogue, ofModel)),
+  );
   return [...sections, leftOver(models.length - MOST_MODELS, "model")];
 }
 
@@ -62,7 +64,7 @@ async function modelSection(site, catalogue, results) {
   const place = h("div", {});
   const offers = nearestModels(results[0], catalogue.models).map((name) => {
     const warning = h("p", { class: "callout incomplete" }, `${name} is another model, so this is only a rough guide.`);
-    const listed = catalogue.models.filter(([own]) => own === name);
+    const listed = catalogue.models.filter(([model]) => model === name);
     const onclick = () => place.replaceChildren(warning, later(tests(site, catalogue, listed, results)));
     return h(
       "li",
@@ -79,9 +81,8 @@ async function modelSection(site, catalogue, results) {
 /** @param {SiteData} site @param {CatalogueData} catalogue @param {CatalogueData["models"]} listed @param {Pasted[]} results */
 async function tests(site, catalogue, listed, results) {
   const names = new Set(listed.map(([name]) => name));
-  const sheets = await Promise.all(
-    ascending(listed.flatMap((own) => own[4])).map((number) => loadSheet(site, site.machines[number])),
-  );
+  const machines = ascending(listed.flatMap(([, , , , numbers]) => numbers)).map((number) => site.machines[number]);
+  const sheets = await loadCounted(site, machines);
   const cells = sheets
     .flatMap((sheet) => ascending(sheet.tests.map(({ depth }) => depth)).flatMap(sheet.cellsAt))
     .filter((cell) => names.has(cell.row.model) && hasResult(cell))
@@ -102,22 +103,24 @@ function testCard(site, catalogue, yours, cells) {
       "div",
       { class: "card" },
       title,
-      h("p", { class: "figure" }, formatSpeed(yours.tps, yours.sd), h("span", {}, " t/s, yours")),
+      h("p", { class: "figure" }, formatReading(yours.tps), h("span", {}, " t/s, yours")),
       h("p", {}, text),
     );
   }
   const [best] = rivals;
   const hasMachines = site.machines.some((machine) => machine.name !== best.sheet.machine.name);
   const hasModels = rivals.some(({ row }) => row.model !== best.row.model);
-  const nameOf = (/** @type {Cell} */ { sheet, column, row }) =>
-    [hasModels && row.model, hasMachines && sheet.machine.name, column.key].filter(Boolean).join(" · ");
-  const entries = [...Map.groupBy(rivals, nameOf).values()].map(([own]) => own);
+  const nameOf = (/** @type {Cell} */ { sheet, column, row, setup }) =>
+    [hasModels && row.model, hasMachines && sheet.machine.name, setup.gpus, column.contestant]
+      .filter(Boolean)
+      .join(" · ");
+  const entries = [...Map.groupBy(rivals, nameOf).values()].map(([fastest]) => fastest);
   const place = entries.filter(({ tps }) => tps > yours.tps).length;
   const top = Math.max(best.tps, yours.tps) || 1;
   const bar = (/** @type {number} */ tps) => h("span", { class: "bar", style: `--share: ${tps / top}` });
   const items = entries.map((cell, at) => {
     const isNear = entries.length <= WHOLE_UP_TO || at < LEADERS || Math.abs(at - place + 0.5) < 2;
-    const figure = dialogLink("", () => showCell(site, cell, []), cell.tps.toFixed(2), "is-quiet");
+    const figure = dialogLink("", () => showCell(site, cell, []), formatReading(cell.tps), "is-quiet");
     return (
       isNear && h("li", { value: at + 1 + Number(at >= place) }, h("span", {}, nameOf(cell)), figure, bar(cell.tps))
     );
@@ -126,7 +129,7 @@ function testCard(site, catalogue, yours, cells) {
   items.splice(
     place,
     0,
-    h("li", { class: "is-yours", value: place + 1 }, label, h("strong", {}, yours.tps.toFixed(2)), bar(yours.tps)),
+    h("li", { class: "is-yours", value: place + 1 }, label, h("strong", {}, formatReading(yours.tps)), bar(yours.tps)),
   );
   return h(
     "div",
@@ -158,8 +161,8 @@ function differences(site, catalogue, yours, best) {
   );
   const where = [
     best.setup.hardware ?? (site.machines.length > 1 ? best.sheet.machine.name : "hardware that its log does not name"),
-    ...best.row.badges.map((badge) => site.badges[badge]),
-  ];
+    best.setup.gpus,
+  ].filter(Boolean);
   return h(
     "div",
     { class: "apart" },

@@ -1,16 +1,27 @@
 // The answer of Changes: for each backend and test, the typical change and how many cells moved.
 
-/** @import {Context, Export} from "../types.js" */
+/** @import {Context, Export, SiteData} from "../types.js" */
 /** @import {Moved} from "./changes.js" */
 import { summarize } from "../core/flags.js";
-import { byName, formatCount, formatSigned, formatTest, plural, SHORT_NAMES } from "../core/format.js";
+import {
+  byName,
+  formatCount,
+  formatSigned,
+  formatSome,
+  formatTest,
+  plural,
+  SHORT_NAMES,
+  settingName,
+} from "../core/format.js";
 import { SPEEDS } from "../core/sheet.js";
+import { noteLine } from "../ui/caveats.js";
 import { h } from "../ui/dom.js";
 import { finding } from "../ui/verdict.js";
 import { muted, ratioTone } from "../ui/widgets.js";
 
 /** @typedef {(status: string) => string} Naming */
 
+const MOST_TESTS = 8;
 const COUNTED = ["faster", "slower", "unchanged", "newly_failing", "fixed"];
 
 /** @param {Moved[]} changes */
@@ -32,59 +43,56 @@ const formatCounts = (changes, name) =>
 /** @param {Moved[]} all */
 const inBoth = (all) => all.filter(({ status }) => COUNTED.includes(status));
 
-/** @param {Moved[]} all @param {Naming} name */
-export function changeFindings(all, name) {
+/** @param {SiteData} site @param {Moved[]} all @param {Naming} name */
+export function changeFindings(site, all, name) {
   const findings = SPEEDS.flatMap((kind) => {
-    const own = inBoth(all).filter(({ test }) => test.kind === kind);
-    const ratio = typical(own);
-    const figure = ratio !== null && ["typically ", h("strong", {}, formatMove(ratio)), "; "];
-    return own.length
-      ? finding(SHORT_NAMES[kind], figure, `of ${plural(own.length, "cell")}, ${formatCounts(own, name)}`)
-      : [];
+    const changes = inBoth(all).filter(({ test }) => test.kind === kind);
+    const ratio = typical(changes);
+    const figure = ratio === null ? [] : ["typically ", { name: formatMove(ratio) }, "; "];
+    const counts = `of ${plural(changes.length, "cell")}, ${formatCounts(changes, name)}.`;
+    return changes.length ? finding(kind, [`${SHORT_NAMES[kind]}: `, ...figure, counts]) : [];
   });
-  const keys = [...new Set(all.flatMap(({ keys }) => keys))];
-  const count = formatCount(all.filter((change) => change.keys.length).length);
+  const settings = [...new Set(all.flatMap(({ keys }) => keys))].map((key) => settingName(site, key));
+  const count = all.filter(({ keys }) => keys.length).length;
   return [
     ...findings,
-    ...(keys.length
-      ? [h("span", { class: "warning" }, `Runs differ in ${count} of these cells: ${keys.join(", ")}`)]
-      : []),
+    ...noteLine([count > 0 && `In ${plural(count, "cell")} the runs differ in ${formatSome(settings, 4)}`]),
   ];
 }
 
-/** @param {Moved[]} all */
+/** With many tests, a column holds all those of a kind. @param {Moved[]} all */
 function matrixOf(all) {
-  const both = inBoth(all);
-  const tests = [...new Set(both.map(({ test }) => test))].sort(
-    (a, b) => a.depth - b.depth || a.gen - b.gen || a.prompt - b.prompt,
+  const both = inBoth(all).sort(
+    ({ test: a }, { test: b }) => a.depth - b.depth || a.gen - b.gen || a.prompt - b.prompt,
+  );
+  const isCrowded = new Set(both.map(({ test }) => test)).size > MOST_TESTS;
+  const keyOf = (/** @type {Moved} */ { test }) => (isCrowded ? test.kind : formatTest(test));
+  const tests = new Map(
+    both.map((change) => [keyOf(change), isCrowded ? SHORT_NAMES[change.test.kind] : keyOf(change)]),
   );
   const columns = [...Map.groupBy(both, ({ column }) => column)].sort(([a], [b]) => byName(a, b));
-  return { tests, rows: columns.map(([column, own]) => ({ column, cells: Map.groupBy(own, ({ test }) => test) })) };
+  return { tests, rows: columns.map(([column, changes]) => ({ column, cells: Map.groupBy(changes, keyOf) })) };
 }
 
 /** @param {Context} context @param {Moved[]} all @param {Naming} name @param {boolean} isOrdered */
 export function changeTable({ href }, all, name, isOrdered) {
   const { tests, rows } = matrixOf(all);
   const body = rows.map(({ column, cells }) => {
-    const figures = tests.map((test) => {
-      const own = cells.get(test) ?? [];
-      const ratio = typical(own);
+    const figures = [...tests].map(([test, label]) => {
+      const changes = cells.get(test) ?? [];
+      const ratio = typical(changes);
       const move = h(
         "span",
         { class: `ratio ${isOrdered && ratio !== null ? ratioTone(ratio) : ""}` },
         formatMove(ratio),
       );
-      const link = h(
-        "a",
-        { href: href({ options: { backend: column, test: formatTest(test), limit: "" } }) },
-        move,
-        h("small", {}, ` ${formatCounts(own, name)}`),
-      );
-      return h("td", { "data-label": formatTest(test) }, own.length ? link : muted("not in both"));
+      const address = href({ options: { backend: column, test, limit: "" } });
+      const link = h("a", { href: address }, move, h("small", {}, ` ${formatCounts(changes, name)}`));
+      return h("td", { "data-label": label }, changes.length ? link : muted("not in both"));
     });
     return h("tr", { "data-column": column }, h("th", { scope: "row" }, column), figures);
   });
-  const head = ["Median change", ...tests.map(formatTest)].map((text) => h("th", { scope: "col" }, text));
+  const head = ["Median change", ...tests.values()].map((text) => h("th", { scope: "col" }, text));
   const table = h("table", { class: "list typical" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
   return rows.length
     ? [h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Typical changes" }, table)]
@@ -94,11 +102,11 @@ export function changeTable({ href }, all, name, isOrdered) {
 /** @param {Moved[]} all @param {Naming} name @returns {Export} */
 export function exportTypical(all, name) {
   const { tests, rows } = matrixOf(all);
-  const text = (/** @type {Moved[] | undefined} */ own) =>
-    own ? `${formatMove(typical(own))} (${formatCounts(own, name)})` : "–";
+  const text = (/** @type {Moved[] | undefined} */ changes) =>
+    changes ? `${formatMove(typical(changes))} (${formatCounts(changes, name)})` : "–";
   return {
     title: "Median change",
-    header: ["Backend", ...tests.map(formatTest)],
-    rows: rows.map(({ column, cells }) => [column, ...tests.map((test) => text(cells.get(test)))]),
+    header: ["Backend", ...tests.values()],
+    rows: rows.map(({ column, cells }) => [column, ...[...tests.keys()].map((test) => text(cells.get(test)))]),
   };
 }

@@ -2,7 +2,15 @@
 
 /** @import {Context, Drawing, Row, RowData, Test, TestData} from "../types.js" */
 import { modelFilter, settingFilter } from "../core/filter.js";
-import { formatCount, formatRow, formatSigned, formatSpeed, formatTest, plural } from "../core/format.js";
+import {
+  formatCount,
+  formatReading,
+  formatRow,
+  formatSigned,
+  formatSpeed,
+  formatTest,
+  plural,
+} from "../core/format.js";
 import { distinctColumns, makeColumn, makeRow, makeTest } from "../core/sheet.js";
 import { h } from "../ui/dom.js";
 import { loadItem } from "../ui/loader.js";
@@ -59,23 +67,26 @@ export async function drawChanges(context) {
   choices.unshift(["", "At a glance"]);
   const status = chosenOption(context, "status", choices);
   const [column, test] = [state.options.get("backend"), state.options.get("test")];
-  const picked = test ? all.filter((own) => own.column === column && formatTest(own.test) === test) : [];
-  const moved = all.filter((own) => MOVED.includes(own.status));
+  const picked = test
+    ? all.filter((change) => change.column === column && [formatTest(change.test), change.test.kind].includes(test))
+    : [];
+  const moved = all.filter((change) => MOVED.includes(change.status));
   const listed = status
     ? (groups.get(status) ?? [])
     : (picked.length ? picked : moved).sort((a, b) => size(b) - size(a));
   const isGlance = !status && !picked.length;
 
   const side = (/** @type {Side} */ value) =>
-    Array.isArray(value) ? formatSpeed(...value) : (site.kinds[value ?? ""] ?? "not run");
+    Array.isArray(value) ? formatSpeed(...value) : (site.kinds[value ?? ""] ?? "no result");
+  const reading = (/** @type {Side} */ value) => (Array.isArray(value) ? formatReading(value[0]) : side(value));
   const [shown, more] = firstItems(context, listed, 50);
   const rows = shown.map(({ row, column, test, status, ratio, old, now, notes }) => {
     const tone = { faster: "gain", fixed: "gain", slower: "loss", newly_failing: "loss" }[status] ?? "";
     const text = ratio === null ? name(status) : formatSigned(100 * (ratio - 1));
     const move = h("span", { class: `ratio ${machine.isOrdered ? tone : ""}` }, text);
-    return [modelName(context, row), move, column, formatTest(test), side(old), side(now), notes && muted(notes)];
+    return [modelName(context, row), move, column, formatTest(test), reading(old), reading(now), notes && muted(notes)];
   });
-  const rule = `A cell has changed when it moved by more than ${data.threshold}% and by more than twice its spread.`;
+  const rule = `A cell has changed when it moved by more than ${data.threshold}% and by more than twice its spread, or fell by over a quarter.`;
   const order = machine.isOrdered ? "" : " Nothing shows which of the two is newer, so no direction is claimed.";
   const title = `${after.name} against ${before.name}`;
   const header = ["Model", "#Change", "Backend", "Test", `#${before.name}`, `#${after.name}`, "Notes"];
@@ -91,20 +102,20 @@ export async function drawChanges(context) {
     title,
     header: ["Model", "Backend", "Test", "Status", "Change (%)", before.name, after.name, "Notes"],
     get rows() {
-      return listed.map((c) => [
-        ...[formatRow(site, c.row), c.column, formatTest(c.test), name(c.status)],
-        ...[c.ratio === null ? null : Number((100 * (c.ratio - 1)).toFixed(2)), side(c.old), side(c.now), c.notes],
-      ]);
+      return listed.map(({ row, column, test, status, ratio, old, now, notes }) => {
+        const percent = ratio === null ? null : Number((100 * (ratio - 1)).toFixed(2));
+        return [formatRow(site, row), column, formatTest(test), name(status), percent, side(old), side(now), notes];
+      });
     },
   };
   return {
     depths: [],
     columns: distinctColumns([
       ...scope.columns,
-      ...machine.columns.filter((own) => after.gone.includes(own.name)).map(makeColumn),
+      ...machine.columns.filter(({ name }) => after.gone.includes(name)).map((column) => makeColumn(column, [])),
     ]),
     stats: `${plural(all.length, "cell")}, at any context`,
-    verdict: changeFindings(all, name),
+    verdict: changeFindings(site, all, name),
     toolbar: [
       h("div", { id: "option-status", class: "segments", role: "group", "aria-label": "Which cells" }, buttons),
     ],

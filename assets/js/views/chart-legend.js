@@ -2,14 +2,15 @@
 /** @import {Look} from "../core/figures/look.js" */
 import { shownColumns } from "../core/filter.js";
 import { h, svg } from "../ui/dom.js";
-import { asChoice, select } from "../ui/widgets.js";
+import { asChoice, menuField } from "../ui/widgets.js";
 
 /** @type {Record<string, string>} */
 const DASH_ARRAYS = { solid: "none", dash: "6 3", dot: "2 2", dashdot: "6 2 2 2" };
 
 /** The key to the lines, which also picks them. @param {Context} context @param {Look} look
  * @param {Column[]} columns @param {boolean} hasGaps */
-export function legend({ scope, state, update }, look, columns, hasGaps) {
+export function legend(context, look, columns, hasGaps) {
+  const { scope, state, update } = context;
   const names = columns.map(({ key }) => key);
   const keys = columns.map((column) => {
     const { color, dash } = look.style(column);
@@ -36,13 +37,20 @@ export function legend({ scope, state, update }, look, columns, hasGaps) {
     );
   });
   const others = shownColumns(scope, state).filter((column) => !columns.includes(column));
-  const add = (/** @type {string} */ name) => update({ plot: [...names, name] });
+  const change = (/** @type {string} */ name) => ({ plot: [...names, name] });
   return h(
     "div",
     { class: "chart-legend" },
     keys,
     others.length > 0 &&
-      select("option-plot", "Add", [["", "backend…"], ...others.map(({ key }) => asChoice(key))], "", add),
+      menuField(context, {
+        id: "option-plot",
+        label: "Add",
+        choices: [["", "backend…"], ...others.map(({ key }) => asChoice(key))],
+        chosen: "",
+        usual: "",
+        change,
+      }),
     hasGaps && h("span", { class: "muted" }, "A cross at zero marks a run that failed or was cut off."),
   );
 }

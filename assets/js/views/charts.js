@@ -1,9 +1,9 @@
 // Which charts there are, and which cells go into each.
 
-/** @import {Cell, Column, Context, Drawing} from "../types.js" */
+/** @import {Cell, Choices, Column, Context, Drawing, Menu} from "../types.js" */
 /** @import {Figure, Look} from "../core/figures/look.js" */
-/** @import {Choices} from "../ui/widgets.js" */
 import { sweepsByEffect } from "../core/axis.js";
+import { findDifferences } from "../core/differences.js";
 import { listPlaces, placeOf } from "../core/exports.js";
 import { barFigure } from "../core/figures/bars.js";
 import { depthFigure } from "../core/figures/depth.js";
@@ -14,18 +14,25 @@ import { sweepFigure } from "../core/figures/sweep.js";
 import { settingOf, shownCells } from "../core/filter.js";
 import { formatRow, KIND_NAMES } from "../core/format.js";
 import { offeredCharts } from "../core/offers.js";
-import { tablesOf } from "../core/pivot.js";
+import { differenceNote, quietLine } from "../ui/caveats.js";
 import { byId, h } from "../ui/dom.js";
 import { loadMeasurement } from "../ui/loader.js";
 import { figureCards, loadPlotting } from "../ui/plot.js";
-import { verdict } from "../ui/verdict.js";
-import { asChoice, chosenOption, emptyState, firstItems, optionSegments, optionSelect } from "../ui/widgets.js";
+import {
+  asChoice,
+  chosenOption,
+  emptyState,
+  firstItems,
+  menuField,
+  optionMenu,
+  optionSegments,
+} from "../ui/widgets.js";
 import { legend } from "./chart-legend.js";
 
 const NO_SWEEP = "No model shown has two values of this setting at this context.";
 
 /**
- * @typedef {{groups: Cell[][], figure: (cells: Cell[]) => Figure, controls: Node[], columns?: Column[]}} Selection
+ * @typedef {{groups: Cell[][], figure: (cells: Cell[]) => Figure, controls: Node[], menus?: Menu[], columns?: Column[]}} Selection
  *   One figure is drawn from each group.
  * @typedef {(context: Context, look: Look) => Selection} Chart
  */
@@ -42,7 +49,7 @@ const CHARTS = {
     return {
       groups: groups.filter((own) => new Set(own.map((cell) => settingOf(cell, key))).size > 1),
       figure: (own) => sweepFigure(look, own, key),
-      controls: [optionSelect(context, "setting", "Against", choices)],
+      controls: [menuField(context, optionMenu(context, "setting", "Against", choices))],
     };
   },
   depth(context, look) {
@@ -58,7 +65,7 @@ const CHARTS = {
         ["share", "Share kept"],
       ],
     ];
-    const kind = chosenOption(context, "kind", tests);
+    const kind = kinds.find((name) => name === state.options.get("kind")) ?? kinds[0];
     const columns = plottedColumns(scope, state, kind);
     const cells = shownCells(scope, state, scope.depths).filter(
       (cell) => cell.test.kind === kind && columns.includes(cell.column),
@@ -67,7 +74,8 @@ const CHARTS = {
     return {
       groups: scope.sheets[0].rows.map((row) => byRow.get(row) ?? []).filter((own) => own.length),
       figure: (own) => depthFigure(look, own, chosenOption(context, "scale", scales) === "share"),
-      controls: [optionSegments(context, "kind", "Test", tests), optionSegments(context, "scale", "Scale", scales)],
+      controls: [optionSegments(context, "kind", "Test", tests)],
+      menus: [optionMenu(context, "scale", "Scale", scales)],
       columns,
     };
   },
@@ -82,7 +90,7 @@ const CHARTS = {
     return {
       groups: [...Map.groupBy(cells, (cell) => cell.test).values()],
       figure: (own) => barFigure(look, own),
-      controls: [optionSelect(context, "model", "Model", models, row?.key)],
+      controls: [menuField(context, { ...optionMenu(context, "model", "Model", models), chosen: row?.key })],
     };
   },
   size(context, look) {
@@ -102,7 +110,7 @@ const CHARTS = {
 
 /** @param {Context} context @returns {Promise<Drawing>} */
 export async function drawCharts(context) {
-  const { site, scope, state, depth } = context;
+  const { site, scope, state } = context;
   const measure = scope.measurements.find((own) => own === state.options.get("measure"));
   const measurement = measure ? await loadMeasurement(site, scope, measure) : undefined;
   const template = await loadPlotting(site);
@@ -116,11 +124,13 @@ export async function drawCharts(context) {
   };
   const choices = offeredCharts(scope);
   const name = chosenOption(context, "chart", choices);
-  const { groups, figure, controls, columns } = CHARTS[name](context, look);
+  const { groups, figure, controls, menus = [], columns } = CHARTS[name](context, look);
   const [shown, more] = firstItems(context, groups, 24);
   const hasGaps = name === "depth" && shown.some((cells) => cells.some(({ state }) => state !== "ok"));
   const cards = h("div", { class: `cards charts-${name}` });
-  const tables = (/** @type {number} */ own) => tablesOf(scope, state, own, name === "sweep" ? undefined : "backend");
+  const compared = groups.flatMap((cells) => [
+    ...Map.groupBy(cells, ({ row, test }) => `${row.key} ${test.name} ${test.depth}`).values(),
+  ]);
   /** @type {Choices} */
   const measures = [["", "Speed"], ...scope.measurements.map(asChoice)];
   const named = (/** @type {Cell[]} */ cells) => {
@@ -129,12 +139,9 @@ export async function drawCharts(context) {
   };
   return {
     depths: name === "depth" ? [] : scope.depths,
-    verdict: verdict(context, tables(depth), name === "depth" ? { compared: scope.depths.flatMap(tables), depth } : {}),
-    toolbar: [
-      optionSegments(context, "chart", "Chart", choices),
-      ...controls,
-      optionSelect(context, "measure", "Show", measures),
-    ],
+    verdict: quietLine(context, [differenceNote(site, findDifferences(compared, "backend"))]),
+    controls: [optionSegments(context, "chart", "Chart", choices), ...controls],
+    menus: [...menus, optionMenu(context, "measure", "Show", measures)],
     body: [
       ...(columns ? [legend(context, look, columns, hasGaps)] : []),
       shown.length ? cards : emptyState(context, name === "sweep" ? NO_SWEEP : ""),

@@ -3,26 +3,38 @@
 /** @import {Context, Drawing, Failure, Sheet} from "../types.js" */
 import { shownFailures } from "../core/filter.js";
 import { byName, formatCount, plural } from "../core/format.js";
-import { unreadInput } from "../ui/caveats.js";
+import { noteLine, unreadInput } from "../ui/caveats.js";
 import { showFailure } from "../ui/details.js";
 import { h } from "../ui/dom.js";
 import { modelLink } from "../ui/names.js";
+import { machineNames } from "../ui/scopes.js";
 import { emptyState, firstItems } from "../ui/widgets.js";
 
 /** @param {Context} context @returns {Drawing} */
 export function drawFailures(context) {
   const found = shownFailures(context.scope, context.state);
   const causes = byCause(found);
-  const rows = () => causes.flat().map(([f]) => [f.kind, f.model, f.column, f.depth, f.message, f.hint]);
+  const rows = () =>
+    causes
+      .flat()
+      .map(([{ kind, model, column, depth, message, hint, file }]) => [
+        kind,
+        model,
+        column,
+        depth,
+        message,
+        hint,
+        file,
+      ]);
   return {
     stats: `${plural(found.length, "failed run")}, at any context`,
     depths: [],
-    toolbar: [unreadInput(context)].flatMap((notice) => notice ?? []),
+    verdict: noteLine([unreadInput(context)]),
     body: found.length
       ? causes.map((runs) => causeCard(context, runs))
       : [emptyState(context, "No run failed among these models and backends.")],
     exports: () => [
-      { title: "Failed runs", header: ["Kind", "Model", "Backend", "Depth", "Message", "Hint"], rows: rows() },
+      { title: "Failed runs", header: ["Kind", "Model", "Backend", "Depth", "Message", "Hint", "File"], rows: rows() },
     ],
   };
 }
@@ -43,18 +55,20 @@ export function causeCard(context, runs) {
   const items = groups.map((group) => {
     const [[{ model, depth, message }, sheet]] = group;
     const place = [
-      depth === null ? "depth unknown" : `depth ${formatCount(depth)}`,
-      scope.sheets.length > 1 && sheet.machine.name,
+      depth !== null && `depth ${formatCount(depth)}`,
+      machineNames(scope).length > 1 && sheet.machine.name,
     ];
+    // A backend names a log only where no other log of the group has it.
+    const byColumn = Map.groupBy(group, ([{ column }]) => column);
     const buttons = group
-      .sort(([a], [b]) => byName(a.column ?? "", b.column ?? ""))
-      .map(([failure]) => {
-        const onclick = () => showFailure(site, failure, sheet);
-        return h(
-          "button",
-          { type: "button", class: "button", title: "Show the log", onclick },
-          failure.column ?? "unknown backend",
-        );
+      .sort(([a], [b]) => byName(a.column ?? a.file, b.column ?? b.file))
+      .map(([failure, home]) => {
+        const isTelling = failure.column !== null && byColumn.get(failure.column)?.length === 1;
+        const name = isTelling
+          ? failure.column
+          : failure.file.replace(/.*\//, "") + (failure.line ? `:${failure.line}` : "");
+        const onclick = () => showFailure(site, failure, home);
+        return h("button", { type: "button", class: "button", title: failure.file, onclick }, name);
       });
     return h(
       "li",
@@ -62,7 +76,7 @@ export function causeCard(context, runs) {
       h(
         "div",
         {},
-        h("strong", {}, model ? modelLink(context, model, sheet.machine) : "Unknown model"),
+        h("strong", {}, model ? modelLink(context, model, sheet.machine) : "Model not named"),
         h("span", { class: "muted" }, ` ${place.filter(Boolean).join(" · ")}`),
       ),
       h("code", {}, message),

@@ -2,7 +2,7 @@
 
 /** @import {Context, Table} from "../types.js" */
 /** @import {Pair, Summary} from "../core/flags.js" */
-import { findDifferences, formatDifference } from "../core/differences.js";
+import { findDifferences, formatDifferences } from "../core/differences.js";
 import { byQuant, matchPairs, outliers, summarize } from "../core/flags.js";
 import { formatRatio, formatRow, formatTable, KIND_NAMES, plural } from "../core/format.js";
 import { h } from "../ui/dom.js";
@@ -12,7 +12,7 @@ import { listTable, ratioTone } from "../ui/widgets.js";
 /** @param {Summary} summary */
 const formatRange = ({ lowest, highest }) => `${formatRatio(lowest)} to ${formatRatio(highest)}`;
 
-/** @param {Context} context @param {string} title @param {Table} table @param {Pair[]} pairs */
+/** @param {Context} context @param {string} title @param {Table} table @param {Pair[]} pairs With a match. */
 export function flagCard(context, title, table, pairs) {
   const { site } = context;
   const { matches, failedWith, failedWithout } = matchPairs(table, pairs);
@@ -24,33 +24,20 @@ export function flagCard(context, title, table, pairs) {
     failedWithout && `${plural(failedWithout, "cell")} failed only ${under}`,
   ].filter(Boolean);
   const notes = failed.length ? [`Not counted: ${failed.join("; ")}.`] : [];
-  if (!matches.length)
-    return h(
-      "div",
-      attributes,
-      heading,
-      h("p", { class: "muted" }, ["No model has a result on both sides.", ...notes].join(" ")),
-    );
-
-  const sides = pairs.map((pair) => {
-    const places = pair.map((name) => table.columns.findIndex(({ key }) => key === name)).filter((place) => place >= 0);
-    // Where both sides share one setup, as they mostly do, nothing differs.
-    const lines = table.lines
-      .filter(({ cells }) => cells[places[0]]?.setup !== cells[places[1]]?.setup)
-      .map((line) => ({ ...line, cells: places.map((place) => line.cells[place]) }));
-    return { ...table, columns: places.map((place) => table.columns[place]), lines };
-  });
-  const differences = findDifferences(sides).map(formatDifference);
-  if (differences.length) notes.push(`The runs also differ in ${differences.join("; ")}.`);
+  const differences = findDifferences(
+    matches.map(({ cells }) => cells),
+    "backend",
+  );
+  if (differences.length) notes.push(`The runs also differ in ${formatDifferences(site, differences)}.`);
 
   const overall = summarize(matches);
   const reach = Math.max(Math.log(1.25), -Math.log(overall.lowest), Math.log(overall.highest));
-  const quants = byQuant(matches).map(([quant, own]) => [
+  const quants = byQuant(matches).map(([quant, summary]) => [
     quant,
-    own.count,
-    ratio(own.median),
-    rangeBar(own, reach),
-    formatRange(own),
+    summary.count,
+    ratio(summary.median),
+    rangeBar(summary, reach),
+    formatRange(summary),
   ]);
   const far = outliers(matches).map((match) =>
     h(

@@ -2,17 +2,23 @@
 
 /** @import {Context, Drawing, Export, Table} from "../types.js" */
 /** @import {Pair, Summary} from "../core/flags.js" */
+import { rankedColumns } from "../core/arrange.js";
 import { shownColumns } from "../core/filter.js";
 import { byQuant, matchPairs, summarize, tagPairs, variantPairs } from "../core/flags.js";
 import { formatTable, plural } from "../core/format.js";
 import { tablesOf } from "../core/pivot.js";
-import { rank } from "../core/ranking.js";
+import { rankTables } from "../core/ranking.js";
 import { familyOf } from "../core/sheet.js";
-import { baselineSelect, chosenBaseline } from "../ui/baseline.js";
+import { baselineMenu, chosenBaseline } from "../ui/baseline.js";
 import { h } from "../ui/dom.js";
-import { verdict } from "../ui/verdict.js";
-import { asChoice, chosenOption, emptyState, firstItems, optionSelect } from "../ui/widgets.js";
+import { tableVerdict } from "../ui/verdict.js";
+import { asChoice, emptyState, firstItems, menuField, optionMenu } from "../ui/widgets.js";
 import { flagCard } from "./flag-card.js";
+
+/** @typedef {{title: string, pairs: Pair[], lead: string, extras: (Node | false)[]}} Comparison */
+
+/** @param {Table} table @param {Pair[]} pairs */
+const hasMatches = (table, pairs) => matchPairs(table, pairs).matches.length > 0;
 
 /** @param {Context} context @returns {Drawing} */
 export function drawFlags(context) {
@@ -38,57 +44,63 @@ export function drawFlags(context) {
       extras: [explain],
     };
   });
-  const picked = pickTwo(
-    context,
-    tables[0],
-    columns.map(({ key }) => key),
-  );
-  const [some, more] = firstItems(context, [...variants, ...tags], 8);
-  const all = [...variants, ...tags, ...(picked ? [picked] : [])];
-  const sections = [...some, ...(picked ? [picked] : [])].map(({ title, pairs, lead, extras }) =>
-    h(
-      "section",
-      { class: "section", "data-flag": title },
-      h("div", { class: "section-top" }, h("h2", {}, title), h("p", { class: "muted" }, lead), extras),
-      h(
-        "div",
-        { class: "cards" },
-        tables.map((table) => flagCard(context, title, table, pairs)),
-      ),
-    ),
-  );
+  const found = [...variants, ...tags].filter(({ pairs }) => tables.some((table) => hasMatches(table, pairs)));
+  const picked = columns.length > 1 ? [pickTwo(context, tables)] : [];
+  const [some, more] = firstItems(context, found, 8);
+  const sections = (/** @type {Comparison[]} */ comparisons) => comparisons.map((one) => section(context, tables, one));
   return {
-    verdict: verdict(context, tables),
-    controls: variants.length ? [baselineSelect(context)] : [],
-    body: sections.length
-      ? sections.toSpliced(some.length, 0, .../** @type {HTMLElement[]} */ (more))
+    verdict: tableVerdict(context, tables),
+    menus: variants.length ? [baselineMenu(context)] : [],
+    body: picked.length
+      ? [...sections(some), ...more, ...sections(picked)]
       : [emptyState(context, "A comparison needs two backends.")],
-    exports: () =>
-      all.map(({ title, pairs }) =>
-        exportEffect(title === picked?.title ? pairs[0].join(" over ") : title, tables, pairs),
-      ),
+    exports: () => [
+      ...found.map(({ title, pairs }) => exportEffect(title, tables, pairs)),
+      ...picked.map(({ pairs }) => exportEffect(pairs[0].join(" over "), tables, pairs)),
+    ],
   };
 }
 
-/** It starts from the leader against the best backend of another family. @param {Context} context
- * @param {Table} table @param {string[]} names */
-function pickTwo(context, table, names) {
-  if (names.length < 2) return null;
-  const ranked = rank(table).standings.map(({ column }) => column);
-  const choices = names.map(asChoice);
-  const first = chosenOption(context, "backend", [asChoice(ranked[0].key), ...choices]);
-  const rival =
-    ranked.find(({ key }) => familyOf(key) !== familyOf(first))?.key ?? names.find((name) => name !== first);
-  const second = chosenOption(context, "over", [asChoice(rival ?? first), ...choices]);
-  return {
-    title: "Any two backends",
-    pairs: /** @type {Pair[]} */ ([[first, second]]),
-    lead: "",
-    extras: [
-      optionSelect(context, "backend", "Speed of", choices, first),
-      optionSelect(context, "over", "over", choices, second),
-    ],
-  };
+/** @param {Context} context @param {Table[]} tables @param {Comparison} comparison */
+function section(context, tables, { title, pairs, lead, extras }) {
+  const cards = tables
+    .filter((table) => hasMatches(table, pairs))
+    .map((table) => flagCard(context, title, table, pairs));
+  return h(
+    "section",
+    { class: "section", "data-flag": title },
+    h("div", { class: "section-top" }, h("h2", {}, title), h("p", { class: "muted" }, lead), extras),
+    cards.length
+      ? h("div", { class: "cards" }, cards)
+      : h("p", { class: "muted" }, "No test has a result for both with the same settings, at this context."),
+  );
+}
+
+/** It starts from the best column that has a match, against the best of another family if one matches it.
+ * @param {Context} context @param {Table[]} tables @returns {Comparison} */
+function pickTwo(context, tables) {
+  const names = rankedColumns(tables, [rankTables(tables, tables[0].kind).ranking]).map(({ key }) => key);
+  const matching = (/** @type {string} */ first) =>
+    names.filter((name) => name !== first && tables.some((table) => hasMatches(table, [[first, name]])));
+  const choices = shownColumns(context.scope, context.state).map(({ key }) => asChoice(key));
+  const first = optionMenu(
+    context,
+    "backend",
+    "Speed of",
+    choices,
+    names.find((name) => matching(name).length) ?? names[0],
+  );
+  const others = matching(first.chosen);
+  const other = others.find((name) => familyOf(name) !== familyOf(first.chosen)) ?? others[0];
+  const second = optionMenu(
+    context,
+    "over",
+    "over",
+    choices,
+    other ?? choices.find(([name]) => name !== first.chosen)?.[0],
+  );
+  const extras = [menuField(context, first), menuField(context, second)];
+  return { title: "Any two", pairs: [[first.chosen, second.chosen]], lead: "", extras };
 }
 
 /** @param {string} title @param {Table[]} tables @param {Pair[]} pairs @returns {Export} */

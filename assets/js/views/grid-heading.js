@@ -35,8 +35,11 @@ export function heading(context, table, column, width) {
   function onkeydown(event) {
     const step = event.shiftKey && { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const growth = !event.ctrlKey && !event.metaKey && { "+": 1, "=": 1, "-": -1 }[event.key];
-    if (step) move(key, place + step);
-    else if (growth) resize(cell.offsetWidth + growth * KEY_STEP);
+    if (step) {
+      const reveal = () => document.activeElement?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      if (keys[place + step]) addEventListener("drawn", reveal, { once: true });
+      move(key, place + step);
+    } else if (growth) resize(cell.offsetWidth + growth * KEY_STEP);
     else return;
     event.preventDefault();
   }

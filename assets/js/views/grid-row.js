@@ -4,11 +4,11 @@
 /** @import {PlaceState} from "../core/places.js" */
 import { nextSort } from "../core/arrange.js";
 import { columnText } from "../core/axis.js";
-import { formatRow, formatTable } from "../core/format.js";
+import { formatReading, formatRow, formatSpread, formatTable } from "../core/format.js";
 import { keep } from "../core/keep.js";
-import { stateOf } from "../core/places.js";
-import { winners } from "../core/ranking.js";
-import { doubtMark, gapTexts, spreadText } from "../ui/cell-text.js";
+import { doubtOf, stateOf } from "../core/places.js";
+import { hasWinners, rowWinners } from "../core/winners.js";
+import { doubtMark, gapTexts } from "../ui/cell-text.js";
 import { showPlace } from "../ui/details.js";
 import { h } from "../ui/dom.js";
 import { modelFacts, modelHref } from "../ui/names.js";
@@ -28,7 +28,7 @@ export function makeRowView() {
   return (context, table, index, slots) => {
     const { site, state, update } = context;
     const line = table.lines[index];
-    const best = winners(line.cells);
+    const best = rowWinners(table, line);
     const nameOf = (/** @type {Cell} */ cell) => columnText(table.axis, table.columns[line.cells.indexOf(cell)].key);
     const names = best.map(nameOf);
     const direction = state.options.get("sort-row") === line.key && (state.options.get("sort-row-dir") ?? "desc");
@@ -55,23 +55,23 @@ export function makeRowView() {
     const cells = line.cells.map((cell, place) => {
       const { element, show, label } = keep(kept, slots[place], makeCellView);
       const column = cell?.column ?? (table.axis === "backend" ? table.columns[place] : anyCell(line)?.column);
-      const own = stateOf(line, table.columns, place);
-      show(site, cell ?? own, table.axis === "machine");
+      const placeState = stateOf(line, table.columns, place);
+      show(site, cell ?? placeState, table.axis === "machine");
       label({
         model,
         backend: column?.backend,
         variant: column?.variant,
         test: (cell ?? line).test.name,
-        state: cell && best.includes(cell) ? "best" : own,
+        state: cell && best.includes(cell) ? "best" : placeState,
       });
       return element;
     });
-    setChildren(row, hasRivals ? [head, winner, ...cells] : [head, ...cells]);
+    setChildren(row, hasWinners(table) ? [head, winner, ...cells] : [head, ...cells]);
 
     row.onclick = ({ target }) => {
       const clicked = /** @type {Element} */ (target).closest("td, .across");
       const place = cells.indexOf(/** @type {HTMLTableCellElement} */ (clicked));
-      if (place >= 0) showPlace(site, table, line, place);
+      if (place >= 0) showPlace(context, table, line, place);
       else if (clicked === across) update({ options: nextSort(state, "sort-row", line.key) });
       else if (clicked && best.length > 1)
         showWinners(formatRow(site, line.row, line.labels), formatTable(table), best, nameOf);
@@ -94,7 +94,6 @@ function winnerContent(names) {
 
 function makeCellView() {
   const [figure, note] = [new Text(), new Text()];
-
   const button = h("button", { type: "button", tabindex: -1 }, figure, h("small", {}, note));
   const element = h("td", {}, button);
   /** @type {Cell | PlaceState | undefined} */
@@ -106,7 +105,7 @@ function makeCellView() {
     shown = cell;
     [figure.data, note.data] = cellTexts(site, cell, namesBackend);
     if (button.firstChild !== figure) button.firstChild?.remove();
-    const mark = typeof cell === "object" && doubtMark(cell);
+    const mark = typeof cell === "object" && doubtMark(doubtOf(cell));
     if (mark) button.prepend(mark);
   }
 
@@ -124,6 +123,10 @@ function makeCellView() {
  * @param {boolean} namesBackend */
 function cellTexts(site, cell, namesBackend) {
   if (typeof cell === "string" || cell.state !== "ok") return gapTexts(site, cell);
-  const notes = [spreadText(cell), cell.repeats && `×${cell.repeats.count}`, namesBackend && cell.column.key];
+  const spread =
+    cell.low === null
+      ? formatSpread(cell.sd) || "± unknown"
+      : `${formatReading(cell.low)} to ${formatReading(cell.tps)}`;
+  const notes = [spread, cell.runs > 1 && `×${cell.runs}`, namesBackend && cell.column.key];
   return [cell.tps.toFixed(2), ` ${notes.filter(Boolean).join(" · ")}`];
 }

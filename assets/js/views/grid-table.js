@@ -2,8 +2,9 @@
 
 /** @import {Context, Table} from "../types.js" */
 /** @import {RowView} from "./grid-row.js" */
-import { formatTable, KIND_NAMES } from "../core/format.js";
+import { formatTable, KIND_NAMES, SHORT_NAMES } from "../core/format.js";
 import { keep } from "../core/keep.js";
+import { hasWinners } from "../core/winners.js";
 import { keepTabStop, wireCellKeys } from "../ui/cell-keys.js";
 import { byId, h } from "../ui/dom.js";
 import { setAttributes, setChildren } from "../ui/patch.js";
@@ -40,6 +41,7 @@ export function makeTableView() {
       `--sized: ${widths.reduce((sum, width) => sum + width, 0)}px`,
       `--unsized: ${widths.filter((width) => !width).length}`,
       `--letters: ${columns.reduce((most, { variant }) => Math.max(most, variant.length), 0)}`,
+      `--lines: ${lines.length}`,
       `--labels: ${lines.reduce((most, { labels }) => Math.max(most, labels.length), 0)}`,
     ];
     const isTight =
@@ -49,15 +51,20 @@ export function makeTableView() {
     if (!places.every((place, at) => place > (places[at - 1] ?? -1))) order = columns.map(({ key }) => key);
     const slots = columns.map(({ key }) => order.indexOf(key));
     setAttributes(block, {
-      class: `table-block${columns.length > 1 ? "" : " is-alone"}${isTight ? " is-tight" : ""}`,
+      class: `table-block${hasWinners(table) ? "" : " is-alone"}${isTight ? " is-tight" : ""}`,
       style: sizes.join("; "),
     });
     title.id = `table-${table.name}`;
     title.replaceChildren(KIND_NAMES[table.kind], h("span", {}, ` ${formatTable(table)} · tokens per second`));
     setAttributes(element, { "aria-labelledby": title.id, "aria-rowcount": lines.length + 1 });
     head.replaceChildren(
-      h("th", { scope: "col", class: "model" }, "Model"),
-      ...(columns.length > 1 ? [h("th", { scope: "col", class: "winner" }, "Winner")] : []),
+      h(
+        "th",
+        { scope: "col", class: "model" },
+        "Model",
+        h("small", {}, ` ${SHORT_NAMES[table.kind]}, ${formatTable(table)}`),
+      ),
+      ...(hasWinners(table) ? [h("th", { scope: "col", class: "winner" }, "Winner")] : []),
       ...columns.map((column, place) => heading(context, table, column, widths[place])),
     );
 

@@ -1,16 +1,16 @@
-/** @import {Context, Drawing, Export, Table} from "../types.js" */
+/** @import {Choices, Context, Drawing, Export, Menu, Table} from "../types.js" */
 import { arrange, startingOrder } from "../core/arrange.js";
 import { columnText, isSetting } from "../core/axis.js";
 import { formatPlace, listPlaces, placesOf } from "../core/exports.js";
 import { formatRow, formatTable, KIND_NAMES } from "../core/format.js";
 import { keep } from "../core/keep.js";
 import { tablesOf } from "../core/pivot.js";
-import { winners } from "../core/ranking.js";
-import { byId, h } from "../ui/dom.js";
+import { rowWinners } from "../core/winners.js";
+import { byId } from "../ui/dom.js";
+import { countShown } from "../ui/frame.js";
 import { loadMeasurements } from "../ui/loader.js";
-import { paintInView } from "../ui/paint.js";
-import { verdict } from "../ui/verdict.js";
-import { emptyState } from "../ui/widgets.js";
+import { tableVerdict } from "../ui/verdict.js";
+import { emptyState, optionMenu } from "../ui/widgets.js";
 import { makeTableView } from "./grid-table.js";
 
 /** Up to this many cells, every row is in the document, so the browser's find sees them all. */
@@ -26,21 +26,18 @@ export function drawGrid(context) {
   const order = startingOrder(plain, state);
   const tables = plain.map((table) => arrange(table, state, order));
   const isLong = tables.reduce((sum, table) => sum + table.lines.length * table.columns.length, 0) > WHOLE_UP_TO;
-  const own = tables.map((table, place) => keep(views, `${place} ${table.axis}`, makeTableView));
+  const shown = tables.map((table, place) => keep(views, `${place} ${table.axis}`, makeTableView));
   const refresh = () => {
-    for (const view of own) view.refresh();
+    for (const view of shown) view.refresh();
   };
   return {
-    body: own.length ? own.map((view, place) => view.show(context, tables[place], isLong)) : [emptyState(context)],
-    verdict: verdict(context, plain),
-    actions: tables.some(({ axis, columns }) => !isSetting(axis) && columns.length > 1) ? [orderButton(context)] : [],
+    body: shown.length ? shown.map((view, place) => view.show(context, tables[place], isLong)) : [emptyState(context)],
+    verdict: tableVerdict(context, plain),
+    stats: countTables(context, tables),
+    menus: tables.some(({ axis, columns }) => !isSetting(axis) && columns.length > 1) ? [orderMenu(context)] : [],
     mounted() {
       refresh();
-      const paintAll = paintInView(byId("tables"));
-      byId("tables").onscroll = window.onresize = () => {
-        paintAll();
-        refresh();
-      };
+      byId("tables").onscroll = window.onresize = refresh;
     },
     exports: () => tables.map((table) => exportTable(context, table)),
     async records() {
@@ -50,17 +47,33 @@ export function drawGrid(context) {
   };
 }
 
-/** @param {Context} context */
-function orderButton({ state, update }) {
-  const isByName = state.options.get("column-order") === "name";
-  const options = { "column-order": isByName ? "" : "name", "sort-row": "", "sort-row-dir": "" };
-  const attributes = { id: "column-order", "data-key": "column-order", "aria-pressed": String(isByName) };
-  const title = "Put the columns in alphabetical order, instead of best first";
-  return h(
-    "button",
-    { type: "button", class: "button", title, onclick: () => update({ order: [], options }), ...attributes },
-    "A–Z",
+/** Counts what the tables hold. @param {Context} context @param {Table[]} tables */
+export function countTables(context, tables) {
+  const lines = tables.flatMap((table) => table.lines);
+  const columns = tables.flatMap((table) =>
+    table.axis === "backend"
+      ? table.columns
+      : table.lines.flatMap(({ cells }) => cells.flatMap((cell) => cell?.column ?? [])),
   );
+  return countShown(
+    context,
+    lines.map(({ row }) => row),
+    columns,
+  );
+}
+
+/** @param {Context} context @returns {Menu} */
+function orderMenu(context) {
+  /** @type {Choices} */
+  const choices = [
+    ["", "Best first"],
+    ["name", "A–Z"],
+  ];
+  const change = (/** @type {string} */ order) => ({
+    order: [],
+    options: { "column-order": order, "sort-row": "", "sort-row-dir": "" },
+  });
+  return { ...optionMenu(context, "column-order", "Column order", choices), change };
 }
 
 /** @param {Context} context @param {Table} table @returns {Export} */
@@ -70,7 +83,7 @@ function exportTable({ site }, table) {
     header: ["Model", "Winner", ...table.columns.map(({ key }) => columnText(table.axis, key))],
     rows: table.lines.map((line) => [
       formatRow(site, line.row, line.labels),
-      winners(line.cells)
+      rowWinners(table, line)
         .map((cell) => table.columns[line.cells.indexOf(cell)].key)
         .join(", "),
       ...line.cells.map(

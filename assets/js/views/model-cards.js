@@ -2,11 +2,13 @@
 
 /** @import {Cell, Context, ScoreboardData} from "../types.js" */
 /** @import {Child} from "../ui/dom.js" */
+/** @import {Timed} from "./board.js" */
+import { bestOf } from "../core/bests.js";
 import { commandFor } from "../core/command.js";
-import { formatShort, formatSize, plural, SHORT_NAMES } from "../core/format.js";
-import { contenderName, contendersAt } from "../core/scoreboard.js";
+import { entriesOf } from "../core/entries.js";
+import { formatReading, formatSize, formatTest, plural, SHORT_NAMES, withGpus } from "../core/format.js";
+import { computersAt } from "../core/scoreboard.js";
 import { SPEEDS } from "../core/sheet.js";
-import { bestOf, fastestOf } from "../core/summary.js";
 import { h } from "../ui/dom.js";
 import { historyPlot } from "../ui/history.js";
 import { load } from "../ui/loader.js";
@@ -17,10 +19,11 @@ import { depthPlots } from "./model-depth.js";
 
 const MOST_MACHINES = 6;
 
-/** @param {Context} context @param {string} name @param {Cell[]} all The model's cells. @param {number} depth */
-export async function modelCards(context, name, all, depth) {
-  const cells = all.filter(({ test }) => test.depth === depth);
-  const bests = SPEEDS.flatMap((kind) => bestOf(cells, kind, "") ?? []);
+/** @param {Context} context @param {string} name @param {Cell[]} all The model's cells.
+ * @param {Cell[]} cells Those of the chosen depth. */
+export async function modelCards(context, name, all, cells) {
+  const bests = SPEEDS.flatMap((kind) => bestOf(cells, kind) ?? []);
+  const depths = [...new Set(bests.map(({ cell }) => cell.test.depth))];
   const histories = await Promise.all(
     bests.map(({ cell }) => historyPlot(context.site, cell, `History of ${cell.test.name} on ${cell.column.key}`)),
   );
@@ -31,8 +34,8 @@ export async function modelCards(context, name, all, depth) {
         bests.flatMap(({ cell }) => command(context, cell)),
       ),
     ...depthPlots(all),
-    quantCard(context, name, depth),
-    await machineCard(context, name, depth),
+    quantCard(context, name, all[0]?.row.family, depths),
+    await machineCard(context, name, depths),
     ...histories.map((parts) => parts.some((part) => part.matches("svg")) && h("section", { class: "card" }, parts)),
   ];
 }
@@ -67,54 +70,54 @@ function command({ site }, cell) {
   ];
 }
 
-/** @param {({test: string, tps: number} | undefined)[]} speeds */
+/** @param {(Timed | undefined)[]} speeds */
 const speedTexts = (speeds) =>
-  speeds.map((speed) => (speed ? [formatShort(speed.tps), h("small", { class: "muted" }, ` ${speed.test}`)] : "–"));
+  speeds.map((speed) =>
+    speed ? [formatReading(speed.tps), h("small", { class: "muted" }, ` ${formatTest(speed.test)}`)] : "–",
+  );
 
-/** @param {Context} context @param {string} name @param {number} depth */
-function quantCard(context, name, depth) {
-  const [sheet] = context.scope.sheets;
-  const family = sheet.rows.find(({ model }) => model === name)?.family;
-  const models = [
-    ...Map.groupBy(
-      sheet.rows.filter((row) => row.family === family),
-      ({ model }) => model,
-    ).values(),
-  ];
-  const rows = models
-    .sort(([a], [b]) => (a.size ?? 0) - (b.size ?? 0))
-    .map(([{ model, size }]) => {
-      const cells = sheet.cellsAt(depth).filter(({ row }) => row.model === model);
-      const label = model === name ? h("strong", {}, model) : modelLink(context, model, sheet.machine, model);
-      return [label, size ? formatSize(size) : "–", ...speedTexts(SPEEDS.map((kind) => fastestOf(cells, kind)))];
+/** @param {Context} context @param {string} name @param {string} family @param {number[]} depths */
+function quantCard(context, name, family, depths) {
+  const cells = context.scope.sheets.flatMap((sheet) => depths.flatMap(sheet.cellsAt));
+  const quants = entriesOf(cells.filter(({ row }) => row.family === family));
+  const rows = quants
+    .sort((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0))
+    .map(({ row: { model, size }, sheet, gpus, pp, tg }) => {
+      const text = withGpus(model, gpus);
+      const label = model === name ? h("strong", {}, text) : modelLink(context, model, sheet.machine, text);
+      return [label, size ? formatSize(size) : "–", ...speedTexts([pp?.cell, tg?.cell])];
     });
+  const hasOthers = quants.some(({ row }) => row.model !== name);
   return (
-    rows.length > 1 &&
+    hasOthers &&
     card("Its quants, at their best", [listTable("Quants", ["Quant", "#Size", "#Prompts", "#Generation"], rows)])
   );
 }
 
-/** @param {Context} context @param {string} name @param {number} depth */
-async function machineCard(context, name, depth) {
+/** @param {Context} context @param {string} name @param {number[]} depths */
+async function machineCard(context, name, depths) {
   const { site, scope } = context;
   /** @type {ScoreboardData | null} */
   const data = site.scoreboard ? await load(site.scoreboard) : null;
-  const scores = data?.models.find(([{ model }]) => model === name)?.[2].filter((score) => score[3] === depth);
-  const contenders = data && scores ? contendersAt(site, data, scores, depth).contenders : [];
-  if (contenders.length < 2) return null;
-  const rows = contenders
+  const scores = data?.models
+    .find(([{ model }]) => model === name)?.[1]
+    .filter(([, , , , depth]) => depths.includes(depth));
+  const computers = data && scores ? computersAt(site, data, scores, null) : [];
+  const count = new Set(computers.map(({ machine }) => machine.name)).size;
+  if (count < 2) return null;
+  const rows = computers
     .sort((a, b) => (b.tg?.tps ?? 0) - (a.tg?.tps ?? 0))
     .slice(0, MOST_MACHINES)
-    .map((own) => [
-      own.name === scope.sheets[0].machine.name
-        ? h("strong", {}, contenderName(own))
-        : h("a", { href: modelHref(context, name, own.machine) }, contenderName(own)),
-      ...speedTexts([own.pp, own.tg]),
+    .map((computer) => [
+      computer.machine.name === scope.sheets[0].machine.name
+        ? h("strong", {}, computer.name)
+        : h("a", { href: modelHref(context, name, computer.machine) }, computer.name),
+      ...speedTexts([computer.pp, computer.tg]),
     ]);
   const link = stateLink(
     context,
     { view: "scoreboard", q: "", options: { model: name } },
-    `The scoreboard of all ${plural(contenders.length, "machine")}`,
+    `Compare all ${plural(count, "machine")}`,
   );
   return card("On each machine, at its best", [
     listTable("Machines", ["Machine", "#Prompts", "#Generation"], rows),

@@ -2,9 +2,9 @@
 
 /** @import {Cell, Column} from "../types.js" */
 import { depthLines } from "../core/depth-lines.js";
-import { formatCount, formatSetting, formatShort, formatSpeed, formatTest, KIND_NAMES } from "../core/format.js";
-import { bestSpeed, hasResult } from "../core/ranking.js";
+import { formatCount, formatReading, formatSetting, formatSpeed, formatTest, KIND_NAMES } from "../core/format.js";
 import { familyOf, SPEEDS } from "../core/sheet.js";
+import { bestSpeed, hasResult } from "../core/winners.js";
 import { h, svg } from "../ui/dom.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [440, 160, 44, 416, 8, 138];
@@ -69,7 +69,7 @@ function depthPlot(cells, columns) {
     },
     ...[0, top / 2, top].flatMap((level) => [
       svg("path", { class: "rule", d: `M${LEFT} ${y(level)}H${RIGHT}` }),
-      svg("text", { x: LEFT - 8, y: y(level) + 4, "text-anchor": "end" }, level ? formatShort(level) : "0"),
+      svg("text", { x: LEFT - 8, y: y(level) + 4, "text-anchor": "end" }, level ? formatReading(level) : "0"),
     ]),
     ...ticks,
     ...drawn,

@@ -1,11 +1,12 @@
 // The overview's table: grouped headings, the Overall row, and a row for each model.
 
 /** @import {Column, Context, Line} from "../types.js" */
+/** @import {Ranking} from "../core/ranking.js" */
 /** @import {Layer, Measure} from "../core/shades.js" */
 import { columnText, isSetting } from "../core/axis.js";
-import { formatTable, SHORT_NAMES } from "../core/format.js";
-import { GAP_NAMES, stateOf } from "../core/places.js";
-import { formatCoverage, formatWins, hasResult, rank } from "../core/ranking.js";
+import { formatPart, formatTable, SHORT_NAMES } from "../core/format.js";
+import { doubtOf, GAP_NAMES, stateOf } from "../core/places.js";
+import { hasResult } from "../core/winners.js";
 import { showPlace } from "../ui/details.js";
 import { h } from "../ui/dom.js";
 import { modelLink, tagPill } from "../ui/names.js";
@@ -23,14 +24,13 @@ export function overviewTable(context, layers, columns, lines, measure) {
     h(
       "tbody",
       {},
-      overallRow(layers, columns),
-      winsRow(layers, columns),
+      layers.some(({ ranking }) => ranking.contested.length) && rankingRows(layers, columns),
       lines.map((line) => row(context, layers, columns, line, measure)),
     ),
   );
 }
 
-/** Neighbours with one base name share a heading, and each has only its tags below.
+/** Adjacent columns with one base name share a heading, and each has only its tags below.
  * @param {Context} context @param {Layer[]} layers @param {Column[]} columns */
 function head({ site }, layers, columns) {
   const { axis } = layers[0].table;
@@ -58,58 +58,47 @@ function head({ site }, layers, columns) {
   );
 }
 
-/** @param {Layer[]} layers @param {Column[]} columns */
-function overallRow(layers, columns) {
-  const rankings = layers.map(({ table }) => rank(table));
-  const coverage = rankings.map((ranking, index) => {
-    const text = ranking.common ? formatCoverage(ranking) : "not ranked";
-    const { kind, name } = layers[index].table;
-    return h("div", {}, `${SHORT_NAMES[kind]}${name === kind ? ` (${ranking.test})` : ""} ${text}`);
-  });
-  const cells = columns.map(({ key }) => {
-    const standings = rankings.map((ranking) => ranking.standings.find(({ column }) => column.key === key));
-    const failed = Math.max(...standings.map((standing) => standing?.failed ?? 0));
-    const scores = standings.map((standing, index) => {
-      const isLeader = standing && rankings[index].leaders.includes(standing);
-      const score = standing?.score ?? null;
-      const title = score === null ? "Too few results in common" : formatCoverage(rankings[index], standing);
-      return h(
-        "div",
-        { class: score === null ? "muted" : isLeader && "leader", title },
-        score === null ? "unranked" : `${score.toFixed(1)}%`,
-      );
-    });
-    return h("td", { "data-column": key }, scores, failed > 0 && h("small", {}, `failed ${failed}`));
-  });
-  return h(
-    "tr",
-    { class: "overall" },
-    h("th", { scope: "row" }, h("div", {}, h("strong", {}, "Overall"), h("div", {}, coverage))),
-    cells,
-  );
-}
+/** @param {Ranking} ranking @param {Column} column */
+export const standingOf = ({ standings }, { contestant }) => standings.find(({ name }) => name === contestant);
 
-/** @param {Layer[]} layers @param {Column[]} columns */
-function winsRow(layers, columns) {
-  const rankings = layers.map(({ table }) => rank(table));
-  const cells = columns.map(({ key }) => {
-    const standings = rankings.map((ranking) => ranking.standings.find(({ column }) => column.key === key));
-    const titles = standings.map(
-      (own, at) => own && `${SHORT_NAMES[layers[at].table.kind]}: ${formatWins(rankings[at], own)}`,
-    );
-    return h("td", { title: titles.filter(Boolean).join("\n") }, standings.map((own) => own?.wins ?? 0).join(" / "));
+/** The quoted variants of a backend stand side by side, and share its score. @param {Layer[]} layers
+ * @param {Column[]} columns */
+function rankingRows(layers, columns) {
+  const contestants = [...Map.groupBy(columns, ({ contestant }) => contestant).values()];
+  const scores = contestants.map((alike) => {
+    const figures = layers.map(({ ranking }) => {
+      const standing = standingOf(ranking, alike[0]);
+      if (typeof standing?.score !== "number") return h("div", { class: "muted" }, "unranked");
+      return h("div", { class: ranking.leaders.includes(standing) && "leader" }, `${standing.score.toFixed(1)}%`);
+    });
+    return h("td", { "data-column": alike[0].contestant, colspan: alike.length }, figures);
   });
+  const wins = contestants.map((alike) => {
+    const counts = layers.map(({ ranking }) => standingOf(ranking, alike[0])?.wins ?? 0);
+    return h("td", { colspan: alike.length }, counts.join(" / "));
+  });
+  const coverage = layers.map(({ table, ranking: { scored, all } }) =>
+    h(
+      "div",
+      {},
+      `${SHORT_NAMES[table.kind]} ${scored.length ? `on ${formatPart(scored.length, all.length, "model")}` : "not ranked"}`,
+    ),
+  );
   const kinds = layers.map(({ table }) => SHORT_NAMES[table.kind].toLowerCase()).join(" / ");
-  return h("tr", { class: "wins" }, h("th", { scope: "row" }, `Models won or tied, ${kinds}`), cells);
+  const heading = h("div", {}, h("strong", {}, "Score"), h("div", {}, coverage));
+  return [
+    h("tr", { class: "overall" }, h("th", { scope: "row" }, heading), scores),
+    h("tr", { class: "wins" }, h("th", { scope: "row" }, `Models won, ${kinds}`), wins),
+  ];
 }
 
 /** @param {Context} context @param {Layer[]} layers @param {Column[]} columns @param {Line} first
  * @param {Measure} measure */
 function row(context, layers, columns, first, measure) {
   const { site } = context;
-  const own = layers.filter((layer) => layer.lines.has(first.key));
+  const present = layers.filter((layer) => layer.lines.has(first.key));
   const cells = columns.map(({ key }) => {
-    const halves = own.map((layer) => ({
+    const halves = present.map((layer) => ({
       layer,
       line: layer.lines.get(first.key) ?? first,
       place: layer.places.get(key),
@@ -119,18 +108,19 @@ function row(context, layers, columns, first, measure) {
         place === undefined ? [undefined, NONE] : [line.cells[place], stateOf(line, layer.table.columns, place)];
       const gap = state === "ok" ? NONE : state;
       const { text, shade } = hasResult(cell) ? measure(cell, line, layer) : { text: GAP_NAMES[gap], shade: gap };
-      return h("span", { class: shade, "data-half": index }, text, " ");
+      const doubt = cell && doubtOf(cell);
+      return h("span", { class: shade, "data-half": index, title: doubt }, doubt && "! ", text, " ");
     });
     // The keyboard cannot point at a half, so Shift stands for the lower one.
     const onclick = (/** @type {MouseEvent & {target: HTMLElement}} */ { target, shiftKey }) => {
       const { layer, line, place } = halves[Number(target.dataset.half ?? (shiftKey ? halves.length - 1 : 0))];
-      if (place !== undefined) showPlace(site, layer.table, line, place);
+      if (place !== undefined) showPlace(context, layer.table, line, place);
     };
     return h("td", { "data-column": key }, h("button", { type: "button", tabindex: -1, onclick }, content));
   });
   const badges = first.row.badges.map((badge) => tagPill(site, badge, site.badges[badge]));
   // A row with one figure in each cell says which test that is.
-  const texts = [...new Set([...first.labels, ...(own.length < layers.length ? [first.test.name] : [])])];
+  const texts = [...new Set([...first.labels, ...(present.length < layers.length ? [first.test.name] : [])])];
   const labels = texts.length > 0 && h("strong", {}, texts.join(" · "));
   const name = Object.assign(modelLink(context, first.row.model, first.cells.find(Boolean)?.sheet.machine), {
     tabIndex: -1,

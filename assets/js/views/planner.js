@@ -3,14 +3,13 @@
 /** @import {Context, Drawing, Row, SiteData} from "../types.js" */
 /** @import {Curve, Job, Plan} from "../core/plans.js" */
 import { chosenSettings, modelFilter, settingFilter } from "../core/filter.js";
-import { formatCount, formatRow, formatShort, formatSome, plural } from "../core/format.js";
-import { tablesOf } from "../core/pivot.js";
+import { formatCount, formatReading, formatRow, formatSome, plural } from "../core/format.js";
 import { curvesOf, evidence, plan } from "../core/plans.js";
-import { caveats } from "../ui/caveats.js";
+import { quietLine } from "../ui/caveats.js";
 import { showCell } from "../ui/details.js";
 import { h } from "../ui/dom.js";
 import { modelName } from "../ui/names.js";
-import { finding } from "../ui/verdict.js";
+import { machineNames } from "../ui/scopes.js";
 import { dialogLink, emptyState, firstItems, listTable, muted } from "../ui/widgets.js";
 
 const FIELDS = [
@@ -39,7 +38,7 @@ export function drawPlanner(context) {
   const time = (/** @type {number} */ seconds, /** @type {boolean} */ isKnown) =>
     `${isKnown || hasOneDepth ? "" : "at least "}${seconds.toFixed(2)} s`;
   const backendOf = (/** @type {Plan} */ { curve: { cell } }) =>
-    cell.column.key + (scope.sheets.length > 1 ? ` on ${cell.sheet.machine.name}` : "");
+    cell.column.key + (machineNames(scope).length > 1 ? ` on ${cell.sheet.machine.name}` : "");
   const [shown, more] = firstItems(context, plans, 50);
   const longest = Math.max(...shown.map(({ total }) => total)) || 1;
   const rows = shown.map((each) => [
@@ -56,25 +55,8 @@ export function drawPlanner(context) {
   const method = hasOneDepth
     ? `These are estimates. Only depth ${formatCount(depth)} was measured for them, and speed falls as the context fills, so each time is a lower bound.`
     : `These are estimates for a request that starts at depth ${formatCount(depth)}, following the measured speeds as the context fills. “At least” marks one that goes past the deepest measurement.`;
-  const [first] = plans;
-  const quickest =
-    first &&
-    finding(
-      "Quickest",
-      h("strong", {}, formatRow(site, first.curve.row)),
-      ` on ${backendOf(first)}, ${time(first.total, !first.beyond)} for ${formatCount(prompt)} + ${formatCount(reply)} tokens`,
-    );
-  const reached = scope.depths.filter((own, at) => own >= depth && !(scope.depths[at - 1] >= depth + prompt + reply));
   return {
-    verdict: first
-      ? [
-          quickest,
-          ...caveats(
-            context,
-            reached.flatMap((own) => tablesOf(scope, state, own, scope.sheets.length > 1 ? "machine" : "backend")),
-          ),
-        ]
-      : [],
+    verdict: quietLine(context, []),
     toolbar: FIELDS.map((field, index) => numberField(context, field, [prompt, reply, limit][index])),
     body: [
       h("p", { class: "lead muted" }, `${method} ${LIMITS}`),
@@ -101,7 +83,7 @@ export function drawPlanner(context) {
           +each.total.toFixed(2),
           evidence(each, job)
             .flat()
-            .map(({ test, tps }) => `${test.name} at ${test.depth}: ${formatShort(tps)} t/s`)
+            .map(({ test, tps }) => `${test.name} at ${test.depth}: ${formatReading(tps)} t/s`)
             .join(", "),
           each.beyond ? "at least" : "",
         ]),
@@ -141,7 +123,7 @@ const rateList = (site, plan, job, hasOneDepth) =>
       { class: "rates" },
       cells.flatMap((cell, at) => [
         muted(`${at ? ", " : ""}${cell.test.name === cells[at - 1]?.test.name ? "" : `${cell.test.name} `}`),
-        dialogLink("", () => showCell(site, cell, []), formatShort(cell.tps), "is-quiet"),
+        dialogLink("", () => showCell(site, cell, []), formatReading(cell.tps), "is-quiet"),
         !hasOneDepth && muted(` at ${formatCount(cell.test.depth)}`),
       ]),
       " ",

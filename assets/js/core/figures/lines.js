@@ -1,10 +1,11 @@
 // Which columns a line chart shows.
 
-/** @import {Column, Scope, State, Table} from "../../types.js" */
+/** @import {Column, Kind, Scope, State, Table} from "../../types.js" */
+import { rankedColumns } from "../arrange.js";
 import { shownColumns } from "../filter.js";
 import { matchPairs } from "../flags.js";
-import { mainTables, tablesOf } from "../pivot.js";
-import { rank } from "../ranking.js";
+import { tablesOf } from "../pivot.js";
+import { rankTables } from "../ranking.js";
 import { familyOf } from "../sheet.js";
 
 const READABLE = 4;
@@ -12,7 +13,7 @@ const READABLE = 4;
 const APART = 0.12;
 
 /** The reader's choice, else a readable few: the best of each family, then the best that draw a different line.
- * @param {Scope} scope @param {State} state @param {string} kind The kind of test that is drawn. */
+ * @param {Scope} scope @param {State} state @param {Kind} kind The kind of test that is drawn. */
 export function plottedColumns(scope, state, kind) {
   const shown = shownColumns(scope, state);
   const chosen = shown.filter(({ key }) => state.plot.includes(key));
@@ -21,9 +22,7 @@ export function plottedColumns(scope, state, kind) {
 
   const ends = [...new Set([scope.depths[0], scope.depths[scope.depths.length - 1]])];
   const tables = ends.map((depth) => tablesOf(scope, state, depth, "backend").filter((table) => table.kind === kind));
-  const [main] = mainTables(tables[0], state);
-  const order = main ? rank(main).standings.map(({ column }) => column.key) : [];
-  const ranked = new Set([...order.flatMap((key) => shown.filter((column) => column.key === key)), ...shown]);
+  const ranked = new Set([...rankedColumns(tables[0], [rankTables(tables[0], kind).ranking]), ...shown]);
   const few = [...Map.groupBy(ranked, ({ key }) => familyOf(key)).values()].map(([best]) => best).slice(0, READABLE);
   for (const column of ranked) {
     if (few.length < READABLE && few.every((other) => areApart(tables.flat(), column, other))) few.push(column);

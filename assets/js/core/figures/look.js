@@ -2,7 +2,7 @@
 
 /** @import {Cell, Column, Measurement, SiteData} from "../../types.js" */
 import { formatMeasured, formatSpeed, formatTest } from "../format.js";
-import { hasResult } from "../ranking.js";
+import { hasResult } from "../winners.js";
 
 /**
  * @typedef {{color: string, dash: string, symbol: string}} Style

@@ -2,8 +2,8 @@
 /** @import {Figure, Look} from "./look.js" */
 import { settingOf } from "../filter.js";
 import { byValue, formatRow, formatSetting, formatTest, formatValue, NOT_RECORDED, plural } from "../format.js";
-import { bestSpeed } from "../ranking.js";
 import { isSize } from "../sheet.js";
+import { bestSpeed } from "../winners.js";
 import { DASHES, hover, plain, series, spreadIn, valueAxis, valueIn } from "./look.js";
 
 const MOST_LINES = 6;

@@ -1,0 +1,111 @@
+// The rows of the summary. A model with several quants heads them, and in a long list it is folded.
+
+/** @import {Cell, Context, Measurement} from "../types.js" */
+/** @import {Ratio} from "../core/baseline.js" */
+/** @import {Entry} from "../core/entries.js" */
+/** @import {Child} from "../ui/dom.js" */
+/** @import {Head} from "./board.js" */
+import { familyKey } from "../core/entries.js";
+import { modelCells } from "../core/filter.js";
+import { formatMeasured, formatParams, formatRowFacts, formatSize, plural, SHORT_NAMES } from "../core/format.js";
+import { scopeOf } from "../core/sheet.js";
+import { h } from "../ui/dom.js";
+import { modelLink } from "../ui/names.js";
+import { machineNames } from "../ui/scopes.js";
+import { muted } from "../ui/widgets.js";
+import { bySpeed, gapCell, shownBest, speedCell } from "./board.js";
+import { ratioSteps } from "./summary-ratios.js";
+
+/**
+ * @typedef {object} Layout
+ * @property {Head[]} heads
+ * @property {string} baseline
+ * @property {Measurement} [measurement]
+ * @property {boolean} isFolded Whether a model's quants start folded.
+ * @property {(entry: Entry, kind: string) => Ratio[]} ratiosOf
+ */
+
+/** The models that the reader has folded or unfolded. @type {Set<string>} */
+const toggled = new Set();
+
+/** @param {Context} context @param {Layout} layout @param {Entry[]} quants Of one model on one machine. */
+export function familyRows(context, layout, quants) {
+  const [first] = quants;
+  if (quants.length === 1) {
+    const name = modelLink(context, first.row.model, first.sheet.machine);
+    return [entryRow(context, layout, first, [name, facts(context, first, formatRowFacts(first.row))])];
+  }
+  const isOpen = layout.isFolded === toggled.has(familyKey(first));
+  const rows = (isOpen ? quants : []).map((entry) => {
+    const { model, size } = entry.row;
+    const name = modelLink(context, model, entry.sheet.machine, quantName(entry, quants));
+    const row = entryRow(context, layout, entry, [name, size && h("span", { class: "model-facts" }, formatSize(size))]);
+    return Object.assign(row, { className: "is-quant" });
+  });
+  return [familyRow(context, layout, quants, isOpen), ...rows];
+}
+
+/** A quant that does not tell two files apart gives way to the whole name. @param {Entry} entry @param {Entry[]} quants */
+const quantName = ({ row }, quants) =>
+  row.quant && quants.filter((other) => other.row.quant === row.quant).length === 1 ? row.quant : row.model;
+
+/** @param {Context} context @param {Entry} entry @param {string} text */
+function facts({ scope }, { sheet, gpus }, text) {
+  const machine = [machineNames(scope).length > 1 && sheet.machine.name, gpus].filter(Boolean).join(", ");
+  return h("span", { class: "model-facts" }, machine && h("span", { class: "machine" }, `${machine} · `), text);
+}
+
+/** Folded, it shows the fastest of its quants. @param {Context} context @param {Layout} layout @param {Entry[]} quants
+ * @param {boolean} isOpen */
+function familyRow(context, { heads }, quants, isOpen) {
+  const [first] = quants;
+  const key = familyKey(first);
+  function onclick() {
+    if (!toggled.delete(key)) toggled.add(key);
+    context.update({});
+  }
+  const attributes = { type: "button", class: "family", "aria-expanded": String(isOpen), "data-key": `family:${key}` };
+  const text = [plural(quants.length, "quant"), first.row.params && formatParams(first.row.params)].filter(Boolean);
+  const name = h(
+    "th",
+    { scope: "row" },
+    h("button", { ...attributes, onclick }, first.row.family),
+    facts(context, first, text.join(" · ")),
+  );
+  const speeds = heads.map((head) => {
+    const [fastest] = quants.toSorted((a, b) => bySpeed(head, 1)(a[head.kind]?.cell, b[head.kind]?.cell));
+    const best = fastest[head.kind];
+    if (isOpen || !best) return h("td", {});
+    return speedCell(head, {
+      ...shownBest(context, best),
+      column: "",
+      words: [`best with ${quantName(fastest, quants)}`],
+      ties: 0,
+    });
+  });
+  return h("tr", { class: isOpen && "is-open", "data-family": first.row.family }, name, speeds);
+}
+
+/** @param {Context} context @param {Layout} layout @param {Entry} entry @param {Child[]} name */
+function entryRow(context, { heads, baseline, measurement, ratiosOf }, entry, name) {
+  const speeds = heads.map((head) => {
+    const best = entry[head.kind];
+    if (!best) return gapCell(context.site, head, gapOf(context, entry, head.kind));
+    return speedCell(head, shownBest(context, best), ratioSteps(context, ratiosOf(entry, head.kind), baseline));
+  });
+  const values = heads.map(({ kind }) => {
+    const best = entry[kind];
+    return (
+      best && measurement && h("div", {}, muted(`${SHORT_NAMES[kind]} `), formatMeasured(measurement.of(best.cell)))
+    );
+  });
+  const measured = measurement && h("td", { "data-measure": measurement.name }, values);
+  return h("tr", { "data-model": entry.row.model }, h("th", { scope: "row" }, name), speeds, measured);
+}
+
+/** Says why an entry has no speed of one kind. @param {Context} context @param {Entry} entry @param {string} kind */
+function gapOf({ state, depth }, { row, sheet, gpus, cells }, kind) {
+  const isAlike = (/** @type {Cell} */ cell) =>
+    cell.test.kind === kind && cell.row.model === row.model && cell.setup.gpus === gpus;
+  return cells.find(isAlike) ?? (modelCells(scopeOf(sheet), state, [depth]).some(isAlike) ? "hidden" : "none");
+}
