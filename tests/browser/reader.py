@@ -42,17 +42,44 @@ class Reader:
     def _wait_for_drawing(self, after):
         self.page.wait_for_function("(after) => window.drawings > after", arg=after)
 
-    def click(self, selector):
+    @contextmanager
+    def using(self, selector):
+        """Yield a control and wait for its redraw. Where it is behind More filters, that is open meanwhile."""
+        control = self.page.locator(selector).first
+        is_folded = control.evaluate("(control) => control.matches('#more-filters:not([open]) #more-panel *')")
+        if is_folded:
+            self.page.click("#more-filters > summary")
         with self.redrawing():
-            self.page.locator(selector).first.click()
+            yield control
+        if is_folded:
+            self.page.keyboard.press("Escape")
+
+    def click(self, selector):
+        with self.using(selector) as control:
+            control.click()
 
     def fill(self, selector, text):
-        with self.redrawing():
-            self.page.fill(selector, text)
+        with self.using(selector) as control:
+            control.fill(text)
 
     def choose(self, selector, label):
-        with self.redrawing():
-            self.page.select_option(selector, label=label)
+        with self.using(selector) as control:
+            control.select_option(label=label)
+
+    def visit(self, tab, mode=None):
+        """Click a tab, and then one of its modes."""
+        self.click(f"#views a:text-is('{tab}')")
+        if mode and self.text("#modes [aria-current]") != mode:
+            self.click(f"#modes a:text-is('{mode}')")
+
+    def tour(self):
+        """Visit every mode of every tab, and yield the name of each view."""
+        for tab in self.views():
+            self.visit(tab)
+            for mode in self.texts("#modes a") or [None]:
+                if mode and self.text("#modes [aria-current]") != mode:
+                    self.click(f"#modes a:text-is('{mode}')")
+                yield self.view()
 
     def press(self, key):
         with self.redrawing():
@@ -95,8 +122,19 @@ class Reader:
     def views(self):
         return self.texts("#views a")
 
+    def view(self):
+        return self.page.locator("body").get_attribute("data-view")
+
+    def chips(self):
+        return self.texts("#chips .chip")
+
     def verdict(self):
-        return [" ".join(text.split()) for text in self.texts("#verdict > *")]
+        """The sentences above the view, one entry for each kind of test."""
+        return [" ".join(text.split()) for text in self.texts("#verdict .finding")]
+
+    def caveats(self):
+        """The notes in the quiet line under the verdict."""
+        return self.texts("#verdict .caveats > span")
 
     def state(self):
         """The URL fragment, with a list for each key that repeats."""
