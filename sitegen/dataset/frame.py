@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import Any, NamedTuple
+from itertools import repeat
+from operator import attrgetter, is_
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 
 from sitegen.records import Device, Findings, Record, Test
+
+_Converted = TypeVar("_Converted")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Tables:
 class Field(NamedTuple):
     dtype: str  # in `Tables`
     read: Callable[[Any], object]  # takes a record
+    convert: Callable[[Any], object] | None = None  # makes a list or a dict of what was read
 
 
 def _text(attribute: str) -> Field:
@@ -36,8 +40,7 @@ def _number(attribute: str) -> Field:
 
 
 def _nested(attribute: str, convert: Callable[[Any], object]) -> Field:
-    read = attrgetter(attribute)
-    return Field("object", lambda record: convert(read(record)))
+    return Field("object", attrgetter(attribute), convert)
 
 
 def _device_names(devices: Sequence[Device]) -> list[str]:
@@ -114,9 +117,24 @@ FAILURE_FIELDS = {
 def make_frame(records: Sequence[Record], fields: Mapping[str, Field]) -> pd.DataFrame:
     """Return a row for each record, with every value exactly as the record has it.
 
-    The columns hold Python objects, because a column of floats would write a stored `0` back as `0.0`.
+    The columns hold Python objects, because a column of floats would write a stored `0` back as `0.0`. Records that
+    share a part share its list or dict too.
     """
-    return pd.DataFrame({name: list(map(field.read, records)) for name, field in fields.items()}, dtype=object)
+    columns = {}
+    for name, field in fields.items():
+        values = list(map(field.read, records))
+        columns[name] = map_shared(field.convert, values) if field.convert else values
+    return pd.DataFrame(columns, dtype=object)
+
+
+def map_shared(convert: Callable[[Any], _Converted], values: Sequence[object]) -> list[_Converted]:
+    """Convert each value, and one that many rows share only once. Equal is not enough for that: `0` equals `0.0`."""
+    if values and all(map(is_, values, repeat(values[0]))):
+        return [convert(values[0])] * len(values)
+    identities = list(map(id, values))
+    shared = dict(zip(identities, values, strict=True))
+    converted = dict(zip(shared, map(convert, shared.values()), strict=True))
+    return list(map(converted.__getitem__, identities))
 
 
 def make_tables(records: Findings) -> Tables:
@@ -125,4 +143,8 @@ def make_tables(records: Findings) -> Tables:
 
 
 def _typed_frame(records: Sequence[Record], fields: Mapping[str, Field]) -> pd.DataFrame:
-    return make_frame(records, fields).astype({name: field.dtype for name, field in fields.items()})
+    frame = make_frame(records, fields).astype({name: field.dtype for name, field in fields.items()})
+    for name, field in fields.items():
+        if field.convert:  # a user who edits one row's list must not change the others
+            frame[name] = pd.Series([field.convert(field.read(record)) for record in records], dtype=object)
+    return frame

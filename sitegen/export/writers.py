@@ -6,8 +6,9 @@ JSON and CSV are the frames of `dataset.frame`, with each value spelled here. `D
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from math import isfinite
 from typing import TYPE_CHECKING
 
 from sitegen.dataset.sheets import Dataset
@@ -15,8 +16,6 @@ from sitegen.export.text_tables import text_sections
 from sitegen.records import SCHEMA_VERSION, Findings, Record, Skipped
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from sitegen.dataset.frame import Field
 
 _SLICE_ROWS = 4096
@@ -32,10 +31,10 @@ def json_chunks(records: Findings) -> Iterator[str]:
         {"name": source.name, "machine": source.machine, "campaign": source.campaign} for source in records.sources
     ]
     yield f'{{"schema":{SCHEMA_VERSION}'
-    yield from _json_list("sources", sources)
-    yield from _json_list("results", _entries(records.results, RESULT_FIELDS))
-    yield from _json_list("failures", _entries(records.failures, FAILURE_FIELDS))
-    yield from _json_list("skipped", map(_skipped_entry, records.skipped))
+    yield from _json_list("sources", map(_to_json, sources))
+    yield from _json_list("results", _json_objects(records.results, RESULT_FIELDS))
+    yield from _json_list("failures", _json_objects(records.failures, FAILURE_FIELDS))
+    yield from _json_list("skipped", (_to_json(_skipped_entry(skipped)) for skipped in records.skipped))
     yield "}\n"
 
 
@@ -44,9 +43,8 @@ def csv_chunks(records: Findings) -> Iterator[str]:
     from sitegen.dataset.frame import RESULT_FIELDS
 
     yield ",".join(RESULT_FIELDS) + "\n"
-    for frame in _slices(records.results, RESULT_FIELDS):
-        rows = frame.map(_csv_field).to_numpy().tolist()
-        yield "".join(",".join(row) + "\n" for row in rows)
+    for rows in _spelled_rows(records.results, RESULT_FIELDS, lambda _, value: _csv_field(value)):
+        yield "\n".join(rows) + "\n"
 
 
 def markdown_chunks(dataset: Dataset) -> Iterator[str]:
@@ -69,18 +67,31 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
-def _slices(records: Sequence[Record], fields: Mapping[str, "Field"]) -> Iterator["pd.DataFrame"]:
-    """Yield the frame a few thousand rows at a time, so that a large one is never in memory whole."""
-    from sitegen.dataset.frame import make_frame
+def _spelled_rows(
+    records: Sequence[Record], fields: Mapping[str, "Field"], spell: Callable[[str, object], str]
+) -> Iterator[Iterable[str]]:
+    """Yield the frame's rows with commas between their values. `spell` takes a field's name and a value.
+
+    They come a few thousand at a time, so that a large frame is never in memory whole.
+    """
+    from sitegen.dataset.frame import make_frame, map_shared
 
     for start in range(0, len(records), _SLICE_ROWS):
-        yield make_frame(records[start : start + _SLICE_ROWS], fields)
+        frame = make_frame(records[start : start + _SLICE_ROWS], fields)
+        columns = [map_shared(partial(spell, name), frame[name].tolist()) for name in fields]
+        yield map(",".join, zip(*columns, strict=True))
 
 
-def _entries(records: Sequence[Record], fields: Mapping[str, "Field"]) -> Iterator[dict[str, object]]:
-    for frame in _slices(records, fields):
-        for row in frame.to_numpy().tolist():  # `to_dict` inspects every value, which is much slower
-            yield dict(zip(fields, row, strict=True))
+def _json_objects(records: Sequence[Record], fields: Mapping[str, "Field"]) -> Iterator[str]:
+    """Yield the records as JSON objects, many to a piece of text."""
+    for rows in _spelled_rows(records, fields, _json_member):
+        yield ",\n".join(f"{{{row}}}" for row in rows)
+
+
+def _json_member(name: str, value: object) -> str:
+    if type(value) is float and isfinite(value):  # the encoder is slow to start, and most values are speeds
+        return f'"{name}":{value}'
+    return f'"{name}":{_to_json(value)}'
 
 
 def _skipped_entry(skipped: Skipped) -> dict[str, object]:
@@ -90,11 +101,11 @@ def _skipped_entry(skipped: Skipped) -> dict[str, object]:
     return entry
 
 
-def _json_list(key: str, entries: Iterable[Mapping[str, object]]) -> Iterator[str]:
+def _json_list(key: str, entries: Iterable[str]) -> Iterator[str]:
     yield f',\n"{key}":['
     separator = "\n"
     for entry in entries:
-        yield separator + _to_json(entry)
+        yield separator + entry
         separator = ",\n"
     yield "]"
 
@@ -109,7 +120,6 @@ def _csv_field(value: object) -> str:
     return str(value)
 
 
-@lru_cache(maxsize=1024)  # most texts are those of the row above
 def _csv_text(text: str) -> str:
     if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")):
         text = "'" + text  # a spreadsheet would run it as a formula

@@ -14,10 +14,10 @@ def store_logs(numbers: Numbering[RunKey], logs: Iterable[Log], bundle: Bundle) 
             numbers.setdefault(piece, len(numbers))
     for run in numbers:
         _, file, first_line = run
-        if run not in by_run:  # an imported dataset has no text
+        stored = by_run.get(run)
+        if stored is None:  # an imported dataset has no text
             bundle.add((file, first_line, None), len(file))
             continue
-        log = by_run[run]
-        pieces = [numbers[piece] for piece in log.other_pieces if piece in numbers]
+        pieces = [numbers[piece] for piece in stored.other_pieces if piece in numbers]
         # As bytes, since the encoder would leave a second copy inside every text that is not ASCII.
-        bundle.add((file, first_line, log.text.encode(), *pieces), len(file) + len(log.text))
+        bundle.add((file, first_line, stored.text.encode(), *pieces), len(file) + len(stored.text))
