@@ -50,8 +50,8 @@ def measure(source, size, codes, scratch):
                 "First numbers": f"{seconds:.2f} s",
                 "Gzipped before the first numbers": f"{weight:.0f} KB",
             }
-            for name, (first, whole) in page_time.interactions(browser, site).items():
-                figures[f"{name.capitalize()} (first paint, whole)"] = f"{first:.0f}, {whole:.0f} ms"
+            for name, (painted, work) in page_time.interactions(browser, site).items():
+                figures[f"{name.capitalize()} (painted, all work)"] = f"{painted:.0f}, {work:.0f} ms"
             if size <= LARGEST_PREVIEW:
                 seconds = page_time.preview_update(browser, code, logs, paths)
                 figures["Preview: changed log on screen"] = f"{seconds:.2f} s"

@@ -19,16 +19,19 @@ window.painted = () => new Promise((resolve) => requestAnimationFrame(() => {
 }));
 window.firstNumbers = new Promise((resolve) => addEventListener("drawn", () => resolve(painted()), { once: true }));
 """
+# The wait at the end lets anything that the page put off happen while its work is still counted.
 _TIME_ACTION = """async ([selector, text]) => {
-  await new Promise((resolve) => setTimeout(resolve, 150));
-  const control = document.querySelector(selector);
+  const control = selector && document.querySelector(selector);
   const drawn = new Promise((resolve) => addEventListener("drawn", () => resolve(painted()), { once: true }));
   const started = performance.now();
-  const answered = painted();
-  if (text === null) control.click();
+  if (!control) location.hash = text;
+  else if (text === null) control.click();
   else control.dispatchEvent(new Event("input", Object.assign(control, { value: text }) && { bubbles: true }));
-  return [(await answered) - started, (await drawn) - started];
+  const elapsed = (await drawn) - started;
+  await new Promise((resolve) => setTimeout(resolve, 750));
+  return elapsed;
 }"""
+_VIEWS = ("model", "summary", "overview", "flags", "planner", "failures", "grid")
 
 
 def first_numbers(browser, site):
@@ -43,8 +46,15 @@ def first_numbers(browser, site):
 
 
 def interactions(browser, site, rounds=5):
-    """Return the median milliseconds from each action to the next frame, and to the paint of its whole result."""
+    """Return the median milliseconds from each action until its result is painted, and of all the page's work on it."""
     page = browser.new_page(viewport=_VIEWPORT)
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def work():
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
     page.add_init_script(_FIRST_NUMBERS)
     page.goto((site / "index.html").as_uri() + "#view=grid")
     word = page.locator("td[data-model]").first.get_attribute("data-model")[-4:]
@@ -57,14 +67,12 @@ def interactions(browser, site, rounds=5):
     if page.locator("#context-chips button").count() > 1:
         actions["filter: deepest context"] = ("#context-chips button:last-child", None)
         actions["filter: first context"] = ("#context-chips button", None)
-    tabs = [view for view in page.locator("#views a").all_inner_texts() if view not in ("Charts", "Grid")]
-    if page.locator("a.model-name").count():
-        actions["view: Model"] = ("a.model-name", None)
-    actions |= {f"view: {view}": (f'#views a[href^="#view={view.lower()}"]', None) for view in [*tabs, "Grid"]}
+    actions |= {f"view: {view}": (None, f"view={view}") for view in _VIEWS}
     times = {name: [] for name in actions}
     for _ in range(rounds):
         for name, action in actions.items():
-            times[name].append(page.evaluate(_TIME_ACTION, action))
+            before = work()
+            times[name].append((page.evaluate(_TIME_ACTION, action), work() - before))
     page.close()
     return {name: [median(part) for part in zip(*values, strict=True)] for name, values in times.items()}
 
