@@ -21,14 +21,16 @@ def opening_view(dataset: Dataset) -> str:
 
 
 def _fills_a_grid(machine: Machine) -> bool:
-    """Say whether there is only one model, or at least half a grid of backends with no sweep and no variant."""
+    """Say whether the grid is over half full, and has one model, or else backends with no sweep and no variant."""
     sheet = machine.current
     rows = sheet.rows.keys() | sheet.gaps.keys()
+    if len({row.model for row in rows}) <= 1 and len(sheet.columns) <= 1:
+        return True
     filled = sheet.columns.total() + sum(map(len, sheet.gaps.values()))
     tests = {test for found in (sheet.rows, sheet.gaps) for row in found for _, test in found[row]}
     is_plain = not any(row.sweep for row in rows) and not any(column.variant for column in sheet.columns)
-    is_full = is_plain and len(sheet.columns) > 1 and 2 * filled >= len(rows) * len(sheet.columns) * len(tests)
-    return is_full or len({row.model for row in rows}) <= 1
+    is_full = len(sheet.columns) > 1 and 2 * filled > len(rows) * len(sheet.columns) * len(tests)
+    return is_full and (is_plain or len({row.model for row in rows}) == 1)
 
 
 def baselines(machines: Sequence[Machine]) -> list[str]:

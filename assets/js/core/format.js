@@ -59,7 +59,7 @@ export function formatSigned(percent, digits = 1) {
 
 /** @param {number} billions */
 export const formatParams = (billions) =>
-  billions < 1 ? `${Math.round(billions * 1000) || "<1"}M` : `${billions.toFixed(1)}B`;
+  billions < 0.9995 ? `${Math.round(billions * 1000) || "<1"}M` : `${billions.toFixed(1)}B`;
 
 /** @param {number} gib */
 export const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024) || "<1"} MiB` : `${gib.toFixed(1)} GiB`);
