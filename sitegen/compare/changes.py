@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitegen.compare.blame import Blame, place_of
 from sitegen.compare.matching import Repeats, pair_repeats, split_repeats
-from sitegen.compare.sides import Facts, Side, make_sides
+from sitegen.compare.sides import CellFacts, Side, make_sides
 from sitegen.dataset.cells import Cell, Column, RowKey, Sweep, column_of
 from sitegen.dataset.sheets import Sheet
 from sitegen.dataset.sweeps import sweeps_in
@@ -76,7 +76,7 @@ class _Comparer:
         self.ignored = single_labels(old.sheets, new.sheets)
         self.sweeps = _sweeps(old, new)
 
-    def changes(self, facts: Facts) -> Iterator[Change]:
+    def changes(self, facts: CellFacts) -> Iterator[Change]:
         """Yield what became of the runs that share these facts."""
         sweeps = self.sweeps[facts.machine, facts.row]
         old, new = (
@@ -100,7 +100,7 @@ class _Comparer:
                 kind = _failure(self.old_blame, after, is_alone=len(new) == 1)
                 yield Change(*_cell(facts, after), "fixed" if kind else "added", new=after.latest, old_failure=kind)
 
-    def without_result(self, changes: Mapping[Facts, list[Change]]) -> list[Change]:
+    def without_result(self, changes: Mapping[CellFacts, list[Change]]) -> list[Change]:
         """Return the cells that failed on a side, and that neither side measured."""
         failed: dict[Hashable, Change] = {}
         for side, explained in ((self.old, ("fixed", "added")), (self.new, ("newly_failing", "removed"))):
@@ -126,7 +126,7 @@ def _sweeps(old: Side, new: Side) -> dict[tuple[str | None, RowKey], dict[Setup,
     return {row: sweeps_in(cells) for row, cells in rows.items()}
 
 
-def _cell(facts: Facts, run: Repeats) -> tuple[Origin, RowKey, Column, Test]:
+def _cell(facts: CellFacts, run: Repeats) -> tuple[Origin, RowKey, Column, Test]:
     row = facts.row._replace(sweep=run.sweep) if run.sweep else facts.row
     return run.latest.origin, row, column_of(run.latest.backend), facts.test
 

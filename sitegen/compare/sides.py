@@ -13,7 +13,7 @@ from sitegen.identity.models import architecture, is_same_model, with_size
 from sitegen.records import Failure, Model, Record, Setup, Test, distinct
 
 
-class Facts(NamedTuple):
+class CellFacts(NamedTuple):
     """What two runs must share to be compared. Each name means the same on both sides."""
 
     machine: str | None
@@ -39,11 +39,11 @@ class Side:
     def row_of(self, record: Record) -> RowKey:
         return RowKey(self.models.get(record.model.name, record.model.name or ""), record.model.badges)
 
-    def facts_of(self, record: Record, test: Test) -> Facts:
-        return Facts(self.machine_of(record), self.row_of(record), backend_family(record), test)
+    def facts_of(self, record: Record, test: Test) -> CellFacts:
+        return CellFacts(self.machine_of(record), self.row_of(record), backend_family(record), test)
 
     @cached_property
-    def cells(self) -> dict[Facts, list[Cell]]:
+    def cells(self) -> dict[CellFacts, list[Cell]]:
         """Return the cells of all experiments and variants that share their facts."""
         found = defaultdict(list)
         for cell in (cell for sheet in self.sheets for cells in sheet.unsplit.values() for cell in cells.values()):

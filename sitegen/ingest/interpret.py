@@ -120,7 +120,8 @@ def _failed_depth(labels: Labels, planned: tuple[Test, ...] | None, rows: list[R
     if labels.tags.depth is not None:
         return labels.tags.depth
     if not planned:
-        return None if rows else 0
+        # A name that states the model would state a depth too. Any other name says nothing.
+        return 0 if labels.model and not rows else None
     done = {row.facts.test for row in rows}
     pending = [test.depth for test in planned if test not in done]
     if pending:

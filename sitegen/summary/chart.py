@@ -7,7 +7,7 @@ from html import escape
 from sitegen.export.wording import reading_speed, test_words
 from sitegen.records import Test
 from sitegen.summary.bests import Best
-from sitegen.summary.tables import KINDS, Row, Table
+from sitegen.summary.tables import KINDS, SummaryRow, Table
 from sitegen.summary.text import how, ratio_text
 
 _WIDTH, _MARGIN, _NAMES, _TOP, _ROW, _GUTTER = 900, 20, 290, 74, 42, 16  # pixels
@@ -56,7 +56,7 @@ def _panel(table: Table, kind: str, usual: Test, left: int, room: int) -> Iterat
             yield _text("note", left, top + 34, _note(table, row, best, usual), round(room / 6))
 
 
-def _note(table: Table, row: Row, best: Best, usual: Test) -> str:
+def _note(table: Table, row: SummaryRow, best: Best, usual: Test) -> str:
     """With a baseline, the note has the highest ratio among runs that are otherwise alike."""
     alike = [deeper for deeper in row.by_depth[best.kind] if deeper.ratio and not deeper.ratio.differs]
     highest = max(alike, key=lambda deeper: deeper.ratio.value if deeper.ratio else 0, default=best)

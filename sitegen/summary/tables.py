@@ -12,7 +12,7 @@ from sitegen.summary.bests import Best, Line
 KINDS = {"pp": "Prompt", "tg": "Generation"}
 
 
-class Row(NamedTuple):
+class SummaryRow(NamedTuple):
     name: str  # of a model, or in a scoreboard of a machine
     machine: str | None  # where the rows are models, and there are several machines
     bests: dict[str, Best]  # by kind, at the depth that was asked for or else at the shallowest
@@ -23,7 +23,7 @@ class Table(NamedTuple):
     title: str
     subject: str  # what the rows are
     baseline: str | None
-    rows: list[Row]
+    rows: list[SummaryRow]
 
     def usual_test(self, kind: str) -> Test | None:
         tests = Counter(row.bests[kind].result.test for row in self.rows if kind in row.bests)
@@ -63,7 +63,7 @@ def _ranked(table: Table) -> Table:
     """Order by generation, then by prompts. Unknown hardware has no rank, and nor has a speed in an unusual test."""
     usual = {kind: table.usual_test(kind) for kind in ("tg", "pp")}
 
-    def rank(row: Row) -> tuple[object, ...]:
+    def rank(row: SummaryRow) -> tuple[object, ...]:
         speeds = {best.result.test: best.result.tps for best in row.bests.values()}
         return (
             row.name.startswith(UNRECORDED),
@@ -89,11 +89,11 @@ def _with_gpus(name: str, line: Line) -> str:
     return f"{name} ({line.gpus})" if line.gpus else name
 
 
-def _row(name: str, machine: str | None, bests: list[Best], depth: int | None) -> Row:
+def _row(name: str, machine: str | None, bests: list[Best], depth: int | None) -> SummaryRow:
     """Return the row of one line, whose bests stand shallowest first."""
     shown: dict[str, Best] = {}
     for best in bests:
         if depth in (None, best.result.test.depth):
             shown.setdefault(best.kind, best)
     by_depth = {kind: [best for best in bests if best.kind == kind and best.ratio] for kind in KINDS}
-    return Row(name, machine, dict(sorted(shown.items())), by_depth)
+    return SummaryRow(name, machine, dict(sorted(shown.items())), by_depth)

@@ -9,7 +9,7 @@ from sitegen.export.wording import SETTINGS, doubt_words, fixed, reading_speed, 
 from sitegen.records import Test
 from sitegen.summary.bests import Best, Ratio, best_speeds
 from sitegen.summary.opening import default_baseline
-from sitegen.summary.tables import KINDS, Row, Table, scoreboard_tables, summary_table
+from sitegen.summary.tables import KINDS, SummaryRow, Table, scoreboard_tables, summary_table
 
 
 def how(best: Best) -> str:
@@ -47,7 +47,7 @@ def text_table(table: Table) -> TextTable:
     return TextTable(table.title, header, [list(_cells(row, usual, table.baseline)) for row in table.rows])
 
 
-def _cells(row: Row, usual: dict[str, Test], baseline: str | None) -> Iterator[str]:
+def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None) -> Iterator[str]:
     yield from filter(None, (row.name, row.machine))
     for kind, test in usual.items():
         if best := row.bests.get(kind):

@@ -37,7 +37,7 @@ ABORT = "/src/ggml-cuda.cu:90: CUDA error\nAborted (core dumped)\n"
 )
 def test_a_failure_is_named_for_its_cause(text, kind):
     (failure,) = read(cuda_banner() + HEADER + text).failures
-    assert (failure.kind, failure.depth) == (kind, 0)
+    assert (failure.kind, failure.depth) == (kind, None)
     assert failure.hint
 
 

@@ -52,8 +52,8 @@ def test_every_captured_pair_agrees_and_counts_once():
     [
         ("fail-context.md.log", 2, ("context", "distilgpt2-Q8_0", None)),
         ("fail-oom.md.log", 1, ("context", "SmolLM2-135M-Instruct-Q4_0", None)),
-        ("fail-missing-model.md.log", 0, ("load", "missing-Q4_0", 0)),
-        ("fail-bad-magic-verbose.md.log", 0, ("load", "badmagic-Q4_0", 0)),
+        ("fail-missing-model.md.log", 0, ("load", "missing-Q4_0", None)),
+        ("fail-bad-magic-verbose.md.log", 0, ("load", "badmagic-Q4_0", None)),
         ("fail-second-model-missing.json.log", 2, ("load", "missing-Q4_0", None)),
         ("killed.json", 2, ("incomplete", "distilgpt2-Q4_0", None)),
         ("progress-merged.json.log", 2, None),

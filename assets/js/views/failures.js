@@ -10,6 +10,9 @@ import { modelLink } from "../ui/names.js";
 import { machineNames } from "../ui/scopes.js";
 import { emptyState, firstItems } from "../ui/widgets.js";
 
+/** Addresses and clock readings differ between runs that failed alike. */
+const VARYING = /0x[\da-f]+|\d+ us\b/g;
+
 /** @param {Context} context @returns {Drawing} */
 export function drawFailures(context) {
   const found = shownFailures(context.scope, context.state);
@@ -49,7 +52,7 @@ export function causeCard(context, runs) {
   const { site, scope } = context;
   const [[{ kind, hint }]] = runs;
   const alike = Map.groupBy(runs, ([{ model, depth, message }, sheet]) =>
-    JSON.stringify([sheet.machine.name, model, depth, message]),
+    JSON.stringify([sheet.machine.name, model, depth, message.replace(VARYING, "")]),
   );
   const [groups, more] = firstItems(context, [...alike.values()], 12);
   const items = groups.map((group) => {
@@ -63,7 +66,7 @@ export function causeCard(context, runs) {
     const buttons = group
       .sort(([a], [b]) => byName(a.column ?? a.file, b.column ?? b.file))
       .map(([failure, home]) => {
-        const isTelling = failure.column !== null && byColumn.get(failure.column)?.length === 1;
+        const isTelling = model !== null && failure.column !== null && byColumn.get(failure.column)?.length === 1;
         const name = isTelling
           ? failure.column
           : failure.file.replace(/.*\//, "") + (failure.line ? `:${failure.line}` : "");
