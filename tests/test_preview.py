@@ -61,7 +61,7 @@ def cell(page, model):
 def test_starts_on_an_empty_folder_and_shows_the_first_log(serve, page, tmp_path):
     preview = serve(tmp_path)
     assert f"Waiting for llama-bench logs in {tmp_path}" in preview.said[0]
-    page.goto(preview.url)
+    page.goto(preview.url + "#view=grid")
     expect(page.locator("main")).to_contain_text("Waiting for llama-bench logs")
     write(tmp_path, {"new/folder/a__cuda.log": log({"pp512": 321})})
     expect(cell(page, "a")).to_contain_text("321.00")
@@ -81,7 +81,7 @@ def test_an_update_keeps_filters_and_scroll_position(serve, page, tmp_path):
 
 def test_follows_growing_renamed_saved_and_deleted_logs(serve, page, tmp_path):
     logs = write(tmp_path / "logs", {"keep__cuda.log": log()})
-    page.goto(serve(logs).url)
+    page.goto(serve(logs).url + "#view=grid")
     text = log({"pp512": 123.45})
     with (logs / "a__cuda.log").open("w", encoding="utf-8") as growing:
         middle = text.index("123") + 2
@@ -227,3 +227,46 @@ def test_typing_goes_on_after_an_update(serve, page, tmp_path):
     expect(page.locator("#filter-search")).to_be_focused()
     page.keyboard.type("p")
     expect(page.locator("#filter-search")).to_have_value("alp")
+
+
+def test_an_image_appears_when_its_folder_is_made_later(serve, page, tmp_path):
+    project = shutil.copytree(FIXTURES / "cases/page-image", tmp_path / "project")
+    write(project, {"about.md": "![The rig](pictures/2026/rig.svg)"})
+    page.goto(serve(project).url + "about.html")
+    expect(page.locator("main")).to_contain_text("The rig")
+    write(project, {"pictures/2026/rig.svg": (project / "rig.svg").read_text()})
+    expect(page.locator("main img")).to_be_visible()
+
+
+def test_a_folder_on_the_way_to_an_input_is_a_change(tmp_path):
+    watcher = Watcher()
+    watcher.watch([tmp_path / "pictures/2026/rig.svg"])
+    watcher.wait(0)
+    (tmp_path / "pictures").mkdir()
+    is_seen = watcher.wait(10)
+    watcher.stop()
+    assert is_seen
+
+
+@pytest.mark.parametrize("view", ["grid", "summary"])
+def test_the_focus_stays_on_its_cell_after_an_update(serve, page, tmp_path, view):
+    write(tmp_path, {f"m{number}__{backend}.log": log() for number in range(3) for backend in ("cuda", "vulkan")})
+    page.goto(serve(tmp_path).url + f"#view={view}")
+    button = page.locator("tr", has_text="m1").locator("td[data-test=tg128] button").last
+    button.focus()
+    write(tmp_path, {"added__cuda.log": log()})
+    expect(page.locator("#tables")).to_contain_text("added")
+    expect(button).to_be_focused()
+
+
+def test_the_focus_stays_far_down_a_long_grid(serve, page, tmp_path):
+    write(tmp_path, {f"m{number}__cuda.log": log() for number in range(800)})
+    page.goto(serve(tmp_path).url + "#view=grid")
+    expect(cell(page, "m0")).to_be_attached()
+    page.evaluate("() => document.getElementById('tables').scrollTo(0, 6000)")
+    expect(cell(page, "m0")).to_have_count(0)
+    model = page.locator("td[data-test=pp512]").nth(10).get_attribute("data-model")
+    cell(page, model).locator("button").focus()
+    write(tmp_path, {f"{model}__cuda.log": log({"pp512": 777, "tg128": 50})})
+    expect(cell(page, model)).to_contain_text("777.00")
+    expect(cell(page, model).locator("button")).to_be_focused()

@@ -1,7 +1,11 @@
 // Added to pages by `sitegen serve` only. It reloads the page after a build, and shows a build's error.
 
-const KEY = `sitegen-scroll:${location.pathname}`;
+/** @typedef {{selector: string, index: number, caret: number | null}} Focus The index is among the selector's matches. */
+
+const KEY = `sitegen-place:${location.pathname}`;
 const TYPING_PAUSE_MS = 1000;
+/** These attributes say what an element stands for, so they find it again when rows have come or gone. */
+const NAMING = /^(id|data-(key|machine|family|model|backend|variant|column|test))$/;
 const version = document.currentScript?.dataset.version ?? "";
 const scrollers = () => [document.scrollingElement, ...document.querySelectorAll("#tables, .scroll")];
 
@@ -13,26 +17,43 @@ banner.style.cssText =
   "border-radius:8px;background:#8c1d18;color:#fff;font-size:13px;white-space:pre-wrap;box-shadow:0 8px 32px #0006";
 
 /** The filters are in the URL and survive a reload by themselves. Scroll positions and focus need help. */
-function restorePlace() {
-  /** @type {[number, number][]} */
-  const saved = JSON.parse(sessionStorage.getItem(KEY) ?? "[]");
-  sessionStorage.removeItem(KEY);
-  scrollers().forEach((element, index) => {
-    if (saved[index]) element?.scrollTo(...saved[index]);
-  });
-  /** @type {ReturnType<typeof focusOf>} */
-  const focus = JSON.parse(sessionStorage.getItem(`${KEY}:focus`) ?? "null");
-  sessionStorage.removeItem(`${KEY}:focus`);
-  const element = focus && document.querySelector(focus[0]);
-  if (element instanceof HTMLElement) element.focus({ preventScroll: true });
-  if (element instanceof HTMLInputElement && focus?.[1]) element.setSelectionRange(focus[1], focus[1]);
+function savePlace() {
+  const scrolls = scrollers().map((element) => [element?.scrollLeft, element?.scrollTop]);
+  const focus = document.activeElement && describeFocus(document.activeElement);
+  sessionStorage.setItem(KEY, JSON.stringify({ scrolls, focus }));
 }
 
-/** @param {Element | null} element @returns {[string, number | null] | null} A selector, and the caret. */
-function focusOf(element) {
-  const key = element?.getAttribute("data-key");
-  const selector = element?.id ? `#${CSS.escape(element.id)}` : key && `[data-key="${CSS.escape(key)}"]`;
-  return selector ? [selector, element instanceof HTMLInputElement ? element.selectionStart : null] : null;
+function restorePlace() {
+  /** @type {{scrolls?: [number, number][], focus?: Focus}} */
+  const { scrolls = [], focus } = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
+  sessionStorage.removeItem(KEY);
+  scrollers().forEach((element, index) => {
+    if (scrolls[index]) element?.scrollTo(...scrolls[index]);
+  });
+  // A long grid makes its rows in answer to the scroll, which takes until the next frame.
+  if (focus) requestAnimationFrame(() => restoreFocus(focus));
+}
+
+/** @param {Element} element @returns {Focus} */
+function describeFocus(element) {
+  const selector = selectorOf(element);
+  const index = [...document.querySelectorAll(selector)].indexOf(element);
+  return { selector, index, caret: element instanceof HTMLInputElement ? element.selectionStart : null };
+}
+
+/** Returns the path to an element from the nearest one that has an id. @param {Element} element @returns {string} */
+function selectorOf(element) {
+  const names = element.getAttributeNames().filter((name) => NAMING.test(name));
+  const conditions = names.map((name) => `[${name}="${CSS.escape(element.getAttribute(name) ?? "")}"]`);
+  const step = element.localName + conditions.join("");
+  return element.id || !element.parentElement ? step : `${selectorOf(element.parentElement)} > ${step}`;
+}
+
+/** @param {Focus} focus */
+function restoreFocus({ selector, index, caret }) {
+  const element = document.querySelectorAll(selector)[index];
+  if (element instanceof HTMLElement) element.focus({ preventScroll: true });
+  if (element instanceof HTMLInputElement && caret) element.setSelectionRange(caret, caret);
 }
 
 let lastKey = Number.NEGATIVE_INFINITY;
@@ -63,8 +84,7 @@ async function follow() {
     }
   }
   await readerIsFree();
-  sessionStorage.setItem(`${KEY}:focus`, JSON.stringify(focusOf(document.activeElement)));
-  sessionStorage.setItem(KEY, JSON.stringify(scrollers().map((element) => [element?.scrollLeft, element?.scrollTop])));
+  savePlace();
   location.reload();
 }
 

@@ -55,9 +55,11 @@ class Watcher(FileSystemEventHandler):
         """Watch these files and folders from now on.
 
         Their parents are watched too, because editors save by replacing a file, and people replace whole folders.
+        Where a parent does not exist yet, the nearest folder that does stands in for it.
         """
         self.inputs = [Path(os.path.realpath(path)) for path in inputs] + list(inputs)
-        folders = {path.parent: False for path in self.inputs} | {path: True for path in self.inputs if path.is_dir()}
+        folders = {_nearest_folder(path): False for path in self.inputs}
+        folders |= {path: True for path in self.inputs if path.is_dir()}
         wanted = set()
         for path, is_recursive in folders.items():
             with suppress(OSError):
@@ -99,6 +101,9 @@ class Watcher(FileSystemEventHandler):
         self.observer.join()
 
     def _matters(self, path: Path) -> bool:
+        """Return whether a path is an input, a folder on the way to one, or a visible file within one."""
+        if any(root.is_relative_to(path) for root in self.inputs):
+            return True
         return any(
             path.is_relative_to(root) and not any(part.startswith(".") for part in path.relative_to(root).parts)
             for root in self.inputs
@@ -110,3 +115,8 @@ class Watcher(FileSystemEventHandler):
         self.observer = PollingObserver()
         self.observer.start()
         self.watch(inputs)
+
+
+def _nearest_folder(path: Path) -> Path:
+    """Return the closest folder above a path that exists."""
+    return next((parent for parent in path.parents if os.path.isdir(parent)), path.parent)
