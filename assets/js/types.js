@@ -13,6 +13,7 @@
  * @property {Record<string, string>} kinds Names of the failure kinds.
  * @property {Record<string, string>} badges
  * @property {Record<string, [string, string]>} settings What each is called, and the option that sets it.
+ * @property {string[]} genericWords Those that do not tell one card from another.
  * @property {string[]} switches The settings that are on or off.
  * @property {(string | null)[]} legendTags The tag that each legend dialog explains.
  * @property {{name: string, baseline: string}[]} experiments
@@ -75,6 +76,7 @@
  *
  * @typedef {object} Setup
  * @property {[string, Value, boolean][]} settings Name, value, and whether the table showed it by leaving it out.
+ * @property {Record<string, Value>} meant All that is known, with one spelling for each meaning.
  * @property {string[]} usual Those that were printed, and are at their default.
  * @property {string[]} unknown Those that a header names, with no row to give their value.
  * @property {string[]} devices
@@ -104,7 +106,14 @@
  * @property {[string, string | null, number | null, number | null, number[]][]} models
  *   Name, model cell, parameters, size, and the machines that ran it.
  * @property {Record<string, string>} headings The setting under each of llama-bench's table headings.
- * @property {Record<string, Value[]>} defaults The values that have been each setting's default.
+ * @property {SettingRules} rules
+ *
+ * @typedef {object} SettingRules
+ * @property {number} firstBuild A lower number says nothing about the defaults.
+ * @property {Record<string, Value>} always The defaults that never changed.
+ * @property {Record<string, [number, Value | null][]>} byBuild Each default, and the build that brought it.
+ * @property {string[]} ofFork Settings of ik_llama.cpp, which numbers its builds otherwise.
+ * @property {[string, Value, string, Value][]} synonyms A setting and its value, and those that mean the same.
  *
  * @typedef {[number, number, string, string, number, number, number | null, number | null, number, number, string | null]} ScoreData
  *   Machine, campaign, GPUs, test, depth, speed, deviation, low end, how, ties and doubt.

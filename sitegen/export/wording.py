@@ -30,6 +30,7 @@ _NAMES = {
     "use_direct_io": "direct I/O",
     "load_mode": "load mode",
     "lazy_mode": "lazy mode",
+    "repack": "repacking",
     "embeddings": "embeddings",
     "fit_target": "fit target",
     "fit_min_ctx": "fit context",

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sitegen.records import Device, Record, Setup
 
-_GENERIC = frozenset(
+GENERIC_WORDS = frozenset(
     {"amd", "ati", "radeon", "intel", "arc", "nvidia", "geforce", "tegra", "apple", "qualcomm", "adreno", "arm", "mali"}
     | {"graphics", "gpu", "device", "series", "generic", "unknown", "tm", "llvmpipe", "instinct"}
 )
@@ -21,7 +21,7 @@ def signature(name: str) -> str:
     """Return what tells one product from another: `rtx3090`, or nothing for a name such as "AMD Radeon Graphics"."""
     name = re.sub(r"^microsoft direct3d12 \((.*)\)$", r"\1", name.lower())  # Vulkan on top of Direct3D
     words = re.findall(r"[a-z0-9]+", re.sub(r"\([^()]*\)", " ", name))
-    return "".join(word for word in words if word not in _GENERIC)
+    return "".join(word for word in words if word not in GENERIC_WORDS)
 
 
 def is_remote(device: Device) -> bool:

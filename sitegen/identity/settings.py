@@ -90,8 +90,20 @@ _BY_FORK_BUILD: _Eras = {
     **dict.fromkeys(("repack", "attn_max_batch", "grouped_er", "use_thp"), ((0, 0),)),
 }
 _FORK_SETTINGS = frozenset({"mla_attn", "attn_max_batch", "ser", "fused_moe", "grouped_er", "use_thp", "reuse"})
-ALL_DEFAULTS = {key: [value] for key, value in _ALWAYS.items()} | {
-    key: [value for _, value in eras if value is not None] for key, eras in _BY_BUILD.items() if key != "n_gpu_layers"
+# Other ways to ask for the same thing. 99 and 999 were the usual ways to say "all layers".
+_SYNONYMS: dict[tuple[str, Value], tuple[str, Value]] = {
+    ("n_gpu_layers", 99): ("n_gpu_layers", -1),
+    ("n_gpu_layers", 999): ("n_gpu_layers", -1),
+    ("load_mode", "none"): ("use_mmap", 0),
+    ("load_mode", "mmap"): ("use_mmap", 1),
+}
+# What the page needs to compare a reader's pasted settings as this module would.
+SETTING_RULES = {
+    "firstBuild": FIRST_BUILD,
+    "always": _ALWAYS,
+    "byBuild": {key: eras for key, eras in _BY_BUILD.items() if key != "n_gpu_layers"},
+    "ofFork": sorted(_FORK_SETTINGS),
+    "synonyms": [(*spelling, *meaning) for spelling, meaning in _SYNONYMS.items()],
 }
 _OTHER_SETTINGS = frozenset(
     {"n_threads", "no_fused_up_gate", "fused_up_gate", "no_ooae", "ooae", "defer_experts"}
@@ -150,12 +162,20 @@ def chosen_settings(setup: Setup) -> Settings:
     return tuple((key, value) for key, value in setup.settings if value not in defaults.get(key, ()))
 
 
+@lru_cache(maxsize=4096)
+def meant_settings(setup: Setup) -> dict[str, Value]:
+    """Return the effective settings with one spelling for each meaning, which is how two runs are compared."""
+    return dict(_SYNONYMS.get(setting, setting) for setting in effective_settings(setup).items())
+
+
 def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:
     """Return each setting that is known on both sides and differs, with both values as a reader should see them."""
-    first, second = effective_settings(one), effective_settings(other)
+    first, second = meant_settings(one), meant_settings(other)
     keys = sorted(key for key in first.keys() & second.keys() if first[key] != second[key])
     return [(key, _shown(one, key), _shown(other, key)) for key in keys]
 
 
 def _shown(setup: Setup, key: str) -> str:
-    return f"{effective_settings(setup)[key]}{'' if key in dict(setup.settings) else ' (default)'}"
+    is_printed = any(_SYNONYMS.get(setting, setting)[0] == key for setting in setup.settings)
+    value = effective_settings(setup).get(key, meant_settings(setup)[key])
+    return f"{value}{'' if is_printed else ' (default)'}"

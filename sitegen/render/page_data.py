@@ -7,6 +7,7 @@ from typing import Any
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.sheets import Dataset, Machine, Sheet, counted_sheets
 from sitegen.export.wording import SETTINGS, SWITCHES
+from sitegen.identity.hardware import GENERIC_WORDS
 from sitegen.identity.settings import effective_settings
 from sitegen.records import BADGES, FAILURE_KINDS, UNRECORDED, Record, RunKey, Setup, distinct
 from sitegen.render.bundles import Bundle, Numbering
@@ -84,6 +85,7 @@ def page_data(project: Project, dataset: Dataset, scores: Sequence[Best], hashed
         "kinds": FAILURE_KINDS,
         "badges": BADGES,
         "settings": SETTINGS,
+        "genericWords": sorted(GENERIC_WORDS),
         "switches": SWITCHES,
         "legendTags": [entry.tag for entry in config.legend],
         "experiments": [

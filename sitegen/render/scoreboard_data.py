@@ -7,7 +7,7 @@ from typing import Any
 from sitegen.dataset.cells import RowKey, column_of
 from sitegen.dataset.sheets import Dataset
 from sitegen.export.wording import doubt_words
-from sitegen.identity.settings import ALL_DEFAULTS
+from sitegen.identity.settings import SETTING_RULES
 from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model, distinct
 from sitegen.render.bundles import Numbering
@@ -24,7 +24,7 @@ def catalogue_data(dataset: Dataset) -> dict[str, Any]:
             for model in distinct(sheet.results, "model"):
                 found[model.name or "", model.type, model.params_b, model.size_gib][number] = None
     models = sorted(((*key, list(machines)) for key, machines in found.items()), key=str)
-    return {"models": models, "headings": SETTING_NAMES, "defaults": ALL_DEFAULTS}
+    return {"models": models, "headings": SETTING_NAMES, "rules": SETTING_RULES}
 
 
 def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import Sheet
 from sitegen.identity.hardware import name_hardware
 from sitegen.identity.models import family, is_known_dense
-from sitegen.identity.settings import default_settings, effective_settings
+from sitegen.identity.settings import default_settings, effective_settings, meant_settings
 from sitegen.records import Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct
 from sitegen.render.bundles import Bundle, Numbering
 
@@ -145,6 +145,7 @@ def _setup(setup: Setup, hardware: str | None, shown: Collection[str]) -> dict[s
     settings = sorted(effective_settings(setup).items())
     return {
         "settings": [(key, value, printed.get(key) != value) for key, value in settings if key in shown],
+        "meant": meant_settings(setup),
         "usual": [key for key, value in settings if printed.get(key) == value == defaults.get(key)],
         "unknown": setup.unread_columns or (),
         "devices": list(map(_device, setup.devices)),

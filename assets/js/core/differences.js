@@ -9,15 +9,16 @@ import { keep } from "./keep.js";
 const VISIBLE = "devices visible";
 const LONGEST_VALUES = 24;
 
-/** Returns the settings that both record, with other values. @param {Setup} one @param {Setup} other */
+/** Returns the settings that both record, with other values. @param {Pick<Setup, "meant">} one
+ * @param {Pick<Setup, "meant">} other */
 export const differingSettings = (one, other) =>
   one === other
     ? []
-    : one.settings.filter(([key, value]) => other.settings.some(([name, theirs]) => name === key && theirs !== value));
+    : Object.entries(one.meant).filter(([key, value]) => Object.hasOwn(other.meant, key) && other.meant[key] !== value);
 
 /** Returns what is known of a setup. An unknown value differs from nothing. @param {Setup} setup */
 function factsOf(setup) {
-  const facts = new Map(setup.settings.map(([key, value]) => [key, value]));
+  const facts = new Map(Object.entries(setup.meant));
   if (setup.build) facts.set("build", setup.build);
   if (setup.hardware) facts.set("hardware", setup.hardware);
   if (setup.devices.length) facts.set(VISIBLE, setup.devices.length);

@@ -1,7 +1,7 @@
-// Which of a site's models a pasted result is of, and how its settings differ from one of the site's runs.
+// Which of a site's models and cards a pasted result is of, and what its settings mean.
 
-/** @import {CatalogueData, Setup, SiteData, Value} from "../types.js" */
-/** @import {Pasted} from "./paste.js" */
+/** @import {CatalogueData, Cell, SettingRules, SiteData, Value} from "../types.js" */
+/** @import {Pasted} from "./paste-rows.js" */
 
 /** @typedef {CatalogueData["models"][number]} Listed */
 
@@ -45,22 +45,52 @@ export function nearestModels(pasted, models) {
   return [...new Set(models.toSorted((a, b) => distance(a) - distance(b)).map(([name]) => name))].slice(0, 3);
 }
 
-/** Each setting that differs, with the pasted value and the run's. Null is a value that was not printed.
- * @param {SiteData} site @param {CatalogueData} catalogue @param {Pasted} pasted @param {Setup} setup
- * @returns {[string, Value | null, Value | null][]} */
-export function settingsApart(site, { defaults }, pasted, setup) {
-  const theirs = new Map(setup.settings.map(([key, value]) => [key, value]));
-  const always = new Map(Object.entries(defaults));
-  const isChosen = (/** @type {string} */ key, /** @type {Value} */ value) =>
-    always.get(key)?.includes(value) === false;
-  return Object.keys(site.settings).flatMap((key) => {
-    const [mine = null, other = null] = [pasted.settings.get(key), theirs.get(key)];
-    const differs =
-      mine === null
-        ? other !== null && pasted.omitsDefaults && isChosen(key, other)
-        : other === null
-          ? isChosen(key, mine)
-          : mine !== other;
-    return differs ? [/** @type {[string, Value | null, Value | null]} */ ([key, mine, other])] : [];
-  });
+/** Returns all that is known of a pasted run's settings, as `meant_settings` does in Python.
+ * @param {SettingRules} rules @param {Pasted} pasted @returns {Record<string, Value>} */
+export function meantSettings({ firstBuild, always, byBuild, ofFork, synonyms }, { settings, build, omitsDefaults }) {
+  const number = build !== null && build >= firstBuild && !ofFork.some((key) => settings.has(key)) ? build : -1;
+  const ofBuild = Object.entries(byBuild).map(([key, eras]) => [key, eras.findLast(([first]) => first <= number)?.[1]]);
+  const known = new Map(
+    [...(omitsDefaults ? [...Object.entries(always), ...ofBuild] : []), ...settings].map(([key, value]) => [
+      key,
+      value,
+    ]),
+  );
+  const meanings = [...known].map(
+    ([key, value]) => synonyms.find(([name, spelling]) => name === key && spelling === value)?.slice(2) ?? [key, value],
+  );
+  return Object.fromEntries(meanings.filter(([, value]) => value !== null && value !== undefined));
+}
+
+/** Returns what tells one card from another, such as "rtx3080ti". @param {SiteData} site @param {string} name */
+export function cardSignature({ genericWords }, name) {
+  const words =
+    name
+      .toLowerCase()
+      .replace(/\([^()]*\)/g, " ")
+      .match(/[a-z0-9]+/g) ?? [];
+  return words.filter((word) => !genericWords.includes(word)).join("");
+}
+
+/** Says whether a run of the site used the pasted run's card, and as many of them. @param {SiteData} site
+ * @param {Pasted} pasted @returns {(cell: Cell) => boolean} */
+export function sameHardware(site, { devices, settings }) {
+  const cards = devices.map((name) => cardSignature(site, name)).filter(Boolean);
+  const count = gpusUsed(settings, cards.length);
+  const isOneKind = new Set(cards).size === 1 && settings.get("n_gpu_layers") !== 0;
+  return ({ setup, sheet }) =>
+    isOneKind &&
+    cardSignature(site, setup.hardware ?? sheet.machine.name) === cards[0] &&
+    (Number.parseInt(setup.gpus, 10) || 1) === count;
+}
+
+/** llama-bench spreads a model over all the GPUs that it sees, unless a setting says otherwise.
+ * @param {Pasted["settings"]} settings @param {number} visible */
+function gpusUsed(settings, visible) {
+  if (settings.get("split_mode") === "none") return 1;
+  const shares = String(settings.get("tensor_split") ?? "")
+    .split("/")
+    .filter(Number);
+  const chosen = String(settings.get("devices") ?? "auto");
+  return shares.length || (chosen === "auto" ? visible : chosen.split("/").length);
 }

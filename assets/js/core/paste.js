@@ -1,157 +1,88 @@
-// A reader's own llama-bench output. This is strict: what it cannot be sure of, it refuses by line.
+// A reader's own llama-bench output. What is no result is skipped, and a result that cannot be read is refused by line.
 
-/** @import {TestData, Value} from "../types.js" */
+/** @import {Pasted} from "./paste-rows.js" */
+import { fromRecord, fromRow, Refusal, TEST } from "./paste-rows.js";
 
-/**
- * @typedef {object} Pasted
- * @property {number} line
- * @property {string | null} file The model file's name.
- * @property {string} type
- * @property {number | null} params
- * @property {number | null} size
- * @property {string} backend
- * @property {TestData} test
- * @property {number} tps
- * @property {number | null} sd
- * @property {Map<string, Value>} settings Every other field, by llama-bench's JSON name.
- * @property {boolean} omitsDefaults
- */
+/** @typedef {{line: number, text: string, cause: string}} Refused */
 
-const RATE = /^(\d+(?:\.\d+)?)(?: *(?:±|\+\/-|Â±|┬▒) *(\d+(?:\.\d+)?|-?nan))?$/;
-const TEST = /^(?:pp(\d{1,9}))?\+?(?:tg(\d{1,9}))?(?:@(?:d|pp)(\d{1,9}))?$/;
-const UNITS = new Map(Object.entries({ GiB: 2 ** 30, MiB: 2 ** 20, B: 1e9, M: 1e6 }));
-const WORDS = new Map(Object.entries({ true: 1, false: 0, on: 1, off: 0, auto: -1 }));
+const TABLE_HEADER = /\|\s*(?:model\s*\|.*\|\s*)?test\s*\|.*\||\|\s*model\s*\|.*\|/i;
+const TABLE_ROW = new RegExp(`\\|\\s*(?:${TEST}|[\\d.]+ [GM]iB)\\s*\\|`, "i");
+const CSV_HEADER = /build_commit,.*\bavg_ts\b[\w,]*/;
+const CSV_FIELD = /"((?:[^"]|"")*)"|(?<=^|,)([^,"]*)(?=,|$)/g;
+// Other output can stand between the lines of a JSON record, so its fields are picked out one by one.
+const JSON_PART = /"(\w+)" ?: *(?:"((?:[^"\\]|\\.)*)"|([-+.\w]+)(?= *(?:[,}]|$)))|[{}]/g;
+const BUILD = /^build: \w+ \((\d+)\)/;
+const DEVICE =
+  /Device (\d+): (.+?), (?:compute capability|gfx)|ggml_vulkan: (\d+) = ([^|]+)\| uma: 0|GPU name: +()(.+)/;
 
-/** @param {number} line @param {string} cause */
-const refusal = (line, cause) => new Error(`Line ${line}: ${cause}.`);
-
-/** @param {string} text @param {Record<string, string>} headings @returns {Pasted[]} */
+/** @param {string} text @param {Record<string, string>} headings The setting under each table heading.
+ * @returns {{results: Pasted[], refused: Refused[]}} */
 export function readPasted(text, headings) {
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
-  /** @type {Pasted[]} */
-  const results = [];
-  /** @type {string[] | undefined} */
-  let header;
-  for (let at = 0; at < lines.length; at += 1) {
-    const line = lines[at];
-    if (/^(\[\s*)?\{\s*("|$)/.test(line)) {
-      let end = at;
-      while (end < lines.length && !/\} ?\]?,?$/.test(lines[end])) end += 1;
-      const source = lines.slice(at, end + 1).join("");
-      for (const record of parseRecords(source, at + 1)) results.push(fromRecord(record, at + 1));
-      at = end;
-    } else if (line.startsWith("|")) {
-      const cells = line.split("|").map((cell) => cell.trim());
-      if (cells[1].toLowerCase() === "model") header = cells.map((cell) => cell.toLowerCase());
-      else if (!/^[-:|\s]+$/.test(line)) results.push(fromRow(cells, header, headings, at + 1));
-    } else if (/\b(pp|tg) ?\d.{0,80}±|avg_ts/.test(line)) {
-      throw refusal(
-        at + 1,
-        "this is not a row of llama-bench's table, nor its JSON. Paste the output as it was printed",
-      );
+  /** @type {ReturnType<typeof readPasted>} */
+  const found = { results: [], refused: [] };
+  /** @param {number} at @param {() => Omit<Pasted, "line">} read */
+  function attempt(at, read) {
+    try {
+      found.results.push({ ...read(), line: at + 1 });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      found.refused.push({ line: at + 1, text: lines[at], cause: error.message });
     }
   }
-  if (results.length) return results;
-  throw refusal(lines.findIndex(Boolean) + 1 || 1, "no results start here. Paste llama-bench's table, JSON or JSONL");
+  for (const { at, cells, header, run } of tableRows(lines))
+    attempt(at, () => ({ ...fromRow(cells, header, headings), ...run }));
+  for (const { at, fields } of [...jsonRecords(lines), ...csvRecords(lines)]) attempt(at, () => fromRecord(fields));
+  found.results.sort((a, b) => a.line - b.line);
+  return found;
 }
 
-/** @param {string} source One object, or several on one line. @param {number} line @returns {Record<string, any>[]} */
-function parseRecords(source, line) {
-  try {
-    return JSON.parse(`[${source.replace(/^\[/, "").replace(/\]?,?$/, "")}]`);
-  } catch {
-    throw refusal(line, "the JSON that starts here is cut short or damaged");
+/** Returns each row with the header and the devices above it, and the build below it. @param {string[]} lines */
+function tableRows(lines) {
+  const cellsOf = (/** @type {string} */ line) => line.split("|").map((cell) => cell.trim());
+  const rows = [];
+  /** @type {string[]} */
+  let header = [];
+  /** @type {{devices: string[], build: number | null}} */
+  let run = { devices: [], build: null };
+  /** @type {string[]} */
+  let devices = [];
+  for (const [at, line] of lines.entries()) {
+    const [number, name] = (DEVICE.exec(line) ?? []).slice(1).filter((group) => group !== undefined);
+    const heading = !TABLE_ROW.test(line) && TABLE_HEADER.exec(line);
+    if (name) devices = [...(Number(number) ? devices : []), name.trim()];
+    if (heading) {
+      header = cellsOf(heading[0].toLowerCase()).slice(1, -1);
+      run = { devices, build: null };
+    }
+    if (TABLE_ROW.test(line)) rows.push({ at, cells: cellsOf(line).slice(1, -1), header, run });
+    run.build ??= Number(BUILD.exec(line)?.[1]) || null;
   }
+  return rows;
 }
 
-/** @param {Record<string, any>} record @param {number} line @returns {Pasted} */
-function fromRecord(record, line) {
-  const { avg_ts: tps, stddev_ts: sd, n_prompt: prompt, n_gen: gen, n_depth: depth = 0 } = record ?? {};
-  const isCount = (/** @type {unknown} */ value) => Number.isInteger(value) && Number(value) >= 0;
-  if (!(typeof tps === "number" && tps >= 0) || typeof record.model_type !== "string")
-    throw refusal(line, "this record lacks llama-bench's avg_ts or model_type");
-  if (![prompt, gen, depth].every(isCount) || !(prompt + gen))
-    throw refusal(line, "n_prompt, n_gen and n_depth do not say which test this is");
-  const named = parseTest(String(record.test));
-  return {
-    line,
-    file: String(record.model_filename ?? "").replace(/.*[/\\]/, "") || null,
-    type: record.model_type,
-    params: billions(record.model_n_params),
-    size: gib(record.model_size),
-    backend: String(record.backends ?? ""),
-    test: named?.depth ? named : makeTest(prompt, gen, depth),
-    tps,
-    sd: typeof sd === "number" ? sd : null,
-    settings: new Map(Object.entries(record).map(([key, value]) => [key, settingValue(key, String(value))])),
-    omitsDefaults: false,
-  };
+/** Any brace ends a record, since llama-bench nests none. @param {string[]} lines */
+function jsonRecords(lines) {
+  const records = [{ at: 0, fields: new Map() }];
+  for (const [at, line] of lines.entries()) {
+    for (const [, key, text, bare] of line.matchAll(JSON_PART)) {
+      if (key) records[records.length - 1].fields.set(key, text?.replace(/\\(.)/g, "$1") ?? bare);
+      else records.push({ at, fields: new Map() });
+    }
+  }
+  return records.filter(({ fields }) => fields.has("avg_ts") || (fields.has("build_commit") && fields.has("cpu_info")));
 }
 
-/** @param {string[]} cells @param {string[] | undefined} header @param {Record<string, string>} headings
- * @param {number} line @returns {Pasted} */
-function fromRow(cells, header, headings, line) {
-  if (!header) throw refusal(line, "this row has no header above it. Paste the table from its “| model |” line");
-  if (cells.length !== header.length || cells.at(-1))
-    throw refusal(
-      line,
-      `this row does not have the ${header.length - 2} cells of its header. It may be cut or wrapped`,
-    );
-  const named = new Map(header.map((name, place) => [name, cells[place]]));
-  if (named.size < header.length - 1) throw refusal(line, "its header names a column twice");
-  if (
-    header.some((name) => name !== "t/s" && /t\/s|depth|^d$/.test(name)) ||
-    cells.filter((cell) => cell.includes("±")).length > 1
-  )
-    throw refusal(line, "its table has a column for another speed or a depth. Paste llama-bench's own table");
-  const [test, rate] = [parseTest(named.get("test") ?? ""), RATE.exec(named.get("t/s") ?? "")];
-  if (!/\w/.test(named.get("model") ?? "")) throw refusal(line, "the model cell is empty");
-  if (!test) throw refusal(line, "the test is not one such as pp512 or tg128");
-  if (!rate) throw refusal(line, "the t/s cell is not a rate such as 812.40 ± 3.15");
-  const quantity = (/** @type {string} */ name) => {
-    const [number, unit] = (named.get(name) ?? "").split(" ");
-    return Number(number) * (UNITS.get(unit) ?? Number.NaN);
-  };
-  const settings = [...named].map(([name, text]) => [Object.hasOwn(headings, name) ? headings[name] : name, text]);
-  return {
-    line,
-    file: null,
-    type: named.get("model") ?? "",
-    params: billions(quantity("params")),
-    size: gib(quantity("size")),
-    backend: named.get("backend") ?? "",
-    test,
-    tps: Number(rate[1]),
-    sd: Number(rate[2]) >= 0 ? Number(rate[2]) : null,
-    settings: new Map(settings.filter(([, text]) => text).map(([key, text]) => [key, settingValue(key, text)])),
-    omitsDefaults: true,
-  };
+/** @param {string[]} lines */
+function csvRecords(lines) {
+  /** @type {string[]} */
+  let names = [];
+  return lines.flatMap((line, at) => {
+    const header = CSV_HEADER.exec(line);
+    if (header) names = header[0].split(",");
+    if (header || !names.length || 2 * line.split(",").length < names.length) return [];
+    const values = [...line.matchAll(CSV_FIELD)].map(([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare);
+    const fields = new Map(names.slice(0, values.length).map((name, place) => [name, values[place]]));
+    return /^\d+$/.test(fields.get("build_number") ?? "") ? { at, fields } : [];
+  });
 }
-
-/** @param {string} text */
-function parseTest(text) {
-  const [prompt, gen, depth] = (TEST.exec(text.toLowerCase().replaceAll(" ", "")) ?? []).slice(1).map((n) => +(n ?? 0));
-  return prompt || gen ? makeTest(prompt, gen, depth) : null;
-}
-
-/** @param {number} prompt @param {number} gen @param {number} depth @returns {TestData} */
-const makeTest = (prompt, gen, depth) => ({
-  name: [prompt && `pp${prompt}`, gen && `tg${gen}`].filter(Boolean).join("+"),
-  prompt,
-  gen,
-  depth,
-});
-
-/** @param {string} key @param {string} text @returns {Value} */
-function settingValue(key, text) {
-  if (["cpu_mask", "tensor_split", "ser"].includes(key)) return text;
-  const word = key === "flash_attn" || /^(true|false)$/.test(text) ? WORDS.get(text) : undefined;
-  return word ?? (/^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text);
-}
-
-/** Both are rounded as the table rounds them. @param {number} bytes */
-const gib = (bytes) =>
-  Number(bytes >= 2 ** 30 ? (bytes / 2 ** 30).toFixed(2) : (+(bytes / 2 ** 20).toFixed(2) / 1024).toFixed(5)) || null;
-
-/** @param {number} count */
-const billions = (count) => Number((count / 1e9).toFixed(count >= 1e9 ? 2 : 5)) || null;

@@ -1,42 +1,49 @@
 // A reader's own results among the site's.
 
-/** @import {CatalogueData, Cell, SiteData, Value} from "../types.js" */
-/** @import {Pasted} from "../core/paste.js" */
-import {
-  formatParams,
-  formatReading,
-  formatSize,
-  formatSome,
-  formatTest,
-  KIND_NAMES,
-  plural,
-  settingName,
-  valueWords,
-} from "../core/format.js";
-import { matchingModels, nearestModels, settingsApart } from "../core/matching.js";
+/** @import {CatalogueData, SiteData} from "../types.js" */
+/** @import {Pasted} from "../core/paste-rows.js" */
+import { formatParams, formatSize, plural } from "../core/format.js";
+import { matchingModels, nearestModels } from "../core/matching.js";
 import { readPasted } from "../core/paste.js";
-import { ascending, makeTest } from "../core/sheet.js";
+import { ascending } from "../core/sheet.js";
 import { parseState } from "../core/state.js";
 import { hasResult } from "../core/winners.js";
-import { showCell } from "./details.js";
 import { later } from "./dialogs.js";
 import { h } from "./dom.js";
 import { modelHref } from "./names.js";
 import { loadCounted } from "./scopes.js";
-import { dialogLink, muted } from "./widgets.js";
+import { muted } from "./widgets.js";
+import { testCard } from "./yours-card.js";
 
-const [MOST_MODELS, MOST_TESTS, LEADERS, WHOLE_UP_TO] = [10, 24, 4, 12];
+const [MOST_MODELS, MOST_TESTS, MOST_REFUSED, LONGEST_QUOTE] = [10, 24, 3, 200];
 
 /** @param {SiteData} site @param {CatalogueData} catalogue @param {string} text */
 export async function comparePasted(site, catalogue, text) {
-  const results = readPasted(text, catalogue.headings);
+  const { results, refused } = readPasted(text, catalogue.headings);
+  if (!results.length && !refused.length)
+    throw new Error(
+      "There is no llama-bench result in this text. Paste its table, JSON, JSONL or CSV as it was printed.",
+    );
+  const refusals = refused
+    .slice(0, MOST_REFUSED)
+    .map(({ line, text, cause }) =>
+      h(
+        "div",
+        { class: "callout incomplete" },
+        `Line ${line} was not read: ${cause}. `,
+        h("p", {}, h("code", {}, text.slice(0, LONGEST_QUOTE))),
+      ),
+    );
+  const rest =
+    refused.length > MOST_REFUSED &&
+    h("p", { class: "warning" }, `Not read: ${plural(refused.length - MOST_REFUSED, "more line")}.`);
   const models = [
     ...Map.groupBy(results, ({ file, type, params, size }) => JSON.stringify([file, type, params, size])).values(),
   ];
   const sections = await Promise.all(
     models.slice(0, MOST_MODELS).map((ofModel) => modelSection(site, catalogue, ofModel)),
   );
-  return [...sections, leftOver(models.length - MOST_MODELS, "model")];
+  return [...refusals, rest, ...sections, leftOver(models.length - MOST_MODELS, "model")];
 }
 
 /** @param {number} count @param {string} noun */
@@ -89,89 +96,4 @@ async function tests(site, catalogue, listed, results) {
     .sort((a, b) => b.tps - a.tps);
   const cards = results.slice(0, MOST_TESTS).map((yours) => testCard(site, catalogue, yours, cells));
   return [h("div", { class: "cards" }, cards), leftOver(results.length - MOST_TESTS, "result")];
-}
-
-/** @param {SiteData} site @param {CatalogueData} catalogue @param {Pasted} yours @param {Cell[]} cells Fastest first. */
-function testCard(site, catalogue, yours, cells) {
-  const { kind, name, depth } = makeTest(yours.test);
-  const title = h("h4", {}, KIND_NAMES[kind], muted(` ${formatTest(yours.test)}`));
-  const rivals = cells.filter(({ test }) => test.name === name && test.depth === depth);
-  if (!rivals.length) {
-    const others = [...new Set(cells.filter(({ test }) => test.kind === kind).map(({ test }) => formatTest(test)))];
-    const text = `This site has no such test of this model, and other tests do not compare.${others.length ? ` It has ${formatSome(others, 4)}.` : ""}`;
-    return h(
-      "div",
-      { class: "card" },
-      title,
-      h("p", { class: "figure" }, formatReading(yours.tps), h("span", {}, " t/s, yours")),
-      h("p", {}, text),
-    );
-  }
-  const [best] = rivals;
-  const hasMachines = site.machines.some((machine) => machine.name !== best.sheet.machine.name);
-  const hasModels = rivals.some(({ row }) => row.model !== best.row.model);
-  const nameOf = (/** @type {Cell} */ { sheet, column, row, setup }) =>
-    [hasModels && row.model, hasMachines && sheet.machine.name, setup.gpus, column.contestant]
-      .filter(Boolean)
-      .join(" · ");
-  const entries = [...Map.groupBy(rivals, nameOf).values()].map(([fastest]) => fastest);
-  const place = entries.filter(({ tps }) => tps > yours.tps).length;
-  const top = Math.max(best.tps, yours.tps) || 1;
-  const bar = (/** @type {number} */ tps) => h("span", { class: "bar", style: `--share: ${tps / top}` });
-  const items = entries.map((cell, at) => {
-    const isNear = entries.length <= WHOLE_UP_TO || at < LEADERS || Math.abs(at - place + 0.5) < 2;
-    const figure = dialogLink("", () => showCell(site, cell, []), formatReading(cell.tps), "is-quiet");
-    return (
-      isNear && h("li", { value: at + 1 + Number(at >= place) }, h("span", {}, nameOf(cell)), figure, bar(cell.tps))
-    );
-  });
-  const label = h("strong", {}, `Yours${yours.backend && ` · ${yours.backend}`}`);
-  items.splice(
-    place,
-    0,
-    h("li", { class: "is-yours", value: place + 1 }, label, h("strong", {}, formatReading(yours.tps)), bar(yours.tps)),
-  );
-  return h(
-    "div",
-    { class: "card", "data-test": name },
-    title,
-    best.tps > 0 &&
-      h(
-        "p",
-        { class: "figure" },
-        `${(yours.tps / best.tps).toFixed(2)}×`,
-        h("span", {}, ` the best here, and number ${place + 1} of ${entries.length + 1}`),
-      ),
-    h("ol", { class: "ladder" }, items),
-    differences(site, catalogue, yours, best),
-  );
-}
-
-/** @param {SiteData} site @param {CatalogueData} catalogue @param {Pasted} yours @param {Cell} best */
-function differences(site, catalogue, yours, best) {
-  const words = (/** @type {string} */ key, /** @type {Value | null} */ value, /** @type {string} */ absent) =>
-    value === null ? absent : valueWords(site, [key, value]);
-  const items = settingsApart(site, catalogue, yours, best.setup).map(([key, mine, theirs]) =>
-    h(
-      "li",
-      {},
-      h("span", { title: key }, settingName(site, key)),
-      ` (${site.settings[key][1]}): yours ${words(key, mine, "at its default")}, the best ${words(key, theirs, "not stated")}`,
-    ),
-  );
-  const where = [
-    best.setup.hardware ?? (site.machines.length > 1 ? best.sheet.machine.name : "hardware that its log does not name"),
-    best.setup.gpus,
-  ].filter(Boolean);
-  return h(
-    "div",
-    { class: "apart" },
-    h(
-      "p",
-      {},
-      `The best ran on ${where.join(", ")}. `,
-      items.length ? "Settings that differ:" : "No setting that both state differs.",
-    ),
-    items.length > 0 && h("ul", {}, items),
-  );
 }

@@ -5,6 +5,7 @@
 /** @import {Head, Shown} from "./board.js" */
 import { textFilter } from "../core/filter.js";
 import { byName, formatPart, formatRowFacts, formatTest, KIND_WORDS, plural } from "../core/format.js";
+import { cardSignature } from "../core/matching.js";
 import { computersAt, rankComputers, rankedSpeeds } from "../core/scoreboard.js";
 import { ascending, depthAmong, modelNamed } from "../core/sheet.js";
 import { sentences } from "../core/verdict.js";
@@ -46,7 +47,7 @@ export async function drawScoreboard(context) {
   const sort = chosenSort(context, [...heads.map(({ kind }) => kind).reverse(), "name"]);
   const places = sortAndPlace(computers, heads, sort);
 
-  const hasWords = textFilter(state.q);
+  const hasWords = cardFilter(site, state.q);
   const found = computers.filter(({ name }) => hasWords(name));
   const [shown, more] = firstItems(context, found, 500);
   const rows = shown.map((computer) => computerRow(context, heads, row.model, computer, places.get(computer.name)));
@@ -83,6 +84,13 @@ export async function drawScoreboard(context) {
     body: rows.length ? [board(context, "Machine", heads, sort, rows), ...more] : [otherModels(context, data)],
     exports: () => [{ title: row.model, header: ["Machine", ...exportHeader(heads)], rows: exported }],
   };
+}
+
+/** A card is found however its name is spaced, and with or without its maker. @param {SiteData} site
+ * @param {string} query */
+function cardFilter(site, query) {
+  const [hasWords, card] = [textFilter(query), cardSignature(site, query)];
+  return (/** @type {string} */ name) => hasWords(name) || (card !== "" && textFilter(card)(cardSignature(site, name)));
 }
 
 /** @param {string} model @param {Computer[]} computers @param {Head} head */
@@ -147,7 +155,7 @@ async function openScore(site, model, { machine, campaign, gpus, test, tps }) {
 /** The reader's card may have run other models than this one. @param {Context} context @param {ScoreboardData} data */
 function otherModels(context, data) {
   const { site, state, update } = context;
-  const hasWords = textFilter(state.q);
+  const hasWords = cardFilter(site, state.q);
   const models = data.models.filter(([, scores]) => scores.some(([number]) => hasWords(site.machines[number].name)));
   const links = models
     .slice(0, 8)
