@@ -1,6 +1,7 @@
-"""Markdown as GitHub shows it, since that is where its authors write it. Raw HTML stays text."""
+"""Markdown as GitHub shows it, since that is where its authors write it. Raw HTML stays text, but comments go."""
 
 import re
+import string
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import attrgetter
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
+from markdown.inlinepatterns import SimpleTextInlineProcessor, SubstituteTagInlineProcessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 from pymdownx.slugs import slugify
@@ -19,6 +21,7 @@ _EXTENSIONS = [
 ]
 _SETTINGS = {
     "tables": {"use_align_attribute": True},
+    "footnotes": {"USE_DEFINITION_ORDER": False},
     "toc": {"slugify": slugify(case="lower"), "marker": ""},
     "pymdownx.highlight": {"use_pygments": False},
     "pymdownx.tilde": {"subscript": False},
@@ -26,6 +29,8 @@ _SETTINGS = {
 _ITEM = re.compile(r"(?:[-+*]|(\d{1,9})[.)])( {1,4})(?=\S)")
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _SEPARATOR = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
+_BLOCK_COMMENT = re.compile(r"^ {0,3}<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)
+_INLINE_COMMENT = r"()<!--(?:(?!<!--).)*?-->"
 _QUOTE_LEVELS = 8
 _RULE = re.compile(r"([-*])(?: *\1){2,} *")
 
@@ -35,15 +40,26 @@ def to_html(text: str, *, has_ids: bool, edit: Callable[[Element], None]) -> str
 
     class Editor(Treeprocessor):
         def run(self, root: Element) -> None:
+            for code in root.iterfind(".//table//code"):
+                code.text = (code.text or "").replace("\\|", "|")
             edit(root)
 
-    extensions = [*_EXTENSIONS, "toc"] if has_ids else _EXTENSIONS
+    extensions = [*_EXTENSIONS, "toc", "footnotes"] if has_ids else _EXTENSIONS
     converter = Markdown(extensions=extensions, extension_configs=_SETTINGS)
     converter.preprocessors.deregister("html_block")
     converter.inlinePatterns.deregister("html")
     converter.preprocessors.register(_Blocks(converter), "blocks", 29)
+    converter.preprocessors.register(_Comments(converter), "comments", 20)  # once fenced code is put aside
+    converter.ESCAPED_CHARS = list(string.punctuation)
+    converter.inlinePatterns.register(SimpleTextInlineProcessor(_INLINE_COMMENT), "comment", 179)
+    converter.inlinePatterns.register(SubstituteTagInlineProcessor(r"\\\n", "br"), "backslash_break", 178)
     converter.treeprocessors.register(Editor(converter), "edit", -1)
     return converter.convert(text)
+
+
+class _Comments(Preprocessor):
+    def run(self, lines: list[str]) -> list[str]:
+        return _BLOCK_COMMENT.sub("", "\n".join(lines)).split("\n")
 
 
 class _Blocks(Preprocessor):

@@ -22,6 +22,8 @@ _CLEANER = nh3.Cleaner(
     attributes={
         **nh3.ALLOWED_ATTRIBUTES,
         **{f"h{level}": {"id"} for level in range(1, 7)},
+        "sup": {"id"},
+        "li": {"id"},
         "code": {"class"},
         "input": {"checked"},
     },
@@ -73,7 +75,7 @@ class Prose:
                 if problem:
                     self.problems.append(f"{self._place(address, text, file)}: the {what} {address} {problem}")
 
-        # Only a page's headings get ids: in a dialog they could take those of the controls.
+        # Only a page gets the ids of headings and footnotes: in a dialog they could take those of the controls.
         return Markup(_CLEANER.clean(to_html(text, has_ids=is_page, edit=edit)))
 
     def _place(self, address: str, text: str, file: Path | None) -> str:
