@@ -55,7 +55,7 @@ def test_views(reader, demo):
 
 def test_dialogs(reader, demo, small, history):
     for site, fragment, openers in (
-        (demo, "depth=16384", DIALOGS),
+        (demo, "view=grid&depth=16384", DIALOGS),
         (small, "", ["td[data-state=failed]"]),
         (history, "", ["td[data-model=up]"]),
     ):

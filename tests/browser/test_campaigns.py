@@ -10,7 +10,7 @@ from tests.support import log
 def test_every_result_of_the_demo_is_on_the_page(reader, demo):
     reader.open(demo)
     count = 0
-    for place in ("", "campaign=Release b9222", "machine=EPYC, 2 cores"):
+    for place in ("", "view=grid&campaign=Release b9222", "view=grid&machine=EPYC, 2 cores"):
         reader.follow(f"view=grid&{place}")
         for chip in reader.page.locator("#context-chips button").evaluate_all("(all) => all.map((b) => b.value)"):
             reader.follow(f"{place}&depth={chip}")
@@ -19,7 +19,7 @@ def test_every_result_of_the_demo_is_on_the_page(reader, demo):
 
 
 def test_each_machine_and_campaign_has_its_own_header(reader, demo):
-    reader.open(demo, "hide=cuda&quant=Q5_0")
+    reader.open(demo, "view=grid&hide=cuda&quant=Q5_0")
     reader.choose("#filter-machine", "EPYC, 2 cores")
     assert "Debian 12" in reader.text("#facts")
     assert (reader.columns(), len(reader.models())) == (["cpu", "openblas"], 7)
@@ -85,7 +85,7 @@ def test_an_unknown_order_claims_no_direction(reader, build):
 
 
 def test_side_by_side_a_swept_machine_meets_one_that_ran_the_default(reader, case):
-    reader.open(case("sweep-side-by-side"), "columns=machine")
+    reader.open(case("sweep-side-by-side"), "view=grid&columns=machine")
     cells = [(c["text"].split()[0], c["state"]) for c in reader.cells(test="pp512") if "n_ubatch 512" in c["row"]]
     assert (cells, len(reader.models())) == ([("1000.00", "best"), ("300.00", "ok")], 2)
     reader.click("#views a:text('Overview')")
@@ -93,9 +93,9 @@ def test_side_by_side_a_swept_machine_meets_one_that_ran_the_default(reader, cas
 
 
 def test_side_by_side_what_is_hidden_never_reads_as_not_run(reader, demo):
-    reader.open(demo, "columns=machine&hide=cpu&hide=openblas")
+    reader.open(demo, "view=grid&columns=machine&hide=cpu&hide=openblas")
     assert reader.columns() == ["H200"]
-    reader.follow("columns=machine&hide=cuda&q=14B")
+    reader.follow("view=grid&columns=machine&hide=cuda&q=14B")
     assert reader.cells(state="none", backend="cuda") == []
 
 
@@ -115,7 +115,7 @@ def test_changes_has_a_box_for_every_backend_that_it_lists(reader, r9700):
 
 
 def test_the_count_of_backends_follows_the_depth(reader, r9700):
-    reader.open(r9700, "campaign=7+Dec+2025&depth=16384")
+    reader.open(r9700, "view=grid&campaign=7+Dec+2025&depth=16384")
     assert reader.text("#stats-line") == "12 models, 18 of 24 backends"
 
 

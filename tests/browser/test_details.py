@@ -38,7 +38,7 @@ def test_a_mixture_of_experts_has_no_memory_traffic(reader, demo):
 
 
 def test_cells_without_a_result_say_why(reader, demo, small):
-    reader.open(demo, "depth=16384")
+    reader.open(demo, "view=grid&depth=16384")
     assert "The log stops before this test" in reader.details(state="incomplete")
     assert "there is no log" in reader.details(state="none")
     reader.open(small)
@@ -93,7 +93,7 @@ def test_a_failed_run_claims_no_default_that_it_did_not_print(reader, build):
 
 
 def test_the_log_marks_the_result_and_numbers_its_lines(phone, demo):
-    phone.open(demo, "depth=4096&q=14B")
+    phone.open(demo, "view=grid&depth=4096&q=14B")
     assert "cuda.log, line 10" in phone.details(backend="cuda", test="tg128")
     mark = phone.page.locator("#details mark")
     expect(mark).to_contain_text("174.86")
@@ -102,7 +102,7 @@ def test_the_log_marks_the_result_and_numbers_its_lines(phone, demo):
 
 
 def test_a_long_log_is_cut_around_the_result_until_more_is_asked_for(reader, build):
-    reader.open(build({"m__a.log": log({f"pp512 @ d{n}": 1000 - n for n in range(400)})}), "depth=399")
+    reader.open(build({"m__a.log": log({f"pp512 @ d{n}": 1000 - n for n in range(400)})}), "view=grid&depth=399")
     assert "Show 251 more lines" in reader.details(backend="a")
     expect(reader.page.locator("#details mark")).to_contain_text("601.00")
     reader.page.click("#details .link")

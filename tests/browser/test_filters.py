@@ -45,7 +45,7 @@ def test_both_thumbs_can_be_dragged(reader, small):
 
 
 def test_winners_are_among_the_backends_shown(reader, small):
-    reader.open(small, "q=mid")
+    reader.open(small, "view=grid&q=mid")
     assert [cell["backend"] for cell in reader.cells(test="pp512", state="best")] == ["vulkan"]
     reader.click("#backend-list [value=vulkan]")
     assert [cell["backend"] for cell in reader.cells(test="pp512", state="best")] == ["cuda"]
@@ -64,7 +64,7 @@ def test_empty_states_say_why_and_lead_back(reader, small):
 
 def test_every_view_has_an_empty_state(reader, demo):
     reader.open(demo)
-    for fragment in ("q=nothing", "machine=H200&hide=cuda&hide=cuda-nographs&hide=vulkan&hide=vulkan-nocm2"):
+    for fragment in ("q=nothing", "view=grid&machine=H200&hide=cuda&hide=cuda-nographs&hide=vulkan&hide=vulkan-nocm2"):
         reader.follow(fragment)
         for view in [view for view in reader.views() if view not in ("Grid", "Scoreboard")]:
             reader.click(f"#views a:text('{view}')")
@@ -73,7 +73,7 @@ def test_every_view_has_an_empty_state(reader, demo):
 
 def test_reset_clears_filters_and_layout(reader, small):
     reader.open(
-        small, "depth=4096&q=i&quant=Q4_0&min-params=7&hide=cuda&order=vulkan&width.vulkan=90&sort-column=vulkan"
+        small, "view=grid&depth=4096&q=i&quant=Q4_0&min-params=7&hide=cuda&order=vulkan&width.vulkan=90&sort-column=vulkan"
     )
     reader.click("#reset-layout")
     assert reader.state() == {"view": "grid"}
@@ -94,7 +94,7 @@ def test_controls_with_one_choice_exist_but_are_hidden(reader, build):
 
 def test_a_size_is_not_found_inside_a_larger_one(reader, r9700):
     for query, model in (("20b", "gpt-oss-20b-mxfp4"), ("4b", "gemma-3-4b-it-Q3_K_S")):
-        reader.open(r9700, f"q={query}")
+        reader.open(r9700, f"view=grid&q={query}")
         assert reader.models() == [model]
 
 
@@ -104,13 +104,13 @@ def test_a_sweep_filter_is_cleared_for_another_machine_and_shown_in_a_link(reade
     reader.choose("#filter-machine", "Laptop")
     assert "set.n_ubatch" not in reader.state()
     assert reader.columns() == ["128", "512"]
-    reader.follow("machine=Laptop&set.n_ubatch=2048")
+    reader.follow("view=grid&machine=Laptop&set.n_ubatch=2048")
     expect(reader.page.locator("#set-n_ubatch")).to_have_value("2048")
 
 
 def test_a_cell_that_a_setting_hides_does_not_read_as_not_run(reader, build):
     swept = log(n_ubatch=512) + log({"pp512": 900}, n_ubatch=2048)
-    reader.open(build({"m__a.log": swept, "n__a.log": log(n_ubatch=2048), "n__b.log": log()}), "set.n_ubatch=2048")
+    reader.open(build({"m__a.log": swept, "n__a.log": log(n_ubatch=2048), "n__b.log": log()}), "view=grid&set.n_ubatch=2048")
     (cell,) = reader.cells(model="n", backend="b", test="pp512")
     assert (cell["state"], cell["text"]) == ("hidden", "hidden")
     assert "the filters leave out" in reader.details(state="hidden")

@@ -30,7 +30,7 @@ def test_a_variant_is_a_column_with_a_box_and_is_paired_with_the_baseline(reader
     assert [(cell["backend"], cell["variant"]) for cell in reader.cells()] == [("CUDA", "patched"), ("CUDA", "stock")]
     reader.click("#views a:text('Flags')")
     assert reader.text("[data-flag=patched] .figure").startswith("1.500× median of 1 pair")
-    reader.follow("hide=CUDA")  # a link from before the variants were told apart
+    reader.follow("view=grid&hide=CUDA")  # a link from before the variants were told apart
     assert "No backend is selected" in reader.text("#tables")
     reader.click("#backend-list [value='CUDA (stock)']")
     assert reader.columns() == ["CUDA (stock)"]

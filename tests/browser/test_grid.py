@@ -18,21 +18,21 @@ def test_failed_cut_off_and_never_run_look_different(reader, demo, small):
         ("big-Q4_0", "tg128"),
     ]
     looks = [look("failed")]
-    reader.open(demo, "depth=16384")
+    reader.open(demo, "view=grid&depth=16384")
     looks += map(look, ("incomplete", "none", "ok", "best"))
     assert [text for text, _ in looks[:3]] == ["Failed Out of memory", "Cut off", "not run"]
     assert len({colour for _, colour in looks}) == 4  # only a plain result and a cell that never ran share one
 
 
 def test_a_heading_sorts_rows_with_gaps_last(reader, small):
-    reader.open(small, "depth=4096&hide=cuda")
+    reader.open(small, "view=grid&depth=4096&hide=cuda")
     for models in (["tiny", "mid", "big"], ["big", "mid", "tiny"]):
         reader.click("th[data-column=cuda-fast] button")
         assert [model.split("-")[0] for model in reader.models()] == models
     expect(reader.page.locator("th[aria-sort=ascending]")).to_have_count(2)
     reader.click("th[data-column=cuda-fast] button")
     assert "sort-column" not in reader.state()
-    reader.open(small, "sort-column=vulkan&sort-column-dir=asc")
+    reader.open(small, "view=grid&sort-column=vulkan&sort-column-dir=asc")
     assert reader.models()[-1] == "big-Q4_0"
 
 
@@ -114,7 +114,7 @@ def test_a_tie_opens_all_its_winners_and_keeps_its_row_short(reader, build):
     assert [row[0] for row in reader.rows("#details")] == [f"backend{n}" for n in reversed(range(8))]
 
 
-@pytest.mark.parametrize("fragment", ["", "hide=cuda", "hide=cuda&hide=vulkan"])
+@pytest.mark.parametrize("fragment", ["", "view=grid&hide=cuda", "view=grid&hide=cuda&hide=vulkan"])
 def test_tables_fill_the_page_width(reader, small, fragment):
     reader.open(small, fragment)
     assert reader.box(".table-block:last-child table")["right"] == pytest.approx(reader.box("#tables")["right"], abs=1)

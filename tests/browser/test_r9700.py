@@ -65,7 +65,7 @@ def test_header_and_filters(reader, r9700):
 
 
 def test_the_verdict_at_depth_is_plain_and_honest(reader, r9700):
-    reader.open(r9700, "depth=32768")
+    reader.open(r9700, "view=grid&depth=32768")
     assert reader.verdict() == [
         "Prompts: rocm6_4_4 is fastest on 3 of 11 models, and overall 11% ahead of rocm7.1.1 (score 91.3%)",
         "Generation: rocm6_4_4 is fastest on 6 of 11 models (5 tied), and overall ties with rocm6_4_4-hblt0"
@@ -94,7 +94,7 @@ def test_every_view_that_compares_runs_says_where_they_differ(reader, r9700):
 
 @pytest.mark.parametrize("depth", DEPTHS)
 def test_numbers_start_high_and_the_overview_fits_the_screen(reader, r9700, depth):
-    reader.open(r9700, f"depth={depth}")
+    reader.open(r9700, f"view=grid&depth={depth}")
     assert reader.box("td[data-state]")["top"] <= 340
     assert reader.overflow() == [0, 0]
     reader.click("#views a:text('Overview')")

@@ -20,7 +20,7 @@ def test_markdown_from_a_file_does_not_show_the_readers_folders(reader, small):
 
 
 def test_the_grid_downloads_one_line_for_each_cell(reader, small):
-    reader.open(small, "q=big&hide=cuda-fast")
+    reader.open(small, "view=grid&q=big&hide=cuda-fast")
     rows = [(r["backend"], r["test"], r["tps"], r["state"]) for r in csv.DictReader(io.StringIO(reader.csv()))]
     assert rows == [
         ("cuda", "pp512", "100", "ok"),
@@ -65,7 +65,7 @@ def test_the_menu_closes_on_escape_and_on_a_click_elsewhere(reader, small):
 def test_the_csv_says_all_that_the_grid_does(reader, demo, r9700):
     reader.open(demo)
     assert len(list(csv.DictReader(io.StringIO(reader.csv())))) == len(reader.cells()) == 48
-    reader.open(r9700, "campaign=7+Dec+2025&depth=32768")
+    reader.open(r9700, "view=grid&campaign=7+Dec+2025&depth=32768")
     rows = list(csv.DictReader(io.StringIO(reader.csv())))
     assert {(row["stddev"], row["campaign"]) for row in rows} == {("", "7 Dec 2025")}
     assert sum(row["winner"] == "true" for row in rows) == len(reader.cells(state="best")) > 0

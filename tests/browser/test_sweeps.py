@@ -58,7 +58,7 @@ def test_every_swept_setting_of_a_row_can_be_read(request, device, build):
     runs = [
         log(n_batch=n, n_ubatch=n, threads=n, type_k=kind, type_v=kind) for n, kind in ((1024, "q8_0"), (2048, "f16"))
     ]
-    reader.open(build({"sweep.md": "\n".join(runs)}), "columns=backend")
+    reader.open(build({"sweep.md": "\n".join(runs)}), "view=grid&columns=backend")
     assert len(reader.texts("tr[data-line='0'] strong")) == 2 * 5
     assert reader.page.locator("tbody th > div").first.evaluate("(div) => div.scrollHeight <= div.clientHeight")
 
@@ -80,7 +80,7 @@ def test_no_choice_of_columns_loses_a_result(reader, build, name):
     counts = Counter()
     reader.open(site)
     for machine, campaign, depth in places:
-        reader.follow(f"machine={quote(machine)}&campaign={quote(campaign)}&depth={depth}")
+        reader.follow(f"view=grid&machine={quote(machine)}&campaign={quote(campaign)}&depth={depth}")
         seen = set()
         for axis in reader.texts("#filter-columns option") or [None]:
             if axis:

@@ -21,7 +21,7 @@ def test_leaders_ties_and_coverage_link_to_their_evidence(reader, small):
 
 
 def test_one_model_gets_speeds_and_the_winners_of_the_grid(reader, small):
-    reader.open(small, "q=tiny")
+    reader.open(small, "view=grid&q=tiny")
     assert reader.verdict()[:2] == [
         "Prompts: cuda-fast 8000.00 t/s, 100% ahead of the next",
         "Generation: tie of cuda, cuda-fast up to 200.00 t/s",
@@ -29,7 +29,7 @@ def test_one_model_gets_speeds_and_the_winners_of_the_grid(reader, small):
 
 
 def test_cut_off_cells_are_counted_and_listed(reader, demo):
-    reader.open(demo, "depth=16384")
+    reader.open(demo, "view=grid&depth=16384")
     assert "2 cells cut off" in reader.verdict()
     assert "No failed runs" not in reader.verdict()
     reader.dialog("[data-key=cut-off]")
@@ -69,10 +69,10 @@ def test_a_sweep_is_judged_at_its_best_combination(reader, case):
 
 
 def test_no_contest_means_no_winner(reader, demo, case):
-    reader.open(demo, "q=14B")
+    reader.open(demo, "view=grid&q=14B")
     assert (reader.cells(state="best"), reader.texts("td.winner")) == ([], ["–", "–"])
     assert "match" not in reader.text("#verdict")
-    for site, fragment in ((demo, "q=14B"), (case("lone-leader"), "")):
+    for site, fragment in ((demo, "view=grid&q=14B"), (case("lone-leader"), "")):
         reader.open(site, f"view=overview&{fragment}")
         assert "%" not in reader.text(".overall")
     assert "where there was a contest, cuda is fastest on 1 of 1 model" in reader.text("#verdict")
