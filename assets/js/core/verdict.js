@@ -3,7 +3,16 @@
 /** @import {Phrase} from "../types.js" */
 /** @import {Field, Ranking, Standing} from "./ranking.js" */
 import { isSetting } from "./axis.js";
-import { formatCount, formatLead, formatReading, KIND_WORDS, listed, plural } from "./format.js";
+import {
+  formatCount,
+  formatLead,
+  formatReading,
+  formatSetting,
+  formatSome,
+  KIND_WORDS,
+  listed,
+  plural,
+} from "./format.js";
 import { beats, entrantIn, rankCells, TIE_POINTS } from "./ranking.js";
 import { isAhead, levelWithFastest, overlaps } from "./winners.js";
 
@@ -27,10 +36,22 @@ export function verdictOn({ kind, axis, cells, ranking }, namesDepth) {
   const size = hasOtherTests && tests.length < MOST_NAMED ? ` (${tests.join(", ")})` : "";
   const depth = namesDepth && largest.depth ? ` at depth ${formatCount(largest.depth)}` : "";
   const [first, second] = sentences(ranking, isSetting(axis) ? "setting" : axis, KIND_WORDS[kind] + size + depth);
+  if (isSetting(axis) && ranking.leaders.length === 1) first.splice(1, 0, otherSettings(ranking, axis));
   if (ranking.leaders.length < 2 || tests.includes(largest.name)) return [...first, ...second];
   // A setting such as the micro-batch cannot tell in a short test, so a tie there is not the whole answer.
   const { leaders } = rankCells(cells, kind, axis, largest.name).ranking;
   return [...first, ...(leaders.length === 1 ? [` At ${largest.name}, `, named(leaders[0]), " leads."] : second)];
+}
+
+/** A setting may lead only together with another. Returns words such as " with flash_attn 1" for the swept settings
+ * that all the leader's best runs share. @param {Ranking} ranking @param {string} axis */
+function otherSettings({ leaders: [leader], contested }, axis) {
+  const sweeps = contested.flatMap((contest) => {
+    const sweep = entrantIn(contest, leader)?.cell?.row.sweep;
+    return sweep ? [sweep.filter(([key]) => key !== axis).map(formatSetting)] : [];
+  });
+  const shared = (sweeps[0] ?? []).filter((setting) => sweeps.every((sweep) => sweep.includes(setting)));
+  return shared.length ? ` with ${formatSome(shared, MOST_NAMED)}` : "";
 }
 
 /** @param {Ranking} ranking With at least one contest. @param {string} noun What the contestants are.
@@ -39,6 +60,9 @@ export function sentences(ranking, noun, subject) {
   if (ranking.contested.length === 1) return [onOneModel(ranking, noun, subject), []];
   if (ranking.leaders.length === 1) return onLeader(ranking, noun, subject);
   if (ranking.leaders.length > 1) return onTie(ranking, noun, subject);
+  const [first] = ranking.standings;
+  if (first.wins === ranking.contested.length)
+    return [[named(first), ` is fastest for ${subject} on ${everyModel(ranking)}.`], []];
   return [[`No ${noun} can be ranked for ${subject}, as too few models are common to all.`], onMostWins(ranking)];
 }
 

@@ -13,14 +13,14 @@ import { differenceNote, quietLine } from "./caveats.js";
 import { h } from "./dom.js";
 import { pairsLink, scoresLink } from "./scores.js";
 
-/** @typedef {{findings: Node[], notes: Child[]}} Verdict Its notes belong in the quiet line. */
+/** @typedef {{findings: HTMLElement[], notes: Child[]}} Verdict Its notes belong in the quiet line. */
 
 /** @param {Kind} kind @param {Phrase} phrase @param {string} [place] The machine or experiment that it is true of. */
 export const finding = (kind, phrase, place) =>
   h(
     "p",
     { class: "finding", "data-kind": kind },
-    place && h("span", { class: "place" }, `${place} `),
+    place && h("span", { class: "place" }, place, h("span", { class: "visually-hidden" }, ": ")),
     phrase.map((part) => (typeof part === "string" ? part : h("strong", {}, part.name))),
   );
 
@@ -50,10 +50,14 @@ export function baselineVerdict({ site }, baseline, cells, place) {
 }
 
 /** @param {Context} context @param {Verdict[]} verdicts @param {Child[]} [more] Other notes. */
-export const verdictNodes = (context, verdicts, more = []) => [
-  ...verdicts.flatMap(({ findings }) => findings),
-  ...quietLine(context, [...verdicts.flatMap(({ notes }) => notes), ...more]),
-];
+export function verdictNodes(context, verdicts, more = []) {
+  const findings = verdicts.flatMap((verdict) => verdict.findings);
+  // Where the sentences stand one above the other, a place is named once.
+  const places = findings.map((element) => element.querySelector(".place"));
+  for (const [at, place] of places.entries())
+    place?.classList.toggle("is-repeated", place.textContent === places[at - 1]?.textContent);
+  return [...findings, ...quietLine(context, [...verdicts.flatMap(({ notes }) => notes), ...more])];
+}
 
 /** Returns the verdict on the tables of one depth. A baseline's pairs come before any ranking.
  * @param {Context} context @param {Table[]} tables */

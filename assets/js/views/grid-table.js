@@ -62,7 +62,7 @@ export function makeTableView() {
         "th",
         { scope: "col", class: "model" },
         "Model",
-        h("small", {}, ` ${SHORT_NAMES[table.kind]}, ${formatTable(table)}`),
+        h("small", {}, ` ${SHORT_NAMES[table.kind]}, ${formatTable(table)}, t/s`),
       ),
       ...(hasWinners(table) ? [h("th", { scope: "col", class: "winner" }, "Winner")] : []),
       ...columns.map((column, place) => heading(context, table, column, widths[place])),
