@@ -17,6 +17,10 @@ from sitegen.summary.request import Choice, choose_table, to_json
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 DEMO = ROOT / "data" / "demo"
+REPOSITORIES = (
+    *("strix-halo-testing", "strix-halo-llamacpp", "bonsai-community", "bc250-lab", "pi-quants", "cloud-servers"),
+    *("two-7900xtx", "sparse-v-notes", "dgx-spark-depths", "upstream-benches"),
+)
 
 
 def shared(name):

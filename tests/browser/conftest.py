@@ -84,8 +84,8 @@ def small(build):
             params=models[model][0],
             size=models[model][1],
         )
-        for model, own in speeds.items()
-        for backend, (pp, tg) in own.items()
+        for model, by_backend in speeds.items()
+        for backend, (pp, tg) in by_backend.items()
     }
     error = "ggml_vulkan: Device memory allocation of size 1073741824 failed.\n" + LOAD_ERROR
     return build({**files, "big-Q4_0__vulkan.log": error})

@@ -52,7 +52,7 @@ class Reader:
         with self.redrawing():
             yield control
         if is_folded:
-            self.page.keyboard.press("Escape")
+            self.page.evaluate("() => document.getElementById('more-filters').removeAttribute('open')")
 
     def click(self, selector):
         with self.using(selector) as control:
@@ -113,7 +113,7 @@ class Reader:
 
     def speeds(self, row):
         """The text of both speeds in a row of the summary, the scoreboard or a model's page."""
-        return [" ".join(text.split()) for text in self.texts(f"tr{row} td[data-test]")]
+        return [" ".join(text.split()) for text in self.page.locator(f"tr{row} td[data-test]").all_inner_texts()]
 
     def names(self, attribute):
         rows = self.page.locator(f".board tr[data-{attribute}]")
@@ -124,6 +124,11 @@ class Reader:
 
     def view(self):
         return self.page.locator("body").get_attribute("data-view")
+
+    def offered(self):
+        """The ids of the menus that the reader can use, in sight or behind More filters."""
+        menus = self.page.locator("#filters .field:not([hidden]) select")
+        return menus.evaluate_all("(all) => all.map((menu) => menu.id)")
 
     def chips(self):
         return self.texts("#chips .chip")

@@ -10,10 +10,10 @@ from tests.support import log
 def test_every_result_of_the_demo_is_on_the_page(reader, demo):
     reader.open(demo)
     count = 0
-    for place in ("", "view=grid&campaign=Release b9222", "view=grid&machine=EPYC, 2 cores"):
+    for place in ("", "campaign=Release b9222", "machine=EPYC, 2 cores"):
         reader.follow(f"view=grid&{place}")
         for chip in reader.page.locator("#context-chips button").evaluate_all("(all) => all.map((b) => b.value)"):
-            reader.follow(f"{place}&depth={chip}")
+            reader.follow(f"view=grid&{place}&depth={chip}")
             count += len(reader.cells(state="ok") + reader.cells(state="best"))
     assert count == 170
 
@@ -23,12 +23,12 @@ def test_each_machine_and_campaign_has_its_own_header(reader, demo):
     reader.choose("#filter-machine", "EPYC, 2 cores")
     assert "Debian 12" in reader.text("#facts")
     assert (reader.columns(), len(reader.models())) == (["cpu", "openblas"], 7)
-    expect(reader.page.locator("#filter-campaign")).to_have_count(0)
+    assert "filter-campaign" not in reader.offered()
     reader.choose("#filter-machine", "H200")
     assert "f5e6915c2" in reader.text("#facts")
     reader.choose("#filter-campaign", "Release b9222")
     assert "f5e6915c2" not in reader.text("#facts")
-    assert "Changes" not in reader.views()
+    assert "changes" not in reader.tour()
 
 
 def test_machines_side_by_side_name_their_best_backend(reader, demo):
@@ -49,7 +49,7 @@ def test_changes_are_counted_and_listed_biggest_first(reader, history):
     counts = ["1 slower", "1 faster", "1 newly failing", "1 fixed", "1 unchanged", "1 added", "1 removed"]
     assert reader.texts("#option-status button")[1:] == counts
     assert [row[1] for row in reader.rows("[aria-label=Changes]")] == ["Newly failing", "−50.0%", "+20.0%"]
-    assert reader.rows("[aria-label=Changes]")[1][4:] == ["100.00 ± 0.10", "50.00 ± 0.10", "n_threads 8 → 16"]
+    assert reader.rows("[aria-label=Changes]")[1][4:] == ["100", "50.0", "n_threads 8 → 16"]
     assert reader.verdict()[0].startswith("Generation: typically +1.0%; of 5 cells, 1 faster, 1 slower, 1 unchanged")
     assert reader.rows("[aria-label='Typical changes']") == [
         ["cuda", "+1.0% 1 faster, 1 slower, 1 unchanged, 1 newly failing, 1 fixed"]
@@ -74,7 +74,7 @@ def test_three_campaigns_give_a_cell_its_history(reader, history, demo):
 
 def test_an_unknown_order_claims_no_direction(reader, build):
     runs = {
-        f"{commit}.log": log({"tg128": tps}, build=None) + f"\nbuild: {commit} (0)\n"
+        f"{commit}/m.log": log({"tg128": tps}, build=None) + f"\nbuild: {commit} (0)\n"
         for commit, tps in (("aaaaaaa", 50), ("bbbbbbb", 100))
     }
     reader.open(build(runs), "view=changes")
@@ -88,11 +88,11 @@ def test_side_by_side_a_swept_machine_meets_one_that_ran_the_default(reader, cas
     reader.open(case("sweep-side-by-side"), "view=grid&columns=machine")
     cells = [(c["text"].split()[0], c["state"]) for c in reader.cells(test="pp512") if "n_ubatch 512" in c["row"]]
     assert (cells, len(reader.models())) == ([("1000.00", "best"), ("300.00", "ok")], 2)
-    reader.click("#views a:text('Overview')")
+    reader.visit("Grid", "Compact")
     assert "unranked" not in reader.text(".overall")
 
 
-def test_side_by_side_what_is_hidden_never_reads_as_not_run(reader, demo):
+def test_side_by_side_what_is_hidden_never_reads_as_no_result(reader, demo):
     reader.open(demo, "view=grid&columns=machine&hide=cpu&hide=openblas")
     assert reader.columns() == ["H200"]
     reader.follow("view=grid&columns=machine&hide=cuda&q=14B")
@@ -131,5 +131,5 @@ def test_inferred_campaigns_open_on_the_latest_and_keep_the_rest_as_history(read
     reader.details(test="tg128")
     expect(reader.page.locator("svg.history")).to_have_attribute("aria-label", re.compile("november: 50.00.*54.00"))
     reader.page.keyboard.press("Escape")
-    reader.click("#views a:text('Changes')")
+    reader.visit("Compare")
     assert reader.text(".lead").startswith("december against november")

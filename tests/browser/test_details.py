@@ -40,15 +40,15 @@ def test_a_mixture_of_experts_has_no_memory_traffic(reader, demo):
 def test_cells_without_a_result_say_why(reader, demo, small):
     reader.open(demo, "view=grid&depth=16384")
     assert "The log stops before this test" in reader.details(state="incomplete")
-    assert "there is no log" in reader.details(state="none")
+    assert "have no result for this" in reader.details(state="none")
     reader.open(small)
     assert "Device memory allocation of size" in reader.details(state="failed")
     assert "failed to load model" in reader.text("#details pre")
 
 
-def test_repeats_show_the_latest_and_warn_when_they_disagree(reader, build):
-    reader.open(build({"run1.log": log({"pp512": 1000, "tg128": 50}), "run2.log": log({"pp512": 1010, "tg128": 70})}))
-    assert [cell["text"] for cell in reader.cells()] == ["1010.00 ± 0.10 · ×2", "!70.00 ± 0.10 · ×2"]
+def test_repeats_show_the_fastest_and_a_range_when_they_disagree(reader, build):
+    reader.open(build({"run1.log": log({"pp512": 1010, "tg128": 50}), "run2.log": log({"pp512": 1000, "tg128": 70})}))
+    assert [cell["text"] for cell in reader.cells()] == ["1010.00 ± 0.10 · ×2", "!70.00 50.0 to 70.0 · ×2"]
     assert "disagree by more than 10%" in reader.details(test="tg128")
     assert reader.rows("#details") == [["run2.log:4", "–", "70.00 ± 0.10"], ["run1.log:4", "–", "50.00 ± 0.10"]]
 
@@ -77,7 +77,7 @@ def test_a_pasted_transcript_shows_why_generation_is_no_faster(reader, build):
         "Failed",
         "6.96",
     ]
-    assert reader.verdict()[1] == "Generation: tie of Vulkan_radv, CPU up to 6.96 t/s"
+    assert reader.verdict()[1] == "No clear winner for generation: Vulkan_radv and CPU are level, at up to 6.96 t/s."
     assert "29.4 GB/s" in reader.details(backend="CPU", test="tg128")
     assert "30.4 GB/s" in reader.details(backend="Vulkan_radv", test="tg128")
     assert "HSA_OVERRIDE_GFX_VERSION=9.0.0" in reader.details(backend="ROCm")

@@ -15,16 +15,16 @@ def test_failures_are_grouped_by_cause_with_their_logs(reader, demo):
 
 def test_a_failure_with_no_model_or_backend_is_not_lost(reader, build):
     reader.open(build({"m__cuda.log": log(), "crash.txt": "$ llama-bench\n" + NAMELESS}))
-    assert "1 run failed (1 not in the grid)" in reader.verdict()
+    assert "1 run failed (1 not in the grid)" in reader.caveats()
     reader.click("#verdict a:text('failed')")
-    assert "Unknown model" in reader.text(".cause")
-    assert "crash.txt" in reader.dialog("text=unknown backend")
+    assert "Model not named" in reader.text(".cause")
+    assert "crash.txt" in reader.dialog(".logs button")
 
 
 def test_a_site_of_only_failures(reader, build):
     reader.open(build({"m__cuda.log": NAMELESS}))
     assert [cell["state"] for cell in reader.cells()] == ["failed", "failed"]
-    assert reader.verdict() == ["Prompts: no result", "Generation: no result", "1 run failed"]
+    assert (reader.verdict(), reader.caveats()) == ([], ["1 run failed"])
     assert reader.views() == ["Grid", "Failures"]
 
     reader.open(build({"crash.txt": "$ llama-bench\n" + NAMELESS}))

@@ -64,16 +64,17 @@ def test_empty_states_say_why_and_lead_back(reader, small):
 
 def test_every_view_has_an_empty_state(reader, demo):
     reader.open(demo)
-    for fragment in ("q=nothing", "view=grid&machine=H200&hide=cuda&hide=cuda-nographs&hide=vulkan&hide=vulkan-nocm2"):
-        reader.follow(fragment)
-        for view in [view for view in reader.views() if view not in ("Grid", "Scoreboard")]:
-            reader.click(f"#views a:text('{view}')")
+    for fragment in ("q=nothing", "machine=H200&hide=cuda&hide=cuda-nographs&hide=vulkan&hide=vulkan-nocm2"):
+        for view in ("summary", "grid", "overview", "charts", "flags", "changes", "planner", "failures"):
+            reader.follow(f"view={view}&{fragment}")
+            assert reader.view() == view
             expect(reader.page.locator("#tables .empty button")).to_be_visible()
 
 
 def test_reset_clears_filters_and_layout(reader, small):
     reader.open(
-        small, "view=grid&depth=4096&q=i&quant=Q4_0&min-params=7&hide=cuda&order=vulkan&width.vulkan=90&sort-column=vulkan"
+        small,
+        "view=grid&depth=4096&q=i&quant=Q4_0&min-params=7&hide=cuda&order=vulkan&width.vulkan=90&sort-column=vulkan",
     )
     reader.click("#reset-layout")
     assert reader.state() == {"view": "grid"}
@@ -86,10 +87,11 @@ def test_controls_with_one_choice_exist_but_are_hidden(reader, build):
     for name in ("filter-quant", "context-chips", "sizeLo", "sizeHi", "backend-list", "backend-all", "backend-none"):
         expect(reader.page.locator(f"#{name}")).to_be_attached()
         expect(reader.page.locator(f"#{name}")).to_be_hidden()
-    expect(reader.page.locator("#filter-machine, #filter-campaign, #filter-columns")).to_have_count(0)
+    assert reader.offered() == []
+    expect(reader.page.locator("#more-filters")).to_be_hidden()
     assert reader.text("#stats-line") == "1 model on CUDA"
-    assert reader.views() == ["Summary", "Grid", "Planner"]
-    assert reader.verdict() == ["Prompts: 1000.00 t/s on CUDA", "Generation: 50.00 t/s on CUDA", "No failed runs"]
+    assert reader.views() == ["Summary", "Grid", "Plan"]
+    assert reader.verdict() == reader.caveats() == []
 
 
 def test_a_size_is_not_found_inside_a_larger_one(reader, r9700):
@@ -108,9 +110,11 @@ def test_a_sweep_filter_is_cleared_for_another_machine_and_shown_in_a_link(reade
     expect(reader.page.locator("#set-n_ubatch")).to_have_value("2048")
 
 
-def test_a_cell_that_a_setting_hides_does_not_read_as_not_run(reader, build):
+def test_a_cell_that_a_setting_hides_does_not_read_as_no_result(reader, build):
     swept = log(n_ubatch=512) + log({"pp512": 900}, n_ubatch=2048)
-    reader.open(build({"m__a.log": swept, "n__a.log": log(n_ubatch=2048), "n__b.log": log()}), "view=grid&set.n_ubatch=2048")
+    reader.open(
+        build({"m__a.log": swept, "n__a.log": log(n_ubatch=2048), "n__b.log": log()}), "view=grid&set.n_ubatch=2048"
+    )
     (cell,) = reader.cells(model="n", backend="b", test="pp512")
     assert (cell["state"], cell["text"]) == ("hidden", "hidden")
     assert "the filters leave out" in reader.details(state="hidden")

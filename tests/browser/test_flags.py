@@ -25,12 +25,16 @@ def test_a_tag_links_to_its_legend(reader, demo):
     assert "GGML_VK_DISABLE_COOPMAT2" in reader.dialog("text=What is nocm2?")
 
 
-def test_a_variant_is_a_column_with_a_box_and_is_paired_with_the_baseline(reader, build):
-    reader.open(build({f"{name}.log": log({"pp512": tps}) for name, tps in (("patched", 150), ("stock", 100))}))
+def test_a_quoted_variant_is_a_column_with_no_box_and_is_paired_with_the_baseline(reader, build):
+    runs = {f"{name}.log": log({"pp512": tps}) for name, tps in (("patched", 150), ("stock", 100))}
+    reader.open(build(runs))
     assert [(cell["backend"], cell["variant"]) for cell in reader.cells()] == [("CUDA", "patched"), ("CUDA", "stock")]
-    reader.click("#views a:text('Flags')")
+    assert reader.texts("#backend-list label") == ["CUDA"]
+    reader.visit("Compare")
     assert reader.text("[data-flag=patched] .figure").startswith("1.500× median of 1 pair")
-    reader.follow("view=grid&hide=CUDA")  # a link from before the variants were told apart
-    assert "No backend is selected" in reader.text("#tables")
-    reader.click("#backend-list [value='CUDA (stock)']")
+    reader.follow("view=grid&hide=CUDA (patched)")
     assert reader.columns() == ["CUDA (stock)"]
+    reader.follow("view=grid&hide=CUDA")
+    assert "No backend is selected" in reader.text("#tables")
+    reader.click("#backend-list [value=CUDA]")
+    assert reader.columns() == ["CUDA (patched)", "CUDA (stock)"]

@@ -7,7 +7,7 @@ BACKENDS = ["cuda", "cuda-fast", "vulkan"]
 BY_NAME = "view=grid&column-order=name"
 
 
-def test_failed_cut_off_and_never_run_look_different(reader, demo, small):
+def test_failed_cut_off_and_no_result_look_different(reader, demo, small):
     def look(state):
         script = "(td) => [td.textContent, getComputedStyle(td).backgroundColor]"
         return reader.page.locator(f"td[data-state={state}]").first.evaluate(script)
@@ -20,8 +20,8 @@ def test_failed_cut_off_and_never_run_look_different(reader, demo, small):
     looks = [look("failed")]
     reader.open(demo, "view=grid&depth=16384")
     looks += map(look, ("incomplete", "none", "ok", "best"))
-    assert [text for text, _ in looks[:3]] == ["Failed Out of memory", "Cut off", "not run"]
-    assert len({colour for _, colour in looks}) == 4  # only a plain result and a cell that never ran share one
+    assert [text for text, _ in looks[:3]] == ["Failed Out of memory", "Cut off", "no result"]
+    assert len({colour for _, colour in looks}) == 4  # only a plain result and an empty cell share one
 
 
 def test_a_heading_sorts_rows_with_gaps_last(reader, small):
@@ -40,7 +40,7 @@ def test_the_best_column_comes_first_and_the_alphabet_is_one_click_away(reader, 
     reader.open(r9700, "")
     ranked = reader.columns()
     assert (ranked[:2], ranked[-1]) == (["rocm6_4_4", "rocm7.1.1"], "rocm-7-nightly-hblt0")
-    reader.click("#column-order")
+    reader.choose("#option-column-order", "A–Z")
     assert reader.columns()[:2] == ["rocm-7-nightly", "rocm-7-nightly-hblt0"]
     assert [cell["backend"] for cell in reader.cells()[:18]] == reader.columns()
 
@@ -114,7 +114,7 @@ def test_a_tie_opens_all_its_winners_and_keeps_its_row_short(reader, build):
     assert [row[0] for row in reader.rows("#details")] == [f"backend{n}" for n in reversed(range(8))]
 
 
-@pytest.mark.parametrize("fragment", ["", "view=grid&hide=cuda", "view=grid&hide=cuda&hide=vulkan"])
+@pytest.mark.parametrize("fragment", ["view=grid", "view=grid&hide=cuda", "view=grid&hide=cuda&hide=vulkan"])
 def test_tables_fill_the_page_width(reader, small, fragment):
     reader.open(small, fragment)
     assert reader.box(".table-block:last-child table")["right"] == pytest.approx(reader.box("#tables")["right"], abs=1)

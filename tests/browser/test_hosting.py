@@ -10,15 +10,15 @@ from tests.browser.reader import Reader
 
 
 @pytest.mark.parametrize("over_http", [False, True])
-def test_the_site_asks_only_for_its_own_files_and_for_plotly_only_on_demand(reader, demo, demo_url, over_http):
+def test_the_site_asks_only_for_its_files_and_for_plotly_only_on_demand(reader, demo, demo_url, over_http):
     home, asked, missing = demo_url if over_http else f"{demo.as_uri()}/", [], []
     reader.page.on("request", lambda request: asked.append(request.url))
     reader.page.on("response", lambda response: response.ok or missing.append(response.url))
     reader.open(f"{home}index.html")
     assert "ggml_cuda_init" in reader.details(backend="cuda")
     reader.page.keyboard.press("Escape")
-    for view in ("Overview", "Flags", "Planner", "Changes"):
-        reader.click(f"#views a:text('{view}')")
+    for place in (("Grid", "Compact"), ("Compare", "Flags"), ("Compare", "Changes"), ("Plan",), ("Summary",)):
+        reader.visit(*place)
     assert not [url for url in asked if "plotly" in url]
     reader.click("#views a:text('Charts')")
     reader.plot()
@@ -53,6 +53,7 @@ def test_a_failed_load_leaves_no_old_figure_under_the_new_choice(browser, demo, 
     with browser.new_page() as page:  # the error is reported to the console too, which the usual page forbids
         reader = Reader(page)
         reader.open(site)
+        page.click("#more-filters summary")
         page.select_option("#filter-campaign", "Release b9222")
         expect(page.locator("#tables")).to_contain_text("did not load")
         assert reader.texts("#verdict, #stats-line, #facts") == ["", "", ""]

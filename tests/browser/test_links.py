@@ -24,7 +24,7 @@ def test_reload_restores_the_view(reader, small):
 def test_back_undoes_one_gesture_at_a_time(reader, small):
     reader.open(small)
     reader.page.locator("#filter-search").press_sequentially("tiny")
-    reader.click("#views a:text('Planner')")
+    reader.visit("Plan")
     assert len(reader.rows()) == 1
     reader.back()
     assert reader.models() == ["tiny-Q4_0"]
@@ -75,15 +75,11 @@ def test_a_long_gesture_writes_few_addresses_and_is_drawn_though_writes_fail(rea
     assert (reader.models(), len(reader.columns())) == (["tiny-Q4_0"], 2)
 
 
-def test_a_link_that_names_no_view_opens_what_it_always_did(reader, demo):
-    for fragment, view in (
-        ("", "Summary"),
-        ("q=14B", "Grid"),
-        ("columns=machine", "Grid"),
-        ("baseline=cuda", "Summary"),
-    ):
-        reader.open(demo, fragment)
-        assert reader.text("#views [aria-current]") == view
+def test_a_link_that_names_no_view_opens_the_first_screen_with_its_filters(reader, demo, r9700):
+    reader.open(demo, "q=14B")
+    assert (reader.view(), reader.names("model")) == ("summary", ["qwen3-14B-synth-Q4_0"])
+    reader.open(r9700, "q=20b")
+    assert (reader.view(), reader.models()) == ("grid", ["gpt-oss-20b-mxfp4"])
 
 
 def test_the_configured_start_stands_for_an_empty_fragment(reader, build):
@@ -111,9 +107,11 @@ def test_focus_survives_redraws(reader, demo):
         "across:tg128:llama-3B-synth-Q8_0": "Enter",
         "filter-campaign": "ArrowDown",
         "filter-machine": "ArrowDown",
-        "view:planner": "Enter",
+        "view:Plan": "Enter",
     }
     for key, press in presses.items():
+        if key == "filter-campaign":
+            reader.page.press("#more-filters summary", "Enter")
         reader.page.focus(f'[data-key="{key}"]')
         reader.press(press)
         assert reader.focused() == key
@@ -121,7 +119,7 @@ def test_focus_survives_redraws(reader, demo):
 
 def test_the_default_view_is_configurable(reader, build):
     reader.open(build({"run.log": log(), "sitegen.toml": 'default_view = "planner"'}), "")
-    assert reader.text("#views [aria-current]") == "Planner"
+    assert reader.text("#views [aria-current]") == "Plan"
 
 
 def test_the_theme_follows_the_system_until_it_is_chosen(reader, demo_url):
@@ -137,7 +135,7 @@ def test_the_theme_follows_the_system_until_it_is_chosen(reader, demo_url):
 
 def test_the_docs_list_every_option_of_the_views():
     scripts = "".join(path.read_text("utf-8") for path in (ROOT / "assets/js").rglob("*.js"))
-    options = set(re.findall(r'(?:options\.get\(|(?:Option|Segments|Select)\(context, |option: )"([\w-]+)"', scripts))
+    options = set(re.findall(r'(?:options\.get\(|(?:Option|Segments|Menu)\(context, |option: )"([\w-]+)"', scripts))
     documented = set(re.findall(r"`([\w-]+)`", (ROOT / "docs/reading.md").read_text("utf-8")))
     assert len(options) > 12
     assert options <= documented

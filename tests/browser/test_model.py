@@ -20,7 +20,7 @@ def test_a_models_name_leads_to_its_page_from_every_view(reader, demo, view):
 
 def test_it_ranks_the_columns_and_shows_depth_failures_and_quants(reader, r9700):
     reader.open(r9700, "view=model&model=gpt-oss-120b-mxfp4|dual")
-    assert (len(reader.names("column")), reader.names("column")[0]) == (18, "rocm6_4_4-rocwmma")
+    assert (len(reader.names("column")), reader.names("column")[0]) == (18, "rocm6_4_4-rocwmma (2 GPUs)")
     assert "vulkan_radv, pp2048 at depth 32,768" in reader.page.locator(".small-plot").first.get_attribute("aria-label")
     assert reader.page.locator(".cause .logs button").count() == 16
     reader.choose("#option-model", "Qwen3-Coder-30B-A3B-Instruct-BF16")

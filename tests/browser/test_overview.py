@@ -9,7 +9,7 @@ def row(reader, model):
 
 def test_values_switch_between_speed_share_and_a_baseline(reader, small):
     reader.open(small, "view=overview&rank=tg")
-    assert row(reader, "mid-Q8_0") == ["1000 50.0", "500 50.0", "2000 25.0"]
+    assert row(reader, "mid-Q8_0") == ["1,000 50.0", "500 50.0", "2,000 25.0"]
     assert row(reader, "big-Q4_0")[2] == "failed failed"
     reader.click("#option-values [value=best]")
     assert row(reader, "mid-Q8_0") == ["50% 100%", "25% 100%", "100% 50%"]
@@ -21,8 +21,9 @@ def test_values_switch_between_speed_share_and_a_baseline(reader, small):
 
 def test_the_overall_row_gives_scores_coverage_and_failures(reader, small):
     reader.open(small, "view=overview&rank=tg")
-    assert reader.texts(".overall td") == ["50.0%100.0%", "50.0%100.0%", "50.0%50.0%failed 1"]
+    assert reader.texts(".overall td") == ["50.0%100.0%", "50.0%100.0%", "50.0%50.0%"]
     assert "Prompts on 2 of 3 models" in reader.text(".overall th")
+    assert "1 run failed" in reader.caveats()
 
 
 def test_columns_are_in_rank_order_of_the_chosen_test(reader, demo):
@@ -52,9 +53,9 @@ def test_a_second_test_size_can_be_chosen(reader, build):
     assert row(reader, "m") == ["300", "200"]
 
 
-def test_each_column_says_how_many_models_it_won(reader, small):
+def test_each_column_says_how_many_models_it_won_outright(reader, small):
     reader.open(small, "view=overview&rank=tg")
-    assert reader.texts(".wins td") == ["0 / 2", "1 / 2", "1 / 0"]
+    assert reader.texts(".wins td") == ["0 / 0", "1 / 0", "1 / 0"]  # cuda and cuda-fast tie on generation
 
 
 def test_a_figure_that_stands_alone_names_its_test(reader, build):

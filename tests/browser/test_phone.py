@@ -8,11 +8,10 @@ def test_no_view_scrolls_the_page_sideways(request, phone, name):
     first = phone.box("td[data-state]")
     assert first["right"] <= 390
     assert first["bottom"] <= 500
-    phone.page.click("#filters-toggle")
+    phone.page.click("#more-filters summary")
     assert phone.overflow()[0] == 0
-    for view in phone.views():
-        phone.click(f"#views a:text('{view}')")
-        if view == "Charts":
+    for view in phone.tour():
+        if view == "charts":
             phone.plot()
         assert phone.overflow()[0] == 0, view
 
@@ -20,10 +19,8 @@ def test_no_view_scrolls_the_page_sideways(request, phone, name):
 def test_filters_fold_away_and_say_when_they_are_in_use(phone, demo):
     phone.open(demo)
     expect(phone.page.locator("#filter-search")).to_be_hidden()
-    phone.page.click("#filters-toggle")
     phone.fill("#filter-search", "qwen")
-    phone.page.click("#filters-toggle")
-    assert phone.text("#filters-toggle") == "Filters (1)"
+    assert phone.chips() == ["qwen"]
     phone.details(backend="cuda")
     assert phone.page.locator("#details-body").evaluate("(body) => body.scrollWidth <= body.clientWidth")
 

@@ -59,23 +59,47 @@ def test_header_and_filters(reader, r9700):
     assert "2aa45ef9e (7423)" in reader.text("#facts")
     assert reader.text("#stats-line") == "15 models, 18 backends"
     assert len(reader.texts("#filter-quant option")) == 1 + 7
-    assert "devices visible" in reader.verdict()[-2]
+    assert "The runs compared differ in how many devices they could see" in reader.caveats()
     reader.fill("#filter-search", "qwen 30b")
     assert len(reader.models()) == 3
 
 
-def test_the_verdict_at_depth_is_plain_and_honest(reader, r9700):
+def test_the_verdict_names_the_best_all_round_and_who_wins_more(reader, r9700):
+    reader.open(r9700, "")
+    assert reader.verdict() == [
+        "rocm6_4_4 is the best all-round backend for prompts, typically within 4% of the fastest."
+        " rocm-7-nightly-rocwmma wins more models (4 of 15), but is far slower on others.",
+        "No clear winner for generation: 8 backends are level overall. vulkan_amdvlk wins the most models (6 of 15).",
+    ]
+    reader.choose("#filter-quant", "BF16")
+    assert not [sentence for sentence in reader.verdict() if " 0 of " in sentence]
+
+
+def test_the_verdict_at_depth_says_what_it_rests_on(reader, r9700):
     reader.open(r9700, "view=grid&depth=32768")
     assert reader.verdict() == [
-        "Prompts: rocm6_4_4 is fastest on 3 of 11 models, and overall 11% ahead of rocm7.1.1 (score 91.3%)",
-        "Generation: rocm6_4_4 is fastest on 6 of 11 models (5 tied), and overall ties with rocm6_4_4-hblt0"
-        " (score 99.0%)",
-        "Ranked on 11 of 15 models; failed 2",
-        "Left out: 2 models only vulkan ran",
-        "42 runs failed (39 at this depth)",
-        "Runs differ: n_ubatch 512 vs 2048 +1",
-        "Ranking method",
+        "rocm6_4_4 is the best all-round backend for prompts, typically within 9% of the fastest."
+        " rocm-7-nightly-rocwmma wins more models (6 of 15), but is far slower on others.",
+        "No clear winner for generation: rocm6_4_4 and rocm6_4_4-hblt0 are level overall."
+        " vulkan_amdvlk wins the most models (2 of 15).",
     ]
+    assert reader.caveats() == [
+        "Ranked on 11 of 15 models",
+        "The runs compared differ in micro-batch (512 or 2048) and how many devices they could see",
+        "42 runs failed (39 at this depth)",
+    ]
+    reader.dialog("[data-key=method]")
+    left_out = reader.rows("[aria-label='Prompt processing, not scored']")
+    assert len(left_out) == 4
+    assert sum(all(name.startswith("vulkan") for name in ran.split(" and ")) for _, ran in left_out) == 2
+
+
+def test_it_opens_on_the_grid_with_the_five_filters_in_sight(reader, r9700):
+    reader.open(r9700, "")
+    assert reader.view() == "grid"
+    assert reader.views() == ["Summary", "Grid", "Charts", "Compare", "Plan", "Failures"]
+    for name in ("filter-search", "filter-quant", "size-range", "context-chips", "backend-list", "reset-layout"):
+        expect(reader.page.locator(f"#{name}")).to_be_in_viewport(ratio=1)
 
 
 def test_every_view_that_compares_runs_says_where_they_differ(reader, r9700):
@@ -89,7 +113,7 @@ def test_every_view_that_compares_runs_says_where_they_differ(reader, r9700):
         *(f"charts&chart={name}" for name in ("depth", "backends", "size")),
     ):
         reader.follow(f"depth=16384&view={view}")
-        assert "Runs differ: n_ubatch 512 vs 2048" in reader.text("#verdict"), view
+        assert "The runs compared differ in micro-batch (512 or 2048)" in reader.text("#verdict"), view
 
 
 @pytest.mark.parametrize("depth", DEPTHS)
@@ -97,7 +121,7 @@ def test_numbers_start_high_and_the_overview_fits_the_screen(reader, r9700, dept
     reader.open(r9700, f"view=grid&depth={depth}")
     assert reader.box("td[data-state]")["top"] <= 340
     assert reader.overflow() == [0, 0]
-    reader.click("#views a:text('Overview')")
+    reader.visit("Grid", "Compact")
     expect(reader.page.locator(".overview td button")).to_have_count(15 * 18)
     assert reader.overflow() == [0, 0]
     assert reader.box(".overview")["right"] <= 1440 - 24
@@ -157,7 +181,7 @@ def test_changes(reader, r9700):
     reader.click("#option-status [value=slower]")
     model, *worst, _ = reader.rows()[0]
     assert model.startswith("gpt-oss-120b-mxfp4")
-    assert worst == ["−63.3%", "vulkan_radv", "tg32 at depth 32,768", "24.30", "8.91"]
+    assert worst == ["−63.3%", "vulkan_radv", "tg32 at depth 32,768", "24.3", "8.91"]
 
 
 def test_depth_charts_start_from_lines_that_differ_and_say_that_the_test_changes(reader, r9700):

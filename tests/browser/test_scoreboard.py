@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -15,9 +17,9 @@ def crowd(build):
 
 def test_a_community_opens_on_the_model_that_most_machines_ran(reader, repository):
     reader.open(repository("bonsai-community"), "")
-    speeds = [float(text.split()[0]) for text in reader.texts("td[data-test=tg128]")]
-    assert speeds == [129.92, 70.11, 69.59, 62.98, 48.20, 44.44, 26.53, 20.54, 19.01, 12.61]
-    assert "RTX PRO 6000 Blackwell is the fastest of 10 at 129.92 t/s, 85% ahead of" in reader.verdict()[2]
+    speeds = reader.texts("td[data-test=tg128] .speed")
+    assert speeds == ["130", "70.1", "69.6", "63.0", "48.2", "44.4", "26.5", "20.5", "19.0", "12.6"]
+    assert re.search("RTX PRO 6000.* is fastest for generation at 130 t/s, 1.9× as fast as .*L40S", reader.verdict()[1])
     assert "69.59" in reader.dialog("tr[data-machine*='4070'] td[data-test=tg128] .speed")
     expect(reader.page.locator("#details mark")).to_contain_text("69.59")
 
@@ -37,7 +39,7 @@ def test_the_search_finds_a_card_keeps_its_rank_and_leads_to_its_other_models(re
     reader.fill("#filter-search", "CARD390")
     expect(reader.page.locator("tr[data-machine] th")).to_have_attribute("data-rank", "10")
     reader.choose("#option-model", "rare (1 machine)")
-    assert "did not run this model" in reader.text("#tables")
+    assert "has no result for this model" in reader.text("#tables")
     reader.click(".empty a")
     assert reader.names("machine") == ["card390"]
     reader.click("#views a:text('Grid')")
@@ -48,4 +50,4 @@ def test_another_number_of_gpus_is_another_row(reader, build):
     runs = {"a/m__cuda": ("RTX 3090", 50), "a/m__cuda__dual": ("RTX 3090", 70), "b/m__cuda": ("RTX 4090", 60)}
     site = build({f"{name}.log": cuda_banner(card) + log({"tg128": tps}) for name, (card, tps) in runs.items()})
     reader.open(site, "view=scoreboard")
-    assert reader.names("machine") == ["RTX 3090 (Dual GPU)", "RTX 4090", "RTX 3090"]
+    assert reader.names("machine") == ["RTX 3090 (2 GPUs)", "RTX 4090", "RTX 3090"]

@@ -11,8 +11,11 @@ LENGTHS = [2**n for n in range(4, 16)]
 def test_the_setting_that_moves_speed_is_the_columns_and_the_best_combination_is_named(reader, sweep):
     reader.open(sweep)
     assert reader.columns() == ["128", "256", "512"]
-    assert reader.verdict()[0].startswith("Prompts: n_ubatch 512 with n_batch 8192 520.00 t/s")
-    reader.dialog("[data-key='fastest:tg']")
+    assert reader.verdict()[0] == (
+        "n_ubatch 512 with n_batch 8192 is fastest for prompts at 520 t/s, 2.0× as fast as n_ubatch 256."
+    )
+    reader.visit("Summary")
+    reader.dialog("td[data-test=tg128] .how button")
     assert len(reader.rows("#details")) == 12
 
 
@@ -39,8 +42,8 @@ def test_twelve_prompt_lengths_share_one_table(reader, build):
     assert len(reader.texts(".table-block")) == 2
     assert reader.columns() == list(map(str, LENGTHS))
     assert [cell["test"] for cell in reader.cells()] == [*(f"pp{n}" for n in LENGTHS), "tg128"]
-    assert reader.verdict()[0] == "Prompts: 16.0 to 32768 t/s over 12 test sizes"
-    reader.click("#views a:text('Planner')")
+    assert reader.verdict() == reader.cells(state="best") == reader.texts(".winner") == []  # a size wins nothing
+    reader.visit("Plan")
     assert reader.rows()[0][5].startswith("pp2048")
 
 
@@ -49,7 +52,7 @@ def test_prompt_lengths_on_two_backends_become_rows(reader, build):
         build({f"m__{name}.log": log({f"pp{n}": n * factor for n in LENGTHS}) for name, factor in (("a", 1), ("b", 2))})
     )
     assert (reader.columns(), len(reader.models())) == (["b", "a"], 12)
-    assert reader.verdict()[0] == "Prompts (pp512): b 1024.00 t/s, 100% ahead of the next"
+    assert reader.verdict()[0] == "b is fastest for prompts (pp512) at 1,024 t/s, 2.0× as fast as a."
 
 
 @pytest.mark.parametrize("device", ["reader", "phone"])
@@ -82,7 +85,7 @@ def test_no_choice_of_columns_loses_a_result(reader, build, name):
     for machine, campaign, depth in places:
         reader.follow(f"view=grid&machine={quote(machine)}&campaign={quote(campaign)}&depth={depth}")
         seen = set()
-        for axis in reader.texts("#filter-columns option") or [None]:
+        for axis in reader.texts("#filter-columns option") if "filter-columns" in reader.offered() else [None]:
             if axis:
                 reader.choose("#filter-columns", axis)
             texts = [cell["text"].lstrip("!") for cell in reader.cells() if cell["state"] in ("ok", "best")]

@@ -11,10 +11,10 @@ def test_yours_stands_among_the_matching_results_with_its_ratio_and_settings(rea
     reader.open(small)
     reader.paste(log({"pp512": 1500, "tg64": 40}, n_ubatch=128, **MID))
     assert reader.texts("#yours .ladder li") == [
-        "vulkan2000.00",
-        "Yours · CUDA1500.00",
-        "cuda1000.00",
-        "cuda-fast500.00",
+        "vulkan2,000",
+        "Yours · CUDA1,500",
+        "cuda1,000",
+        "cuda-fast500",
     ]
     assert reader.text("#yours .figure") == "0.75× the best here, and number 2 of 4"
     assert reader.texts("#yours .apart li") == ["micro-batch (-ub): yours 128, the best not stated"]
@@ -55,7 +55,7 @@ def test_a_file_can_be_chosen_or_dropped_and_output_pasted_anywhere(reader, smal
     reader.dialog("#yours-open")
     saved = {"name": "run.txt", "mimeType": "text/plain", "buffer": log({"tg128": 11}, **MID).encode("utf-16")}
     reader.page.set_input_files("#yours-file", saved)
-    expect(ladder).to_contain_text("11.00")
+    expect(ladder).to_contain_text("11.0")
     script = """([kind, text]) => {
         const data = new DataTransfer();
         data.items.add(...(kind === "drop" ? [new File([text], "run.md")] : [text, "text/plain"]));
@@ -65,7 +65,7 @@ def test_a_file_can_be_chosen_or_dropped_and_output_pasted_anywhere(reader, smal
     for kind, tps in (("drop", 12), ("paste", 13)):
         reader.page.keyboard.press("Escape")
         reader.page.evaluate(script, [kind, log({"tg128": tps}, **MID)])
-        expect(ladder).to_contain_text(f"{tps}.00")
+        expect(ladder).to_contain_text(f"{tps}.0")
 
 
 def test_it_is_ranked_among_every_machine(reader, repository):
