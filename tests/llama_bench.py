@@ -20,13 +20,13 @@ def find():
     return shutil.which("llama-bench", path=PREFIX / "bin")
 
 
-def write_model(path, *, shards=1):
+def write_model(path, *, shards=1, architecture="llama", shapes=_SHAPES):
     """A llama of one block with random weights: 231 KB."""
     import gguf
     import numpy
 
     path.parent.mkdir(parents=True, exist_ok=True)
-    writer = gguf.GGUFWriter(path, "llama", split_max_tensors=-(-len(_SHAPES) // shards) if shards > 1 else 0)
+    writer = gguf.GGUFWriter(path, architecture, split_max_tensors=-(-len(_SHAPES) // shards) if shards > 1 else 0)
     writer.add_context_length(4096)
     writer.add_block_count(1)
     writer.add_embedding_length(64)
@@ -36,7 +36,7 @@ def write_model(path, *, shards=1):
     writer.add_layer_norm_rms_eps(1e-5)
     writer.add_tokenizer_model("none")
     random = numpy.random.default_rng(0)
-    for name, shape in _SHAPES.items():
+    for name, shape in shapes.items():
         writer.add_tensor(f"{name}.weight", (random.normal(size=shape) * 0.02).astype("float32"))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()

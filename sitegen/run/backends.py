@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sitegen.config import BackendConfig, RunConfig
 from sitegen.errors import UsageError
 from sitegen.ingest.runs.command import read_counts, split_options
+from sitegen.ingest.stored.job_record import program_name
 
 # Programs that only ask something else to start the benchmark. Ending them does not end it.
 _RELAYS = frozenset(
@@ -58,7 +59,7 @@ class BackendCommand(NamedTuple):
         return [*self.launcher, *(map(shlex.quote, arguments) if is_split_again else arguments)]
 
     def _programs(self) -> list[str]:
-        return [Path(word).name.removesuffix(".exe") for word in self.launcher]
+        return [program_name(word) for word in self.launcher]
 
 
 def make_backends(config: RunConfig, options: Sequence[str], base: Path) -> list[BackendCommand]:
@@ -81,15 +82,34 @@ def _backend(entry: BackendConfig, config: RunConfig, options: Sequence[str], ba
     depths = read_counts(",".join(asked).split(",")) if asked else config.depths
     if not depths:
         raise UsageError(f"-d {','.join(asked)}: give depths as numbers or ranges, such as 0,4096 or 0-16384+4096.")
-    program = os.path.expanduser(entry.command[0])
-    if os.path.dirname(program):
-        program = os.path.abspath(base / program)
-    found = shutil.which(program, path=entry.env.get("PATH"))
     return BackendCommand(
         entry.name,
         entry.variant,
-        (os.path.abspath(found) if found else program, *entry.command[1:]),
+        _launcher(entry, base),
         tuple(entry.env.items()),
         tuple(word for flag, words in chosen if flag != "-d" for word in words),
         tuple(dict.fromkeys(depths)),
     )
+
+
+def _launcher(entry: BackendConfig, base: Path) -> tuple[str, ...]:
+    """Return the command with its program's full path. Newer packages may have only `llama`, with `bench` inside."""
+    program, *words = entry.command
+    search_path = entry.env.get("PATH")
+    if found := find_program(program, base, search_path):
+        return found, *words
+    if program == "llama-bench" and (found := find_program("llama", base, search_path)):
+        return found, "bench", *words
+    return _expanded(program, base), *words
+
+
+def find_program(word: str, base: Path, search_path: str | None) -> str | None:
+    """Return the full path of the program that a word names. Before Python 3.12, `which` adds no `.exe` to a path."""
+    program = _expanded(word, base)
+    found = shutil.which(program, path=search_path) or shutil.which(f"{program}.exe", path=search_path)
+    return found and os.path.abspath(found)
+
+
+def _expanded(word: str, base: Path) -> str:
+    program = os.path.expanduser(word)
+    return os.path.abspath(base / program) if os.path.dirname(program) else program

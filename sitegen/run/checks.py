@@ -79,15 +79,17 @@ def _check(backend: BackendCommand, launcher: Launcher, limit: float) -> str:
         arguments = ["-d", str(max(backend.depths)), *arguments]
     if arguments and (asked := ask(*arguments)).returncode:
         _raise_rejection(decode(asked.stderr) + decode(asked.stdout), arguments)
-    if "--flash-attn <0|1>" in text:
-        _refuse_flash_attention_words(backend.args)
+    _refuse_misread_switches(backend.args, text)
     return text
 
 
-def _refuse_flash_attention_words(arguments: Sequence[str]) -> None:
+def _refuse_misread_switches(arguments: Sequence[str], help_text: str) -> None:
+    """Refuse any other value for an option that the help lists with `<0|1>`. llama-bench reads `on` as off."""
+    listed = " ".join(re.findall(r"^\s*(-.*?) <0\|1>", help_text, re.MULTILINE))
+    switches = {flag for flag, _ in split_options(listed.replace(",", " ").split())}
     for flag, words in split_options(arguments):
-        if flag == "-fa" and re.search("[a-z]", words[-1]):
-            raise UsageError(f"this build takes {shlex.join(words)} for off, without a word. Use -fa 1 or -fa 0.")
+        if flag in switches and not re.fullmatch("[01](?:,[01])*", words[-1]):
+            raise UsageError(f"this build takes {shlex.join(words)} for off, without a word. Use {flag} 1 or {flag} 0.")
 
 
 def _raise_rejection(text: str, arguments: list[str]) -> None:

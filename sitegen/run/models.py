@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from sitegen.errors import UsageError
@@ -13,6 +14,13 @@ from sitegen.sources.discover import printable
 
 _SHARD = re.compile(r"-\d{5}(?=-of-(\d{5})\.gguf$)", re.IGNORECASE)
 _IMATRIX = re.compile(r"(?:^|[._])imatrix(?:[._][^-]*)?\.gguf$", re.IGNORECASE)
+# Projectors, bare vocabularies, and the drafts that speed up another model. `Heron-MTP-Q4_0` is a whole model.
+_COMPANION_NAME = re.compile(r"mmproj|^(?:ggml-vocab|mtp|dflash|eagle3|dspark)-", re.IGNORECASE)
+_COMPANION_HEADER = re.compile(
+    rb"general\.(?:type|architecture)\x08\0{3}.\0{7}(?:adapter|imatrix|mmproj|clip|controlvector|dflash|eagle3|dspark)",
+    re.DOTALL,
+)
+_NO_TENSORS = re.compile(rb"GGUF.\0{3}\0{8}")
 
 
 def find_models(patterns: Sequence[str], base: Path, warn: Callable[[str], None]) -> list[Path]:
@@ -27,7 +35,7 @@ def find_models(patterns: Sequence[str], base: Path, warn: Callable[[str], None]
             found.setdefault(os.path.realpath(model), model)
     if not found:
         raise UsageError(
-            f"no model matches {', '.join(patterns[:3])}. A model is a GGUF file other than an mmproj or imatrix file. "
+            f"no model matches {', '.join(patterns[:3])}. A model is a GGUF file that can run by itself. "
             "Give files, folders, or patterns such as '~/models/**/*.gguf'."
         )
     for pattern in unmatched:
@@ -90,17 +98,24 @@ def _expand(pattern: str, base: Path) -> list[Path]:
 
 
 def _is_model(path: Path) -> bool:
-    if "mmproj" in path.name.lower() or not path.is_file():
-        return False
-    if _IMATRIX.search(path.name):  # or a model that was quantized with one
-        return b"general.architecture" in _start(path)
     # Model stores name a file by its hash, and an unfinished download has another ending.
-    return path.suffix.lower() == ".gguf" or (not path.suffix and _start(path).startswith(b"GGUF"))
+    if path.suffix.lower() not in (".gguf", "") or _COMPANION_NAME.search(path.name) or not path.is_file():
+        return False
+    header = _header(path)
+    if _COMPANION_HEADER.search(header):
+        return False
+    if _NO_TENSORS.match(header):
+        return _SHARD.search(path.name) is not None  # a first shard may hold only the metadata
+    if _IMATRIX.search(path.name):  # or a model that was quantized with one
+        return b"general.architecture" in header
+    return bool(path.suffix) or header.startswith(b"GGUF")
 
 
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
+def _header(path: Path) -> bytes:
+    """Return the start of a file. One that cannot be read has none, and its job will say why."""
+    with suppress(OSError), path.open("rb") as file:
         return file.read(4096)
+    return b""
 
 
 def _first_shard(path: Path) -> Path:

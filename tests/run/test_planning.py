@@ -64,6 +64,31 @@ def test_a_split_model_is_one_job_and_other_files_are_none(bench):
     assert {result["model"] for result in bench.data["results"]} == {"big", "wren-imatrix-IQ2_M"}
 
 
+def test_vocabularies_and_drafts_are_no_models(bench):
+    names = ["ggml-vocab-phi-3", "mtp-heron", "dflash-heron", "EAGLE3-heron", "dspark-heron", "heron-MTP-Q4_0"]
+    bench.models(**dict.fromkeys(names, ""))
+    (command,) = bench.run("models", "--dry-run").stdout.splitlines()
+    assert "heron-MTP-Q4_0.gguf" in command
+
+
+def test_llama_bench_is_found_inside_llama(bench):
+    bench.models(heron="")
+    (bench.folder / ".bin/llama-bench").rename(bench.folder / ".bin/inner")
+    bench.program("llama", '#!/bin/sh\n[ "$1" = bench ] && shift && exec inner "$@"\n')
+    bench.env["PATH"] = str(bench.folder / ".bin")
+    bench.run("models")
+    assert len(bench.data["results"]) == 2
+
+
+@pytest.mark.parametrize(("file", "word"), [("ssh.EXE", "ssh.EXE"), ("ssh.exe", ".bin/ssh")])
+def test_a_program_is_known_as_windows_spells_it(bench, file, word):
+    bench.program(file, '#!/bin/sh\nshift\nexec sh -c "$*"\n')
+    bench.models(**{"two words": ""})
+    bench.configure(f'[[run.backend]]\ncommand = ["{word}", "far", "llama-bench"]')
+    bench.run()
+    assert len(bench.data["results"]) == 2
+
+
 def test_a_model_that_is_named_for_its_imatrix_is_a_model(bench):
     bench.models(**{"a.Q4_0.imatrix": "GGUF general.architecture", "a.imatrix": "GGUF general.type"})
     (command,) = bench.run("models", "--dry-run").stdout.splitlines()

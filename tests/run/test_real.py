@@ -69,8 +69,23 @@ def test_a_job_that_runs_out_of_memory(run, tmp_path):
     assert ([(f["kind"], f["depth"]) for f in data["failures"]], len(data["results"])) == ([("oom", 100000000)], 2)
 
 
-@pytest.mark.parametrize("options", [["-dev", "CUDA0"], ["-lm", "none"], ["-fa", "on"], ["-ctk", "q9"]])
-def test_an_option_that_this_build_rejects_is_found_first(run, tmp_path, options):
-    done = run("--", *options)
-    assert done.returncode == 2 and " ".join(options) in done.stderr and "Nothing was run" in done.stderr
+def test_a_file_whose_header_shows_that_it_is_no_model_is_passed_over(run, tmp_path):
+    llama_bench.write_model(tmp_path / "models/heron-draft.gguf", architecture="eagle3")
+    llama_bench.write_model(tmp_path / "models/words.gguf", shapes={})
+    (command,) = run("--dry-run").stdout.splitlines()
+    assert "tiny-F32.gguf" in command
+
+
+def test_switches_may_be_swept(run, tmp_path):
+    run("--", *SMALL, "-nkvo", "0,1")
+    assert {result["settings"]["no_kv_offload"] for result in exported(tmp_path / "logs")["results"]} == {0, 1}
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["-dev CUDA0", "-lm none", "-ctk q9", "-fa on", "-nkvo on", "--mmap true", "--no-host 0,yes", "-embd 0-1"],
+)
+def test_an_option_that_this_build_rejects_or_misreads_is_found_first(run, tmp_path, options):
+    done = run("--", *options.split())
+    assert done.returncode == 2 and options in done.stderr and "Nothing was run" in done.stderr
     assert not (tmp_path / "logs").exists()

@@ -5,7 +5,6 @@ import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import PureWindowsPath
 
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.naming.labels import Labels, Naming, Tags, label_file
@@ -14,7 +13,7 @@ from sitegen.ingest.runs.diagnose import make_hint, symptom_of_signal
 from sitegen.ingest.runs.lines import is_chatter
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import split_runs
-from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
+from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord, program_name
 from sitegen.ingest.text.redact import SECRET, is_secret_name, redact, without_folders
 from sitegen.records import NO_BUILD, Findings, Job, Skipped
 
@@ -104,7 +103,7 @@ def _stated_ending(record: JobRecord) -> tuple[str, str, str]:
     if record.stopped_by == "timeout":
         hint = "It hung, or needs more time. Raise timeout_s or lower the depth, then use --retry-failed."
         return "hang", f"stopped at the time limit of {record.timeout_s:g} s", hint
-    if status == _TIMED_OUT and any(PureWindowsPath(word).stem == "timeout" for word in record.launcher):
+    if status == _TIMED_OUT and "timeout" in map(program_name, record.launcher):
         hint = "It hung, or needs more time. Raise that limit or lower the depth, then use --retry-failed."
         return "hang", f"stopped by the timeout in its command (exit status {status})", hint
     if record.stopped_by:
@@ -119,9 +118,9 @@ def _stated_ending(record: JobRecord) -> tuple[str, str, str]:
 def _job(record: JobRecord) -> Job:
     options = {flag: " ".join(words[1:]) or "1" for flag, words in split_options(record.args) if flag in _UNRECORDED}
     conditions = _environment(record) | {flag[2:].replace("-", "_"): value for flag, value in options.items()}
-    programs = [PureWindowsPath(word).stem for word in record.launcher]
-    is_here = programs == ["llama-bench"]
-    is_local = "llama-bench" in programs and _REMOTE.isdisjoint(programs)  # a script may go anywhere
+    programs = [program_name(word) for word in record.launcher]
+    is_here = programs in (["llama-bench"], ["llama", "bench"])
+    is_local = is_here or ("llama-bench" in programs and _REMOTE.isdisjoint(programs))  # a script may go anywhere
     return Job(
         record.identity,
         record.started,

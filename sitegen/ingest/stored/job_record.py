@@ -1,6 +1,7 @@
 """The `.run.json` that `sitegen run` saves beside a job's output. Users keep these, so the format only ever grows."""
 
 import json
+from pathlib import PureWindowsPath
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -60,6 +61,11 @@ class JobRecord(Task):
     def to_text(self) -> str:
         fields = {"sitegen_run": None, "model": None} | self.model_dump()
         return "{\n" + ",\n".join(f'  "{k}": {json.dumps(v, ensure_ascii=False)}' for k, v in fields.items()) + "\n}\n"
+
+
+def program_name(word: str) -> str:
+    """Return the program that a word of a command names on any system: `ssh` for `C:/Windows/ssh.EXE`."""
+    return PureWindowsPath(word).name.lower().removesuffix(".exe")
 
 
 def is_record(name: str, text: str) -> bool:
