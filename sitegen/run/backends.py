@@ -1,6 +1,7 @@
 """A configured backend, as the words and the environment that start it."""
 
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Sequence
@@ -10,13 +11,15 @@ from typing import NamedTuple
 from sitegen.config import BackendConfig, RunConfig
 from sitegen.errors import UsageError
 from sitegen.ingest.runs.command import read_counts, split_options
-from sitegen.ingest.stored.job_record import program_name
+from sitegen.ingest.stored.job_record import is_llama_bench, program_name
+from sitegen.ingest.text.redact import is_secret_name
 
 # Programs that only ask something else to start the benchmark. Ending them does not end it.
 _RELAYS = frozenset(
     {"ssh", "docker", "docker-compose", "podman", "nerdctl", "toolbox", "distrobox", "distrobox-enter", "kubectl"}
     | {"lxc", "incus", "wsl", "adb", "srun", "flatpak-spawn", "sudo"}
 )
+_INNER_TIMEOUT = re.compile(r"\btimeout(?: -\S+| [\d.]+[smhd]?| kill| term)+ llama")
 _OURS = {
     **dict.fromkeys(("-m", "-hf", "-hff"), "Name the models before the --, or as models in [run]"),
     **dict.fromkeys(("-o", "--output", "-oe", "--output-err"), "It saves JSON, which `sitegen export` can convert"),
@@ -53,10 +56,37 @@ class BackendCommand(NamedTuple):
         programs = self._programs()
         return None if any(name.startswith("llama") for name in programs) else programs[0]
 
+    @property
+    def has_inner_timeout(self) -> bool:
+        """Say whether `timeout` stands right before llama-bench, so that it ends the benchmark and no launcher."""
+        return _INNER_TIMEOUT.search(" ".join(self._programs())) is not None
+
     def command(self, arguments: Sequence[str]) -> list[str]:
-        """Return the whole command. Arguments are quoted for ssh, whose far end splits them again."""
+        """Return the whole command. A relay passes no variables on, so `env` sets them at its far end."""
+        variables = [f"{name}={value}" for name, value in self._unpassed_variables()]
+        if not variables:
+            return [*self.launcher, *self._quoted(arguments)]
+        places = [index for index, word in enumerate(self.launcher) if is_llama_bench(word)]
+        if not places:
+            name = variables[0].partition("=")[0]
+            raise UsageError(
+                f"{self.label}: {self.relay} would not pass {name} on, and the command names no llama-bench to set it "
+                f'for. Move it into the command, as in "-e", "{name}=..." or "env", "{name}=...".'
+            )
+        before, after = self.launcher[: places[-1]], self.launcher[places[-1] :]
+        return [*before, "env", *self._quoted(variables), *after, *self._quoted(arguments)]
+
+    def _unpassed_variables(self) -> list[tuple[str, str]]:
+        """Return the variables that the command does not name itself. PATH and secrets are for the relay alone."""
+        if not self.relay:
+            return []
+        named = {"PATH", *re.findall(r"\w+", " ".join(self.launcher))}
+        return [(name, value) for name, value in self.environment if name not in named and not is_secret_name(name)]
+
+    def _quoted(self, words: Sequence[str]) -> list[str]:
+        """Quote words for ssh, whose far end splits them again."""
         is_split_again = not {"ssh", "adb"}.isdisjoint(self._programs())
-        return [*self.launcher, *(map(shlex.quote, arguments) if is_split_again else arguments)]
+        return [shlex.quote(word) if is_split_again else word for word in words]
 
     def _programs(self) -> list[str]:
         return [program_name(word) for word in self.launcher]

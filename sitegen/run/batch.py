@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Protocol
 
+import psutil
+
 from sitegen.errors import SitegenError, UsageError
 from sitegen.ingest.naming.labels import Naming
-from sitegen.ingest.stored.job_logs import read_job
-from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, JobRecord
+from sitegen.ingest.stored.job_logs import TIMED_OUT, read_job
+from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, JobRecord, program_name
 from sitegen.ingest.text.decode import decode
 from sitegen.report import plural
 from sitegen.run.backends import BackendCommand
@@ -20,8 +22,11 @@ from sitegen.run.models import size_of
 from sitegen.run.process import Launcher, Outcome
 from sitegen.run.progress import Speeds, TimeLeft
 from sitegen.run.store import Store
+from sitegen.run.survivors import Watch, find_benchmarks, wait_for
 
 _LAUNCHER_STATUSES = (125, 126, 127, 255)  # those of a container's manager, a shell and ssh
+_FAULTS = (4, 6, 7, 8, 11)  # the signals of a program that died by itself, such as SIGSEGV
+_KILLED = 137  # what a launcher says of a program that the system killed
 
 
 class Say(Protocol):
@@ -33,17 +38,20 @@ class Batch:
         self.store, self.launcher, self.timeout_s, self.say = store, launcher, timeout_s, say
         self.host = describe_host()
         self.count = 0  # of the jobs that are saved
+        self.backends: set[BackendCommand] = set()
         self.refusals: dict[BackendCommand, SitegenError] = {}
 
     def run(
         self, jobs: Sequence[PlannedJob], planned: Sequence[PlannedJob], options: Mapping[BackendCommand, Sequence[str]]
     ) -> None:
         """Run `jobs`. Those of the `planned` jobs that finished earlier show how long these will take."""
+        self.backends = set(options)
         size = cache(size_of)
         time_left = TimeLeft(jobs, lambda job: size(job.path) or 1)
         for job in planned:
             if (earlier := self.store.latest.get(job.task.identity)) and not earlier.failure:
                 time_left.learn(job, earlier.seconds)
+        self._await(find_benchmarks({str(job.path) for job in jobs}))
         for number, job in enumerate(jobs):
             if job.backend not in self.refusals:
                 self.say(
@@ -57,18 +65,20 @@ class Batch:
     def _run_job(self, job: PlannedJob, output: Sequence[str]) -> JobRecord | None:
         """Run and save one job. Return its record, or None if its backend cannot be run."""
         speeds, command, started = Speeds(job, self.say), job.command(output), _now()
+        watch = Watch(command[0], job.arguments(output))
         try:
-            outcome = self.launcher.run(command, job.backend.environment, self.timeout_s, speeds.feed)
+            outcome = self.launcher.run(command, job.backend.environment, self.timeout_s, speeds.feed, watch)
         except OSError as error:
             self._refuse(job, SitegenError(f"{job.backend.label}: {command[0]} cannot be started: {error.strerror}."))
             return None
         except BaseException:
-            self._warn_of_survivor(job)
+            if not watch.is_here:
+                self.say(_may_live_on(job), "warning")
             raise
         if job.backend.wrapper and (said := _never_started(outcome)):
             self._refuse(job, SitegenError(f"{job.backend.label}: {said}\n  Mend that, and run it again."))
             return None
-        record = self._record(job, command, started, outcome)
+        record = self._record(job, [*job.backend.launcher, *job.arguments(output)], started, outcome)
         stem, ending = self.store.free_stem(job.stem), f".{output[1]}"
         texts = {RECORD_ENDING: record.to_text(), STDERR_ENDING: decode(outcome.stderr), ending: decode(outcome.stdout)}
         found = read_job(record, stem, {stem + suffix: text for suffix, text in texts.items()}, Naming(""))
@@ -84,10 +94,9 @@ class Batch:
             self.say(f"  failed ({failure.kind}): {failure.message}\n    {failure.hint}")
         for warning in found.warnings:
             self.say(warning.message, "warning")
-        if outcome.returncode is None:
-            self.say("it could not be ended, and may slow the next jobs. The driver may need a restart.", "warning")
-        if outcome.stopped_by:
-            self._warn_of_survivor(job)
+        self._await(outcome.survivors)
+        if record.failure and not watch.is_here and not _has_reported_end(job.backend, record, outcome):
+            self._refuse_launcher(job)
         return record
 
     def _record(self, job: PlannedJob, command: list[str], started: str, outcome: Outcome) -> JobRecord:
@@ -115,14 +124,42 @@ class Batch:
         self.refusals[job.backend] = error
         self.say(f"  cannot be run, so the other jobs of {job.backend.label} are left out")
 
-    def _warn_of_survivor(self, job: PlannedJob) -> None:
-        if wrapper := job.backend.wrapper:
-            self.say(
-                f"{wrapper} was ended, but the benchmark behind it may live on and slow what runs next, as it does "
-                'in a container or over ssh. End it there. To prevent this, put "timeout", "SECONDS" before '
-                "llama-bench in the command.",
-                "warning",
+    def _refuse_launcher(self, job: PlannedJob) -> None:
+        """Leave out every backend that starts with this job's launcher, since they may share its GPU."""
+        error = SitegenError(_may_live_on(job))
+        self.refusals |= {backend: error for backend in self.backends if backend.launcher[0] == job.backend.launcher[0]}
+        self.say(
+            f"  may still be running, so the other jobs behind {program_name(job.backend.launcher[0])} are left out"
+        )
+
+    def _await(self, benchmarks: Sequence[psutil.Process]) -> None:
+        """Wait for benchmarks that `run` cannot end. Raise if one stays, because it would slow every backend."""
+        if benchmarks:
+            self.say(f"Waiting for a benchmark that is still running, as process {benchmarks[0].pid}.")
+        if alive := wait_for(benchmarks, self.timeout_s):
+            raise SitegenError(
+                f"a benchmark is still running as process {alive[0].pid}, and would slow the next job. "
+                "End it, which may take a restart of the driver, and run again to go on."
             )
+
+
+def _may_live_on(job: PlannedJob) -> str:
+    launcher = program_name(job.backend.launcher[0])
+    return (
+        f"{job.backend.label}: the benchmark of {job.model} may live on behind {launcher}. "
+        'End it there, and run again to go on. To get past a hang unattended, put "timeout", "SECONDS" right before '
+        "llama-bench in the command, with fewer seconds than timeout_s."
+    )
+
+
+def _has_reported_end(backend: BackendCommand, record: JobRecord, outcome: Outcome) -> bool:
+    """Say whether a failed job shows that llama-bench itself has ended, and not only its launcher."""
+    if outcome.stopped_by:
+        return False
+    if outcome.returncode == TIMED_OUT:
+        return backend.has_inner_timeout
+    has_died = outcome.returncode == _KILLED or (record.exit_status or 0) - 128 in _FAULTS
+    return has_died or record.failure not in ("hang", "crash", "incomplete")
 
 
 def _never_started(outcome: Outcome) -> str | None:

@@ -13,7 +13,7 @@ from sitegen.output import sole_writer
 from sitegen.report import plural
 from sitegen.run.backends import BackendCommand, make_backends
 from sitegen.run.batch import Batch, Say
-from sitegen.run.checks import OUTPUT, check_backends, doubts, missing_program
+from sitegen.run.checks import OUTPUT, check_backends, missing_program
 from sitegen.run.jobs import PlannedJob, make_jobs
 from sitegen.run.models import find_models, name_models
 from sitegen.run.process import Launcher
@@ -66,7 +66,7 @@ class Call:
                 f"Ran {plural(batch.count, 'job')} into {self.output}. Of {len(planned):,} in all, {counts}.{advice}"
             )
             self.say(f"See the site with: {shlex.join(['sitegen', 'serve', *self._site_arguments(), '--open'])}")
-        if errors := list(batch.refusals.values()):
+        if errors := list(dict.fromkeys(batch.refusals.values())):
             raise type(errors[0])("\n".join(map(str, errors)))
 
     def _plan(self, store: Store, only: Sequence[str], retry_failed: bool) -> tuple[list[PlannedJob], list[PlannedJob]]:
@@ -81,9 +81,6 @@ class Call:
         if done := len(planned) - len(left):
             advice = "" if left else " To measure again, as after an update, give -o a new folder."
             self.say(f"{done:,} of {plural(len(planned), 'job')} ran earlier.{advice}")
-        for backend in _backends_of(left):
-            for doubt in doubts(backend):
-                self._warn(doubt)
         return planned, left
 
     def _site_arguments(self) -> list[str]:

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sitegen.errors import UsageError
 from sitegen.ingest.runs.command import command_of, split_options
@@ -32,14 +32,6 @@ def check_backends(
     if problems:
         raise UsageError("\n".join([*problems, "Nothing was run."]))
     return options
-
-
-def doubts(backend: BackendCommand) -> Iterator[str]:
-    if backend.relay and backend.environment:
-        yield (
-            f"{backend.label}: env is set for {backend.relay}, which may not pass it on. To be sure, put "
-            f'"env", "{backend.environment[0][0]}=..." before llama-bench in its command.'
-        )
 
 
 def missing_program(backend: BackendCommand) -> str:

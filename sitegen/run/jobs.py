@@ -47,9 +47,12 @@ class PlannedJob(NamedTuple):
         names = [_file_name_part(text, most_bytes) for text, most_bytes in parts if text]
         return ".".join([*names, f"d{self.depth}"])
 
-    def command(self, output: Sequence[str]) -> list[str]:
+    def arguments(self, output: Sequence[str]) -> list[str]:
         depth = ["-d", str(self.depth)] if self.depth else []  # older builds and forks lack the option
-        return self.backend.command(["-m", str(self.path), *depth, *self.backend.args, *output])
+        return ["-m", str(self.path), *depth, *self.backend.args, *output]
+
+    def command(self, output: Sequence[str]) -> list[str]:
+        return self.backend.command(self.arguments(output))
 
     def for_shell(self, output: Sequence[str]) -> str:
         variables = (f"{name}={shlex.quote(value)}" for name, value in self.backend.environment)

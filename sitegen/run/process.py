@@ -14,11 +14,13 @@ from typing import IO, Literal, NamedTuple, Self
 
 import psutil
 
+from sitegen.run.survivors import MARK, Watch, wait_for
 from sitegen.sources.files import MAX_FILE_BYTES
 
 _GRACE_SECONDS = 3  # between asking processes to end and killing them
 _DRAIN_SECONDS = 1  # for the last output, where something that outlives the program holds its streams
-_STDOUT, _STDERR, _PROGRAM = range(3)
+_LOOK_SECONDS = 0.5  # between looks for the benchmark. Windows also delivers Ctrl-C only between waits
+_STDOUT, _STDERR, _PROGRAM, _NEVER = range(4)
 
 StoppedBy = Literal["timeout", "output limit"] | None
 
@@ -29,6 +31,7 @@ class Outcome(NamedTuple):
     returncode: int | None  # None if even killing did not end it, as happens inside a hung driver
     stopped_by: StoppedBy
     seconds: float
+    survivors: list[psutil.Process]  # those of the benchmark that could not be ended, or were not ours to end
 
 
 class Launcher:
@@ -54,12 +57,15 @@ class Launcher:
         environment: Iterable[tuple[str, str]],
         timeout_s: float,
         on_stdout: Callable[[bytes], None] = lambda _: None,
+        watch: Watch | None = None,
     ) -> Outcome:
+        """Run a command. With a `watch`, it lasts as long as the benchmark, which may outlive the command."""
         started = time.monotonic()
+        marks = {MARK: watch.mark} if watch else {}
         process = subprocess.Popen(
             command,
             cwd=self.directory,
-            env={**os.environ, **dict(environment)},
+            env={**os.environ, **dict(environment), **marks},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -69,14 +75,15 @@ class Launcher:
         try:
             self._tell_guard(str(process.pid))
             streams = _Streams(process, on_stdout)
-            stopped_by = streams.take(started + timeout_s, until={_PROGRAM})
+            stopped_by = _follow(streams, watch, started + timeout_s)
             seconds = time.monotonic() - started
         finally:
-            _end(process)
+            unended = _end(process, watch.descendants() if watch else [])
             self._tell_guard("")
         streams.take(time.monotonic() + _DRAIN_SECONDS, until={_STDOUT, _STDERR})
         stdout, stderr = (bytes(data[:MAX_FILE_BYTES]) for data in streams.data)
-        return Outcome(stdout, stderr, process.poll(), stopped_by, seconds)
+        survivors = list({*unended, *watch.look()}) if watch else unended
+        return Outcome(stdout, stderr, process.poll(), stopped_by, seconds, survivors)
 
     def _tell_guard(self, group: str) -> None:
         if self.guard and self.guard.stdin:
@@ -104,7 +111,7 @@ class _Streams:
             if (left := deadline - time.monotonic()) <= 0:
                 return "timeout"
             with suppress(Empty):
-                source, chunk = self.events.get(timeout=min(left, 0.5))  # Windows delivers Ctrl-C only between waits
+                source, chunk = self.events.get(timeout=left)
                 if not chunk:
                     self.ended.add(source)
                     continue
@@ -126,23 +133,34 @@ class _Streams:
         self.events.put((_PROGRAM, b""))
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """End the program's process group, and those of its descendants that left the group."""
-    family: list[psutil.Process] = []
+def _follow(streams: _Streams, watch: Watch | None, deadline: float) -> StoppedBy:
+    """Collect output until the program and the benchmark have both ended. Return the limit that came first, if any."""
+    while time.monotonic() < deadline:
+        is_benchmark_running = watch and watch.look()
+        has_program_ended = _PROGRAM in streams.ended
+        if has_program_ended and not is_benchmark_running:
+            return None
+        next_look = min(deadline, time.monotonic() + _LOOK_SECONDS)
+        if streams.take(next_look, until={_NEVER if has_program_ended else _PROGRAM}) == "output limit":
+            return "output limit"
+    return "timeout"
+
+
+def _end(process: subprocess.Popen[bytes], strays: list[psutil.Process]) -> list[psutil.Process]:
+    """End the program's process group, its descendants and the `strays`. Return those that even killing did not end."""
+    family = list(strays)
     try:
         if process.poll() is None:
             with suppress(psutil.Error):
-                family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+                family += [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
             _signal(process.pid, family, is_forced=False)
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_GRACE_SECONDS)
     finally:  # also after a second Ctrl-C
         _signal(process.pid, family, is_forced=True)
-    deadline = time.monotonic() + _GRACE_SECONDS
     with suppress(subprocess.TimeoutExpired):
         process.wait(_GRACE_SECONDS)
-    while any(map(_holds_memory, family)) and time.monotonic() < deadline:
-        time.sleep(0.01)
+    return wait_for(family, _GRACE_SECONDS)
 
 
 def _signal(group: int, family: list[psutil.Process], *, is_forced: bool) -> None:
@@ -155,9 +173,3 @@ def _signal(group: int, family: list[psutil.Process], *, is_forced: bool) -> Non
                 member.kill()
             else:
                 member.terminate()
-
-
-def _holds_memory(member: psutil.Process) -> bool:
-    with suppress(psutil.Error):
-        return member.status() != psutil.STATUS_ZOMBIE
-    return False

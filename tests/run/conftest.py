@@ -53,6 +53,12 @@ class Bench:
     def files(self):
         return {path.name: path.read_bytes() for path in self.logs.glob("[!.]*")}
 
+    @property
+    def benchmarks(self):
+        """The processes that were given a model of this folder."""
+        models = str(self.folder / "models")
+        return [process for process in psutil.process_iter(["cmdline"]) if models in str(process.info["cmdline"])]
+
     def hanging(self):
         """The processes of a job that hangs, once it does."""
         file = self.folder / ".bin/pids"
@@ -80,8 +86,8 @@ class Bench:
 def bench(tmp_path):
     if os.name != "posix":
         pytest.skip("the stand-in needs POSIX signals")
-    own = Bench(tmp_path)
-    yield own
-    for process in own.started:
+    bench = Bench(tmp_path)
+    yield bench
+    for process in bench.started:
         process.terminate()
         process.communicate()

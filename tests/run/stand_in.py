@@ -50,6 +50,8 @@ def hang():
 def misbehave(fate, model):
     if fate == "hang":
         hang()
+    if fate == "slow":
+        time.sleep(1.5)
     while fate == "wait" and model.read_text() == "wait":
         time.sleep(0.02)
     while fate == "chatter":

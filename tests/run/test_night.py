@@ -44,11 +44,10 @@ def test_a_timeout_ends_every_process_of_the_job(bench, relay):
     bench.program("docker", '#!/bin/sh\n"$@"\n')
     bench.models(a="hang", b="")
     bench.configure(f"timeout_s = 2\n[[run.backend]]\ncommand = {[*relay, 'llama-bench']}\nenv = {{ LEAVE = 1 }}")
-    said = bench.run().stderr
+    bench.run()
     bench.wait_for_end(bench.hanging())
     assert failures(bench) == {"a": ("hang", "stopped at the time limit of 2 s")}
     assert len(bench.data["results"]) == 3
-    assert ("the benchmark behind it may live on" in said, "may not pass it on" in said) == (bool(relay),) * 2
 
 
 def test_endless_output_is_stopped_and_can_still_be_read(bench):

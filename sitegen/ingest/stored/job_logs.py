@@ -20,7 +20,7 @@ from sitegen.records import NO_BUILD, Findings, Job, Skipped
 _UNRECORDED = ("--numa", "--prio", "--delay", "--no-warmup")  # options that change the speed and show in no output
 _REMOTE = frozenset({"ssh", "adb", "kubectl", "srun"})
 _PUBLISHED = ("started", "ended", "seconds", "timeout_s", "exit_status", "signal", "stopped_by", "host")
-_TIMED_OUT = 124  # the exit status of timeout(1)
+TIMED_OUT = 124  # the exit status of timeout(1)
 _UNFINISHED = "the record of a job whose output is missing. `sitegen run` does that job again."
 
 
@@ -103,7 +103,7 @@ def _stated_ending(record: JobRecord) -> tuple[str, str, str]:
     if record.stopped_by == "timeout":
         hint = "It hung, or needs more time. Raise timeout_s or lower the depth, then use --retry-failed."
         return "hang", f"stopped at the time limit of {record.timeout_s:g} s", hint
-    if status == _TIMED_OUT and "timeout" in map(program_name, record.launcher):
+    if status == TIMED_OUT and "timeout" in map(program_name, record.launcher):
         hint = "It hung, or needs more time. Raise that limit or lower the depth, then use --retry-failed."
         return "hang", f"stopped by the timeout in its command (exit status {status})", hint
     if record.stopped_by:

@@ -68,6 +68,10 @@ def program_name(word: str) -> str:
     return PureWindowsPath(word).name.lower().removesuffix(".exe")
 
 
+def is_llama_bench(word: str) -> bool:
+    return program_name(word) in ("llama-bench", "llama")
+
+
 def is_record(name: str, text: str) -> bool:
     return name.endswith(RECORD_ENDING) and '"sitegen_run"' in text
 
