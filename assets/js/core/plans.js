@@ -1,82 +1,130 @@
 // How long a request takes, as the context fills. docs/methods.md gives the rule.
 
-/** @import {Cell, Row, Sheet} from "../types.js" */
+/** @import {Cell, Row, Scope} from "../types.js" */
+import { differingSettings } from "./differences.js";
 import { keep } from "./keep.js";
 
 /**
  * @typedef {{start: number, prompt: number, reply: number}} Job In tokens.
- * @typedef {{row: Row, cell: Cell, pp: Cell[], tg: Cell[], failures: Cell[]}} Curve One row and column, by depth.
- * @typedef {object} Plan
- * @property {Curve} curve
- * @property {number} firstToken
- * @property {number} total
- * @property {number} beyond How many tokens lie past the deepest measurement. With any, the times are lower bounds.
- * @property {boolean} isFirstTokenKnown
+ * @typedef {{cell: Cell, pp: Cell[], tg: Cell[], failures: Cell[]}} Curve
+ *   One row and column, by depth. Its first result stands for it, else its first cell.
+ *
+ * @typedef {object} Stage Reading the prompt, or writing the reply, at the speeds of one curve.
+ * @property {Cell[]} cells The measurements that it rests on.
+ * @property {number} seconds NaN where it starts before the first measurement.
+ * @property {number} beyond How many tokens lie past the deepest measurement. With any, the time is a lower bound.
+ *
+ * @typedef {{cell: Cell, reading: Stage, writing: Stage, total: number, beyond: number}} Estimate
+ * @typedef {Estimate & {compared: Estimate[]}} Plan It was chosen from the best estimate of each backend.
  */
 
-/** @type {WeakMap<Sheet, Curve[][]>} */
+/** @type {WeakMap<Scope, Curve[][]>} */
 const made = new WeakMap();
 
-/** The curves of each model on one machine. @param {Sheet} sheet @param {number[]} depths All of them, ascending. */
-export const curvesOf = (sheet, depths) => keep(made, sheet, () => makeCurves(depths.map(sheet.cellsAt)));
+/** @param {Scope} scope */
+export const curvesOf = (scope) =>
+  keep(made, scope, () => makeCurves(scope.sheets.flatMap((sheet) => scope.depths.map(sheet.cellsAt))));
 
-/** @param {Cell[][]} byDepth */
+/** Returns the curves of each model, machine and number of GPUs. @param {Cell[][]} byDepth */
 export function makeCurves(byDepth) {
   /** @type {Map<Row, Curve[]>} */
-  const rows = new Map();
+  const byRow = new Map();
   for (const cells of byDepth) {
     for (const cell of cells) {
-      const { row, column, test } = cell;
-      const own = keep(rows, row, () => []);
-      const curve = own.find((other) => other.cell.column === column) ?? { row, cell, pp: [], tg: [], failures: [] };
-      if (curve.cell === cell) own.push(curve);
+      const curves = keep(byRow, cell.row, () => []);
+      let curve = curves.find((known) => known.cell.column === cell.column);
+      if (!curve) {
+        curve = { cell, pp: [], tg: [], failures: [] };
+        curves.push(curve);
+      }
       if (cell.failure) curve.failures.push(cell);
-      else if (cell.tps > 0 && test.kind !== "mixed") curve[test.kind].push(cell);
+      if (!(cell.tps > 0) || cell.test.kind === "mixed") continue;
+      if (curve.cell.state !== "ok") curve.cell = cell;
+      curve[cell.test.kind].push(cell);
     }
   }
-  const models = Map.groupBy(rows, ([row]) => [row.model, ...row.badges].join("|"));
-  return [...models.values()].map((own) => own.flatMap(([, curves]) => curves));
+  const lineOf = (/** @type {Curve} */ { cell }) =>
+    [cell.row.model, cell.sheet.machine.name, cell.setup.gpus].join("|");
+  return [...Map.groupBy([...byRow.values()].flat(), lineOf).values()];
 }
 
-/** Each model's quickest plan, quickest first, and the models that have none.
+/** Returns each model's quickest plan, quickest first, and a cell of each model that has none.
  * @param {Curve[][]} models @param {Job} job */
 export function plan(models, job) {
-  /** @type {{plans: Plan[], unmeasured: Row[], failing: Row[]}} */
+  /** @type {{plans: Plan[], unmeasured: Cell[], failing: Cell[]}} */
   const found = { plans: [], unmeasured: [], failing: [] };
   for (const curves of models) {
-    /** @type {Plan | undefined} */
-    let best;
-    const sound = curves.filter((curve) => !failureOnTheWay(curve, job));
-    for (const curve of sound) {
-      const own = estimate(curve, job);
-      // A lower bound is low because less was measured, so the plan that is known furthest comes first.
-      if (own && (!best || (own.beyond - best.beyond || own.total - best.total) < 0)) best = own;
-    }
-    if (best) found.plans.push(best);
-    else (sound.length < curves.length ? found.failing : found.unmeasured).push(curves[0].row);
+    const sound = curves.filter((curve) => !failsOnTheWay(curve, job));
+    const backends = Map.groupBy(sound, ({ cell }) => cell.column.contestant).values();
+    const compared = [...backends].flatMap((ofBackend) => estimates(ofBackend, job).sort(bestFirst)[0] ?? []);
+    if (compared.length) found.plans.push({ ...compared.sort(bestFirst)[0], compared });
+    else if (sound.length < curves.length) found.failing.push(curves[0].cell);
+    else found.unmeasured.push(curves[0].cell);
   }
   found.plans.sort((a, b) => Math.sign(a.beyond) - Math.sign(b.beyond) || a.total - b.total);
   return found;
 }
 
+/** A lower bound is low because less was measured, so the estimate that is known furthest comes first.
+ * @param {Estimate} one @param {Estimate} other */
+const bestFirst = (one, other) => one.beyond - other.beyond || one.total - other.total;
+
 /** @param {Curve} curve @param {Job} job */
-const failureOnTheWay = ({ failures }, { start, prompt, reply }) =>
+const failsOnTheWay = ({ failures }, { start, prompt, reply }) =>
   failures.some(({ test }) => test.depth >= start && test.depth <= start + prompt + reply);
 
-/** @param {Curve} curve @param {Job} job @returns {Plan | undefined} */
-function estimate(curve, { start, prompt, reply }) {
-  const [reading, writing] = [pointsOf(curve.pp, prompt), pointsOf(curve.tg, reply)];
-  const firstToken = seconds(reading, start, prompt);
-  const total = firstToken + seconds(writing, start + prompt, reply);
-  if (Number.isNaN(total)) return undefined;
-  const unread = unmeasured(reading, start, prompt);
-  const beyond = unread + unmeasured(writing, start + prompt, reply);
-  return { curve, firstToken, total, beyond, isFirstTokenKnown: unread === 0 };
+/** Returns an estimate for each curve. One that lacks a stage takes it from the curves that were run alike.
+ * @param {Curve[]} curves Of one model and backend. @param {Job} job @returns {Estimate[]} */
+function estimates(curves, { start, prompt, reply }) {
+  const readings = curves.map((curve) => stageOf(curve.pp, start, prompt));
+  const writings = curves.map((curve) => stageOf(curve.tg, start + prompt, reply));
+  const [knownReadings, knownWritings] = [readings.filter(isKnown), writings.filter(isKnown)];
+  return readings.flatMap((reading, index) => {
+    const writing = writings[index];
+    if (isKnown(reading) && isKnown(writing)) return join(reading, writing);
+    if (isKnown(reading)) return runAlike(reading, knownWritings).map((other) => join(reading, other));
+    if (isKnown(writing)) return runAlike(writing, knownReadings).map((other) => join(other, writing));
+    return [];
+  });
 }
 
-/** At each depth, the test nearest in size. @param {Cell[]} cells By depth. @param {number} tokens */
-function pointsOf(cells, tokens) {
-  const distance = (/** @type {Cell} */ { test }) => Math.abs(test.prompt + test.gen - tokens);
+/** @param {Stage} stage */
+const isKnown = ({ seconds }) => !Number.isNaN(seconds);
+
+/** Returns the stages whose runs record no other build or setting than this one's. A stage of no tokens has no runs.
+ * @param {Stage} stage @param {Stage[]} others */
+function runAlike({ cells: [first] }, others) {
+  if (!first) return [];
+  return others.filter(({ cells: [{ setup }] }) => {
+    const isOtherBuild = setup.build && first.setup.build && setup.build !== first.setup.build;
+    return !isOtherBuild && differingSettings(first.setup, setup).length === 0;
+  });
+}
+
+/** @param {Stage} reading @param {Stage} writing @returns {Estimate} */
+const join = (reading, writing) => ({
+  cell: reading.cells[0] ?? writing.cells[0],
+  reading,
+  writing,
+  total: reading.seconds + writing.seconds,
+  beyond: reading.beyond + writing.beyond,
+});
+
+/** @param {Cell[]} results By depth. @param {number} from @param {number} tokens @returns {Stage} */
+function stageOf(results, from, tokens) {
+  if (!tokens) return { cells: [], seconds: 0, beyond: 0 };
+  const points = nearestInSize(results, tokens);
+  const first = points.findLastIndex(({ test }) => test.depth <= from);
+  if (first < 0) return { cells: [], seconds: Number.NaN, beyond: tokens };
+  const last = points.findIndex(({ test }) => test.depth >= from + tokens);
+  const cells = last < 0 ? points.slice(first) : points.slice(first, last + 1);
+  const beyond = Math.max(0, from + tokens - Math.max(from, cells[cells.length - 1].test.depth));
+  return { cells, seconds: secondsAlong(cells, from, tokens), beyond };
+}
+
+/** Returns the test nearest in size at each depth. @param {Cell[]} cells By depth. @param {number} tokens */
+function nearestInSize(cells, tokens) {
+  const distance = (/** @type {Cell} */ { test }) => Math.abs(test.size - tokens);
   /** @type {Cell[]} */
   const points = [];
   for (const cell of cells) {
@@ -87,15 +135,9 @@ function pointsOf(cells, tokens) {
   return points;
 }
 
-/** @param {Cell[]} points @param {number} from @param {number} tokens */
-const unmeasured = (points, from, tokens) =>
-  tokens && Math.min(tokens, Math.max(0, from + tokens - points[points.length - 1].test.depth));
-
-/** The integral of 1 / speed, which is linear between points and level past the last. NaN before the first.
+/** Returns the integral of 1 / speed, which is linear between points and level past the last.
  * @param {Cell[]} points @param {number} from @param {number} tokens */
-function seconds(points, from, tokens) {
-  if (!tokens) return 0;
-  if (!(points[0]?.test.depth <= from)) return Number.NaN;
+function secondsAlong(points, from, tokens) {
   let sum = 0;
   for (let at = 0; at < points.length; at += 1) {
     const [near, far] = [points[at], points[at + 1]];
@@ -105,14 +147,4 @@ function seconds(points, from, tokens) {
     if (high > low) sum += (high - low) * (1 / near.tps + slope * ((low + high) / 2 - near.test.depth));
   }
   return sum;
-}
-
-/** The measurements that a plan rests on. @param {Plan} plan @param {Job} job */
-export function evidence({ curve }, { start, prompt, reply }) {
-  /** @param {Cell[]} cells @param {number} from @param {number} tokens */
-  const used = (cells, from, tokens) =>
-    pointsOf(tokens ? cells : [], tokens).filter(
-      (_, at, all) => !(all[at + 1]?.test.depth <= from) && !(all[at - 1]?.test.depth >= from + tokens),
-    );
-  return [used(curve.pp, start, prompt), used(curve.tg, start + prompt, reply)];
 }
