@@ -37,6 +37,7 @@ def _template(text: str, grid: str, paper: str, series: str) -> Any:
 
     title = {"standoff": 8, "font": {"size": 12}}
     axis = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "automargin": True, "title": title}
+    axis |= {"exponentformat": "none", "separatethousands": True}
     return layout.Template(
         layout={
             "font": {"family": _FONTS, "size": 12, "color": text},
@@ -45,7 +46,7 @@ def _template(text: str, grid: str, paper: str, series: str) -> Any:
             "colorway": series.split(),
             "xaxis": axis,
             "yaxis": axis,
-            "hoverlabel": {"bgcolor": paper, "bordercolor": grid, "font": {"color": text}},
+            "hoverlabel": {"bgcolor": paper, "bordercolor": grid, "font": {"color": text, "size": 12}, "align": "left"},
             "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
         }
     ).to_plotly_json()

@@ -1,59 +1,67 @@
 // Speed against depth as lines, and what changes along them besides the depth.
 
-import { differingSettings } from "./differences.js";
 /** @import {Cell} from "../types.js" */
+/** @import {Lines, Series} from "./figures/lines.js" */
+import { differingSettings } from "./differences.js";
+import { depthOf, labelsOf, layLines } from "./figures/lines.js";
 import { formatCount, formatSetting, formatSome } from "./format.js";
-import { ascending } from "./sheet.js";
 import { hasResult } from "./winners.js";
 
-/** @param {Cell[]} cells Of one model and kind, with one row for each column. */
+/** Runs of different sheets never share a line, since they may differ in a setting that neither swept.
+ * @param {Cell} cell */
+export const lineKey = ({ sheet, row, column }) =>
+  [sheet.machine.experiment, sheet.campaign.name, row.key, column.key].join("|");
+
+/** Returns a line for each row and column. Of several test sizes at a depth, it takes the one that it has at most
+ * depths, then the one that the model has most. @param {Cell[]} cells Of one model and kind. */
 export function depthLines(cells) {
-  // Where a column has several test sizes at a depth, the one that was measured most stands for it.
-  const uses = Map.groupBy(cells, ({ test }) => test.name);
-  const count = (/** @type {Cell} */ cell) => uses.get(cell.test.name)?.length ?? 0;
-  const lines = [...Map.groupBy(cells, ({ column }) => column).values()].map((own) => {
-    const chosen = new Map(own.sort((a, b) => count(a) - count(b)).map((cell) => [cell.test.depth, cell]));
-    return [...chosen.values()].sort((a, b) => a.test.depth - b.test.depth);
+  const modelTests = Map.groupBy(cells, ({ test }) => test.name);
+  return [...Map.groupBy(cells, lineKey).values()].map((runs) => {
+    const lineTests = Map.groupBy(runs, ({ test }) => test.name);
+    const count = (/** @type {typeof lineTests} */ tests, /** @type {Cell} */ { test }) =>
+      tests.get(test.name)?.length ?? 0;
+    runs.sort((a, b) => count(lineTests, b) - count(lineTests, a) || count(modelTests, b) - count(modelTests, a));
+    return [...Map.groupBy(runs, depthOf).values()].map(([cell]) => cell).sort((a, b) => depthOf(a) - depthOf(b));
   });
-  const kept = lines.flat();
-  const gaps = kept.filter((cell) => !hasResult(cell));
-  const missing = gaps.length ? [`No result: ${namesOf(gaps)}`] : [];
-  const depths = ascending(kept.map(({ test }) => test.depth));
-  return { lines, depths, gaps, notes: [sizeNote(lines), ...settingNotes(lines), ...missing] };
+}
+
+/** Where lines are of different tests, each is named with its tests. @param {Cell[][]} lines @returns {Lines} */
+export function layDepthLines(lines) {
+  const cells = lines.flat().sort((a, b) => depthOf(a) - depthOf(b));
+  const isSameTest = [...Map.groupBy(cells, depthOf).values()].every((atDepth) => testNames(atDepth).length === 1);
+  const labels = labelsOf(lines).map((words, index) => (isSameTest ? words : [...words, ...testNames(lines[index])]));
+  const { places, series, notes } = layLines(lines, depthOf, labels);
+  const tests = isSameTest ? testSteps(cells) : "The lines are of different tests";
+  return { places, series, notes: [tests, ...notes, ...settingNotes(series)] };
 }
 
 /** @param {Cell[]} cells */
-export const namesOf = (cells) => formatSome([...new Set(cells.map(({ column }) => column.key))], 4);
+export const testNames = (cells) => [...new Set(cells.map(({ test }) => test.name))];
 
-/** @param {Cell[][]} lines */
-function sizeNote(lines) {
-  const kept = lines.flat().sort((a, b) => a.test.depth - b.test.depth);
-  const sizes = [...Map.groupBy(kept, ({ test }) => test.name)];
-  if (sizes.length < 2) return sizes[0]?.[0] ?? "";
-  const isShared = [...Map.groupBy(kept, ({ test }) => test.depth).values()].every((own) =>
-    own.every(({ test }) => test === own[0].test),
-  );
-  if (!isShared)
-    return `The lines are of different tests: ${sizes.map(([name, own]) => `${name} on ${namesOf(own)}`).join("; ")}`;
-  const steps = sizes.map(([name, own]) => {
-    const [first, last] = [own[0].test.depth, own[own.length - 1].test.depth];
+/** Returns words such as "pp512" or "pp512 at 0, pp2048 from 16,384". @param {Cell[]} cells By depth. */
+function testSteps(cells) {
+  const tests = [...Map.groupBy(cells, ({ test }) => test.name)];
+  if (tests.length === 1) return tests[0][0];
+  const steps = tests.map(([name, runs]) => {
+    const [first, last] = [depthOf(runs[0]), depthOf(runs[runs.length - 1])];
     return `${name} ${first === last ? "at" : "from"} ${formatCount(first)}`;
   });
-  return `The test size changes with depth: ${steps.join(", ")}`;
+  return steps.join(", ");
 }
 
-/** @param {Cell[][]} lines */
-function settingNotes(lines) {
-  const changes = lines.flatMap((line) => {
-    const results = line.filter(hasResult);
-    return results.slice(1).flatMap((cell, at) =>
-      differingSettings(results[at].setup, cell.setup).map(([key, value]) => {
-        const now = cell.setup.settings.find(([name]) => name === key)?.[1];
-        return { cell, text: `${formatSetting([key, value])} changes to ${now} at ${formatCount(cell.test.depth)}` };
+/** @param {Series[]} series */
+function settingNotes(series) {
+  const changes = series.flatMap(({ name, cells }) => {
+    const results = cells.filter(hasResult);
+    return results.slice(1).flatMap((cell, index) =>
+      differingSettings(results[index].setup, cell.setup).map(([key, before]) => {
+        const after = cell.setup.settings.find(([setting]) => setting === key)?.[1];
+        return { name, text: `${formatSetting([key, before])} changes to ${after} at ${formatCount(depthOf(cell))}` };
       }),
     );
   });
-  return [...Map.groupBy(changes, ({ text }) => text)].map(([text, own]) =>
-    own.length === lines.length ? text : `${text} on ${namesOf(own.map(({ cell }) => cell))}`,
-  );
+  return [...Map.groupBy(changes, ({ text }) => text)].map(([text, alike]) => {
+    const names = alike.map(({ name }) => name);
+    return names.length === series.length ? text : `${text} on ${formatSome(names, 4)}`;
+  });
 }

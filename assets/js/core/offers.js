@@ -1,18 +1,21 @@
-/** @import {Scope} from "../types.js" */
+/** @import {Choices, Scope} from "../types.js" */
 
-/** The charts that a scope has something for, with their labels. @param {Scope} scope */
-export function offeredCharts({ sheets, sweeps, depths, columns }) {
-  const [{ rows, tests }] = sheets;
-  const size = rows.find((row) => row.size)?.size;
-  const hasSizes = rows.some((row) => row.size && row.size !== size) && tests.some((test) => test.kind === "tg");
-  /** @type {[string, string, boolean][]} */
-  const charts = [
-    ["sweep", "Sweep", sweeps.size > 0],
-    ["depth", "Depth", depths.length > 1],
-    ["backends", "Backends", columns.length > 1],
-    ["size", "Model size", hasSizes],
-  ];
-  return charts.flatMap(([name, label, isOffered]) =>
-    isOffered && sheets.length === 1 ? [/** @type {[string, string]} */ ([name, label])] : [],
+/** Returns the kinds of test that were run at several depths, generation first. @param {Scope} scope */
+export const kindsAtDepths = ({ sheets: [{ tests }] }) =>
+  /** @type {const} */ (["tg", "pp", "mixed"]).filter(
+    (kind) => new Set(tests.filter((test) => test.kind === kind).map(({ depth }) => depth)).size > 1,
   );
+
+/** Returns the charts that a scope has something for, with their labels. @param {Scope} scope */
+export function offeredCharts(scope) {
+  /** @type {Choices} */
+  const charts = [];
+  if (scope.sheets.length > 1) return charts;
+  const [{ rows, tests }] = scope.sheets;
+  const sizes = new Set(rows.flatMap(({ size }) => size || []));
+  if (scope.sweeps.size > 0) charts.push(["sweep", "Sweep"]);
+  if (kindsAtDepths(scope).length > 0) charts.push(["depth", "Depth"]);
+  if (scope.columns.length > 1) charts.push(["backends", "Backends"]);
+  if (sizes.size > 1 && tests.some(({ kind }) => kind === "tg")) charts.push(["size", "Model size"]);
+  return charts;
 }

@@ -1,14 +1,13 @@
-// One cell's speed over a machine's campaigns, as a small plot that needs no chart library.
+// One cell's speed over a machine's campaigns, as a small plot.
 
 /** @import {Cell, Setting, SiteData} from "../types.js" */
 import { settingOf, spelled } from "../core/filter.js";
-import { formatReading, formatSpeed } from "../core/format.js";
+import { formatSpeed } from "../core/format.js";
 import { h, svg } from "./dom.js";
 import { loadItem } from "./loader.js";
+import { scalesOf, smallPlot, tickLabel, trendLine } from "./small-plot.js";
 
-const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [640, 150, 52, 10, 126];
-
-/** The campaigns in which a cell has a result, with its speed and deviation. @param {SiteData} site @param {Cell} cell */
+/** Returns the campaigns in which a cell has a result, with its speed and deviation. @param {SiteData} site @param {Cell} cell */
 async function loadHistory(site, cell) {
   const { sheet, row, column, test } = cell;
   const number = sheet.machine.history.find(([model]) => model === row.model)?.[1];
@@ -33,33 +32,18 @@ export async function historyPlot(site, cell, title = "History") {
     return only ? [h("h3", {}, title), h("p", { class: "muted" }, `Measured in one campaign only: ${only.name}.`)] : [];
   }
 
-  const top = Math.max(...points.map(([, tps, sd]) => tps + (sd ?? 0))) || 1;
-  const x = (/** @type {number} */ campaign) => LEFT + 8 + (campaign * (WIDTH - LEFT - 16)) / (campaigns.length - 1);
-  const y = (/** @type {number} */ tps) => BOTTOM - (Math.max(tps, 0) / top) * (BOTTOM - TOP);
+  const top = Math.max(...points.map(([, tps, sd]) => tps + (sd ?? 0)));
+  const last = campaigns.length - 1;
+  const { x, y } = scalesOf(0, last, top);
   const texts = points.map(([campaign, tps, sd]) => `${campaigns[campaign].name}: ${formatSpeed(tps, sd)}`);
-  // The line breaks at a campaign with no result, and is left out where the order is unknown.
-  const steps = points.map(([campaign, tps], index) => {
-    const isJoined = isOrdered && points[index - 1]?.[0] === campaign - 1;
-    return `${isJoined ? "L" : "M"}${x(campaign)} ${y(tps)}`;
+  const speeds = new Map(points.map(([campaign, tps]) => [campaign, [x(campaign), y(tps)]]));
+  const marks = points.flatMap(([campaign, tps, sd], index) => {
+    const spread = [tps - (sd ?? 0), tps + (sd ?? 0)].map((end) => [x(campaign), y(end)]);
+    const dot = { cx: x(campaign), cy: y(tps), r: campaigns[campaign] === sheet.campaign ? 5 : 3 };
+    return [trendLine(spread), svg("circle", dot, svg("title", {}, texts[index]))];
   });
-  const plot = svg(
-    "svg",
-    { class: "small-plot history", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": texts.join("; ") },
-    ...[0, top / 2, top].flatMap((level) => [
-      svg("path", { class: "rule", d: `M${LEFT} ${y(level)}H${WIDTH}` }),
-      svg("text", { x: LEFT - 6, y: y(level) + 4, "text-anchor": "end" }, level ? formatReading(level) : "0"),
-    ]),
-    svg("path", { class: "trend", d: steps.join("") }),
-    ...points.flatMap(([campaign, tps, sd], index) => [
-      svg("path", { class: "trend", d: `M${x(campaign)} ${y(tps - (sd ?? 0))}V${y(tps + (sd ?? 0))}` }),
-      svg(
-        "circle",
-        { cx: x(campaign), cy: y(tps), r: campaigns[campaign] === sheet.campaign ? 5 : 3 },
-        svg("title", {}, texts[index]),
-      ),
-    ]),
-    svg("text", { x: LEFT, y: HEIGHT - 4 }, campaigns[0].name),
-    svg("text", { x: WIDTH, y: HEIGHT - 4, "text-anchor": "end" }, campaigns[campaigns.length - 1].name),
-  );
-  return [h("h3", {}, isOrdered ? title : `${title}, in no known order`), plot];
+  const line = trendLine(isOrdered ? campaigns.map((_, campaign) => speeds.get(campaign) ?? null) : []);
+  const ends = [tickLabel(x(0), campaigns[0].name, "start"), tickLabel(x(last), campaigns[last].name, "end")];
+  const heading = h("h3", {}, isOrdered ? title : `${title}, in no known order`);
+  return [heading, smallPlot(texts, top, [line, ...marks, ...ends], "history")];
 }

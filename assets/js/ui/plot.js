@@ -1,14 +1,17 @@
 // Drawing figures with Plotly, which loads when the first chart is wanted.
 
 /** @import {SiteData} from "../types.js" */
-/** @import {Figure} from "../core/figures/look.js" */
-import { plain } from "../core/figures/look.js";
-import { h } from "./dom.js";
+/** @import {Figure, Trace} from "../core/figures/look.js" */
+import { plain, wrapped } from "../core/figures/look.js";
+import { h, svg } from "./dom.js";
 import { load } from "./loader.js";
 
 // Plotly's own toolbar can send a chart to its cloud. The page has its own download button instead.
 const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
 const LEGEND_WIDTH = 240;
+const SUBTITLE_LETTERS = 140;
+/** @type {Record<string, string>} */
+const DASH_ARRAYS = { solid: "none", dash: "6 3", dot: "2 2", dashdot: "6 2 2 2" };
 
 /** @type {HTMLElement[]} */
 let drawn = [];
@@ -24,9 +27,9 @@ export async function loadPlotting(site) {
   return themes[document.documentElement.dataset.theme === "dark" ? "dark" : "light"];
 }
 
-/** Cards for the figures, each drawn as it nears the screen. They replace the last ones.
- * @param {Figure[]} figures @param {object} template */
-export function figureCards(figures, template) {
+/** Returns cards for the figures, each drawn as it nears the screen. They replace the last ones.
+ * @param {Figure[]} figures @param {object} template @param {string} [measure] What they show in place of speed. */
+export function figureCards(figures, template, measure = "") {
   for (const element of drawn) plotly().purge(element);
   drawn = [];
   watcher?.disconnect();
@@ -43,8 +46,9 @@ export function figureCards(figures, template) {
   );
   watcher = observer;
   return figures.map((figure) => {
-    const { title, note, traces } = figure;
-    const layout = { template, showlegend: false, dragmode: false, height: 230, ...figure.layout };
+    const { title, traces } = figure;
+    const note = figure.notes.filter(Boolean).join(" · ");
+    const layout = { template, showlegend: false, dragmode: false, height: 220, ...figure.layout };
     const label = `Chart: ${title}, ${note}. The Share menu gives its numbers.`;
     const canvas = h("div", { class: "plot", role: "img", "aria-label": label, style: `height: ${layout.height}px` });
     waiting.set(canvas, () => {
@@ -52,37 +56,42 @@ export function figureCards(figures, template) {
       plotly().newPlot(canvas, traces, structuredClone(layout), CONFIG);
     });
     observer.observe(canvas);
-    const save = h(
-      "button",
-      {
-        type: "button",
-        class: "button",
-        "aria-label": `Download PNG of ${title}, ${note}`,
-        onclick: () => download(figure, layout, canvas.clientWidth),
-      },
-      "PNG",
-    );
-    return h(
-      "figure",
-      { class: "card chart" },
-      h("figcaption", {}, h("div", {}, h("strong", {}, title), h("small", {}, note)), save),
-      canvas,
-    );
+    const save = {
+      type: "button",
+      class: "button is-plain",
+      "aria-label": `Download PNG of ${title}, ${note}`,
+      onclick: () => download({ ...figure, layout, file: `${figure.file} ${measure}` }, note, canvas.clientWidth),
+    };
+    const heading = h("div", {}, h("strong", {}, title), h("small", {}, note));
+    const caption = h("figcaption", {}, heading, h("button", save, "PNG"));
+    return h("figure", { class: "card chart" }, caption, canvas, keysOf(traces));
   });
 }
 
-/** A picture travels without the page, so it carries its own title and legend.
- * @param {Figure} figure @param {{height: number}} layout @param {number} shownWidth */
-function download({ title, note, file, traces }, layout, shownWidth) {
+/** The keys are text of the page, since Plotly's legend cannot wrap.
+ * @param {Trace[]} traces */
+function keysOf(traces) {
+  const keys = traces.flatMap(({ meta }) => {
+    if (!meta) return [];
+    const { color, dash, symbol } = meta.style;
+    const d = symbol === "x" ? "M6 0l8 8m0-8l-8 8" : "M0 4H20";
+    const stroke = svg("path", { d, stroke: color, "stroke-width": 2.5, "stroke-dasharray": DASH_ARRAYS[dash] });
+    return h("li", {}, svg("svg", { width: 20, height: 8, "aria-hidden": "true" }, stroke), meta.name);
+  });
+  return h("ul", { class: "chart-keys" }, keys);
+}
+
+/** A picture travels without the page, so it carries its title and legend.
+ * @param {Figure} figure @param {string} note @param {number} shownWidth */
+function download({ title, file, traces, layout }, note, shownWidth) {
   const [width, height] = [Math.max(960, shownWidth + LEGEND_WIDTH), Math.max(520, layout.height + 80)];
   const titled = {
     ...structuredClone(layout),
     height,
     showlegend: true,
-    legend: {},
-    margin: { t: 72, l: 24, r: 24, b: 24 },
-    title: { text: plain(title), subtitle: { text: plain(note) }, x: 0.02 },
+    margin: { t: 96, l: 24, r: 64, b: 24 },
+    title: { text: plain(title), subtitle: { text: wrapped(note, SUBTITLE_LETTERS) }, x: 0.02 },
   };
-  const filename = `${title} ${file}`.replace(/[^\p{L}\p{N}_.+-]+/gu, "-");
+  const filename = `${title} ${file}`.trim().replace(/[^\p{L}\p{N}_.+-]+/gu, "-");
   plotly().downloadImage({ data: traces, layout: titled }, { format: "png", width, height, scale: 2, filename });
 }

@@ -1,19 +1,21 @@
 // Which charts there are, and which cells go into each.
 
-/** @import {Cell, Choices, Column, Context, Drawing, Menu} from "../types.js" */
+/** @import {Cell, Choices, Context, Drawing, Menu, Row} from "../types.js" */
 /** @import {Figure, Look} from "../core/figures/look.js" */
 import { sweepsByEffect } from "../core/axis.js";
 import { findDifferences } from "../core/differences.js";
 import { listPlaces, placeOf } from "../core/exports.js";
 import { barFigure } from "../core/figures/bars.js";
 import { depthFigure } from "../core/figures/depth.js";
-import { plottedColumns } from "../core/figures/lines.js";
+import { depthOf, plottedColumns } from "../core/figures/lines.js";
 import { columnStyles, valueIn } from "../core/figures/look.js";
 import { sizeFigure } from "../core/figures/size.js";
 import { sweepFigure } from "../core/figures/sweep.js";
 import { settingOf, shownCells } from "../core/filter.js";
-import { formatRow, KIND_NAMES } from "../core/format.js";
-import { offeredCharts } from "../core/offers.js";
+import { formatRow, SHORT_NAMES } from "../core/format.js";
+import { kindsAtDepths, offeredCharts } from "../core/offers.js";
+import { ascending, depthAmong, FOLD_FROM, rowKey } from "../core/sheet.js";
+import { hasResult } from "../core/winners.js";
 import { differenceNote, quietLine } from "../ui/caveats.js";
 import { byId, h } from "../ui/dom.js";
 import { loadMeasurement } from "../ui/loader.js";
@@ -27,134 +29,171 @@ import {
   optionMenu,
   optionSegments,
 } from "../ui/widgets.js";
-import { legend } from "./chart-legend.js";
-
-const NO_SWEEP = "No model shown has two values of this setting at this context.";
+import { backendPicker } from "./chart-picker.js";
 
 /**
- * @typedef {{groups: Cell[][], figure: (cells: Cell[]) => Figure, controls: Node[], menus?: Menu[], columns?: Column[]}} Selection
- *   One figure is drawn from each group.
- * @typedef {(context: Context, look: Look) => Selection} Chart
+ * @typedef {object} Selection
+ * @property {Cell[][]} groups One figure is drawn from each.
+ * @property {(cells: Cell[]) => Figure} figure
+ * @property {string} [advice] What to say where there is no group.
+ * @property {Node[]} [controls]
+ * @property {Node[]} [picker]
+ * @property {Menu[]} [menus]
+ * @property {number[]} [depths]
  */
 
-/** @type {Record<string, Chart>} */
-const CHARTS = {
-  sweep(context, look) {
-    const { scope, state, depth } = context;
-    const keys = [...new Set([state.columns, ...sweepsByEffect(scope)])];
-    const choices = keys.filter((key) => scope.sweeps.has(key)).map(asChoice);
-    const key = chosenOption(context, "setting", choices);
-    const cells = shownCells(scope, state, [depth]).filter((cell) => settingOf(cell, key) !== null);
-    const groups = [...Map.groupBy(cells, ({ row, test }) => [row.model, ...row.badges, test.kind].join()).values()];
-    return {
-      groups: groups.filter((own) => new Set(own.map((cell) => settingOf(cell, key))).size > 1),
-      figure: (own) => sweepFigure(look, own, key),
-      controls: [menuField(context, optionMenu(context, "setting", "Against", choices))],
-    };
-  },
-  depth(context, look) {
-    const { scope, state } = context;
-    const kinds = /** @type {const} */ (["tg", "pp", "mixed"]).filter((kind) =>
-      scope.sheets[0].tests.some((test) => test.kind === kind),
-    );
-    /** @type {Choices[]} */
-    const [tests, scales] = [
-      kinds.map((kind) => [kind, KIND_NAMES[kind]]),
-      [
-        ["speed", "t/s"],
-        ["share", "Share kept"],
-      ],
-    ];
-    const kind = kinds.find((name) => name === state.options.get("kind")) ?? kinds[0];
-    const columns = plottedColumns(scope, state, kind);
-    const cells = shownCells(scope, state, scope.depths).filter(
-      (cell) => cell.test.kind === kind && columns.includes(cell.column),
-    );
-    const byRow = Map.groupBy(cells, (cell) => cell.row);
-    return {
-      groups: scope.sheets[0].rows.map((row) => byRow.get(row) ?? []).filter((own) => own.length),
-      figure: (own) => depthFigure(look, own, chosenOption(context, "scale", scales) === "share"),
-      controls: [optionSegments(context, "kind", "Test", tests)],
-      menus: [optionMenu(context, "scale", "Scale", scales)],
-      columns,
-    };
-  },
-  backends(context, look) {
-    const byRow = Map.groupBy(shownCells(context.scope, context.state, [context.depth]), (cell) => cell.row);
-    /** @type {Choices} */
-    const models = [...byRow.keys()].map((row) => [row.key, formatRow(context.site, row)]);
-    const asked = context.state.options.get("model");
-    const rows = [...byRow.keys()];
-    const row = rows.find(({ key }) => key === asked) ?? rows.find(({ model }) => model === asked) ?? rows[0];
-    const cells = byRow.get(row) ?? [];
-    return {
-      groups: [...Map.groupBy(cells, (cell) => cell.test).values()],
-      figure: (own) => barFigure(look, own),
-      controls: [menuField(context, { ...optionMenu(context, "model", "Model", models), chosen: row?.key })],
-    };
-  },
-  size(context, look) {
-    const columns = plottedColumns(context.scope, context.state, "tg");
-    const cells = shownCells(context.scope, context.state, [context.depth]).filter(
-      (cell) =>
-        cell.test.kind === "tg" && cell.row.size && (valueIn(look, cell) ?? 0) > 0 && columns.includes(cell.column),
-    );
-    return {
-      groups: [...Map.groupBy(cells, (cell) => cell.test).values()],
-      figure: (own) => sizeFigure(look, own),
-      controls: [],
-      columns,
-    };
-  },
-};
+const USUAL_SIZES = { pp: 512, tg: 128, mixed: 640 };
+/** @type {Choices} */
+const SCALES = [
+  ["speed", "t/s"],
+  ["share", "Share kept"],
+];
+
+/** @type {Record<string, (context: Context, look: Look) => Selection>} */
+const CHARTS = { sweep: sweepChart, depth: depthChart, backends: backendsChart, size: sizeChart };
 
 /** @param {Context} context @returns {Promise<Drawing>} */
 export async function drawCharts(context) {
   const { site, scope, state } = context;
-  const measure = scope.measurements.find((own) => own === state.options.get("measure"));
+  const measure = scope.measurements.find((name) => name === state.options.get("measure"));
   const measurement = measure ? await loadMeasurement(site, scope, measure) : undefined;
   const template = await loadPlotting(site);
   const colors = template.layout.colorway;
-  const look = {
-    site,
-    colors,
-    measurement,
-    style: columnStyles(scope.columns, colors),
-    width: byId("tables").clientWidth,
-  };
-  const choices = offeredCharts(scope);
-  const name = chosenOption(context, "chart", choices);
-  const { groups, figure, controls, menus = [], columns } = CHARTS[name](context, look);
+  const style = columnStyles(scope.columns, colors);
+  const look = { site, colors, measurement, style, width: byId("tables").clientWidth };
+  const charts = offeredCharts(scope);
+  const name = chosenOption(context, "chart", charts);
+  const { groups, figure, advice, controls = [], picker = [], menus = [], depths } = CHARTS[name](context, look);
+
   const [shown, more] = firstItems(context, groups, 24);
-  const hasGaps = name === "depth" && shown.some((cells) => cells.some(({ state }) => state !== "ok"));
-  const cards = h("div", { class: `cards charts-${name}` });
-  const compared = groups.flatMap((cells) => [
-    ...Map.groupBy(cells, ({ row, test }) => `${row.key} ${test.name} ${test.depth}`).values(),
-  ]);
-  /** @type {Choices} */
-  const measures = [["", "Speed"], ...scope.measurements.map(asChoice)];
-  const named = (/** @type {Cell[]} */ cells) => {
-    const own = figure(cells);
-    return measure ? { ...own, file: `${own.file} ${measure}` } : own;
-  };
+  const cards = h("div", { class: name === "depth" && shown.length > 4 ? "cards is-dense" : "cards" });
+  const compared = name === "backends" ? groups : groups.flatMap((cells) => groupsOf(cells, comparisonOf));
+  const title = `${new Map(charts).get(name)} chart`;
   return {
-    depths: name === "depth" ? [] : scope.depths,
+    depths,
     verdict: quietLine(context, [differenceNote(site, findDifferences(compared, "backend"))]),
-    controls: [optionSegments(context, "chart", "Chart", choices), ...controls],
-    menus: [...menus, optionMenu(context, "measure", "Show", measures)],
-    body: [
-      ...(columns ? [legend(context, look, columns, hasGaps)] : []),
-      shown.length ? cards : emptyState(context, name === "sweep" ? NO_SWEEP : ""),
-      ...more,
-    ],
-    mounted: () => cards.append(...figureCards(shown.map(named), template)),
-    exports: () => [
-      listPlaces(
-        site,
-        `${new Map(choices).get(name)} chart`,
-        groups.flat().map(placeOf),
-        measurement ? [measurement] : [],
-      ),
-    ],
+    controls: [optionSegments(context, "chart", "Chart", charts), ...controls],
+    menus: [...menus, optionMenu(context, "measure", "Show", [["", "Speed"], ...scope.measurements.map(asChoice)])],
+    body: [...picker, shown.length ? cards : emptyState(context, advice), ...more],
+    mounted: () => cards.append(...figureCards(shown.map(figure), template, measure)),
+    exports: () => [listPlaces(site, title, groups.flat().map(placeOf), measurement ? [measurement] : [])],
   };
 }
+
+/** @param {Context} context @param {Look} look @returns {Selection} */
+function sweepChart(context, look) {
+  const { scope, state, depth } = context;
+  const keys = [...new Set([state.columns, ...sweepsByEffect(scope)])];
+  const choices = keys.filter((key) => scope.sweeps.has(key)).map(asChoice);
+  const key = chosenOption(context, "setting", choices);
+  const cells = drawableCells(context, look, [depth]).filter((cell) => settingOf(cell, key) !== null);
+  const groups = groupsOf(cells, ({ row, test }) => `${modelKey(row)} ${test.kind}`);
+  return {
+    groups: groups.filter((group) => varies(group, (cell) => settingOf(cell, key))),
+    figure: (group) => sweepFigure(look, group, key),
+    advice: "No model shown has two values of this setting at this context.",
+    controls: [menuField(context, optionMenu(context, "setting", "Against", choices))],
+  };
+}
+
+/** @param {Context} context @param {Look} look @returns {Selection} */
+function depthChart(context, look) {
+  const { scope } = context;
+  /** @type {Choices} */
+  const kinds = kindsAtDepths(scope).map((kind) => [kind, SHORT_NAMES[kind]]);
+  const kind = chosenOption(context, "kind", kinds);
+  const ofKind = drawableCells(context, look, scope.depths).filter(({ test }) => test.kind === kind);
+  const atDepths = groupsOf(ofKind, ({ row }) => modelKey(row)).filter((group) => varies(group, depthOf));
+  const { cells, picker } = pickBackends(context, atDepths.flat());
+  return {
+    groups: groupsOf(cells, ({ row }) => modelKey(row)),
+    figure: (group) => depthFigure(look, group, chosenOption(context, "scale", SCALES) === "share"),
+    advice: "No model shown was measured at two depths in this test.",
+    controls: [optionSegments(context, "kind", "Test", kinds)],
+    picker,
+    menus: [optionMenu(context, "scale", "Scale", SCALES)],
+    depths: [],
+  };
+}
+
+/** A link may name a model, or one of its rows. @param {Context} context @param {Look} look @returns {Selection} */
+function backendsChart(context, look) {
+  const { site, state, depth } = context;
+  const asked = state.options.get("model");
+  const all = drawableCells(context, look, [depth]);
+  const models = Map.groupBy(all, ({ row }) => modelKey(row));
+  /** @type {Choices} */
+  const choices = [...models].map(([key, [{ row }]]) => [key, formatRow(site, row, [])]);
+  const ofRow = all.filter(({ row }) => row.key === asked && !models.has(row.key));
+  if (ofRow.length) choices.unshift([ofRow[0].row.key, formatRow(site, ofRow[0].row)]);
+  const named = all.find(({ row }) => row.model === asked);
+  const compared = [...models].find(([, cells]) => varies(cells, ({ column }) => column));
+  const menu = optionMenu(context, "model", "Model", choices, named ? modelKey(named.row) : compared?.[0]);
+  const cells = usualTests(models.get(menu.chosen) ?? ofRow);
+  return {
+    groups: groupsOf(cells, ({ test }) => test).map((group) => fastestOfEach(group, ({ column }) => column)),
+    figure: (group) => barFigure(look, group),
+    controls: [menuField(context, { ...menu, change: (model) => ({ options: { model } }) })],
+  };
+}
+
+/** @param {Context} context @param {Look} look @returns {Selection} */
+function sizeChart(context, look) {
+  const { scope, state } = context;
+  const depths = ascending(scope.sheets[0].tests.filter(({ kind }) => kind === "tg").map(({ depth }) => depth));
+  const sized = drawableCells(context, look, [depthAmong(depths, state.depth)]).filter(
+    (cell) => cell.test.kind === "tg" && cell.row.size && (valueIn(look, cell) ?? 0) > 0,
+  );
+  const { cells, picker } = pickBackends(context, usualTests(sized));
+  const pointOf = (/** @type {Cell} */ { row, column }) => `${modelKey(row)} ${column.key}`;
+  return {
+    groups: groupsOf(cells, ({ test }) => test).map((group) => fastestOfEach(group, pointOf)),
+    figure: (group) => sizeFigure(look, group),
+    picker,
+    depths,
+  };
+}
+
+/** Returns the cells that are shown, less the results that lack the chosen measurement. @param {Context} context
+ * @param {Look} look @param {number[]} depths */
+const drawableCells = ({ scope, state }, look, depths) =>
+  shownCells(scope, state, depths).filter((cell) => !hasResult(cell) || valueIn(look, cell) !== null);
+
+/** Returns the cells of the backends that are drawn, and the row that picks those. @param {Context} context
+ * @param {Cell[]} cells Of one kind of test. */
+function pickBackends(context, cells) {
+  const measured = new Set(cells.filter(hasResult).map(({ column }) => column));
+  const columns = context.scope.columns.filter((column) => measured.has(column));
+  const plotted = plottedColumns(columns, context.state, cells);
+  const picker = backendPicker(context, columns, plotted);
+  // With no picker every backend is drawn, so one that always failed keeps its crosses.
+  return { cells: picker.length ? cells.filter(({ column }) => plotted.includes(column)) : cells, picker };
+}
+
+/** Where a kind of test has many sizes, one stands for them: of those that several backends ran, the nearest to
+ * llama-bench's usual size. The filters reach the others. @param {Cell[]} cells */
+function usualTests(cells) {
+  const isCompared = (/** @type {Cell[]} */ runs) => Number(varies(runs.filter(hasResult), ({ column }) => column));
+  const distance = (/** @type {Cell[]} */ [{ test }]) => Math.abs(Math.log(test.size / USUAL_SIZES[test.kind]));
+  return groupsOf(cells, ({ test }) => test.kind).flatMap((ofKind) => {
+    const tests = groupsOf(ofKind, ({ test }) => test);
+    if (tests.length < FOLD_FROM) return ofKind;
+    return tests.sort((a, b) => isCompared(b) - isCompared(a) || distance(a) - distance(b))[0];
+  });
+}
+
+/** @param {Cell[]} cells @param {(cell: Cell) => unknown} keyOf */
+const fastestOfEach = (cells, keyOf) =>
+  groupsOf(cells, keyOf).map((group) => group.sort((a, b) => (b.tps || 0) - (a.tps || 0))[0]);
+
+/** @param {Cell[]} cells @param {(cell: Cell) => unknown} keyOf */
+const groupsOf = (cells, keyOf) => [...Map.groupBy(cells, keyOf).values()];
+
+/** @param {Cell[]} cells @param {(cell: Cell) => unknown} factOf */
+const varies = (cells, factOf) => new Set(cells.map(factOf)).size > 1;
+
+/** @param {Row} row */
+const modelKey = (row) => rowKey({ ...row, sweep: [] });
+
+/** @param {Cell} cell */
+const comparisonOf = ({ row, test }) => `${row.key} ${test.name} ${test.depth}`;

@@ -1,87 +1,61 @@
-// A model's speed against depth, as a small plot that needs no chart library.
+// A model's speed against depth, as a small plot for each kind of test.
 
-/** @import {Cell, Column} from "../types.js" */
-import { depthLines } from "../core/depth-lines.js";
-import { formatCount, formatReading, formatSetting, formatSpeed, formatTest, KIND_NAMES } from "../core/format.js";
-import { familyOf, SPEEDS } from "../core/sheet.js";
+/** @import {Cell} from "../types.js" */
+import { depthLines, layDepthLines, lineKey } from "../core/depth-lines.js";
+import { byMerit, depthOf, fastestLinesFirst, inTurns, spacedPlaces } from "../core/figures/lines.js";
+import { formatCount, formatReading, formatSome, formatTest, KIND_NAMES } from "../core/format.js";
+import { doubtOf, withDoubt } from "../core/places.js";
+import { SPEEDS } from "../core/sheet.js";
 import { bestSpeed, hasResult } from "../core/winners.js";
 import { h, svg } from "../ui/dom.js";
+import { scalesOf, smallPlot, tickLabel, trendLine } from "../ui/small-plot.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [440, 160, 44, 416, 8, 138];
 const MOST_LINES = 4;
 
-/** A plot for each kind of test, of the same few columns: the fastest at the first depth and at the last, then the best
- * of each family, then the next best. @param {Cell[]} cells Of one model. */
+/** Both plots show the same few setups in the same colours. Prompts and generation take turns to choose them.
+ * @param {Cell[]} cells Of one model. */
 export function depthPlots(cells) {
-  const kinds = SPEEDS.map((kind) => cells.filter(({ test }) => test.kind === kind));
-  const ranked = kinds.map((own) => own.filter(hasResult).sort((a, b) => a.test.depth - b.test.depth || b.tps - a.tps));
-  const deepest = ranked.map((own) => own.find(({ test }) => test.depth === own[own.length - 1].test.depth));
-  const families = [...Map.groupBy(ranked.flat(), ({ column }) => familyOf(column.key)).values()];
-  const wanted = [...ranked.map(([best]) => best), ...deepest, ...families.map(([best]) => best), ...ranked.flat()];
-  const columns = [...new Set(wanted.flatMap((cell) => cell?.column ?? []))].slice(0, MOST_LINES);
-  return kinds.map((own, at) => {
-    // Each line keeps to the settings that did best at its first depth.
-    const firsts = columns.flatMap((column) => ranked[at].find((cell) => cell.column === column) ?? []);
-    return depthPlot(
-      firsts.flatMap((first) => own.filter(({ row, column }) => row === first.row && column === first.column)),
-      columns,
-    );
-  });
+  const kinds = SPEEDS.map((kind) => depthLines(cells.filter(({ test }) => test.kind === kind)));
+  const curves = kinds.map((lines) => lines.filter((line) => line.length > 1 && line.some(hasResult)));
+  const wanted = inTurns(curves.map((lines) => byMerit(fastestLinesFirst(lines), depthOf)));
+  const keys = [...new Set(wanted.map(([cell]) => lineKey(cell)))].slice(0, MOST_LINES);
+  return curves.map((lines) => depthPlot(lines, keys));
 }
 
-/** @param {Cell[]} cells @param {Column[]} columns */
-function depthPlot(cells, columns) {
-  const { lines, depths, notes } = depthLines(cells);
-  if (depths.length < 2) return null;
-  const [first, last, top] = [depths[0], depths[depths.length - 1], bestSpeed(lines.flat()) || 1];
-  const x = (/** @type {number} */ depth) => LEFT + ((depth - first) * (RIGHT - LEFT)) / (last - first);
-  const y = (/** @type {number} */ tps) => BOTTOM - (tps / top) * (BOTTOM - TOP);
-  const nameOf = (/** @type {Cell} */ { column, row }) => [column.key, ...row.sweep.map(formatSetting)].join(", ");
-  const textOf = (/** @type {Cell} */ cell) =>
-    `${nameOf(cell)}, ${formatTest(cell.test)}: ${formatSpeed(cell.tps, cell.sd)}`;
-  let labelled = Number.NEGATIVE_INFINITY;
-  const ticks = depths.flatMap((depth) => {
-    if (x(depth) - labelled < 48) return [];
-    labelled = x(depth);
-    return svg("text", { x: x(depth), y: HEIGHT - 6, "text-anchor": "middle" }, formatCount(depth));
-  });
-  const drawn = lines.map((line) => {
-    const steps = line.map((cell, at) =>
-      hasResult(cell) ? `${hasResult(line[at - 1]) ? "L" : "M"}${x(cell.test.depth)} ${y(cell.tps)}` : "",
-    );
-    const points = line
+/** @param {Cell[][]} all The lines of one kind of test. @param {string[]} keys Those to draw, by colour. */
+function depthPlot(all, keys) {
+  const lines = keys.flatMap((key) => all.filter(([cell]) => lineKey(cell) === key));
+  if (!lines.length) return null;
+  const { places, series, notes } = layDepthLines(lines);
+  const failed = series.filter(({ cells }) => !cells.every(hasResult)).map(({ name }) => name);
+  if (failed.length) notes.push(`No result at some depths: ${formatSome(failed, MOST_LINES)}`);
+  if (lines.length < all.length) notes.push(`${lines.length} of ${all.length} lines`);
+
+  const top = bestSpeed(lines.flat());
+  const { x, y } = scalesOf(places[0], places[places.length - 1], top);
+  const penOf = (/** @type {Cell[]} */ [cell]) => `line-${keys.indexOf(lineKey(cell))}`;
+  const drawn = series.map(({ name, cells, points }) => {
+    const path = trendLine(points.map((cell) => (hasResult(cell) ? [x(depthOf(cell)), y(cell.tps)] : null)));
+    const dots = cells
       .filter(hasResult)
-      .map((cell) => svg("circle", { cx: x(cell.test.depth), cy: y(cell.tps), r: 3 }, svg("title", {}, textOf(cell))));
-    return svg(
-      "g",
-      { class: `line-${columns.indexOf(line[0].column)}` },
-      svg("path", { class: "trend", d: steps.join("") }),
-      ...points,
-    );
+      .map((cell) =>
+        svg("circle", { cx: x(depthOf(cell)), cy: y(cell.tps), r: 3 }, svg("title", {}, textOf(name, cell))),
+      );
+    return svg("g", { class: penOf(cells) }, path, ...dots);
   });
-  const plot = svg(
-    "svg",
-    {
-      class: "small-plot",
-      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-      role: "img",
-      "aria-label": lines.flat().filter(hasResult).map(textOf).join("; "),
-    },
-    ...[0, top / 2, top].flatMap((level) => [
-      svg("path", { class: "rule", d: `M${LEFT} ${y(level)}H${RIGHT}` }),
-      svg("text", { x: LEFT - 8, y: y(level) + 4, "text-anchor": "end" }, level ? formatReading(level) : "0"),
-    ]),
-    ...ticks,
-    ...drawn,
-  );
-  const keys = lines.map(([cell]) =>
-    h("span", { class: `key line-${columns.indexOf(cell.column)}` }, nameOf(cell), " "),
-  );
+  const ticks = spacedPlaces(places).map((depth) => tickLabel(x(depth), formatCount(depth)));
+  const texts = series.flatMap(({ name, cells }) => cells.filter(hasResult).map((cell) => textOf(name, cell)));
+  const legend = series.map(({ name, cells }) => h("span", { class: `key ${penOf(cells)}` }, name, " "));
   const caption = h(
     "figcaption",
     {},
-    h("h3", {}, `${KIND_NAMES[cells[0].test.kind]} against depth, t/s`),
-    h("small", { class: "muted" }, notes.join(". ")),
+    h("h3", {}, `${KIND_NAMES[lines[0][0].test.kind]} against depth, t/s`),
+    h("small", { class: "muted" }, notes.filter(Boolean).join(" · ")),
   );
-  return h("figure", { class: "card" }, caption, plot, h("div", { class: "keys" }, keys));
+  const plot = smallPlot(texts, top, [...ticks, ...drawn]);
+  return h("figure", { class: "card" }, caption, plot, h("div", { class: "keys" }, legend));
 }
+
+/** @param {string} name @param {Cell} cell */
+const textOf = (name, cell) =>
+  withDoubt(`${name}, ${formatTest(cell.test)}: ${formatReading(cell.tps)}`, doubtOf(cell));

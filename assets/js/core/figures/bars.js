@@ -1,22 +1,30 @@
 /** @import {Cell} from "../../types.js" */
 /** @import {Figure, Look} from "./look.js" */
-import { formatRow, formatTest } from "../format.js";
-import { HOVER, hover, plain, spreadIn, valueAxis, valueIn } from "./look.js";
+import { formatRow, formatSetting, formatTest } from "../format.js";
+import { doubtOf } from "../places.js";
+import { HOVER, hover, labelIn, plain, spreadIn, valueAxis, valueIn, wrapped } from "./look.js";
 
-/** Backends as bars with their deviations. @param {Look} look @param {Cell[]} cells Of one row and test.
- * @returns {Figure} */
+const PIXELS_PER_LETTER_OF_NAME = 20;
+const MOST_LETTERS = 34;
+/** The label of the longest bar stands in this margin. */
+const LABEL_WIDTH = 64;
+
+/** Returns backends as bars with their deviations. @param {Look} look
+ * @param {Cell[]} cells Of one model and test, one for each column. @returns {Figure} */
 export function barFigure(look, cells) {
-  const { site, style } = look;
   const length = (/** @type {Cell} */ cell) => valueIn(look, cell) ?? 0;
   const sorted = cells.toSorted((a, b) => length(a) - length(b));
   const ends = sorted.map((cell) => length(cell) + (spreadIn(look, cell) ?? 0));
+  const letters = Math.min(MOST_LETTERS, Math.floor(look.width / PIXELS_PER_LETTER_OF_NAME));
+  const names = sorted.map(({ column }) => wrapped(column.key, letters));
+  const mostLines = Math.max(...names.map((name) => name.split("<br>").length));
   const bars = {
     type: "bar",
     orientation: "h",
-    y: sorted.map(({ column }) => plain(column.key)),
+    y: names,
     x: sorted.map(length),
     error_x: { array: sorted.map((cell) => spreadIn(look, cell)), thickness: 1.2, width: 3, color: "#8a93a3" },
-    marker: { color: sorted.map(({ column }) => style(column).color) },
+    marker: { color: sorted.map(({ column }) => look.style(column).color) },
     text: sorted.map((cell) => hover(look, cell)),
     textposition: "none",
     hovertemplate: HOVER,
@@ -25,23 +33,23 @@ export function barFigure(look, cells) {
   const annotations = sorted.map((cell, index) => ({
     x: ends[index],
     y: index,
-    text:
-      cell.state === "ok"
-        ? (valueIn(look, cell)?.toFixed(2) ?? "not measured")
-        : site.kinds[cell.failure?.kind ?? "incomplete"],
+    text: plain(`${doubtOf(cell) ? "! " : ""}${labelIn(look, cell)}`),
     xanchor: "left",
     xshift: 3,
     showarrow: false,
   }));
+  const [{ row, test }] = cells;
+  const isOneRow = cells.every((cell) => cell.row === row);
   return {
-    title: formatRow(site, cells[0].row),
-    note: formatTest(cells[0].test),
-    file: `backends ${cells[0].test.name} depth ${cells[0].test.depth}`,
+    title: formatRow(look.site, row, []),
+    notes: [formatTest(test), isOneRow ? row.sweep.map(formatSetting).join(", ") : "Each at its fastest settings"],
+    file: `backends ${test.name} depth ${test.depth}`,
     traces: [bars],
     layout: {
-      height: 70 + 26 * sorted.length,
+      height: 60 + (14 + 16 * mostLines) * sorted.length,
+      margin: { r: LABEL_WIDTH },
       annotations,
-      xaxis: { ...valueAxis(look), range: [0, 1.3 * (Math.max(...ends) || 1)] },
+      xaxis: { ...valueAxis(look), range: [0, Math.max(...ends) || 1], nticks: 5, tickangle: 0 },
       yaxis: { type: "category", ticklabelstandoff: 6 },
     },
   };

@@ -1,53 +1,37 @@
-/** @import {Cell, SiteData} from "../../types.js" */
+/** @import {Cell} from "../../types.js" */
+/** @import {Series} from "./lines.js" */
 /** @import {Figure, Look} from "./look.js" */
-import { depthLines, namesOf } from "../depth-lines.js";
-import { formatCount, formatRow } from "../format.js";
-import { hover, plain, series, valueAxis, valueIn } from "./look.js";
+import { depthLines, layDepthLines, testNames } from "../depth-lines.js";
+import { formatCount, formatRow, formatSome } from "../format.js";
+import { depthOf, READABLE_LINES, spacedPlaces } from "./lines.js";
+import { valueAxis, valueIn } from "./look.js";
+import { fewLines, lineTraces } from "./traces.js";
 
-/** One row's speed against depth. @param {Look} look @param {Cell[]} cells Of one row and kind.
+const SHARE_AXIS = { title: { text: "share kept" }, ticksuffix: "%", rangemode: "tozero" };
+
+/** Returns one model's speed against depth. @param {Look} look @param {Cell[]} cells Of one model and kind.
  * @param {boolean} isShare @returns {Figure} */
 export function depthFigure(look, cells, isShare) {
-  const { lines, depths, gaps, notes } = depthLines(cells);
-  // A share is of the value at the chart's first depth, so a column with none there has no line.
-  const startOf = (/** @type {Cell[]} */ [first]) =>
-    (first.test.depth === depths[0] && valueIn(look, first)) || Number.NaN;
-  const traces = lines.map((own) => {
-    const scale = isShare ? 100 / startOf(own) : 1;
-    const values = own.map((cell) => (valueIn(look, cell) ?? Number.NaN) * scale);
-    return {
-      ...series(own[0].column.key, look.style(own[0].column)),
-      x: own.map(({ test }) => test.depth),
-      y: values.map((value) => (Number.isFinite(value) ? value : null)),
-      text: own.map((cell) => hover(look, cell)),
-    };
-  });
-  const undrawn = isShare ? lines.filter((own) => Number.isNaN(startOf(own))).flat() : [];
-  if (undrawn.length) notes.push(`Not drawn, for lack of a result at ${formatCount(depths[0])}: ${namesOf(undrawn)}`);
-  const ticks = depths.length <= 5 ? { tickvals: depths, ticktext: depths.map(formatCount) } : { tickformat: "~s" };
-  return {
-    title: formatRow(look.site, cells[0].row),
-    note: notes.join(". "),
-    file: `depth ${[...new Set(lines.flat().map(({ test }) => test.name))].join(" ")}${isShare ? " share" : ""}`,
-    traces: gaps.length ? [...traces, crosses(look.site, gaps)] : traces,
-    layout: {
-      xaxis: { title: { text: "depth, tokens" }, ...ticks },
-      yaxis: isShare ? { title: { text: "share kept" }, ticksuffix: "%", rangemode: "tozero" } : valueAxis(look),
-    },
+  const columnCount = new Set(cells.map(({ column }) => column)).size;
+  const few = fewLines(depthLines(cells), depthOf, Math.max(READABLE_LINES, columnCount));
+  const { places, series, notes } = layDepthLines(few.lines);
+  // A share is of the value at the chart's first depth, so a line with none there is not drawn.
+  const shareScale = (/** @type {Series} */ { points }) => {
+    const start = valueIn(look, points[0]);
+    return start ? 100 / start : 0;
   };
-}
-
-/** One cross for each depth with gaps, since a cross for each backend would hide the others.
- * @param {SiteData} site @param {Cell[]} gaps */
-function crosses(site, gaps) {
-  const byDepth = Map.groupBy(gaps, ({ test }) => test.depth);
-  const cause = (/** @type {Cell} */ { column, failure }) =>
-    `${plain(column.key)}: ${site.kinds[failure?.kind ?? "incomplete"]}`;
+  const undrawn = series.filter((line) => isShare && !shareScale(line)).map(({ name }) => name);
+  if (undrawn.length)
+    notes.push(`Not drawn, for lack of a result at ${formatCount(places[0])}: ${formatSome(undrawn, 4)}`);
+  const ticks = spacedPlaces(places);
   return {
-    ...series("no result", { color: "#e5484d", dash: "solid", symbol: "x" }),
-    mode: "markers",
-    cliponaxis: false,
-    x: [...byDepth.keys()],
-    y: [...byDepth.keys()].map(() => 0),
-    text: [...byDepth.values()].map((own) => own.map(cause).join("<br>")),
+    title: formatRow(look.site, cells[0].row, []),
+    notes: [...notes, few.note],
+    file: `depth ${testNames(few.lines.flat()).join(" ")}${isShare ? " share" : ""}`,
+    traces: lineTraces(look, series, places, isShare ? shareScale : undefined),
+    layout: {
+      xaxis: { title: { text: "depth, tokens" }, tickvals: ticks, ticktext: ticks.map(formatCount) },
+      yaxis: isShare ? SHARE_AXIS : valueAxis(look),
+    },
   };
 }

@@ -18,7 +18,7 @@ const DIRECTIONS = [
 const overlap = (a, b) =>
   Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
 
-/** One label for each name that there is room for: the point it stands by, and its offset from that point.
+/** Returns one label for each name that there is room for: the point it stands by, and its offset from that point.
  * @param {{name: string, x: number, y: number}[]} points In pixels, with y upwards.
  * @param {number[]} room Width and height. */
 export function placeLabels(points, [width, height]) {
@@ -29,10 +29,10 @@ export function placeLabels(points, [width, height]) {
     Math.abs(box.y - height / 2) + box.halfHeight <= height / 2 &&
     !taken.some((other) => overlap(box, other));
 
-  return [...Map.groupBy(points.keys(), (index) => points[index].name)].flatMap(([name, own]) => {
+  return [...Map.groupBy(points.keys(), (index) => points[index].name)].flatMap(([name, indexes]) => {
     const halfWidth = name.length * HALF_LETTER;
     for (const [across, up] of DIRECTIONS) {
-      for (const index of own) {
+      for (const index of indexes) {
         const xshift = across * (up ? halfWidth : halfWidth + RADIUS + 1);
         const yshift = up * (HALF_LINE + RADIUS + 1);
         const box = { x: points[index].x + xshift, y: points[index].y + yshift, halfWidth, halfHeight: HALF_LINE };

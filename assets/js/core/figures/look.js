@@ -1,7 +1,8 @@
 // What the Plotly figures share. Nothing in this folder touches the document.
 
 /** @import {Cell, Column, Measurement, SiteData} from "../../types.js" */
-import { formatMeasured, formatSpeed, formatTest } from "../format.js";
+import { formatMeasured, formatReading, formatSetting, formatTest } from "../format.js";
+import { causeOf, doubtOf } from "../places.js";
 import { hasResult } from "../winners.js";
 
 /**
@@ -13,16 +14,26 @@ import { hasResult } from "../winners.js";
  * @property {number} width In pixels.
  * @property {Measurement | undefined} measurement What is drawn in place of speed.
  *
- * @typedef {{title: string, note: string, file: string, traces: object[], layout: Record<string, any>}} Figure
+ * @typedef {{meta?: {name: string, style: Style}} & Record<string, unknown>} Trace Its `meta` makes its key.
+ * @typedef {{title: string, notes: string[], file: string, traces: Trace[], layout: Record<string, any>}} Figure
  *   `file` is what sets it apart from other figures of that title.
  */
 
-export const DASHES = ["solid", "dash", "dot", "dashdot"];
+const DASHES = ["solid", "dash", "dot", "dashdot"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
+/** A tooltip of this many letters fits beside any point of a phone's chart. */
+const TOOLTIP_LETTERS = 24;
 export const HOVER = "%{text}<extra></extra>";
 
-/** Plotly reads labels as markup. @param {string} text */
+/** Escapes text, since Plotly reads labels as markup. @param {string} text */
 export const plain = (text) => text.replace(/[&<>%]/g, (char) => `&#${char.charCodeAt(0)};`);
+
+/** Returns escaped text in lines, which Plotly never breaks by itself. They end at a space or a hyphen if they can.
+ * @param {string} text @param {number} letters */
+export function wrapped(text, letters) {
+  const lines = text.match(new RegExp(`.{1,${letters}}$|.{1,${letters - 1}}[ -]|.{${letters}}`, "gu")) ?? [];
+  return lines.map((line) => plain(line.trim())).join("<br>");
+}
 
 /** @param {Look} look */
 export const valueAxis = ({ measurement }) => ({
@@ -30,42 +41,58 @@ export const valueAxis = ({ measurement }) => ({
   rangemode: "tozero",
 });
 
-/** @param {Look} look @param {Cell} cell */
-export const valueIn = ({ measurement }, cell) =>
-  hasResult(cell) ? (measurement ? measurement.of(cell) : cell.tps) : null;
+/** @param {Look} look @param {Cell | undefined} cell */
+export function valueIn({ measurement }, cell) {
+  if (!hasResult(cell)) return null;
+  return measurement ? measurement.of(cell) : cell.tps;
+}
 
-/** @param {Look} look @param {Cell} cell */
-export const spreadIn = ({ measurement }, cell) => (measurement ? null : cell.sd || null);
+/** @param {Look} look @param {Cell | undefined} cell */
+export const spreadIn = ({ measurement }, cell) => (measurement ? null : cell?.sd || null);
 
-/** A colour for each base name and variant, and a line for each of its tagged forms, whatever the filters are.
+/** Returns a cell's value as a label, or why it has none. @param {Look} look @param {Cell} cell */
+export function labelIn({ site, measurement }, cell) {
+  const cause = causeOf(cell);
+  if (cause) return site.kinds[cause];
+  return measurement ? formatMeasured(measurement.of(cell)) : formatReading(cell.tps);
+}
+
+/** Gives each base name and variant a colour, and each of its tagged forms a dash, whatever the filters are.
  * @param {Column[]} columns @param {string[]} colors @returns {Look["style"]} */
 export function columnStyles(columns, colors) {
   const bases = [...Map.groupBy(columns, ({ base, variant }) => `${base} ${variant}`).values()];
   return (column) => {
-    const group = bases.findIndex((own) => own.includes(column));
+    const group = bases.findIndex((forms) => forms.includes(column));
     const form = bases[group].indexOf(column) + Math.floor(group / colors.length);
     return { color: colors[group % colors.length], dash: DASHES[form % 4], symbol: SYMBOLS[form % 4] };
   };
 }
 
 /** @param {string} name @param {Style} style */
-export const series = (name, { color, dash, symbol }) => ({
+export const lineTrace = (name, style) => ({
   type: "scatter",
   mode: "lines+markers",
   name: plain(name),
-  line: { color, dash, width: 2 },
-  marker: { color, symbol, size: 7 },
+  meta: { name, style },
+  line: { color: style.color, dash: style.dash, width: 2 },
+  marker: { color: style.color, symbol: style.symbol, size: 7 },
   hovertemplate: HOVER,
 });
 
-/** @param {Look} look @param {Cell} cell @param {string} [more] */
-export const hover = ({ measurement }, cell, more) =>
-  [
-    more,
-    cell.column.key,
+/** @param {string[]} lines */
+export const tooltip = (lines) => lines.map((line) => wrapped(line, TOOLTIP_LETTERS)).join("<br>");
+
+/** Returns the tooltip of a result. @param {Look} look @param {Cell} cell
+ * @param {string} name What the point stands for, besides its column. */
+export function hover(look, cell, name = cell.row.sweep.map(formatSetting).join(", ")) {
+  const doubt = doubtOf(cell);
+  const lines = [
+    hasResult(cell) ? `${formatReading(cell.tps)} t/s` : "no result",
+    look.measurement && `${look.measurement.name} ${labelIn(look, cell)}`,
+    doubt && `! ${doubt}`,
     formatTest(cell.test),
-    hasResult(cell) ? `${formatSpeed(cell.tps, cell.sd)} t/s` : "no result",
-    measurement && `${measurement.name} ${formatMeasured(measurement.of(cell))}`,
-  ]
-    .flatMap((text) => (text ? plain(text) : []))
-    .join("<br>");
+    cell.column.key,
+    name,
+  ];
+  return tooltip(lines.flatMap((line) => line || []));
+}

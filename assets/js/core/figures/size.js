@@ -1,28 +1,30 @@
 /** @import {Cell} from "../../types.js" */
 /** @import {Figure, Look} from "./look.js" */
-import { formatRow, formatTest } from "../format.js";
+import { formatRow, formatTest, withGpus } from "../format.js";
 import { placeLabels } from "./labels.js";
-import { hover, plain, series, valueIn } from "./look.js";
+import { hover, lineTrace, plain, valueIn } from "./look.js";
 
 const HEIGHT = 520;
 /** What the axes and the card take from the width and the height, in pixels. */
 const FRAME = [110, 60];
 const MOST_LABELLED = 40;
 
-/** Generation speed against model size, with the quants of a family joined. @param {Look} look
- * @param {Cell[]} cells Results of one test, of models with a size. @returns {Figure} */
+/** Returns generation speed against model size, with the quants of a family joined. @param {Look} look
+ * @param {Cell[]} cells Results of one test, one for each model and column. @returns {Figure} */
 export function sizeFigure(look, cells) {
   const { site, style, width, measurement } = look;
-  const traces = [...Map.groupBy(cells, ({ column }) => column)].map(([column, own]) => {
-    const families = Map.groupBy(own, ({ row }) => JSON.stringify([row.family, row.sweep])).values();
-    const points = [...families].flatMap((family) => [
-      ...family.sort((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0)),
-      null,
-    ]);
+  const bySize = cells.toSorted((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0));
+  const families = Map.groupBy(bySize, ({ row, setup }) => withGpus(row.family, setup.gpus));
+  const traces = [...new Set(cells.map(({ column }) => column))].map((column) => {
+    // A line breaks between families, and at a quant that only other backends ran.
+    const points = [...families.values()].flatMap((family) => {
+      const quants = [...Map.groupBy(family, ({ row }) => formatRow(site, row, [])).values()];
+      return [...quants.map((runs) => runs.find((cell) => cell.column === column)), undefined];
+    });
     return {
-      ...series(column.key, style(column)),
+      ...lineTrace(column.key, style(column)),
       x: points.map((cell) => cell?.row.size ?? null),
-      y: points.map((cell) => cell && valueIn(look, cell)),
+      y: points.map((cell) => valueIn(look, cell)),
       text: points.map((cell) => cell && hover(look, cell, formatRow(site, cell.row))),
     };
   });
@@ -50,7 +52,11 @@ export function sizeFigure(look, cells) {
   }));
   return {
     title: `${measurement?.name ?? "Generation speed"} against model size`,
-    note: `${formatTest(cells[0].test)}. Lines join the quants of one model. Point at a mark for its name.`,
+    notes: [
+      formatTest(cells[0].test),
+      cells.some(({ row }) => row.sweep.length) ? "Each at its fastest settings" : "",
+      "Lines join the quants of one model",
+    ],
     file: `size ${cells[0].test.name} depth ${cells[0].test.depth}`,
     traces,
     layout: {

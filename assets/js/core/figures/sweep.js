@@ -1,66 +1,44 @@
 /** @import {Cell} from "../../types.js" */
 /** @import {Figure, Look} from "./look.js" */
+import { testNames } from "../depth-lines.js";
 import { settingOf } from "../filter.js";
-import { byValue, formatRow, formatSetting, formatTest, formatValue, NOT_RECORDED, plural } from "../format.js";
+import { byValue, formatRow, formatTest, formatValue, KIND_NAMES, NOT_RECORDED } from "../format.js";
 import { isSize } from "../sheet.js";
-import { bestSpeed } from "../winners.js";
-import { DASHES, hover, plain, series, spreadIn, valueAxis, valueIn } from "./look.js";
+import { labelsOf, layLines, READABLE_LINES } from "./lines.js";
+import { plain, valueAxis, wrapped } from "./look.js";
+import { fewLines, lineTraces } from "./traces.js";
 
-const MOST_LINES = 6;
+const TICK_LETTERS = 12;
 
-/** Speed against a swept setting, with a line for each of the fastest combinations of the rest.
+/** Returns speed against a swept setting, with a line for each combination of the rest.
  * @param {Look} look @param {Cell[]} cells Of one model and kind. @param {string} key @returns {Figure} */
 export function sweepFigure(look, cells, key) {
-  const { site, style, colors } = look;
   const settingIn = (/** @type {Cell} */ cell) => settingOf(cell, key) ?? NOT_RECORDED;
-  const tick = (/** @type {string} */ value) => plain(formatValue(key, value));
-  const hasSizes = new Set(cells.map(({ test }) => test.name)).size > 1;
-  const namesTest = hasSizes && !isSize(key);
-  const rest = (/** @type {Cell} */ { row, test }) => [
-    ...row.sweep.filter(([name]) => name !== key).map(formatSetting),
-    ...(namesTest ? [test.name] : []),
-  ];
-  const isOneBackend = cells.every(({ column }) => column === cells[0].column);
-  const groups = Map.groupBy(cells, (cell) =>
-    [...(isOneBackend && rest(cell).length ? [] : [cell.column.key]), ...rest(cell)].join(", "),
+  const inOrder = cells.toSorted((a, b) => {
+    const newer = key === "build" ? (a.setup.buildNumber ?? 0) - (b.setup.buildNumber ?? 0) : 0;
+    return newer || byValue(key)(settingIn(a), settingIn(b));
+  });
+  const values = [...new Set(inOrder.map(settingIn))];
+  const placeOf = (/** @type {Cell} */ cell) => values.indexOf(settingIn(cell));
+  const hasSizes = testNames(cells).length > 1;
+  const testOf = (/** @type {Cell} */ { test }) => (hasSizes && !isSize(key) ? [test.name] : []);
+  const combinations = Map.groupBy(cells, (cell) =>
+    JSON.stringify([cell.column.key, cell.row.sweep.filter(([name]) => name !== key), testOf(cell)]),
   );
-  // A line needs two points, so those that have them come first.
-  const worth = (/** @type {Cell[]} */ own) => (own.length > 1 ? 1 : 1e-9) * bestSpeed(own);
-  const fastest = new Set([...groups.values()].sort((a, b) => worth(b) - worth(a)).slice(0, MOST_LINES));
-  const traces = [...groups]
-    .filter(([, own]) => fastest.has(own))
-    .map(([name, own], index) => {
-      own.sort((a, b) => byValue(key)(settingIn(a), settingIn(b)));
-      const numbered = {
-        color: colors[index % colors.length],
-        dash: DASHES[Math.floor(index / colors.length) % 4],
-        symbol: "circle",
-      };
-      const pen = rest(own[0]).length ? numbered : style(own[0].column);
-      return {
-        ...series(name, pen),
-        x: own.map((cell) => tick(settingIn(cell))),
-        y: own.map((cell) => valueIn(look, cell)),
-        error_y: { array: own.map((cell) => spreadIn(look, cell)), thickness: 1, width: 2, color: pen.color },
-        text: own.map((cell) => hover(look, cell, `${key} ${settingIn(cell)}; ${name}`)),
-      };
-    });
-  const categoryarray = [...new Set([...fastest].flat().map(settingIn))].sort(byValue(key)).map(tick);
-  const [{ test }] = cells;
-  const left = groups.size - fastest.size;
-  const note = left
-    ? `. The ${MOST_LINES} fastest lines; ${plural(left, "more line")} can be reached with the filters above`
-    : "";
+  const few = fewLines([...combinations.values()], placeOf, READABLE_LINES);
+  const labels = labelsOf(few.lines, key).map((words, index) => [...words, ...testOf(few.lines[index][0])]);
+  const { places, series, notes } = layLines(few.lines, placeOf, labels);
+  const ticks = places.map((place) => wrapped(formatValue(key, values[place]), TICK_LETTERS));
+  const [{ test, row }] = cells;
+  const tests = formatTest({ name: hasSizes ? KIND_NAMES[test.kind] : test.name, depth: test.depth });
   return {
-    title: formatRow(site, cells[0].row, []),
-    note: formatTest({ name: hasSizes ? "Several test sizes" : test.name, depth: test.depth }) + note,
+    title: formatRow(look.site, row, []),
+    notes: [tests, ...notes, few.note],
     file: `sweep ${key} ${hasSizes ? test.kind : test.name} depth ${test.depth}`,
-    traces,
+    traces: lineTraces(look, series, ticks),
     layout: {
-      height: 320 + 20 * traces.length,
-      showlegend: true,
-      legend: { orientation: "h", y: 1, yanchor: "bottom" },
-      xaxis: { type: "category", categoryarray, title: { text: plain(key) } },
+      height: 280,
+      xaxis: { type: "category", categoryarray: ticks, title: { text: plain(key) } },
       yaxis: valueAxis(look),
     },
   };
