@@ -56,14 +56,15 @@ def test_broken_toml_names_its_line(tmp_path):
     assert "line 2" in mistakes(tmp_path, 'title = "x"\nsystem = Linux')
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_reads_the_encodings_of_windows_editors(tmp_path, encoding):
-    write(tmp_path, {"sitegen.toml": 'title = "Café"\r\n'.encode(encoding)})
-    assert load_config(tmp_path / "sitegen.toml").title == "Café"
+@pytest.mark.parametrize("title", ["Café", "AMD Radeon™ AI PRO R9700", "2× RTX® – 5 €"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_reads_the_encodings_of_windows_editors(tmp_path, encoding, title):
+    write(tmp_path, {"sitegen.toml": f'title = "{title}"\r\n'.encode(encoding)})
+    assert load_config(tmp_path / "sitegen.toml").title == title
 
 
 def test_a_configuration_that_is_no_text_is_named(tmp_path):
-    assert "sitegen.toml: not text in UTF-8" in mistakes(tmp_path, b"title = '\x81\x8d\x90'")
+    assert "sitegen.toml: not text in UTF-8" in mistakes(tmp_path, "title".encode("utf-16")[:-1])
 
 
 def test_paths_replace_the_sources_and_keep_the_rest(tmp_path):

@@ -14,13 +14,11 @@ from sitegen.identity.files import file_stem, is_piece
 from sitegen.ingest.evidence import Part, compacted, settle_suspects
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
-from sitegen.ingest.reading import read_texts
-from sitegen.ingest.stored.dataset import MAX_DATASET_BYTES, may_be_dataset, read_dataset, read_most
-from sitegen.ingest.text.decode import decode
+from sitegen.ingest.stored.dataset import may_be_dataset, read_dataset
 from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Log, Notice, Result, RunKey, Source
 from sitegen.sources.discover import File, printable, scan
-from sitegen.sources.files import HEAD_BYTES, MAX_FILE_BYTES, check_size, read_group, unread_file
+from sitegen.sources.files import HEAD_BYTES, read_group, read_stream, unread_file
 
 STDIN = "-"
 
@@ -118,20 +116,12 @@ def _list_files(
 
 def _read_directly(path: Path, name: str, naming: Naming) -> list[Part]:
     """Return what an exported dataset holds, or a stream that can be read only once. Other files give nothing."""
-    is_stream = str(path) == STDIN or not path.is_file()
+    if str(path) != STDIN and path.is_file():
+        with path.open("rb") as file:
+            saved = read_dataset(file, name, naming) if may_be_dataset(file.read(HEAD_BYTES)) else None
+        return [saved] if saved else []
     with nullcontext(sys.stdin.buffer) if str(path) == STDIN else path.open("rb") as stream:
-        data = stream.read(HEAD_BYTES)
-        is_dataset = may_be_dataset(data)
-        if not is_dataset and not is_stream:
-            return []
-        data += read_most(stream, MAX_DATASET_BYTES if is_dataset else MAX_FILE_BYTES)
-    saved = read_dataset(data, name, naming) if is_dataset else None
-    if saved:
-        return [saved]
-    if not is_stream:
-        return []
-    check_size(len(data))
-    return read_texts([(name, decode(data))], naming)
+        return read_stream(stream, name, naming)
 
 
 def _read_fresh(groups: list[list[File]], naming: Naming, progress: Progress | None) -> Iterator[Part]:

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Sequence
 from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from sitegen.ingest.evidence import Part, nothing_in
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.reading import read_texts
-from sitegen.ingest.stored.dataset import may_be_dataset
+from sitegen.ingest.stored.dataset import MAX_DATASET_BYTES, may_be_dataset, read_dataset
 from sitegen.ingest.stored.job_record import RECORD_ENDING
 from sitegen.ingest.text.decode import decode, is_archive, is_binary
 from sitegen.records import Findings, Skipped
@@ -35,12 +37,29 @@ def read_group(files: Sequence[File], naming: Naming) -> list[Part]:
     return [*unread, *read_texts(texts, naming)] if texts else [*unread]
 
 
+def read_stream(stream: IO[bytes], name: str, naming: Naming) -> list[Part]:
+    """Return what a pipe holds. A long one waits on the disk until its size is known."""
+    chunk = stream.read(HEAD_BYTES)
+    is_dataset = may_be_dataset(chunk)
+    limit = MAX_DATASET_BYTES if is_dataset else MAX_FILE_BYTES
+    with SpooledTemporaryFile(MAX_FILE_BYTES) as copy:
+        while chunk and copy.tell() <= limit:
+            copy.write(chunk)
+            chunk = stream.read(_CHUNK_BYTES)
+        size = copy.tell()
+        if is_dataset and (saved := read_dataset(copy, name, naming)):
+            return [saved]
+        _check_size(size)
+        copy.seek(0)
+        return read_texts([(name, decode(copy.read()))], naming)
+
+
 def unread_file(naming: Naming, name: str, error: OSError | UnreadableError) -> Findings:
     reason = f"cannot be read: {error.strerror}. Check the file." if isinstance(error, OSError) else str(error)
     return Findings.lost(Skipped(naming.source, name, None, reason))
 
 
-def check_size(size: int) -> None:
+def _check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB for one log. Split it by run.")
 
@@ -95,5 +114,5 @@ def _load_rest(descriptor: int, head: bytes) -> bytes | str:
             return head + rest.read()
         rest.seek(0)
         if any(map(may_hold_run, iter(partial(rest.read, _CHUNK_BYTES), b""))):
-            check_size(size)
+            _check_size(size)
     return nothing_in(is_empty=False)

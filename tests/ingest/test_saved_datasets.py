@@ -1,9 +1,10 @@
 import gzip
 import json
+import tracemalloc
 
 import pytest
 
-from tests.support import FIXTURES, dataset, exported, log, shared, write
+from tests.support import FIXTURES, cuda_banner, dataset, exported, log, shared, write
 
 
 def assert_round_trip(source, tmp_path):
@@ -67,3 +68,26 @@ def test_a_newer_schema_is_refused(document, tmp_path):
     records = dataset(write(tmp_path, {"r.json": json.dumps(document | {"schema": 2})}) / "r.json").records
     assert not records.results
     assert "Upgrade sitegen" in records.warnings[0].message
+
+
+def test_a_dataset_reads_back_with_its_signs(tmp_path):
+    write(tmp_path, {"logs/a.log": cuda_banner("AMD Radeon™ AI PRO R9700") + log()})
+    write(tmp_path, {"r.json": json.dumps(exported(tmp_path / "logs"), ensure_ascii=False)})
+    assert exported(tmp_path / "r.json")["results"][0]["devices"] == ["AMD Radeon™ AI PRO R9700"]
+
+
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_a_dataset_past_the_limit_is_refused_before_it_fills_the_memory(tmp_path, is_packed):
+    start, path = b'{"schema":1,"sources":[', tmp_path / "r.json"
+    with path.open("wb") as file:
+        if is_packed:
+            file.write(gzip.compress(start) + gzip.compress(b" " * 2**20) * 1024)
+        else:
+            file.write(start)
+            file.truncate(2**30 + 1)
+    tracemalloc.start()
+    (warning,) = dataset(path).records.warnings
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert "limit of 1 GiB" in warning.message
+    assert peak < 2**25

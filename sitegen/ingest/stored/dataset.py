@@ -1,13 +1,10 @@
 """Datasets that were exported before: our own `results.json`, and that of the Toolboxes benchmark pages."""
 
 import gzip
-import io
 import json
 import re
 import zlib
 from collections.abc import Callable
-from functools import partial
-from itertools import islice
 from typing import IO, Any
 
 from pydantic import ValidationError
@@ -39,11 +36,6 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _SIGNS = re.compile(r'\s*\{\s*"(?:schema"\s*:\s*\d|meta"\s*:\s*\{|(?:sources|results|failures|skipped|runs)"\s*:\s*\[)')
 
 
-def read_most(stream: IO[bytes] | gzip.GzipFile, limit: int) -> bytes:
-    """Read up to a little over `limit`, in pieces: one read of that size would ask for all the memory at once."""
-    return b"".join(islice(iter(partial(stream.read, 2**20), b""), (limit >> 20) + 1))
-
-
 def may_be_dataset(head: bytes) -> bool:
     if head.startswith(_GZIP_MAGIC):
         try:
@@ -58,9 +50,9 @@ def is_dataset_text(text: str) -> bool:
     return bool(_SIGNS.match(text)) and ('"tps_mean"' in text or ('"schema"' in text and '"skipped"' in text))
 
 
-def read_dataset(data: bytes, file: str, naming: Naming) -> Findings | None:
+def read_dataset(stream: IO[bytes], file: str, naming: Naming) -> Findings | None:
     """Return the dataset's records, or None for JSON of another kind, which may still wrap llama-bench's records."""
-    text = decode_document(_unpacked(data), file)
+    text = decode_document(_unpacked(stream), file)
     if not is_dataset_text(text) and not re.match(r'\s*\{\s*"schema"\s*:\s*\d+,\s*"sources"', text):
         return None
     try:
@@ -83,16 +75,20 @@ def read_dataset(data: bytes, file: str, naming: Naming) -> Findings | None:
     return Findings.join(findings)
 
 
-def _unpacked(data: bytes) -> bytes:
-    if data.startswith(_GZIP_MAGIC):
-        try:
-            with gzip.open(io.BytesIO(data)) as stream:
-                data = read_most(stream, MAX_DATASET_BYTES)
-        except (OSError, EOFError, zlib.error):
-            raise UnreadableError("the gzip file is damaged. Download or export it again.") from None
-    if len(data) > MAX_DATASET_BYTES:
-        raise UnreadableError(f"larger than the limit of {MAX_DATASET_BYTES >> 30} GiB for a dataset.")
-    return data
+def _unpacked(stream: IO[bytes]) -> bytes:
+    """Return the whole content. Its size is tried first by seeking, which keeps nothing in memory."""
+    stream.seek(0)
+    is_packed = stream.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
+    stream.seek(0)
+    content = gzip.GzipFile(fileobj=stream, mode="rb") if is_packed else stream
+    try:
+        content.seek(MAX_DATASET_BYTES)
+        if content.read(1):
+            raise UnreadableError(f"larger than the limit of {MAX_DATASET_BYTES >> 30} GiB for a dataset.")
+        content.seek(0)
+        return content.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise UnreadableError("the gzip file is damaged. Download or export it again.") from None
 
 
 def _cause(error: Exception) -> str:

@@ -57,10 +57,9 @@ def is_garbled(line: str) -> bool:
 
 def decode_document(data: bytes, name: object) -> str:
     """Decode a configuration, a dataset, Markdown or CSS, whose characters must stay as they are."""
-    from charset_normalizer import from_bytes  # slow to import, and many builds have no such file
+    from ftfy import guess_bytes  # slow to import, and many builds have no such file
 
-    # Without the threshold, a short text with many signs is taken for noise.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if match is None:
-        raise UsageError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return str(match)
+    try:
+        return guess_bytes(data)[0].removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        raise UsageError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
