@@ -127,3 +127,19 @@ def test_rearranged_columns(text):
 @pytest.mark.parametrize("ensure_ascii", [True, False])
 def test_a_table_inside_a_json_string(ensure_ascii):
     assert rates(read(json.dumps({"stdout": log()}, ensure_ascii=ensure_ascii))) == PAIR_RATES
+
+
+def test_a_table_cut_anywhere_with_the_next_appended_gives_no_speed_that_was_not_printed():
+    first, second = log({"pp512": (1234.56, 17.25), "tg128": (123.45, 12.75)}), log({"tg64": 77})
+    whole = [("pp512", 1234.56, 17.25), ("tg128", 123.45, 12.75)]
+    for end in range(first.index("1234"), first.index("build")):
+        *before, last = rates(read(first[:end] + second))
+        assert (before, last) == (whole[: len(before)], ("tg64", 77, 0.1))
+
+
+@pytest.mark.parametrize(
+    ("cut", "kept", "line"), [("1000.00", ("tg128", 50, 0.1), 3), ("50.00", ("pp512", 1000, 0.1), 4)]
+)
+def test_among_rows_with_a_spread_one_without_is_reported(cut, kept, line):
+    found = read(log().replace(f"{cut} ± 0.10", "12"))
+    assert (rates(found), [warning.line for warning in found.warnings]) == ([kept], [line])

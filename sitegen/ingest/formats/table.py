@@ -43,6 +43,7 @@ _RESULT_LIKE = re.compile(
 _TEST_AND_RATE = re.compile(rf"{TEST_PATTERN} *+\| *+{RATE_PATTERN} *+\|", re.IGNORECASE)
 _INTACT_END = re.compile(r" *+(\d++\.\d\d) ± (\d++\.\d\d) ")
 _LINE_END = re.compile(rf"(?:\| *+t/s|--:?|{TEST_PATTERN} *+\|[^|]{{1,60}}+) *+\|(?= ?\| ++(?!n/a)(?:[A-Za-z]|:?--))")
+_LINE_START = re.compile(r"\|(?: *+model *+|[^|]++\| *+[\d.]++ [GM]iB *+\| *+[\d.]++ [BM] *+)\|")
 _SPREADSHEET = re.compile(rf'(?:^|[,;])"?(?:test|{TEST_PATTERN})"?([,;])', re.IGNORECASE)
 _SEPARATOR = re.compile(r"[|\s]*+:?-[-|:+\s]*+")
 
@@ -68,10 +69,19 @@ def split_cells(line: str) -> list[str]:
 
 def split_joined(line: str) -> list[str]:
     """Part a header, a separator and rows that lost the line ends between them."""
-    if ("| | " not in line and "|| " not in line) or not has_rate(line):
-        return [line]
-    ends = [match.end() for match in _LINE_END.finditer(line)]
+    is_joined = ("| | " in line or "|| " in line) and has_rate(line)
+    ends = [match.end() for match in _LINE_END.finditer(line)] if is_joined else []
+    ends = ends or _cut_ends(line)
     return [line[start:end] for start, end in zip([0, *ends], [*ends, len(line)], strict=True)]
+
+
+def _cut_ends(line: str) -> list[int]:
+    """Return where a row was cut, and the next run wrote its header or its row straight after it."""
+    ends = [match.start() for match in _LINE_START.finditer(line, 1)]
+    if not ends or line[0] != "|":
+        return []
+    first = line[: ends[0]]
+    return ends if has_size(first) or (has_test(first) and not has_size(line)) else []
 
 
 def parse_header(line: str) -> tuple[Columns, str] | None:

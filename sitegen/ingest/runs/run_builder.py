@@ -34,6 +34,7 @@ class RunBuilder:
         self.columns: Columns | None = None
         self.csv: csv_rows.CsvHeader | None = None
         self.last_row = ""
+        self.bare_rows: set[Row] = set()  # the table rows of this run that have no ±
         self.outline = Outline()
         self.late: list[tuple[int, Banner]] = []  # device lines after the last row, which may head the next table
         self.mentions: frozenset[str] = frozenset()  # the hardware that prose has named since the last table began
@@ -42,6 +43,8 @@ class RunBuilder:
     def close(self) -> None:
         run = self.run
         self.drop_authors_table()
+        if self.bare_rows:
+            self.drop_bare_rows()
         if self.late:
             self.settle_devices()
         if self.in_array and run.cut is None and (run.rows or run.has_banner or run.command):
@@ -62,6 +65,16 @@ class RunBuilder:
         run.line = run.line if run.line < start else 0
         run.columns = run.cut = None
         run.has_separator = run.has_unreadable_rows = False
+
+    def drop_bare_rows(self) -> None:
+        """Report the speeds with no ± in a column whose others have one. They may have been cut."""
+        rows = self.run.rows
+        with_spread = {row.facts.variant for row in rows if row.stddev is not None and row.facts.format == "markdown"}
+        dropped = {row for row in self.bare_rows if row.facts.variant in with_spread}
+        self.run.rows = [row for row in rows if row not in dropped]
+        self.bare_rows = set()
+        for line in sorted(row.line for row in dropped):
+            self.lose("its speed has no ±, as the others in its table have", "Was the row cut short?", line)
 
     def note_device(self, banner: Banner) -> None:
         devices, backend, device = self.run.devices, banner.backend, banner.device
@@ -94,9 +107,9 @@ class RunBuilder:
         if text:
             self.run.text.append((self.number, _redacted(text)))
 
-    def lose(self, cause: str, advice: str = "Compare it with what llama-bench printed.") -> None:
+    def lose(self, cause: str, advice: str = "Compare it with what llama-bench printed.", line: int = 0) -> None:
         reason = f"looks like a result, but {redact(cause)}; skipped. {advice}"
-        self.remarks.append(Remark(self.number, reason, is_loss=True))
+        self.remarks.append(Remark(line or self.number, reason, is_loss=True))
 
     def pass_over(self, reason: str, line: int | None = None) -> None:
         """Say once that something is not read, though it holds no result of llama-bench."""

@@ -36,6 +36,7 @@ from sitegen.records import Build
 
 _RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d|, stddev_ts\))""")
 _OPTION = re.compile(r"\s*+--?[a-zA-Z][\w-]*+(?: \S|$)")
+_UNKNOWN_SPREAD = re.compile(r" -?(?:nan|inf)\b")
 _OTHER_TOOL = re.compile(r"llama[-_ ](?:server|cli)\b|\b[Tt]he server\b|test-backend-ops")
 _MOST_PROSE = 300  # characters of a line that may introduce a table
 _MOST_GLUED = 50  # pieces of output on one line
@@ -214,7 +215,10 @@ class _Splitter(RunBuilder):
             self.last_row = filled
             return
         for index, speed in enumerate(row.speeds):
-            self.add(Row(self.number, *speed), "" if index else table.without_glued(text, *row.glued))
+            added = Row(self.number, *speed)
+            self.add(added, "" if index else table.without_glued(text, *row.glued))
+            if added.stddev is None and not _UNKNOWN_SPREAD.search(text):
+                self.bare_rows.add(added)
         for problem in row.problems:
             self.unreadable(UnreadableError(problem), "")
         self.last_row = filled
