@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import os
 import re
 import tomllib
 from collections.abc import Callable
@@ -206,6 +207,11 @@ class Config(_Description):
     page: list[PageConfig] = []
     rename: RenameConfig = RenameConfig()
     run: RunConfig = RunConfig()
+
+    def local_sources(self, folder: Path) -> list[tuple[SourceConfig, Path]]:
+        """Return the sources that are not in Git, each with its real path. `folder` holds the configuration."""
+        sources = [source for source in self.source or [SourceConfig()] if not source.git]
+        return [(source, (folder / os.path.expanduser(source.path)).resolve()) for source in sources]
 
     def content_files(self) -> list[Path]:
         """Return what the site is made from besides logs. Scans pass these over, and the preview watches them."""

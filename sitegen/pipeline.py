@@ -31,7 +31,9 @@ def read_dataset(
         is_configured=project.is_configured,
         other=other,
     )
-    notices = (*dataset.records.warnings, *map(Notice, _unmatched_keys(project, dataset)))
+    is_part = any(place.naming.rules.is_part for place in project.places)
+    problems = [*(() if is_part else _unmatched_keys(project, dataset)), *_broken_prose(project)]
+    notices = (*dataset.records.warnings, *map(Notice, problems))
     return replace(dataset, records=dataset.records._replace(warnings=notices))
 
 
@@ -45,6 +47,10 @@ def _unmatched_keys(project: Project, dataset: Dataset) -> Iterator[str]:
             yield f"[[machine]] {entry.name!r} matches no machine. The machines are: {', '.join(machines)}."
     if config.baseline and dataset.machines and config.baseline not in (known := baselines(dataset.machines)):
         yield f"baseline {config.baseline!r} is no variant or backend. Those are: {', '.join(known)}."
+
+
+def _broken_prose(project: Project) -> Iterator[str]:
+    config = project.config
     if config.page or config.legend or config.notes or config.machine:
         from sitegen.render.prose import Prose
 

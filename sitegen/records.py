@@ -42,6 +42,7 @@ class Rules(NamedTuple):
     settings: Sequence[str] | None = None  # once these are given, no other added field is one
     measurements: Sequence[str] = ()
     stored_in: str | None = None  # the exported dataset that it comes from, whose records are settled
+    is_part: bool = False  # only a part of its project is read, so a name that matches nothing is no mistake
 
 
 class Source(NamedTuple):

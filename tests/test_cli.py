@@ -101,9 +101,3 @@ def test_a_built_site_stands_for_its_dataset(tmp_path):
 def test_overlapping_paths_are_read_once(tmp_path):
     write(tmp_path, {"all/some/m__a.log": log(), "all/n__a.log": log()})
     assert "\n4 results" in sitegen("check", "all", "all/some", "./all", "all/n__a.log", cwd=tmp_path).stdout
-
-
-def test_says_when_the_configuration_is_not_used_and_never_exports_over_it(tmp_path):
-    write(tmp_path, {"logs/a.log": log(), "sitegen.toml": "# mine"})
-    assert "add -c sitegen.toml" in sitegen("check", "logs", "--strict", cwd=tmp_path).stderr
-    assert sitegen("export", "-o", "sitegen.toml", cwd=tmp_path).returncode == 2

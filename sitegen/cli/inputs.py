@@ -5,9 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -32,21 +30,12 @@ def takes_paths(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--source", "sources", multiple=True, metavar="NAME=PATH", help="Read one named source from PATH.")
     @wraps(command)
     def with_request(paths: tuple[str, ...], config: str | None, sources: tuple[str, ...], **options: Any) -> None:
-        from sitegen.config import CONFIG_NAME
-        from sitegen.sources.project import Request, config_above, covers
+        from sitegen.sources.project import Request
 
         pairs = [source.partition("=") for source in sources]
         if not all(name and path for name, _, path in pairs):
             raise UsageError("--source takes NAME=PATH, such as --source december=logs.")
         request = Request(paths, config, {name: os.path.expanduser(path) for name, _, path in pairs})
-        if request.config_path() is None and (unused := config_above()):
-            if command.__name__ == "publish" and not paths and covers(unused, Path(), in_part=True):
-                say(f"{unused} is used, since this folder is among its sources.", "note")
-                request = replace(request, config=unused)
-            elif unused == Path(CONFIG_NAME):
-                say(f"./{unused} is not used, because PATHs were given. To use it, add -c {unused}.", "note")
-            else:
-                say(f"{unused} is not used, because it is not in this folder. To use it, add -c {unused}.", "note")
         command(request, **options)
 
     return with_request

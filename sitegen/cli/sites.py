@@ -1,5 +1,6 @@
 """The commands that make a site."""
 
+import dataclasses
 import gc
 import os
 from functools import partial
@@ -91,7 +92,11 @@ def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None
     """
     from sitegen.publish import Branch
     from sitegen.render.site import render_site
+    from sitegen.sources.project import covers
 
+    above = None if request.paths else request.project_config()
+    if above and covers(above, Path(), in_part=True):
+        request = dataclasses.replace(request, config=above)  # the whole site, not just this folder's part of it
     named = [Path(path) for path in (*request.paths, request.config) if path and os.path.exists(path)]
     target = Branch([Path(), *(path if path.is_dir() else path.parent for path in named)], remote, branch)
     place = f"{branch} of {target.address}"

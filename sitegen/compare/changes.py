@@ -74,6 +74,8 @@ class _Comparer:
         self.old, self.new, self.threshold = old, new, threshold
         self.old_blame, self.new_blame = Blame(old, new), Blame(new, old)
         self.ignored = single_labels(old.sheets, new.sheets)
+        if all(len({column.variant for sheet in side.sheets for column in sheet.columns}) == 1 for side in (old, new)):
+            self.ignored.append("variant")
         self.sweeps = _sweeps(old, new)
 
     def changes(self, facts: CellFacts) -> Iterator[Change]:

@@ -74,7 +74,8 @@ def _offers(labelled: Labelled) -> dict[tuple[str, str], Sequence[str]]:
 
 def _idle_renames(rules: Mapping[str, Rules], read: Sequence[Record], labelled: Labelled) -> Iterator[Notice]:
     """Warn of each rename that matches nothing. A stored dataset may have the new name already."""
-    tables = [(label, table) for source in rules.values() for label, table in source.renames.items() if table]
+    whole = [source for source in rules.values() if not source.is_part]
+    tables = [(label, table) for source in whole for label, table in source.renames.items() if table]
     renames = {(label, old): new for label, table in tables for old, new in table.items()}
     has_stored = any(source.stored_in for source in rules.values())
     labels = {label for label, _ in renames}

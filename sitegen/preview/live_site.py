@@ -74,7 +74,7 @@ class LiveSite:
             return self.snapshot
 
     def _config_bytes(self) -> bytes | None:
-        path = self.request.config_path()
+        path = self.request.project_config()
         return path.read_bytes() if path and path.is_file() else None
 
     def _current_project(self) -> Project:

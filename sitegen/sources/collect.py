@@ -16,12 +16,14 @@ from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.stored.dataset import may_be_dataset, read_dataset
 from sitegen.parallel import can_fork, in_background
-from sitegen.records import Failure, Findings, Log, Notice, Result, RunKey, Source
+from sitegen.records import Failure, Findings, Log, Notice, Result, RunKey, Skipped, Source
 from sitegen.sources.discover import File, printable, scan
+from sitegen.sources.exclusion import Exclusion
 from sitegen.sources.files import HEAD_BYTES, read_group, read_stream, unread_file
 
 STDIN = "-"
 
+_EXCLUDED = "`exclude` in the configuration names it. To read it, give another configuration with -c."
 _PARALLEL_FROM = 2000  # files
 _BATCH = 250
 _MOST_PIECES = 20
@@ -37,7 +39,7 @@ class Place(NamedTuple):
 
     naming: Naming
     paths: tuple[Path, ...]
-    exclude: Sequence[str] = ()
+    exclusion: Exclusion
     is_configured: bool = False  # a [[source]] names it
 
 
@@ -58,8 +60,9 @@ def collect(
     # Where one source lies inside another, its files belong to the inner one.
     ignore = {*ignore, *(str(path) for place in places for path in place.paths)}
     parts: list[Findings] = []
-    for naming, paths, exclude, is_configured in places:
-        files, found = _list_files(naming, paths, exclude, ignore)
+    for place in places:
+        naming = place.naming
+        files, found = _list_files(place, ignore)
         if files or not any(isinstance(part, Findings) and part.sources for part in found):
             labels = naming.labels
             found.append(
@@ -70,7 +73,7 @@ def collect(
         else:
             found += [part for group in _group(files) for part in _read_cached(group, naming, previous, cache)]
         findings = settle_suspects(found, known_logs)
-        if is_configured and not findings.results and not findings.failures:
+        if place.is_configured and not findings.results and not findings.failures:
             message = f"source {naming.source!r} gives no result. Check its path, and what `exclude` leaves out."
             findings = findings._replace(warnings=[*findings.warnings, Notice(message)])
         parts.append(_with_unique_sources(findings, {source.name for part in parts for source in part.sources}))
@@ -93,17 +96,19 @@ def _group(files: list[File]) -> list[list[File]]:
     return list(groups.values())
 
 
-def _list_files(
-    naming: Naming, paths: Sequence[Path], exclude: Sequence[str], ignore: Collection[str]
-) -> tuple[list[File], list[Part]]:
+def _list_files(place: Place, ignore: Collection[str]) -> tuple[list[File], list[Part]]:
     """Return the logs that are left to read, and what standard input and exported datasets held."""
     files: list[File] = []
     found: list[Part] = []
-    for path in paths:
-        if str(path) != STDIN and path.is_dir():
-            files += scan(path, exclude, ignore)
-            continue
+    naming = place.naming
+    for path in place.paths:
         name = "stdin" if str(path) == STDIN else printable(path.name)
+        if not place.is_configured and place.exclusion.covers(path):
+            found.append(Findings(skipped=[Skipped(naming.source, name, None, _EXCLUDED)]))
+            continue
+        if str(path) != STDIN and path.is_dir():
+            files += scan(path, place.exclusion, ignore)
+            continue
         try:
             if parts := _read_directly(path, name, naming):
                 found += parts

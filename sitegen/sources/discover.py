@@ -1,13 +1,13 @@
 """Find the files of a source."""
 
 import os
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.ingest.naming.labels import compile_pattern
+from sitegen.config import CONFIG_NAME, load_config
 from sitegen.resources import SITE_MARKER
+from sitegen.sources.exclusion import Exclusion
 from sitegen.sources.markers import is_source_code
 
 LINK_OUTSIDE = "a link that leads outside the source. To read its target, name that as a PATH."
@@ -24,16 +24,13 @@ class File(NamedTuple):
     is_named: bool = False  # given directly, not found in a folder
 
 
-def scan(root: Path, exclude: Sequence[str], ignore: Collection[str]) -> Iterator[File]:
+def scan(root: Path, exclusion: Exclusion, ignore: Collection[str]) -> Iterator[File]:
     """Find a folder's files, in no particular order.
 
-    Passes over source code, hidden entries, built sites, Python environments, links that lead outside, what
-    `exclude` matches, and the absolute paths in `ignore`.
+    Passes over source code, hidden entries, built sites, Python environments, links that lead outside, the absolute
+    paths in `ignore`, and what is excluded, also by a project inside the folder.
     """
-    patterns = [
-        compile_pattern(glob.strip("/") if "/" in glob.strip("/") else f"**/{glob.strip('/')}") for glob in exclude
-    ]
-    return _walk(str(root.resolve()), patterns, ignore)
+    return _walk(str(root.resolve()), [exclusion] if exclusion.patterns else [], ignore)
 
 
 def printable(name: str) -> str:
@@ -41,10 +38,10 @@ def printable(name: str) -> str:
     return name if name.isascii() else os.fsencode(name).decode("utf-8", "replace")
 
 
-def _walk(root: str, patterns: list[re.Pattern[str]], ignore: Collection[str]) -> Iterator[File]:
-    folders = [(root, "")]
+def _walk(root: str, outermost: list[Exclusion], ignore: Collection[str]) -> Iterator[File]:
+    folders = [(root, "", outermost)]
     while folders:
-        folder, prefix = folders.pop()
+        folder, prefix, exclusions = folders.pop()
         try:
             with os.scandir(folder) as listing:
                 entries = list(listing)
@@ -53,9 +50,13 @@ def _walk(root: str, patterns: list[re.Pattern[str]], ignore: Collection[str]) -
             continue
         if prefix and any(entry.name in _FOREIGN_MARKS for entry in entries):
             continue
+        if prefix and any(entry.name == CONFIG_NAME and entry.is_file() for entry in entries):
+            exclusions = [*exclusions, Exclusion.of(load_config(Path(folder, CONFIG_NAME)), Path(folder))]
         for entry in entries:
             name = prefix + printable(entry.name)
-            if entry.name[0] == "." or entry.path in ignore or (patterns and any(p.fullmatch(name) for p in patterns)):
+            if entry.name[0] == "." or entry.path in ignore:
+                continue
+            if exclusions and any(exclusion.matches(entry.path) for exclusion in exclusions):
                 continue
             if entry.is_symlink():
                 if problem := _link_problem(entry.path, root):
@@ -64,7 +65,7 @@ def _walk(root: str, patterns: list[re.Pattern[str]], ignore: Collection[str]) -
                 if not is_source_code(name):
                     yield File(name, entry.path)
             elif entry.is_dir() and entry.name not in _FOREIGN_FOLDERS:
-                folders.append((entry.path, name + "/"))
+                folders.append((entry.path, name + "/", exclusions))
 
 
 def _link_problem(path: str, root: str) -> str | None:

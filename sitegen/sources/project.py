@@ -2,18 +2,22 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from sitegen.config import CONFIG_NAME, Config, SourceConfig, load_config
 from sitegen.errors import UsageError
 from sitegen.ingest.naming.labels import PATTERN_FIELDS, Naming
+from sitegen.ingest.stored.dataset import may_be_dataset
 from sitegen.records import Notice, Rules
 from sitegen.resources import SITE_MARKER
 from sitegen.sources.collect import STDIN, Place, free_name
 from sitegen.sources.discover import printable
+from sitegen.sources.exclusion import Exclusion
+from sitegen.sources.files import HEAD_BYTES
 from sitegen.sources.git_source import fetch_source
 
 
@@ -26,9 +30,15 @@ class Request:
     overrides: Mapping[str, str] = field(default_factory=dict)
 
     def config_path(self) -> Path | None:
+        """Return the configuration that `-c` or a PATH names."""
         if self.config is not None:
             return Path(self.config) / CONFIG_NAME if Path(self.config).is_dir() else Path(self.config)
         return next((found for path in self.paths or ["."] if (found := _config_at(path))), None)
+
+    def project_config(self) -> Path | None:
+        """Return the configuration that is named, or else that of the first PATH that lies in a project."""
+        above = (config_above(Path(path)) for path in self.paths or ["."] if os.fspath(path) != STDIN)
+        return self.config_path() or next(filter(None, above), None)
 
 
 @dataclass
@@ -43,56 +53,138 @@ class Project:
 
 class _Wanted(NamedTuple):
     source: SourceConfig
-    config: Config  # whose renames and excludes apply
+    config_path: Path | None  # whose renames and excludes apply
     base: Path  # what the source's path is relative to
     files: list[Path]  # named one by one, in place of that path
+    folder: str = ""  # where `base` lies inside a configured source, of which it is a part
 
 
 def open_project(request: Request) -> Project:
     """Load the configuration, and find or fetch every source."""
-    config_path = request.config_path()
-    project = Project(load_config(config_path) if config_path else Config(), config_path)
-    wanted = _wanted_sources(request, project.config, config_path)
-    project.is_configured = all(any(entry.source is listed for listed in project.config.source) for entry in wanted)
-    names = _unique_names([(source.name, _default_name(source, base, files)) for source, _, base, files in wanted])
+    load = cache(_load)
+    config_path = request.project_config()
+    project = Project(load(config_path), config_path)
+    listed = project.config.source
+    wanted = _wanted_sources(request, load)
+    in_order = [entry for source in listed for entry in wanted if entry.source is source]
+    project.is_configured = len(in_order) == len(wanted)
+    wanted = in_order if project.is_configured else wanted
+    names = _unique_names([(entry.source.name, _default_name(entry)) for entry in wanted])
     if unknown := sorted(request.overrides.keys() - set(names)):
         raise UsageError(f"--source {unknown[0]}: no source has that name. The sources are: {', '.join(names)}.")
-    for name, (source, config, base, files) in zip(names, wanted, strict=True):
+    is_part = request.config_path() is None and (not project.is_configured or len(wanted) < len(listed))
+    for name, (source, its_config, base, files, folder) in zip(names, wanted, strict=True):
+        config, override = load(its_config), request.overrides.get(name)
         labels = {field: label for field in PATTERN_FIELDS if (label := getattr(source, field))}
-        naming = Naming(name, labels, source.pattern, Rules(vars(config.rename), source.settings, source.measurements))
-        override = request.overrides.get(name)
+        rules = Rules(vars(config.rename), source.settings, source.measurements, is_part=is_part)
+        naming = Naming(name, labels, source.pattern, rules, folder)
         paths = files if files and not override else [_dataset_of(_locate(name, source, base, override, project))]
-        is_listed = any(source is listed for listed in config.source)
-        project.places.append(Place(naming, tuple(paths), config.exclude, is_listed))
+        exclusion = Exclusion.of(config, its_config.parent, base if files else paths[0]) if its_config else Exclusion()
+        is_listed = any(source is other for other in config.source)
+        project.places.append(Place(naming, tuple(paths), exclusion, is_listed))
         if source.captured:
             project.captured[name] = source.captured
     return project
 
 
-def _wanted_sources(request: Request, config: Config, config_path: Path | None) -> list[_Wanted]:
-    wanted = [] if request.paths else _configured(config, config_path.parent if config_path else Path())
-    for path in {os.path.realpath(path): path for path in request.paths}.values():
-        its_config = _config_at(path)
-        is_main = its_config and config_path and its_config.samefile(config_path)
-        if its_config and not (is_main and request.config is not None):
-            wanted += _configured(config if is_main else load_config(its_config), its_config.parent)
+def _load(config_path: Path | None) -> Config:
+    return load_config(config_path) if config_path else Config()
+
+
+def _wanted_sources(request: Request, load: Callable[[Path | None], Config]) -> list[_Wanted]:
+    main = request.project_config()
+    if not request.paths and (chosen := request.config_path()):
+        return _configured(load(chosen), chosen)
+    wanted: list[_Wanted] = []
+    for given in {os.path.realpath(path): path for path in request.paths or ["."]}.values():
+        path, inside = Path(given), _config_at(given)
+        if os.fspath(given) == STDIN:
+            wanted.append(_Wanted(SourceConfig(name="stdin"), main, path, [path]))
+        elif not os.path.exists(path):
+            raise UsageError(
+                f"{path}: no such file or folder. A PATH is a log, a folder of logs, or - for standard input."
+            )
+        elif inside and not (main and request.config is not None and inside.samefile(main)):
+            wanted += _configured(load(inside), inside)
+        elif request.config is None and (above := config_above(path)):
+            wanted += _parts_of_project(path, load(above), above)
         else:
-            _add_path(wanted, path, config)
-    return wanted
+            wanted.append(_unlabelled(path, main))
+    return _with_files_together(wanted)
 
 
-def config_above() -> Path | None:
-    """Return the nearest configuration in the current folder, or above it in its repository."""
-    folders = [Path.cwd(), *Path.cwd().parents]
-    top = next((at for at, folder in enumerate(folders) if (folder / ".git").exists()), 0)
-    return next(filter(None, (_config_at(Path(*[".."] * steps)) for steps in range(top + 1))), None)
+def _configured(config: Config, config_path: Path) -> list[_Wanted]:
+    return [_Wanted(source, config_path, config_path.parent, []) for source in config.source or [SourceConfig()]]
+
+
+def _unlabelled(path: Path, config_path: Path | None) -> _Wanted:
+    if path.is_dir():
+        return _Wanted(SourceConfig(), config_path, path.resolve(), [])
+    folder = path.parent.resolve()
+    return _Wanted(SourceConfig(), config_path, folder, [folder / path.name])
+
+
+def _parts_of_project(path: Path, config: Config, config_path: Path) -> list[_Wanted]:
+    """Return the sources that a PATH holds, and itself with the labels of the source that it lies in."""
+    plain = _unlabelled(path, config_path)
+    target = plain.files[0] if plain.files else plain.base
+    sources = config.local_sources(config_path.parent)
+    held = [
+        _Wanted(source, config_path, config_path.parent, []) for source, root in sources if root.is_relative_to(target)
+    ]
+    around = [(source, root) for source, root in sources if target.is_relative_to(root)]
+    if not around or _is_dataset(path):
+        return held or [plain]
+    source, root = max(around, key=lambda pair: len(pair[1].parts))
+    if root == target:
+        return held
+    folder = "".join(f"{printable(name)}/" for name in plain.base.relative_to(root).parts)
+    part = plain._replace(source=source.model_copy(update={"name": None, "path": "."}), folder=folder)
+    return [part, *held]
+
+
+def _with_files_together(wanted: list[_Wanted]) -> list[_Wanted]:
+    """Make one source of the files of one folder, so that the two streams of a run find each other."""
+    merged: dict[tuple[str, Path, bool], _Wanted] = {}
+    for entry in wanted:
+        first = merged.setdefault((repr(entry.source), entry.base.resolve(), bool(entry.files)), entry)
+        if first is not entry:
+            first.files.extend(entry.files)
+    return list(merged.values())
+
+
+def _is_dataset(path: Path) -> bool:
+    """Say whether this is an exported dataset or a built site, which no folder's source reads."""
+    file = _dataset_of(path)
+    if not file.is_file() or not os.access(file, os.R_OK):
+        return False
+    with file.open("rb") as stream:
+        return may_be_dataset(stream.read(HEAD_BYTES))
+
+
+def config_above(path: Path = Path()) -> Path | None:
+    """Return the nearest configuration above a path, or else that of the current folder if it reads the path."""
+    found = _nearest_config(Path(os.path.abspath(path))) or _nearest_config(Path(os.path.realpath(path)))
+    if found:
+        return found
+    here = _nearest_config(Path.cwd())
+    return here if here and covers(here, path) else None
+
+
+def _nearest_config(path: Path) -> Path | None:
+    return next(filter(None, map(_config_at, [path, *path.parents])), None)
+
+
+def _config_at(path: str | os.PathLike[str]) -> Path | None:
+    found = Path(path) if Path(path).name == CONFIG_NAME else Path(path) / CONFIG_NAME
+    return found if os.path.isfile(found) else None
 
 
 def covers(config_path: Path, folder: Path, *, in_part: bool = False) -> bool:
     """Return whether the configuration's sources read this folder."""
-    local = [source.path for source in load_config(config_path).source or [SourceConfig()] if not source.git]
-    sources, folder = [(config_path.parent / os.path.expanduser(path)).resolve() for path in local], folder.resolve()
-    return any(folder.is_relative_to(source) or (in_part and source.is_relative_to(folder)) for source in sources)
+    roots = [root for _, root in load_config(config_path).local_sources(config_path.parent)]
+    folder = Path(os.path.realpath(folder))
+    return any(folder.is_relative_to(root) or (in_part and root.is_relative_to(folder)) for root in roots)
 
 
 def _dataset_of(path: Path) -> Path:
@@ -107,34 +199,8 @@ def site_of(path: Path) -> Path | None:
     return path.parent if _dataset_of(path.parent) == path else None
 
 
-def _config_at(path: str | os.PathLike[str]) -> Path | None:
-    found = Path(path) if Path(path).name == CONFIG_NAME else Path(path) / CONFIG_NAME
-    return found if os.path.isfile(found) else None
-
-
-def _configured(config: Config, folder: Path) -> list[_Wanted]:
-    return [_Wanted(source, config, folder, []) for source in config.source or [SourceConfig()]]
-
-
-def _add_path(wanted: list[_Wanted], given: str | os.PathLike[str], config: Config) -> None:
-    """Files of one folder make one source, so that the two streams of a run find each other."""
-    path = Path(given)
-    if os.fspath(given) == STDIN:
-        wanted.append(_Wanted(SourceConfig(name="stdin"), config, path, [path]))
-    elif not os.path.exists(path):
-        raise UsageError(f"{path}: no such file or folder. A PATH is a log, a folder of logs, or - for standard input.")
-    elif path.is_dir():
-        wanted.append(_Wanted(SourceConfig(), config, path.resolve(), []))
-    else:
-        file = path.parent.resolve() / path.name
-        folder_files = next((files for _, _, base, files in wanted if base == file.parent and files), None)
-        if folder_files is None:
-            wanted.append(_Wanted(SourceConfig(), config, file.parent, [file]))
-        elif file not in folder_files:
-            folder_files.append(file)
-
-
-def _default_name(source: SourceConfig, base: Path, files: list[Path]) -> str:
+def _default_name(entry: _Wanted) -> str:
+    source, _, base, files, _ = entry
     if source.git:
         return Path(source.path).name or Path(source.git).stem
     folder = base if files else (base / source.path).resolve()

@@ -73,7 +73,7 @@ def _fields(source: str, columns: Mapping[str, _Column], rules: Rules) -> Iterat
 def _warnings(source: str, columns: Mapping[str, _Column], rules: Rules) -> Iterator[Notice]:
     by_name = {name.lower(): column for name, column in columns.items()}
     for name in (*(rules.settings or ()), *rules.measurements):
-        if name.lower() not in by_name and not rules.stored_in:
+        if name.lower() not in by_name and not rules.stored_in and not rules.is_part:
             yield Notice(f"source {source!r} has no added field {name!r}. It has: {', '.join(columns) or 'none'}.")
     for name in rules.measurements:
         if odd := next((entry for entry in _filled(by_name.get(name.lower(), [])) if not _is_number(entry.text)), None):

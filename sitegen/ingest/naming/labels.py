@@ -24,6 +24,7 @@ class Naming(NamedTuple):
     labels: Mapping[str, str] = {}  # for all its runs
     pattern: str | None = None
     rules: Rules = Rules()
+    folder: str = ""  # such as `cuda/`, where only that part of the source is read; the pattern covers it too
 
 
 class Tags(NamedTuple):
@@ -63,7 +64,7 @@ def label_file(path: str, naming: Naming) -> Labels:
         model, backend = clean_model_name(parts[0]), "-".join((parts[1], *tags.extending))
     if not (naming.pattern or naming.labels):
         return Labels(model, backend, tags, names_run=bool(model))
-    match = compile_pattern(naming.pattern).fullmatch(path) if naming.pattern else None
+    match = compile_pattern(naming.pattern).fullmatch(naming.folder + path) if naming.pattern else None
     found = {
         key: clean_model_name(text) if key == "model" else text
         for key, text in (match.groupdict() if match else {}).items()
