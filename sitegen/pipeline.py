@@ -102,16 +102,3 @@ def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Da
         warnings.warn(message, stacklevel=3)
     require_usable(dataset, strict=strict)
     return project, dataset
-
-
-def is_input(project: Project, dataset: Dataset, path: Path) -> bool:
-    """Say whether this file is the configuration, was named as a PATH, or held a run."""
-    target, files = Path(os.path.realpath(path)), {(source, file) for (source, file, _), *_ in dataset.records.logs}
-    if project.config_path and target == project.config_path.resolve():
-        return True
-    return any(
-        target == root or (place.naming.source, target.relative_to(root).as_posix()) in files
-        for place in project.places
-        for root in place.paths
-        if target.is_relative_to(root)
-    )

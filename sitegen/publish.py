@@ -11,6 +11,7 @@ from sitegen.errors import SitegenError, UsageError
 from sitegen.git import GitError, git, try_git, without_credentials
 from sitegen.github import pages_url
 from sitegen.output import Render, write_site
+from sitegen.report import some
 from sitegen.resources import SITE_MARKER
 
 _HOSTING_FILES = frozenset({"CNAME", ".nojekyll"})
@@ -32,14 +33,16 @@ class Publication:
     changes: list[tuple[str, str]]  # "add", "change" or "remove", and a path
     is_first: bool
     url: str | None
-    foreign: list[str]  # the removed files that sitegen did not write
 
 
 class Branch:
     """A branch of a remote, checked before anything is built."""
 
-    def __init__(self, folders: list[Path], remote: str, name: str) -> None:
-        """Fetch the branch, into the repository of the first of `folders` that lies in one."""
+    def __init__(self, folders: list[Path], remote: str, name: str, *, replace: bool) -> None:
+        """Fetch the branch, into the repository of the first of `folders` that lies in one.
+
+        `replace` allows it to hold a site that sitegen did not make.
+        """
         self.repository, self.remote, self.name = _find_repository(folders), remote, name
         remotes = self._git("remote").split()
         if remote not in remotes:
@@ -56,6 +59,11 @@ class Branch:
         if source or is_checked_out:
             holds = f"holds source, not a site ({', '.join(source[:3])})" if source else "is checked out"
             raise SitegenError(f"the branch {name} {holds}, so it is left alone. Give --branch another name.")
+        if (foreign := _foreign_files(self.tree)) and not replace:
+            raise SitegenError(
+                f"the branch {name} holds a site that sitegen did not make ({some(foreign, 3)}), so it is left alone. "
+                "Give --branch another name, or add --replace to replace that site."
+            )
 
     def publish(self, render: Render, message: str, *, dry_run: bool) -> Publication:
         with tempfile.TemporaryDirectory() as scratch:
@@ -69,8 +77,7 @@ class Branch:
                 self._push(self._commit(tree, message, Path(scratch, "index")))
         domain = self._git("cat-file", "blob", tree["CNAME"].blob).split() if "CNAME" in tree else []
         url = f"https://{domain[0]}/" if domain else pages_url(self.address)
-        foreign = [] if SITE_MARKER in self.tree else [path for action, path in changes if action == "remove"]
-        return Publication(changes, self.tip is None, url, foreign)
+        return Publication(changes, self.tip is None, url)
 
     def _fetch(self) -> tuple[str | None, bool]:
         """Return the branch's commit, and whether it is the remote's default branch."""
@@ -142,11 +149,14 @@ def _find_repository(folders: list[Path]) -> Path:
     )
 
 
+def _foreign_files(tree: _Tree) -> list[str]:
+    """Return the files that publishing would remove or overwrite, though sitegen did not write them."""
+    return [] if SITE_MARKER in tree else sorted(tree.keys() - _HOSTING_FILES)
+
+
 def _source_files(tree: _Tree, *, is_default: bool) -> list[str]:
-    """Return the files that show a branch to be more than a site. Another generator's output may be replaced."""
-    if SITE_MARKER in tree:
-        return []
-    paths = sorted(tree.keys() - _HOSTING_FILES)
+    """Return the files that show a branch to be more than a site."""
+    paths = _foreign_files(tree)
     if is_default or "index.html" not in tree:
         return paths
     return [path for path in paths if not _SITE_FILE.fullmatch(path) or _SOURCE_FILE.fullmatch(path)]

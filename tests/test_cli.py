@@ -101,3 +101,40 @@ def test_a_built_site_stands_for_its_dataset(tmp_path):
 def test_overlapping_paths_are_read_once(tmp_path):
     write(tmp_path, {"all/some/m__a.log": log(), "all/n__a.log": log()})
     assert "\n4 results" in sitegen("check", "all", "all/some", "./all", "all/n__a.log", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "text"),
+    [
+        ("summary", "README.md", "# Mine\n"),
+        ("export", "README.md", "# Mine\n"),
+        ("export", "package.json", '{"name": "mine"}'),
+        ("summary", "logo.svg", '<svg role="img"><title>Mine</title></svg>'),
+        ("export", "sitegen.toml", 'title = "Mine"'),
+    ],
+)
+def test_a_file_that_the_command_did_not_write_is_left_alone(tmp_path, command, name, text):
+    write(tmp_path, {"logs/a.log": log(), name: text})
+    done = sitegen(command, "logs", "--format", "json", "-o", name, cwd=tmp_path)
+    assert (done.returncode, (tmp_path / name).read_text("utf-8")) == (2, text)
+
+
+@pytest.mark.parametrize(
+    "name", ["export.json", "export.csv", "export.md", "summary.md", "summary.json", "summary.svg"]
+)
+def test_a_command_replaces_its_earlier_output_unless_prose_was_added(tmp_path, name):
+    write(tmp_path, {"logs/a.log": log(), "logs/m__a.log": "Killed\n", name: ""})
+    command, file = (name.partition(".")[0], "logs", "-o", name), tmp_path / name
+    assert sitegen(*command, cwd=tmp_path).returncode == 0
+    written = file.read_bytes()
+    file.write_bytes(written.replace(b"\n", b"\r\n"))
+    assert (sitegen(*command, cwd=tmp_path).returncode, file.read_bytes()) == (0, written)
+    if name.endswith(".md"):
+        file.write_bytes(written + b"\nMy conclusions.\n")
+        assert sitegen(*command, cwd=tmp_path).returncode == 2
+
+
+@pytest.mark.parametrize(("command", "name"), [("summary", "post.png"), ("summary", "a.csv"), ("export", "a.xlsx")])
+def test_an_ending_that_names_no_format_is_an_error(tmp_path, command, name):
+    done = sitegen(command, "-o", name, cwd=write(tmp_path, {"a.log": log()}))
+    assert (done.returncode, "names no format" in done.stderr, (tmp_path / name).exists()) == (2, True, False)

@@ -115,7 +115,7 @@ def limited(limit, value, *arguments, cwd):
 
 
 def test_an_export_that_cannot_be_written_leaves_the_old_file(tmp_path):
-    before = contents(write(tmp_path, {"logs/a__b.log": log(), "old.json": "x" * 1270}))
+    before = contents(write(tmp_path, {"logs/a__b.log": log(), "old.json": '{"schema":1,"sources":[]}'}))
     done = limited("RLIMIT_FSIZE", 512, "export", "logs", "-o", "old.json", cwd=tmp_path)
     assert (done.returncode, "File too large" in done.stderr, contents(tmp_path)) == (2, True, before)
 

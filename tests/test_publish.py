@@ -72,7 +72,7 @@ def test_a_dry_run_lists_changes_and_pushes_nothing(repository, remote):
 @pytest.mark.parametrize("files", [{"README.md": "x"}, {"index.html": "x", "build.py": "x"}])
 def test_refuses_a_branch_that_holds_source(tmp_path, repository, remote, files):
     push_files(tmp_path, remote, files)
-    done = sitegen("publish", "logs", cwd=repository)
+    done = sitegen("publish", "logs", "--replace", cwd=repository)
     assert (done.returncode, published(remote)) == (1, sorted(files))
     assert "holds source, not a site" in done.stderr
 
@@ -82,10 +82,12 @@ def test_refuses_the_main_branch(repository, remote):
     assert git(remote, "rev-list", "--count", "main") == "1"
 
 
-def test_replaces_the_site_of_another_generator(tmp_path, repository, remote):
-    push_files(tmp_path, remote, {"index.html": "old", "old.css": ""})
-    assert sitegen("publish", "logs", cwd=repository).returncode == 0
-    assert "old.css" not in published(remote)
+def test_replaces_another_site_only_when_told_to(tmp_path, repository, remote):
+    push_files(tmp_path, remote, {"index.html": "mine", "thesis.html": "mine"})
+    done = sitegen("publish", "logs", cwd=repository)
+    assert (done.returncode, "--replace" in done.stderr, published(remote)) == (1, True, ["index.html", "thesis.html"])
+    assert sitegen("publish", "logs", "--replace", cwd=repository).returncode == 0
+    assert "thesis.html" not in published(remote)
 
 
 def test_explains_what_is_missing(tmp_path, repository):
@@ -137,11 +139,14 @@ def test_derives_the_pages_address(address, url):
 def test_refuses_another_site_on_the_default_branch(tmp_path, repository, remote):
     push_files(tmp_path, remote, {"index.html": "mine"})
     git(remote, "symbolic-ref", "HEAD", "refs/heads/gh-pages")
-    assert (sitegen("publish", "logs", cwd=repository).returncode, published(remote)) == (1, ["index.html"])
+    done = sitegen("publish", "logs", "--replace", cwd=repository)
+    assert (done.returncode, published(remote)) == (1, ["index.html"])
 
 
-def test_the_configuration_above_is_used_and_removed_files_are_named(tmp_path, repository, remote):
-    push_files(tmp_path, remote, {"index.html": "mine", "thesis.html": "mine"})
-    write(repository, {"sitegen.toml": 'title = "From the top"'})
-    assert "did not write: thesis.html" in sitegen("publish", cwd=repository / "logs").stderr
+@pytest.mark.parametrize(("folder", "paths"), [(".", ["logs"]), ("logs", [])])
+def test_the_configuration_above_is_used(repository, remote, folder, paths):
+    config = 'title = "From the top"\nexclude = ["secret*"]\n[[source]]\npath = "logs"'
+    write(repository, {"sitegen.toml": config, "logs/secret__cuda.log": log({"tg8": 1})})
+    assert sitegen("publish", *paths, cwd=repository / folder).returncode == 0
     assert "From the top" in git(remote, "show", "gh-pages:index.html")
+    assert "secret" not in git(remote, "show", "gh-pages:results.json")

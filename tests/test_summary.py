@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from sitegen.errors import UsageError
+from sitegen.summary.readme import with_summary
 from sitegen.summary.request import Choice, choose_table, to_markdown
 from tests.support import best_speeds, cuda_banner, dataset, log, sitegen, write
 
@@ -43,6 +44,24 @@ def test_missing_or_doubled_markers_change_nothing(logs, text, message):
     readme = write(logs, {"README.md": text}) / "README.md"
     done = sitegen("summary", logs, "--into", readme)
     assert (done.returncode, message in done.stderr, readme.read_text("utf-8")) == (2, True, text)
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "Put `<!-- sitegen:summary -->` first, then my prose, then ``<!-- /sitegen:summary -->``.\n",
+        f"```markdown\n{MARKERS}```\n",
+        f"~~~\n{MARKERS}~~~\n",
+        "Like this:\n\n    <!-- sitegen:summary -->\n    prose\n    <!-- /sitegen:summary -->\n",
+    ],
+)
+def test_markers_that_are_quoted_as_code_are_none(tmp_path, quoted):
+    readme = write(tmp_path, {"README.md": quoted}) / "README.md"
+    with pytest.raises(UsageError, match="is missing"):
+        with_summary(readme, "Table\n")
+    write(tmp_path, {"README.md": f"{quoted}A lone ` sign\n{MARKERS}{quoted}"})
+    filled = MARKERS.replace("\n", "\n\nTable\n\n", 1)
+    assert with_summary(readme, "Table\n")[1].decode() == f"{quoted}A lone ` sign\n{filled}{quoted}"
 
 
 def test_it_covers_every_experiment_until_one_is_picked(tmp_path):

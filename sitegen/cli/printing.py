@@ -1,5 +1,6 @@
 """Where a command's words go: messages to standard error, and data to standard output or a file."""
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +12,6 @@ from sitegen.errors import UsageError
 from sitegen.report import harmless
 
 if TYPE_CHECKING:
-    from sitegen.dataset.sheets import Dataset
     from sitegen.sources.project import Project
 
 
@@ -20,13 +20,12 @@ def say(message: str, level: str = "") -> None:
     click.echo(label + harmless(message), err=True)
 
 
-def deliver(chunks: Iterable[str], output: str, project: "Project", dataset: "Dataset", what: str) -> None:
+def deliver(chunks: Iterable[str], output: str, project: "Project", what: str) -> None:
     from sitegen.output import write_file
-    from sitegen.pipeline import is_input
 
     if output == "-":
         sys.stdout.writelines(chunks)
-    elif is_input(project, dataset, Path(output)):
+    elif any(Path(os.path.realpath(output)) in place.paths for place in project.places):
         raise UsageError(f"{output} is one of the inputs, so it is left alone. Give -o another file.")
     else:
         write_file("".join(chunks).encode(), Path(output))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sitegen.cli.inputs import config_option, read, read_usable, strict_option, takes_paths
+from sitegen.cli.output_files import EXPORT_FORMATS, SUMMARY_FORMATS, choose_format
 from sitegen.cli.printing import deliver, say
 from sitegen.errors import SitegenError, UsageError
 from sitegen.records import DEFAULT_THRESHOLD
@@ -45,7 +46,7 @@ def check(request: "Request", strict: bool) -> None:
 
 @click.command()
 @takes_paths
-@click.option("--format", "form", type=click.Choice(["json", "csv", "md"]), help="Default: by FILE's ending, or json.")
+@click.option("--format", "form", type=click.Choice(EXPORT_FORMATS), help="Default: by FILE's ending, or json.")
 @click.option("-o", "--output", metavar="FILE", default="-", help="Write here instead of to standard output.")
 def export(request: "Request", form: str | None, output: str) -> None:
     """Print the normalized results.
@@ -56,12 +57,12 @@ def export(request: "Request", form: str | None, output: str) -> None:
     """
     from sitegen.export.writers import csv_chunks, json_chunks, markdown_chunks
 
+    form = choose_format(output, form, EXPORT_FORMATS)
     project, dataset = read_usable(request)
-    form = form or Path(output).suffix[1:].lower()
     chunks = (
         markdown_chunks(dataset) if form == "md" else (csv_chunks if form == "csv" else json_chunks)(dataset.records)
     )
-    deliver(chunks, output, project, dataset, summarize(dataset.records))
+    deliver(chunks, output, project, summarize(dataset.records))
 
 
 @click.command()
@@ -73,7 +74,7 @@ def export(request: "Request", form: str | None, output: str) -> None:
 @click.option("--model", metavar="NAME", help="Default: all; with --by machine, the one that most machines ran.")
 @click.option("--depth", type=click.IntRange(0), metavar="N", help="Default: the lowest at which each was measured.")
 @click.option("--baseline", metavar="NAME", help="The variant or backend that ratios are to.")
-@click.option("--format", "form", type=click.Choice(["md", "json", "svg"]), help="Default: by FILE's ending, or md.")
+@click.option("--format", "form", type=click.Choice(SUMMARY_FORMATS), help="Default: by FILE's ending, or md.")
 @click.option("-o", "--output", metavar="FILE", default="-", help="Write here instead of to standard output.")
 @click.option("--into", metavar="FILE", help="Rewrite what stands between the markers in this Markdown file.")
 @click.option("--check", is_flag=True, help="With --into: write nothing, and exit with status 1 if it is out of date.")
@@ -96,11 +97,12 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
         raise UsageError("--check needs --into FILE, the file to check.")
     if into and (output != "-" or form not in (None, "md")):
         raise UsageError("--into writes Markdown into its own FILE, so it goes with neither -o nor another --format.")
+    form = choose_format(output, form, SUMMARY_FORMATS)
     project, dataset = read_usable(request)
     table = choose_table(dataset, Choice(**choice), project.config.baseline)
-    text = {"json": to_json, "svg": to_svg}.get(form or Path(output).suffix[1:].lower(), to_markdown)(table)
+    text = {"md": to_markdown, "json": to_json, "svg": to_svg}[form](table)
     if not into:
-        deliver([text], output, project, dataset, "the summary")
+        deliver([text], output, project, "the summary")
         return
     old, new = with_summary(Path(into), text)
     if old == new:

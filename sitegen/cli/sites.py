@@ -82,8 +82,9 @@ def init(folder: str, install_from: str | None) -> None:
 @takes_paths
 @click.option("--remote", default="origin", metavar="R", show_default=True, help="Push to this remote.")
 @click.option("--branch", default="gh-pages", metavar="B", show_default=True, help="Push to this branch.")
+@click.option("--replace", is_flag=True, help="Replace a site on the branch that sitegen did not make.")
 @click.option("--dry-run", is_flag=True, help="List what would change, and push nothing.")
-def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None:
+def publish(request: "Request", remote: str, branch: str, replace: bool, dry_run: bool) -> None:
     """Build the site and push it to a GitHub Pages branch.
 
     \b
@@ -98,7 +99,8 @@ def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None
     if above and covers(above, Path(), in_part=True):
         request = dataclasses.replace(request, config=above)  # the whole site, not just this folder's part of it
     named = [Path(path) for path in (*request.paths, request.config) if path and os.path.exists(path)]
-    target = Branch([Path(), *(path if path.is_dir() else path.parent for path in named)], remote, branch)
+    folders = [Path(), *(path if path.is_dir() else path.parent for path in named)]
+    target = Branch(folders, remote, branch, replace=replace)
     place = f"{branch} of {target.address}"
     project, dataset = read_usable(request)
     summary = summarize(dataset.records)
@@ -116,11 +118,5 @@ def publish(request: "Request", remote: str, branch: str, dry_run: bool) -> None
         say(f"Pushed {files} to {place}.")
         if done.is_first:
             say(f"Once, on GitHub, choose Settings > Pages > Deploy from a branch: {branch}.")
-    if done.foreign:
-        verb = "would remove" if dry_run else "removed"
-        say(
-            f"{verb} files that sitegen did not write: {', '.join(done.foreign)}. The branch's history keeps them.",
-            "warning",
-        )
     url = project.config.url or done.url
     say(f"Site: {url}" if url else f"{remote} is not on GitHub, so the site's URL is unknown. Set url in sitegen.toml.")
