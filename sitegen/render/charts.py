@@ -11,8 +11,8 @@ from sitegen.render.hashed import HashedFiles
 _FONTS = "Inter, -apple-system, BlinkMacSystemFont, Segoe UI, Roboto, Arial, sans-serif"
 # Text, grid, paper, and series colours that stay apart under colour blindness (after Okabe and Ito).
 _THEMES = {
-    "light": ("#3d4654", "#e4e7ec", "#ffffff", "#0072b2 #d55e00 #009e73 #b8569a #b98300 #3fa4dc #5b4bb7 #667085"),
-    "dark": ("#c3cad5", "#2b323d", "#171b22", "#56b4e9 #f0894a #35c99e #e191c4 #e9c04a #a5d8f7 #a79bf5 #98a2b3"),
+    "light": ("#3d4654", "#e4e7ec", "#ffffff", "#0072b2 #d55e00 #009e73 #b8569a #b98300 #5b4bb7 #3fa4dc #667085"),
+    "dark": ("#c3cad5", "#2b323d", "#171b22", "#56b4e9 #f0894a #35c99e #e191c4 #e9c04a #a79bf5 #a5d8f7 #98a2b3"),
 }
 
 
@@ -35,18 +35,19 @@ def chart_files() -> tuple[dict[str, str], dict[str, bytes]]:
 def _template(text: str, grid: str, paper: str, series: str) -> Any:
     from plotly.graph_objects import layout
 
+    font = {"family": _FONTS, "size": 12, "color": text}
     title = {"standoff": 8, "font": {"size": 12}}
     axis = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "automargin": True, "title": title}
-    axis |= {"exponentformat": "none", "separatethousands": True}
+    axis |= {"exponentformat": "none", "separatethousands": True, "ticklabelstandoff": 4}
     return layout.Template(
         layout={
-            "font": {"family": _FONTS, "size": 12, "color": text},
+            "font": font,
             "paper_bgcolor": paper,
             "plot_bgcolor": paper,
             "colorway": series.split(),
             "xaxis": axis,
             "yaxis": axis,
-            "hoverlabel": {"bgcolor": paper, "bordercolor": grid, "font": {"color": text, "size": 12}, "align": "left"},
+            "hoverlabel": {"bgcolor": paper, "bordercolor": grid, "font": font, "align": "left"},
             "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
         }
     ).to_plotly_json()

@@ -6,12 +6,18 @@ import { plain, wrapped } from "../core/figures/look.js";
 import { h, svg } from "./dom.js";
 import { load } from "./loader.js";
 
-// Plotly's own toolbar can send a chart to its cloud. The page has its own download button instead.
+// Plotly's toolbar can send a chart to its cloud, so each card has a download button instead.
 const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
-const LEGEND_WIDTH = 240;
 const SUBTITLE_LETTERS = 140;
 /** @type {Record<string, string>} */
 const DASH_ARRAYS = { solid: "none", dash: "6 3", dot: "2 2", dashdot: "6 2 2 2" };
+/** @type {Record<string, string>} */
+const MARKS = {
+  circle: "M10 4a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+  square: "M10 0h8v8h-8z",
+  diamond: "M14-1l5 5-5 5-5-5z",
+  "triangle-up": "M14-1l5 9h-10z",
+};
 
 /** @type {HTMLElement[]} */
 let drawn = [];
@@ -74,9 +80,10 @@ function keysOf(traces) {
   const keys = traces.flatMap(({ meta }) => {
     if (!meta) return [];
     const { color, dash, symbol } = meta.style;
-    const d = symbol === "x" ? "M6 0l8 8m0-8l-8 8" : "M0 4H20";
-    const stroke = svg("path", { d, stroke: color, "stroke-width": 2.5, "stroke-dasharray": DASH_ARRAYS[dash] });
-    return h("li", {}, svg("svg", { width: 20, height: 8, "aria-hidden": "true" }, stroke), meta.name);
+    const d = symbol === "x" ? "M10 0l8 8m0-8l-8 8" : "M0 4H28";
+    const stroke = svg("path", { d, stroke: color, "stroke-width": 2, "stroke-dasharray": DASH_ARRAYS[dash] });
+    const mark = svg("path", { d: MARKS[symbol] ?? "", fill: color });
+    return h("li", {}, svg("svg", { width: 28, height: 8, "aria-hidden": "true" }, stroke, mark), meta.name);
   });
   return h("ul", { class: "chart-keys" }, keys);
 }
@@ -84,11 +91,12 @@ function keysOf(traces) {
 /** A picture travels without the page, so it carries its title and legend.
  * @param {Figure} figure @param {string} note @param {number} shownWidth */
 function download({ title, file, traces, layout }, note, shownWidth) {
-  const [width, height] = [Math.max(960, shownWidth + LEGEND_WIDTH), Math.max(520, layout.height + 80)];
+  const [width, height] = [Math.max(960, shownWidth), Math.max(560, layout.height + 120)];
   const titled = {
     ...structuredClone(layout),
     height,
     showlegend: true,
+    legend: { orientation: "h", y: -0.15, yanchor: "top" },
     margin: { t: 96, l: 24, r: 64, b: 24 },
     title: { text: plain(title), subtitle: { text: wrapped(note, SUBTITLE_LETTERS) }, x: 0.02 },
   };

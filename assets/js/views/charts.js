@@ -66,7 +66,7 @@ export async function drawCharts(context) {
   const { groups, figure, advice, controls = [], picker = [], menus = [], depths } = CHARTS[name](context, look);
 
   const [shown, more] = firstItems(context, groups, 24);
-  const cards = h("div", { class: name === "depth" && shown.length > 4 ? "cards is-dense" : "cards" });
+  const cards = h("div", { class: shown.length > 4 ? "cards is-many" : "cards", "data-chart": name });
   const compared = name === "backends" ? groups : groups.flatMap((cells) => groupsOf(cells, comparisonOf));
   const title = `${new Map(charts).get(name)} chart`;
   return {

@@ -8,6 +8,8 @@ const PIXELS_PER_LETTER_OF_NAME = 20;
 const MOST_LETTERS = 34;
 /** The label of the longest bar stands in this margin. */
 const LABEL_WIDTH = 64;
+/** In less, Plotly puts the title of the axis on its ticks. */
+const LEAST_HEIGHT = 130;
 
 /** Returns backends as bars with their deviations. @param {Look} look
  * @param {Cell[]} cells Of one model and test, one for each column. @returns {Figure} */
@@ -46,8 +48,9 @@ export function barFigure(look, cells) {
     file: `backends ${test.name} depth ${test.depth}`,
     traces: [bars],
     layout: {
-      height: 60 + (14 + 16 * mostLines) * sorted.length,
+      height: Math.max(LEAST_HEIGHT, 60 + (14 + 16 * mostLines) * sorted.length),
       margin: { r: LABEL_WIDTH },
+      bargap: 0.35,
       annotations,
       xaxis: { ...valueAxis(look), range: [0, Math.max(...ends) || 1], nticks: 5, tickangle: 0 },
       yaxis: { type: "category", ticklabelstandoff: 6 },

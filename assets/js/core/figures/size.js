@@ -55,7 +55,7 @@ export function sizeFigure(look, cells) {
     notes: [
       formatTest(cells[0].test),
       cells.some(({ row }) => row.sweep.length) ? "Each at its fastest settings" : "",
-      "Lines join the quants of one model",
+      families.size < new Set(cells.map(({ row }) => row.model)).size ? "Lines join the quants of one model" : "",
     ],
     file: `size ${cells[0].test.name} depth ${cells[0].test.depth}`,
     traces,
@@ -75,11 +75,11 @@ function paddedRange(values) {
   return [low - pad, high + pad];
 }
 
-/** Under a decade, ticks at 1, 2 and 5 could all miss the range. @param {string} text @param {number[]} range */
+/** Under a decade, ticks at 1, 2 and 5 could all miss the range, so Plotly chooses. @param {string} text @param {number[]} range */
 const logAxis = (text, range) => ({
   type: "log",
   range,
-  dtick: range[1] - range[0] < 1 ? "D1" : "D2",
+  dtick: range[1] - range[0] < 1 ? undefined : "D2",
   minorloglabels: "complete",
   title: { text },
 });
