@@ -57,10 +57,12 @@ class Job(NamedTuple):
 
     identity: str  # equal for attempts at the same job
     started: str
-    launcher: tuple[str, ...]  # the words that start llama-bench. They are never published
+    launcher: str  # a digest of the words that start llama-bench, and of the values that are hidden
     conditions: tuple[tuple[str, str], ...]  # the environment, and the options that no output records
     place: tuple[str, ...]  # equal for jobs on one computer. It is never published
     system: str | None  # None where llama-bench may have run on another one
+    campaign: int  # counted within its folder
+    model_version: int  # counts the files that its model had within the campaign
 
 
 class Origin(NamedTuple):

@@ -10,15 +10,10 @@ from typing import NamedTuple
 
 from sitegen.config import BackendConfig, RunConfig
 from sitegen.errors import UsageError
+from sitegen.identity.programs import RELAYS, is_llama_bench, program_name
 from sitegen.ingest.runs.command import read_counts, split_options
-from sitegen.ingest.stored.job_record import is_llama_bench, program_name
 from sitegen.ingest.text.redact import is_secret_name
 
-# Programs that only ask something else to start the benchmark. Ending them does not end it.
-_RELAYS = frozenset(
-    {"ssh", "docker", "docker-compose", "podman", "nerdctl", "toolbox", "distrobox", "distrobox-enter", "kubectl"}
-    | {"lxc", "incus", "wsl", "adb", "srun", "flatpak-spawn", "sudo"}
-)
 _INNER_TIMEOUT = re.compile(r"\btimeout(?: -\S+| [\d.]+[smhd]?| kill| term)+ llama")
 _OURS = {
     **dict.fromkeys(("-m", "-hf", "-hff"), "Name the models before the --, or as models in [run]"),
@@ -46,7 +41,7 @@ class BackendCommand(NamedTuple):
 
     @property
     def relay(self) -> str | None:
-        return next((name for name in self._programs() if name in _RELAYS), None)
+        return next((name for name in self._programs() if name in RELAYS), None)
 
     @property
     def wrapper(self) -> str | None:
@@ -70,7 +65,7 @@ class BackendCommand(NamedTuple):
         if not places:
             name = variables[0].partition("=")[0]
             raise UsageError(
-                f"{self.label}: {self.relay} would not pass {name} on, and the command names no llama-bench to set it "
+                f"{self.relay} would not pass {name} on, and the command names no llama-bench to set it "
                 f'for. Move it into the command, as in "-e", "{name}=..." or "env", "{name}=...".'
             )
         before, after = self.launcher[: places[-1]], self.launcher[places[-1] :]

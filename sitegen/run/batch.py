@@ -4,23 +4,26 @@ import re
 import signal
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cache
 from typing import Protocol
 
 import psutil
 
 from sitegen.errors import SitegenError, UsageError
+from sitegen.identity.programs import program_name
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.stored.job_logs import TIMED_OUT, read_job
-from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, JobRecord, program_name
+from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, JobRecord
+from sitegen.ingest.stored.job_task import hide_arguments
 from sitegen.ingest.text.decode import decode
 from sitegen.report import plural
 from sitegen.run.backends import BackendCommand
+from sitegen.run.builds import reported_build
+from sitegen.run.checks import CheckedBackend
 from sitegen.run.host import describe_host
 from sitegen.run.jobs import PlannedJob
-from sitegen.run.models import size_of
 from sitegen.run.process import Launcher, Outcome
 from sitegen.run.progress import Speeds, TimeLeft
+from sitegen.run.saved_output import OutputCleaner
 from sitegen.run.store import Store
 from sitegen.run.survivors import Watch, find_benchmarks, wait_for
 
@@ -34,36 +37,39 @@ class Say(Protocol):
 
 
 class Batch:
-    def __init__(self, store: Store, launcher: Launcher, timeout_s: float, say: Say) -> None:
-        self.store, self.launcher, self.timeout_s, self.say = store, launcher, timeout_s, say
+    def __init__(
+        self,
+        store: Store,
+        launcher: Launcher,
+        backends: Mapping[BackendCommand, CheckedBackend],
+        timeout_s: float,
+        say: Say,
+    ) -> None:
+        self.store, self.launcher, self.backends, self.timeout_s, self.say = store, launcher, backends, timeout_s, say
         self.host = describe_host()
         self.count = 0  # of the jobs that are saved
-        self.backends: set[BackendCommand] = set()
-        self.refusals: dict[BackendCommand, SitegenError] = {}
+        self.refusals: dict[BackendCommand | str, SitegenError] = {}  # by the backend or the model that is left out
 
-    def run(
-        self, jobs: Sequence[PlannedJob], planned: Sequence[PlannedJob], options: Mapping[BackendCommand, Sequence[str]]
-    ) -> None:
+    def run(self, jobs: Sequence[PlannedJob], planned: Sequence[PlannedJob]) -> None:
         """Run `jobs`. Those of the `planned` jobs that finished earlier show how long these will take."""
-        self.backends = set(options)
-        size = cache(size_of)
-        time_left = TimeLeft(jobs, lambda job: size(job.path) or 1)
+        time_left = TimeLeft(jobs, lambda job: job.content.size or 1)
         for job in planned:
-            if (earlier := self.store.latest.get(job.task.identity)) and not earlier.failure:
+            if (earlier := self.store.latest.get(job.identity)) and not earlier.failure:
                 time_left.learn(job, earlier.seconds)
         self._await(find_benchmarks({str(job.path) for job in jobs}))
         for number, job in enumerate(jobs):
-            if job.backend not in self.refusals:
+            if job.backend not in self.refusals and job.model not in self.refusals:
                 self.say(
                     f"[{number + 1}/{len(jobs)}] {job.label} ({plural(len(jobs) - number, 'job')} left, {time_left})"
                 )
-                record = self._run_job(job, options[job.backend])
+                record = self._run_job(job)
                 if record and not record.failure:
                     time_left.learn(job, record.seconds)
             time_left.drop(job)
 
-    def _run_job(self, job: PlannedJob, output: Sequence[str]) -> JobRecord | None:
-        """Run and save one job. Return its record, or None if its backend cannot be run."""
+    def _run_job(self, job: PlannedJob) -> JobRecord | None:
+        """Run one job until nothing of it is left. Return its record, or None if it is still to do."""
+        output = self.backends[job.backend].output
         speeds, command, started = Speeds(job, self.say), job.command(output), _now()
         watch = Watch(command[0], job.arguments(output))
         try:
@@ -78,9 +84,20 @@ class Batch:
         if job.backend.wrapper and (said := _never_started(outcome)):
             self._refuse(job, SitegenError(f"{job.backend.label}: {said}\n  Mend that, and run it again."))
             return None
-        record = self._record(job, [*job.backend.launcher, *job.arguments(output)], started, outcome)
-        stem, ending = self.store.free_stem(job.stem), f".{output[1]}"
-        texts = {RECORD_ENDING: record.to_text(), STDERR_ENDING: decode(outcome.stderr), ending: decode(outcome.stdout)}
+        record = self._save(job, self._record(job, started, outcome), outcome, speeds)
+        self._await(outcome.survivors)
+        if record and record.failure and not watch.is_here and not _has_reported_end(job.backend, record, outcome):
+            self._refuse_launcher(job)
+        return record
+
+    def _save(self, job: PlannedJob, record: JobRecord, outcome: Outcome, speeds: Speeds) -> JobRecord | None:
+        """Save a job and say how it went. Return its record, or None if its outcome does not count."""
+        cleaner = OutputCleaner(job.task)
+        stdout, stderr = cleaner.clean(outcome.stdout), cleaner.clean(outcome.stderr)
+        if self._refuse_if_changed(job, reported_build(stdout)):
+            return None
+        stem, ending = self.store.free_stem(job.stem), f".{self.backends[job.backend].output[1]}"
+        texts = {RECORD_ENDING: record.to_text(), STDERR_ENDING: stderr, ending: stdout}
         found = read_job(record, stem, {stem + suffix: text for suffix, text in texts.items()}, Naming(""))
         speeds.finish(found.results)
         for failure in found.failures:
@@ -88,26 +105,23 @@ class Batch:
                 self._refuse(job, UsageError(f"{job.backend.label}: {failure.message}\n  {failure.hint}"))
                 return None
             record = record.model_copy(update={"failure": failure.kind})
-        self.store.add(stem, record, outcome.stdout, ending, outcome.stderr)
+        self.store.add(stem, record, stdout, ending, stderr)
         self.count += 1
         for failure in found.failures:
             self.say(f"  failed ({failure.kind}): {failure.message}\n    {failure.hint}")
         for warning in found.warnings:
             self.say(warning.message, "warning")
-        self._await(outcome.survivors)
-        if record.failure and not watch.is_here and not _has_reported_end(job.backend, record, outcome):
-            self._refuse_launcher(job)
         return record
 
-    def _record(self, job: PlannedJob, command: list[str], started: str, outcome: Outcome) -> JobRecord:
+    def _record(self, job: PlannedJob, started: str, outcome: Outcome) -> JobRecord:
         code = outcome.returncode
         number = -code if code and code < 0 else None
+        task, checked = job.task.hidden(), self.backends[job.backend]
         return JobRecord(
-            **job.task.model_dump(),
-            sitegen_run=1,
+            **task.model_dump(),
+            sitegen_run=2,
             model=job.model,
-            command=command,
-            directory=str(self.launcher.directory),
+            command=[*task.launcher, *hide_arguments(job.arguments(checked.output))],
             started=started,
             ended=_now(),
             seconds=round(outcome.seconds, 3),
@@ -117,12 +131,27 @@ class Batch:
             stopped_by=outcome.stopped_by,
             failure=None,
             host=self.host,
+            digests=job.digests,
+            campaign=job.campaign,
+            model_version=job.model_version,
+            model_digest=job.content.digest,
+            build=checked.build.facts,
         )
+
+    def _refuse_if_changed(self, job: PlannedJob, reported: str | None) -> bool:
+        """Leave out a build or a model that was replaced since the jobs were planned, and say whether one was."""
+        build = self.backends[job.backend].build
+        advice = "changed while `run` was working. Run it again."
+        if build.files.is_stale or len({reported, build.facts.reported} - {None}) > 1:
+            self._refuse(job, SitegenError(f"{job.backend.label}: its build {advice}"))
+        elif job.content.is_stale:
+            self.refusals[job.model] = SitegenError(f"{job.model}: its file {advice}")
+        return job.backend in self.refusals or job.model in self.refusals
 
     def _refuse(self, job: PlannedJob, error: SitegenError) -> None:
         """Leave out the other jobs of this backend, which would fail alike. Other backends go on."""
         self.refusals[job.backend] = error
-        self.say(f"  cannot be run, so the other jobs of {job.backend.label} are left out")
+        self.say(f"  is not saved, and the other jobs of {job.backend.label} are left out")
 
     def _refuse_launcher(self, job: PlannedJob) -> None:
         """Leave out every backend that starts with this job's launcher, since they may share its GPU."""

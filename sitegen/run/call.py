@@ -3,9 +3,10 @@
 import os
 import shlex
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from sitegen.config import CONFIG_NAME, Config, load_config
 from sitegen.errors import InterruptedRunError, UsageError
@@ -13,12 +14,22 @@ from sitegen.output import sole_writer
 from sitegen.report import plural
 from sitegen.run.backends import BackendCommand, make_backends
 from sitegen.run.batch import Batch, Say
+from sitegen.run.builds import InstalledBuild, look_at_build
+from sitegen.run.campaigns import find_change, place_in_campaign
 from sitegen.run.checks import OUTPUT, check_backends, missing_program
 from sitegen.run.jobs import PlannedJob, make_jobs
 from sitegen.run.models import find_models, name_models
 from sitegen.run.process import Launcher
 from sitegen.run.store import Store
 from sitegen.sources.project import covers
+
+
+class Selection(NamedTuple):
+    """Which jobs to run."""
+
+    only: Sequence[str]
+    retry_failed: bool
+    new_campaign: bool
 
 
 class Call:
@@ -41,9 +52,12 @@ class Call:
             advice = f" A model must be on this computer too, at the path that it has behind {relay}." if relay else ""
             raise UsageError(f"{error}{advice}") from None
 
-    def commands(self, only: Sequence[str], *, retry_failed: bool) -> list[str]:
+    def commands(self, selection: Selection) -> list[str]:
         """Return what `run` would start. No build is asked, so these have the output options of a current one."""
-        _, left = self._plan(Store(self.output, self._warn), only, retry_failed)
+        store = Store(self.output, self._warn)
+        jobs = self._jobs(store, selection)
+        builds = {backend: look_at_build(backend, self.base) for backend in _backends_of(jobs)}
+        left = self._left(store, self._in_campaign(store, jobs, builds, selection), selection)
         for backend in _backends_of(left):
             if not backend.is_found:
                 self._warn(missing_program(backend))
@@ -51,13 +65,20 @@ class Call:
         self.say(f"Dry run: {plural(len(left), 'job')} would run{place}, and be saved in {self.output}.")
         return [job.for_shell(OUTPUT) for job in left]
 
-    def run(self, only: Sequence[str], *, retry_failed: bool) -> None:
+    def run(self, selection: Selection) -> None:
         with _stopping(), sole_writer(self.output), Launcher(self.base.resolve()) as launcher:
             store = Store(self.output, self._warn)
-            planned, left = self._plan(store, only, retry_failed)
-            batch = Batch(store, launcher, self.config.timeout_s, self.say)
-            batch.run(left, planned, check_backends(_backends_of(left), launcher, self.config.timeout_s))
-        records = [record for job in planned if (record := store.latest.get(job.task.identity))]
+            jobs = self._jobs(store, selection)
+            checked = check_backends(_backends_of(jobs), launcher, self.config.timeout_s)
+            builds = {backend: found.build for backend, found in checked.items()}
+            planned = self._in_campaign(store, jobs, builds, selection)
+            batch = Batch(store, launcher, checked, self.config.timeout_s, self.say)
+            try:
+                batch.run(self._left(store, planned, selection), planned)
+            finally:
+                if selection.new_campaign and 0 < batch.count < len(planned):
+                    self.say("The new campaign has begun. To go on with it, leave out --new-campaign.")
+        records = [record for job in planned if (record := store.latest.get(job.identity))]
         failed = sum(1 for record in records if record.failure)
         if records:
             counts = f"{len(records) - failed:,} finished and {failed:,} failed"
@@ -69,19 +90,32 @@ class Call:
         if errors := list(dict.fromkeys(batch.refusals.values())):
             raise type(errors[0])("\n".join(map(str, errors)))
 
-    def _plan(self, store: Store, only: Sequence[str], retry_failed: bool) -> tuple[list[PlannedJob], list[PlannedJob]]:
-        """Return all jobs, and those that are left to run."""
-        names = name_models(self.models, {Path(record.model_file): record.model for record in store.latest.values()})
-        planned = make_jobs(names, self.backends, only)
+    def _jobs(self, store: Store, selection: Selection) -> list[PlannedJob]:
+        return make_jobs(name_models(self.models, store.model_paths), self.backends, selection.only)
+
+    def _in_campaign(
+        self,
+        store: Store,
+        jobs: list[PlannedJob],
+        builds: Mapping[BackendCommand, InstalledBuild],
+        selection: Selection,
+    ) -> list[PlannedJob]:
+        if change := find_change(store, jobs, builds):
+            self.say(f"{change}, so a new campaign begins.")
+        return place_in_campaign(store, jobs, is_new=selection.new_campaign or change is not None)
+
+    def _left(self, store: Store, planned: list[PlannedJob], selection: Selection) -> list[PlannedJob]:
         left = []
         for job in planned:
-            earlier = store.latest.get(job.task.identity)
-            if not earlier or (retry_failed and earlier.failure):
+            earlier = store.latest.get(job.identity)
+            if not earlier or (selection.retry_failed and earlier.failure):
                 left.append(job)
+        for model in dict.fromkeys(job.model for job in left if job.model_version > 1):
+            self.say(f"{model}: its file was replaced, so the jobs of the earlier file do not count.")
         if done := len(planned) - len(left):
-            advice = "" if left else " To measure again, as after an update, give -o a new folder."
+            advice = "" if left else " To measure again, as after a driver update, add --new-campaign."
             self.say(f"{done:,} of {plural(len(planned), 'job')} ran earlier.{advice}")
-        return planned, left
+        return left
 
     def _site_arguments(self) -> list[str]:
         output = f"./{self.output}" if str(self.output).startswith("-") else str(self.output)

@@ -4,12 +4,15 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sitegen.errors import UsageError
 from sitegen.ingest.runs.command import command_of, split_options
 from sitegen.ingest.runs.diagnose import find_symptom, make_hint
 from sitegen.ingest.text.decode import decode
+from sitegen.ingest.text.redact import redact_secrets
 from sitegen.run.backends import BackendCommand
+from sitegen.run.builds import InstalledBuild, ask_build
 from sitegen.run.process import Launcher, Outcome
 
 # Whole records on stdout and a table for people on stderr. Without -v, most builds hide why they failed.
@@ -18,20 +21,26 @@ _LEAST_HELP_SECONDS = 10  # a container may have to start
 _MOST_HELP_SECONDS = 120
 
 
+class CheckedBackend(NamedTuple):
+    output: tuple[str, ...]  # the output options that its build has
+    build: InstalledBuild
+
+
 def check_backends(
     backends: Sequence[BackendCommand], launcher: Launcher, timeout_s: float
-) -> dict[BackendCommand, tuple[str, ...]]:
-    """Return the output options that each build has, or raise one error for all that is wrong."""
+) -> dict[BackendCommand, CheckedBackend]:
+    """Return what each backend can do and which build it is, or raise one error for all that is wrong."""
     limit = min(max(timeout_s, _LEAST_HELP_SECONDS), _MOST_HELP_SECONDS)
-    options, problems = {}, []
+    checked, problems = {}, []
     for backend in backends:
         try:
-            options[backend] = _output_options(_check(backend, launcher, limit))
+            output = _output_options(_check(backend, launcher, limit))
+            checked[backend] = CheckedBackend(output, ask_build(backend, launcher, limit))
         except UsageError as error:
             problems.append(f"{backend.label}: {error}" if backend.name or backend.variant else str(error))
     if problems:
-        raise UsageError("\n".join([*problems, "Nothing was run."]))
-    return options
+        raise UsageError(redact_secrets("\n".join([*problems, "Nothing was run."])))
+    return checked
 
 
 def missing_program(backend: BackendCommand) -> str:

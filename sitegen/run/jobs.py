@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitegen.errors import UsageError
-from sitegen.ingest.stored.job_record import Task
+from sitegen.ingest.stored.job_record import job_identity
+from sitegen.ingest.stored.job_task import Digests, Task
 from sitegen.run.backends import BackendCommand
+from sitegen.run.fingerprints import Fingerprint
+from sitegen.run.models import content_of
 
 MOST_JOBS = 100_000
 
@@ -19,6 +22,9 @@ class PlannedJob(NamedTuple):
     path: Path
     backend: BackendCommand
     depth: int
+    content: Fingerprint  # of the model's files
+    campaign: int = 1
+    model_version: int = 1
 
     @property
     def task(self) -> Task:
@@ -34,6 +40,14 @@ class PlannedJob(NamedTuple):
         )
 
     @property
+    def digests(self) -> Digests:
+        return self.task.make_digests()
+
+    @property
+    def identity(self) -> str:
+        return job_identity(self.task, self.digests, self.model, self.campaign, self.model_version)
+
+    @property
     def label(self) -> str:
         return f"{self.model} on {self.backend.label}" + (f" at depth {self.depth}" if self.depth else "")
 
@@ -43,9 +57,10 @@ class PlannedJob(NamedTuple):
 
         It is never of the form `MODEL__BACKEND`, whose further parts would be read as tags.
         """
-        parts = (self.model, 110), (self.backend.name, 50), (self.backend.variant, 50)
+        parts = (self.model, 110), (self.backend.name, 45), (self.backend.variant, 45)
         names = [_file_name_part(text, most_bytes) for text, most_bytes in parts if text]
-        return ".".join([*names, f"d{self.depth}"])
+        campaign = [f"campaign{self.campaign}"] if self.campaign > 1 else []
+        return ".".join([*names, f"d{self.depth}", *campaign])
 
     def arguments(self, output: Sequence[str]) -> list[str]:
         depth = ["-d", str(self.depth)] if self.depth else []  # older builds and forks lack the option
@@ -64,8 +79,9 @@ def make_jobs(models: Mapping[Path, str], backends: Sequence[BackendCommand], on
     count = len(models) * sum(len(backend.depths) for backend in backends)
     if count > MOST_JOBS:
         raise UsageError(f"these are {count:,} jobs, and the limit is {MOST_JOBS:,}. Give fewer models or depths.")
+    contents = {path: content_of(path) for path in models}
     jobs = [
-        PlannedJob(name, path, backend, depth)
+        PlannedJob(name, path, backend, depth, contents[path])
         for path, name in models.items()
         for backend in backends
         for depth in backend.depths

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from sitegen.errors import UsageError
 from sitegen.ingest.naming.model_names import name_from_path
+from sitegen.ingest.stored.job_task import path_digest
+from sitegen.run.fingerprints import Fingerprint, fingerprint
 from sitegen.sources.discover import printable
 
 _SHARD = re.compile(r"-\d{5}(?=-of-(\d{5})\.gguf$)", re.IGNORECASE)
@@ -47,14 +49,13 @@ def find_models(patterns: Sequence[str], base: Path, warn: Callable[[str], None]
     return list(found.values())
 
 
-def name_models(models: Sequence[Path], earlier: Mapping[Path, str]) -> dict[Path, str]:
-    """Return a name for each file that no other file has.
+def name_models(models: Sequence[Path], earlier: Mapping[str, str]) -> dict[Path, str]:
+    """Return a name for each file that no other file has. Files of one name are told apart by their folders.
 
-    A file keeps the name that earlier jobs gave it. Different files of one name are told apart by their folders.
+    `earlier` has the digest of the path that last had each name. Such a file keeps its name.
     """
-    names = {path: name for path, name in earlier.items() if path in models or path.exists()}
-    same = {os.path.realpath(path): name for path, name in names.items()}
-    names |= {path: name for path in models if (name := same.get(os.path.realpath(path)))}
+    by_digest = {digest: name for name, digest in earlier.items()}
+    names = {path: name for path in models if (name := by_digest.get(path_digest(str(path))))}
     levels = 0
     while new := [path for path in models if path not in names]:
         tried = {path: _name(path, levels) for path in new}
@@ -64,8 +65,8 @@ def name_models(models: Sequence[Path], earlier: Mapping[Path, str]) -> dict[Pat
     return {path: names[path] for path in models}
 
 
-def size_of(model: Path) -> int:
-    return sum(shard.stat().st_size for shard in _shards(model) if shard.is_file())
+def content_of(model: Path) -> Fingerprint:
+    return fingerprint(_shards(model), is_sampled=True)
 
 
 def _name(path: Path, levels: int) -> str:

@@ -25,25 +25,33 @@ class Store:
         self.folder = folder
         names = set(os.listdir(folder)) if folder.is_dir() else set()
         self.stems = {file_stem(name).casefold() for name in names}
-        records = []
+        saved = []
         for name in sorted(name for name in names if name.endswith(RECORD_ENDING)):
             text, stem = decode((folder / name).read_bytes()), name.removesuffix(RECORD_ENDING)
+            output = next((stem + ending for ending in STDOUT_ENDINGS if stem + ending in names), None)
             try:
-                if is_record(name, text) and any(stem + ending in names for ending in STDOUT_ENDINGS):
-                    records.append(parse_record(text))
+                if output and is_record(name, text):
+                    saved.append((parse_record(text), folder / output))
             except UnreadableError as error:
                 warn(f"{folder / name}: {error}")
-        self.latest = {record.identity: record for record in sorted(records, key=lambda record: record.started)}
+        saved.sort(key=lambda job: job[0].started)
+        self.latest = {record.identity: record for record, _ in saved}
+        self.outputs = {record.identity: output for record, output in saved}
+        self.model_paths = {record.model: record.digests.model_path for record, _ in saved}
+
+    def newest_campaign(self) -> list[JobRecord]:
+        newest = max((record.campaign for record in self.latest.values()), default=1)
+        return [record for record in self.latest.values() if record.campaign == newest]
 
     def free_stem(self, stem: str) -> str:
         stems = chain([stem], (f"{stem}.try{number}" for number in count(2)))
         return next(candidate for candidate in stems if candidate.casefold() not in self.stems)
 
-    def add(self, stem: str, record: JobRecord, stdout: bytes, ending: str, stderr: bytes) -> None:
+    def add(self, stem: str, record: JobRecord, stdout: str, ending: str, stderr: str) -> None:
         """Save a job. Its output appears last, so it is never there without the record that says how it ended."""
-        files = {RECORD_ENDING: record.to_text().encode(), STDERR_ENDING: stderr, ending: stdout}
+        files = {RECORD_ENDING: record.to_text(), STDERR_ENDING: stderr, ending: stdout}
         try:
-            add_files({stem + suffix: content for suffix, content in files.items()}, self.folder)
+            add_files({stem + suffix: content.encode() for suffix, content in files.items()}, self.folder)
         except OSError as error:
             raise SitegenError(
                 f"cannot write to {self.folder}: {error.strerror}. This job is not saved, and the earlier ones are. "

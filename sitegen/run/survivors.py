@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import psutil
 
-from sitegen.ingest.stored.job_record import is_llama_bench
+from sitegen.identity.programs import is_llama_bench
 
 MARK = "SITEGEN_JOB"  # an environment variable, which the processes of a job inherit
 

@@ -26,6 +26,10 @@ class Bench:
     def models(self, **fates):
         write(self.folder, {f"models/{name}.gguf": fate for name, fate in fates.items()})
 
+    def mend(self):
+        """Let every job succeed from now on, with the same model files."""
+        write(self.folder, {".bin/mended": ""})
+
     def configure(self, text):
         write(self.folder, {"sitegen.toml": f'[[source]]\npath = "logs"\n[run]\nmodels = ["models"]\n{text}'})
 

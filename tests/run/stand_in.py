@@ -11,7 +11,25 @@ from pathlib import Path
 
 IS_FORK = "FORK" in os.environ  # like ik_llama.cpp, it then has neither -d nor JSONL
 GPU = os.environ.get("GPU", "NVIDIA GeForce RTX 3090")
-VALUED = ["-m", "-p", "-n", "-fa", "-ub", "-r", "-o", "-oe", "--numa", "--prio", *["-d"] * (not IS_FORK)]
+MENDED = Path(os.environ["CALLS"]).with_name("mended")  # once this file exists, nothing goes wrong
+BUILD = int(os.environ.get("BUILD", 7000))
+BANNER = f"ggml_cuda_init: found 1 CUDA devices:\n  Device 0: {GPU}, compute capability 8.6, VMM: yes"
+VALUED = [
+    "-m",
+    "-p",
+    "-n",
+    "-fa",
+    "-ub",
+    "-r",
+    "-o",
+    "-oe",
+    "--numa",
+    "--prio",
+    "--hf-token",
+    "-rpc",
+    "-t",
+    *["-d"] * (not IS_FORK),
+]
 HELP = f"""usage: llama-bench [options]
   -p, --n-prompt <n>
   -fa, --flash-attn <0|1>
@@ -52,7 +70,7 @@ def misbehave(fate, model):
         hang()
     if fate == "slow":
         time.sleep(1.5)
-    while fate == "wait" and model.read_text() == "wait":
+    while fate == "wait" and not MENDED.exists():
         time.sleep(0.02)
     while fate == "chatter":
         say("x" * 100_000)
@@ -69,13 +87,17 @@ def main():
     options = read_options()
     if "--prio" in options:
         sys.exit("main: error: failed to set process priority")
+    if "-m" not in options:
+        say(BANNER)
+        print(f"\nbuild: abc7000 ({BUILD})")
+        return
     with open(os.environ["CALLS"], "a") as calls:
         print(json.dumps(sys.argv[1:]), file=calls)
     model, depth = Path(options["-m"]), int(options.get("-d", 0))
-    fate, _, moment = model.read_text().partition(" ")
+    fate, _, moment = ("" if MENDED.exists() else model.read_text()).partition(" ")
     if moment == "early":
         misbehave(fate, model)
-    say(f"ggml_cuda_init: found 1 CUDA devices:\n  Device 0: {GPU}, compute capability 8.6, VMM: yes")
+    say(BANNER)
     say("| model | size | params | backend | test | t/s |\n| - | -: | -: | - | -: | -: |")
     print("[\n" * IS_FORK, end="")
     for prompt, reply, tps in ((512, 0, 1000.0), (0, 128, float(os.environ.get("SPEED", 50)))):
@@ -83,7 +105,7 @@ def main():
             misbehave(fate, model)
         record = {
             "build_commit": "abc7000",
-            "build_number": int(os.environ.get("BUILD", 7000)),
+            "build_number": BUILD,
             "backends": "CUDA",
             "gpu_info": GPU,
             "model_filename": str(model),
@@ -101,7 +123,7 @@ def main():
         print(json.dumps(record, indent=2) + ("\n]" if reply else ",") if IS_FORK else json.dumps(record), flush=True)
         test = (f"pp{prompt}" if prompt else f"tg{reply}") + (f" @ d{depth}" if depth else "")
         say(f"| llama 7B Q4_0 | 3.56 GiB | 6.74 B | CUDA | {test} | {record['avg_ts']:.2f} ± 0.10 |")
-    say("\nbuild: abc7000 (7000)")
+    say(f"\nbuild: abc7000 ({BUILD})")
     if moment == "late":
         misbehave(fate, model)
 

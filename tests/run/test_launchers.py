@@ -55,7 +55,7 @@ def test_no_job_starts_beside_a_benchmark_that_is_out_of_reach(bench):
         assert "a benchmark is still running as process" in bench.run(status=1).stderr
         assert (kinds(bench), len(bench.calls)) == ({"a": "hang"}, 1)
     finally:
-        bench.models(a="")
+        bench.mend()
 
 
 def test_a_benchmark_that_an_earlier_run_left_is_awaited(bench):

@@ -65,7 +65,7 @@ def test_an_interrupted_job_leaves_nothing_and_is_what_is_left(bench, name):
     assert process.wait(60) == (-number if name == "SIGKILL" else 128 + number)
     bench.wait_for_end(pids)
     assert sorted(bench.files) == ["a.d0.jsonl", "a.d0.run.json", "a.d0.stderr.log"]
-    bench.models(b="")
+    bench.mend()
     assert "1 of 3 jobs ran earlier" in bench.run("models").stderr
     assert (len(bench.calls), len(bench.data["results"]), failures(bench)) == (4, 6, {})
     assert not list(bench.logs.glob(".*"))
@@ -106,7 +106,7 @@ def test_a_second_run_is_refused_and_a_preview_shows_only_what_has_ended(bench):
         return "".join(result["model"] for result in data["results"])
 
     assert shown() == "aa"
-    bench.models(b="")
+    bench.mend()
     bench.wait_for(lambda: shown() == "aabb")
 
 
@@ -117,7 +117,7 @@ def test_only_retry_failed_does_a_failure_again_and_nothing_is_overwritten(bench
     assert "Ran 0 jobs into logs. Of 2 in all, 1 finished and 1 failed." in bench.run("models").stderr
     bench.run("models", "--retry-failed")
     assert len(bench.data["failures"]) == 1
-    bench.models(b="")
+    bench.mend()
     bench.run("models", "--retry-failed")
     bench.run("models", "--retry-failed")
     assert (len(bench.calls), failures(bench)) == (4, {})

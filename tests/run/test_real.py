@@ -1,6 +1,7 @@
 """The real llama-bench, from `run` to a page in the browser."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -45,7 +46,7 @@ def test_from_a_folder_of_models_to_a_page(run, tmp_path, page):
     cell.click()
     assert "n_threads 1" in page.inner_text("#details dl") and "poll 50" not in page.inner_text("#details dl")
     page.get_by_text("tiny-F32.d0.run.json").click()
-    page.get_by_text("llama-bench -m .../tiny-F32.gguf -p 16").wait_for()
+    page.get_by_text("llama-bench -m tiny-F32.gguf -p 16").wait_for()
 
 
 def test_a_failure_after_good_rows_has_the_settings_that_failed(run, tmp_path):
@@ -53,6 +54,32 @@ def test_a_failure_after_good_rows_has_the_settings_that_failed(run, tmp_path):
     data = exported(tmp_path / "logs")
     assert [result["settings"]["type_v"] for result in data["results"]] == ["f16", "f16"]
     assert [(f["kind"], f["settings"]["type_v"]) for f in data["failures"]] == [("context", "q8_0")]
+
+
+def test_the_saved_files_name_no_folder_and_keep_what_was_allocated(run, tmp_path):
+    run("--", *SMALL, "--hf-token", "invented-secret", "-ts", "1/1", "-ot", r"blk\.0\.ffn_.*=CPU", "--progress")
+    saved = "".join(path.read_text() for path in (tmp_path / "logs").iterdir())
+    assert not any(
+        text in saved for text in ("invented-secret", tmp_path.name, str(llama_bench.PREFIX), "create_tensor")
+    )
+    for text in ("model buffer size", "KV buffer size", "output buffer size", "compute buffer size", "n_ctx_train"):
+        assert text in saved
+    assert "llama-bench: benchmark 2/2: generation run 2/2" in saved
+    settings = exported(tmp_path / "logs")["results"][0]["settings"]
+    assert (settings["tensor_split"], settings["tensor_buft_overrides"]) == ("1.00/1.00", r"blk\.0\.ffn_.*=CPU")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only glibc's loader names the libraries")
+def test_a_library_that_changes_behind_a_script_begins_a_campaign(run, tmp_path):
+    library = Path(shutil.copy(llama_bench.PREFIX / "lib/libggml-cpu.so.0", tmp_path / "models"))
+    script = f'#!/bin/sh\nLD_PRELOAD="{library}" exec llama-bench "$@"\n'
+    write(tmp_path, {"bench.sh": script, "sitegen.toml": '[[run.backend]]\ncommand = ["./bench.sh"]'})
+    (tmp_path / "bench.sh").chmod(0o755)
+    run("--", *SMALL)
+    assert "Ran 0 jobs" in run("--", *SMALL).stderr
+    library.write_bytes(library.read_bytes() + b"rebuilt")
+    assert "a library changed, so a new campaign begins" in run("--", *SMALL).stderr
+    assert len({result["campaign"] for result in exported(tmp_path / "logs")["results"]}) == 2
 
 
 def test_a_job_over_the_time_limit(run, tmp_path):

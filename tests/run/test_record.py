@@ -5,23 +5,24 @@ import shutil
 
 import pytest
 
+from sitegen.ingest.stored.job_task import Task
 from tests.support import FIXTURES, dataset, exported, sitegen, write
 
 STORED = FIXTURES / "stored" / "run-1"
 
 
-def test_the_record_holds_what_no_log_does_beside_untouched_output(bench):
+def test_the_record_holds_what_no_log_does(bench):
     bench.program("plain", '#!/bin/sh\nprintf "caf\\351\\r\\n" >&2\nexec llama-bench "$@"\n')
     bench.models(heron="SIGABRT")
     bench.env["NOT_CONFIGURED"] = "unrecorded"
     bench.configure('[[run.backend]]\ncommand = ["plain"]\nenv = { SPEED = 40 }')
     bench.run()
     record = json.loads(bench.files["heron.d0.run.json"])
-    assert record["command"] == [str(bench.folder / ".bin/plain"), *bench.calls[0]]
+    assert record["command"] == ["plain", "-m", "heron.gguf", *bench.calls[0][2:]]
     assert (record["environment"], record["exit_status"], record["signal"]) == ({"SPEED": "40"}, 134, "SIGABRT")
     assert record["started"] < record["ended"] and record["seconds"] > 0
     assert record["host"]["os"] and record["host"]["cpu"] and record["host"]["memory_bytes"] > 2**28
-    assert bench.files["heron.d0.stderr.log"].startswith(b"caf\xe9\r\nggml_cuda_init")
+    assert bench.files["heron.d0.stderr.log"].startswith("caf\ufffd\nggml_cuda_init".encode())
     assert not any(b"unrecorded" in content for content in bench.files.values())
 
 
@@ -50,6 +51,32 @@ def test_no_other_command_executes_what_a_configuration_names(bench):
     assert not (bench.folder / "ran").exists()
 
 
+def test_the_second_format_of_records_opens_whole():
+    data = exported(STORED.with_name("run-2"))
+    first, second = sorted({result["campaign"] for result in data["results"]})
+    assert second == f"{first} #2"
+    assert sorted((r["campaign"], r["model"], r["backend"], r["variant"], r["test"]) for r in data["results"]) == [
+        (campaign, model, "cpu", "one thread", "tg4")
+        for campaign, model in ((first, "tiny-F32"), (first, "tiny-F32 (earlier file 1)"), (second, "tiny-F32"))
+    ]
+    assert [(f["model"], f["kind"], f["campaign"]) for f in data["failures"]] == [("cut", "load", second)]
+    assert data["skipped"] == []
+
+
+def test_the_digests_of_the_second_format_stay_as_they_are():
+    """Otherwise every saved job would run again."""
+    task = Task(
+        backend=None,
+        variant=None,
+        launcher=["/usr/bin/ssh", "far", "llama-bench"],
+        environment={"OMP_NUM_THREADS": "1", "HF_TOKEN": "invented"},
+        model_file="/srv/bench/models/tiny-F32.gguf",
+        depth=0,
+        args=["-rpc", "192.0.2.7:50052"],
+    )
+    assert (task.make_digests().command, task.make_digests().model_path) == ("ae5ec14d", "287527bc")
+
+
 def test_the_first_format_of_records_opens_whole():
     data = exported(STORED)
     assert [(r["model"], r["backend"], r["variant"], r["depth"], r["test"]) for r in data["results"]] == [
@@ -76,7 +103,7 @@ def test_results_do_not_depend_on_stderr_which_repositories_often_ignore(tmp_pat
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"sitegen_run": 1', '"sitegen_run": 2', "newer sitegen"),
+        ('"sitegen_run": 1', '"sitegen_run": 3', "newer sitegen"),
         ('"depth": 0', '"depth": "deep"', "damaged (depth: "),
         ('"depth": 0', '"depth": 0,,', "damaged (Invalid JSON"),
     ],

@@ -1,6 +1,6 @@
-"""What the jobs of `sitegen run` state about each other: which was tried again, and what changed between them."""
+"""What the jobs of `sitegen run` state about each other: their campaigns, which was tried again, and what changed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 from sitegen.records import NO_BUILD, Failure, Findings, Job, Record, Result, Skipped, Value
@@ -14,9 +14,14 @@ def settle_jobs(findings: Findings) -> Findings:
     pairs = [(record, record.origin.job) for record in records if record.origin.job]
     if not pairs:
         return findings
-    retried = _retried(pairs)
-    standing = [(record, job) for record, job in pairs if record not in retried]
-    settled = iter(_with_conditions(_with_backends(standing)))
+    replaced = _of_replaced_files(pairs)
+    retried = _retried(pairs, replaced)
+    standing = [
+        (_with_file_number(record, job) if job in replaced else record, job)
+        for record, job in pairs
+        if record not in retried
+    ]
+    settled = iter(_with_conditions(_with_backends(_with_campaigns(standing))))
     records = [next(settled) if record.origin.job else record for record in records if record not in retried]
     return findings._replace(
         results=[record for record in records if isinstance(record, Result)],
@@ -25,7 +30,25 @@ def settle_jobs(findings: Findings) -> Findings:
     )
 
 
-def _retried(pairs: list[_Pair]) -> dict[Failure, Skipped]:
+def _of_replaced_files(pairs: list[_Pair]) -> set[Job]:
+    """Return the jobs whose model has a newer file in the same campaign."""
+
+    def model(record: Record, job: Job) -> Hashable:
+        return record.origin.source, record.origin.folder, job.campaign, record.model.name
+
+    versions = defaultdict(set)
+    for record, job in pairs:
+        versions[model(record, job)].add(job.model_version)
+    return {job for record, job in pairs if job.model_version < max(versions[model(record, job)])}
+
+
+def _with_file_number(record: Record, job: Job) -> Record:
+    """Give a replaced file a separate row, so that the model's name stands for its newest file alone."""
+    name = f"{record.model.name} (earlier file {job.model_version})"
+    return record._replace(model=record.model._replace(name=name))
+
+
+def _retried(pairs: list[_Pair], replaced: set[Job]) -> dict[Failure, Skipped]:
     """Return the failures of jobs that ran again in the same folder. The results of every attempt stand."""
 
     def task(record: Record, job: Job) -> Hashable:
@@ -36,10 +59,37 @@ def _retried(pairs: list[_Pair]) -> dict[Failure, Skipped]:
         starts[task(record, job)].add(job.started)
     retried = {}
     for record, job in pairs:
-        if isinstance(record, Failure) and job.started < max(starts[task(record, job)]):
+        if isinstance(record, Failure) and (job in replaced or job.started < max(starts[task(record, job)])):
             reason = f"a failure ({record.kind}) of a job that was run again, so the later attempt counts."
             retried[record] = Skipped(record.origin.source, record.origin.file, record.line, reason)
     return retried
+
+
+def _with_campaigns(pairs: list[_Pair]) -> list[_Pair]:
+    """Name the campaigns of each folder that holds several."""
+    folders: dict[Hashable, list[_Pair]] = defaultdict(list)
+    for record, job in pairs:
+        folders[record.origin.source, record.origin.folder].append((record, job))
+    names = {folder: _campaign_names(folder_pairs) for folder, folder_pairs in folders.items()}
+    named = []
+    for record, job in pairs:
+        campaigns = names[record.origin.source, record.origin.folder]
+        if len(campaigns) > 1:
+            record = record._replace(origin=record.origin._replace(campaign=campaigns[job.campaign]))
+        named.append((record, job))
+    return named
+
+
+def _campaign_names(pairs: list[_Pair]) -> dict[int, str]:
+    """Return the owner's name for each campaign, or else its first day. A name that recurs gets a number."""
+    names: dict[int, str] = {}
+    uses: Counter[str] = Counter()
+    for record, job in sorted(pairs, key=lambda pair: (pair[1].campaign, pair[1].started)):
+        if job.campaign not in names:
+            name = record.origin.campaign or job.started[:10]
+            uses[name] += 1
+            names[job.campaign] = name if uses[name] == 1 else f"{name} #{uses[name]}"
+    return names
 
 
 def _with_backends(pairs: list[_Pair]) -> list[_Pair]:

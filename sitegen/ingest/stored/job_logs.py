@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 
+from sitegen.identity.programs import program_name
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.naming.labels import Labels, Naming, Tags, label_file
 from sitegen.ingest.runs.command import Command, command_of, gpu_variables, split_options
@@ -13,8 +14,8 @@ from sitegen.ingest.runs.diagnose import make_hint, symptom_of_signal
 from sitegen.ingest.runs.lines import is_chatter
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import split_runs
-from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord, program_name
-from sitegen.ingest.text.redact import SECRET, is_secret_name, redact, without_folders
+from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
+from sitegen.ingest.text.redact import SECRET, is_secret_name, redact
 from sitegen.records import NO_BUILD, Findings, Job, Skipped
 
 _UNRECORDED = ("--numa", "--prio", "--delay", "--no-warmup")  # options that change the speed and show in no output
@@ -124,10 +125,12 @@ def _job(record: JobRecord) -> Job:
     return Job(
         record.identity,
         record.started,
-        tuple(word for word in record.launcher if not gpu_variables(word)),
+        record.digests.launcher,
         tuple(sorted((name, value) for name, value in conditions.items() if not is_secret_name(name))),
-        (record.host.cpu or "", str(record.host.memory_bytes)) if is_local else tuple(record.launcher),
+        (record.host.cpu or "", str(record.host.memory_bytes)) if is_local else (record.digests.launcher,),
         redact(f"{record.host.os}, {record.host.memory_bytes / 2**30:.0f} GiB of memory") if is_here else None,
+        record.campaign,
+        record.model_version,
     )
 
 
@@ -139,8 +142,6 @@ def _environment(record: JobRecord) -> dict[str, str]:
 def _publishable(record: JobRecord, text: str) -> list[tuple[int, str]]:
     """Return the record by line, without what stands before llama-bench: that names hosts, keys and mounts."""
     words = record.command[len(record.launcher) :]
-    model = without_folders(record.model_file)
-    words = [model if before == "-m" else word for before, word in zip(["", *words], words, strict=False)]
     shown = {
         "environment": " ".join(
             f"{name}={SECRET}" if is_secret_name(name) else redact(f"{name}={shlex.quote(value)}")
