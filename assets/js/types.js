@@ -51,7 +51,7 @@
  * @property {Setup[]} setups
  * @property {[number, number[], number[], number[], number[], number[], (number | null)[]][]} cells
  *   For each depth: the rows, columns, tests, setups, speeds and deviations. Cells are numbered through all depths.
- * @property {[number, number, number | null][]} repeats Cell, runs, and the slowest speed where they disagree.
+ * @property {[number, number, number | null, number][]} repeats Cell, runs, low end where they disagree, and slowest.
  * @property {[number, number, number, number, number, number, string][]} gaps
  *   Row, column, test, setup, failure (or -1), log (or -1), and the kind of failure.
  * @property {Failure[]} failures
@@ -150,6 +150,7 @@
  * @property {number} index Its number in the sheet, or its log's number when it holds no result.
  * @property {Failure | null} failure
  * @property {number | null} low The slowest run's speed, where the runs disagree.
+ * @property {number} [slowest] The same wherever there are several runs.
  * @property {number} runs
  *
  * @typedef {object} Sheet One campaign of one machine.

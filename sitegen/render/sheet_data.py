@@ -59,7 +59,11 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
             for setup, gpus, campaign in setups
         ],
         "cells": [(depth, *zip(*alike, strict=True)) for depth, alike in figures.items()],
-        "repeats": [(index, len(cell), low_end(cell)) for index, cell in enumerate(cells) if len(cell) > 1],
+        "repeats": [
+            (index, len(cell), low_end(cell), min(result.tps for result in cell))
+            for index, cell in enumerate(cells)
+            if len(cell) > 1
+        ],
         "gaps": gaps,
         "failures": failures,
         "quoted": sorted({result.backend.variant or "" for result in sheet.results if "variant" in result.inferred}),

@@ -62,6 +62,6 @@ function lowEnd(runs) {
     column.contestant === best.column.contestant &&
     setup.build === best.setup.build &&
     differingSettings(setup, best.setup).length === 0;
-  const slowest = runs.filter(repeatsBest).reduce((low, run) => Math.min(low, run.low ?? run.tps), best.tps);
+  const slowest = runs.filter(repeatsBest).reduce((low, run) => Math.min(low, run.slowest ?? run.tps), best.tps);
   return best.tps > REPEATS_AGREE_WITHIN * slowest ? slowest : null;
 }

@@ -100,8 +100,8 @@ function makeCells(sheet, depth) {
         cell.tps = speeds[at];
         cell.sd = spreads[at];
       }
-      for (const [index, runs, low] of data.repeats) {
-        if (cells[index - first]) Object.assign(cells[index - first], { runs, low });
+      for (const [index, runs, low, slowest] of data.repeats) {
+        if (cells[index - first]) Object.assign(cells[index - first], { runs, low, slowest });
       }
     }
     first += speeds.length;
