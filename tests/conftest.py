@@ -5,7 +5,7 @@ from tests import chromium
 
 
 @pytest.fixture(autouse=True)
-def own_cache(tmp_path_factory, monkeypatch):
+def separate_cache(tmp_path_factory, monkeypatch):
     """No test touches the user's cache of Git sources."""
     monkeypatch.setenv("SITEGEN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
 

@@ -1,5 +1,7 @@
 """A reader of the explorer: opens it, acts, waits for the redraw, and reports what the page shows."""
 
+import csv
+import io
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urldefrag, urlsplit
 
@@ -72,9 +74,9 @@ class Reader:
         if mode and self.text("#modes [aria-current]") != mode:
             self.click(f"#modes a:text-is('{mode}')")
 
-    def tour(self):
-        """Visit every mode of every tab, and yield the name of each view."""
-        for tab in self.views():
+    def tour(self, *tabs):
+        """Visit every mode of these tabs, or of all, and yield the name of each view."""
+        for tab in tabs or self.views():
             self.visit(tab)
             for mode in self.texts("#modes a") or [None]:
                 if mode and self.text("#modes [aria-current]") != mode:
@@ -189,6 +191,9 @@ class Reader:
         with self.page.expect_download() as download:
             self.page.click("#download-csv")
         return download.value.path().read_text("utf-8")
+
+    def records(self):
+        return list(csv.DictReader(io.StringIO(self.csv())))
 
     def box(self, selector):
         return self.page.locator(selector).first.evaluate("(element) => element.getBoundingClientRect().toJSON()")

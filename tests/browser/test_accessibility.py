@@ -1,7 +1,8 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
-from tests.support import log
+from tests.browser.reader import PHONE
+from tests.support import REPOSITORIES, log
 
 VIEWS = [
     "view=summary",
@@ -33,15 +34,45 @@ DIALOGS = [
 ]
 
 
-@pytest.fixture(params=["light", "dark"], autouse=True)
-def theme(request, page):
-    page.emulate_media(color_scheme=request.param)
+# Preloading makes axe fetch the stylesheet, which the policy forbids.
+_VIOLATIONS = """async (options) => {
+    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], ...options });
+    return violations.map(({ id, nodes: [node] }) => [id, node.html, node.failureSummary]);
+}"""
+_OF_COLOUR = {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
-def violations(page):
-    # Preloading makes axe fetch the stylesheet, which the policy forbids.
-    found = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
-    return [(each["id"], each["nodes"][0]["html"], each["nodes"][0]["failureSummary"]) for each in found]
+def violations(reader):
+    """Check the page in both themes. They differ only in colour, so the second needs only those rules."""
+    page = reader.page
+    if not page.evaluate("() => 'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    found = page.evaluate(_VIOLATIONS, {})
+    other = "light" if page.evaluate("() => matchMedia('(prefers-color-scheme: dark)').matches") else "dark"
+    if reader.view() == "charts":
+        with reader.redrawing():
+            page.emulate_media(color_scheme=other)
+        reader.plot()
+    else:
+        page.emulate_media(color_scheme=other)
+    page.wait_for_selector(f"html:is([data-theme={other}], :not([data-theme]))")  # the 404 page has no script
+    return found + page.evaluate(_VIOLATIONS, _OF_COLOUR)
+
+
+@pytest.mark.parametrize("name", [*REPOSITORIES, "demo", "r9700"])
+def test_first_screens_at_both_sizes(request, reader, repository, name):
+    reader.open(repository(name) if name in REPOSITORIES else request.getfixturevalue(name), "")
+    assert violations(reader) == []
+    with reader.redrawing():
+        reader.page.set_viewport_size(PHONE)
+    assert violations(reader) == []
+    assert reader.overflow()[0] == 0
+
+
+def test_more_filters_and_chips(reader, demo):
+    reader.open(demo, "view=summary&quant=Q4_0&hide=cuda")
+    reader.page.click("#more-filters summary")
+    assert violations(reader) == []
 
 
 def test_views(reader, demo):
@@ -50,26 +81,26 @@ def test_views(reader, demo):
         reader.follow(fragment)
         if "charts" in fragment:
             reader.plot()
-        assert violations(reader.page) == [], fragment
+        assert violations(reader) == [], fragment
 
 
 def test_dialogs(reader, demo, small, history):
     for site, fragment, openers in (
         (demo, "view=grid&depth=16384", DIALOGS),
-        (small, "", ["td[data-state=failed]"]),
-        (history, "", ["td[data-model=up]"]),
+        (small, "view=grid", ["td[data-state=failed]"]),
+        (history, "view=grid", ["td[data-model=up]"]),
     ):
         reader.open(site, fragment)
         for opener in openers:
             reader.dialog(opener)
-            assert violations(reader.page) == [], opener
+            assert violations(reader) == [], opener
 
 
-def test_the_readers_own_results(reader, small):
+def test_pasted_results(reader, small):
     reader.open(small)
     for text in (log(size="7.00 GiB", params="7.00 B"), log(), "nonsense"):
         reader.paste(text)
-        assert violations(reader.page) == [], text
+        assert violations(reader) == [], text
 
 
 def test_a_phone(phone, demo):
@@ -83,10 +114,10 @@ def test_a_phone(phone, demo):
         "view=planner",
     ):
         phone.follow(fragment)
-        assert violations(phone.page) == [], fragment
+        assert violations(phone) == [], fragment
 
 
-def test_plain_pages(page, demo):
+def test_plain_pages(reader, demo):
     for name in ("method.html", "tables.html", "404.html"):
-        page.goto((demo / name).as_uri())
-        assert violations(page) == [], name
+        reader.page.goto((demo / name).as_uri())
+        assert violations(reader) == [], name

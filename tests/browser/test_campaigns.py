@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support import log
+from tests.support import log, shared
 
 
 def test_every_result_of_the_demo_is_on_the_page(reader, demo):
@@ -77,7 +77,8 @@ def test_an_unknown_order_claims_no_direction(reader, build):
         f"{commit}/m.log": log({"tg128": tps}, build=None) + f"\nbuild: {commit} (0)\n"
         for commit, tps in (("aaaaaaa", 50), ("bbbbbbb", 100))
     }
-    reader.open(build(runs), "view=changes")
+    config = '[[source]]\npattern = "{campaign}/{model}.log"'
+    reader.open(build({**runs, "sitegen.toml": config}), "view=changes")
     assert "Which campaign is newer is unknown" in reader.text("#facts")
     assert "no direction is claimed" in reader.text(".lead")
     assert not any(word in reader.text("#toolbar") for word in ("faster", "slower"))
@@ -133,3 +134,29 @@ def test_inferred_campaigns_open_on_the_latest_and_keep_the_rest_as_history(read
     reader.page.keyboard.press("Escape")
     reader.visit("Compare")
     assert reader.text(".lead").startswith("december against november")
+
+
+def test_a_folder_of_another_machine_leaves_two_rounds_their_changes(reader, build):
+    files = {
+        f"{folder}{path.name}": path.read_bytes()
+        for folder, source in (("", "earlier-logs"), ("2025-12-27/", "logs"))
+        for path in shared(f"r9700/{source}").iterdir()
+        if re.fullmatch(r"(gpt-oss-20b|llama-2-7b).*__(rocm6_4_4|vulkan_radv)__fa1(__single)?\.log", path.name)
+    }
+    assert len(files) == 8
+    for backend in ("cuda", "vulkan"):
+        name = f"llama-1B-synth-Q4_0__{backend}.log"
+        files[f"workstation/{name}"] = shared(f"demo/h200/f5e6915c2/{name}").read_bytes()
+    reader.open(build(files), "view=changes")
+    reader.choose("#filter-machine", next(name for name in reader.texts("#filter-machine option") if "R9700" in name))
+    reader.visit("Compare", "Changes")
+    assert "filter-experiment" not in reader.offered()
+    assert reader.text(".lead").startswith("2aa45ef9e (7423) against 6016d0bd4 (7285)")
+    assert [sentence.count("of 4 cells") for sentence in reader.verdict()] == [1, 1]
+
+
+def test_the_csv_of_latest_names_the_campaign_that_measured_each_number(reader, build):
+    runs = {"2026-01/a__x.log": 10, "2026-01/b__x.log": 20, "2026-02/a__x.log": 30}
+    reader.open(build({name: log({"tg128": tps}) for name, tps in runs.items()}))
+    assert reader.text("#filter-campaign :checked") == "Latest"
+    assert [(row["tps"], row["campaign"]) for row in reader.records()] == [("30", "2026-02"), ("20", "2026-01")]

@@ -1,4 +1,4 @@
-from tests.support import log
+from tests.support import cuda_banner, log
 
 NAMELESS = "terminate called after throwing an instance of 'std::bad_alloc'\n  what():  std::bad_alloc\n"
 
@@ -30,3 +30,12 @@ def test_a_site_of_only_failures(reader, build):
     reader.open(build({"crash.txt": "$ llama-bench\n" + NAMELESS}))
     assert reader.views() == ["Failures"]
     assert "bad_alloc" in reader.text(".cause")
+
+
+def test_logs_that_fail_alike_are_told_apart_by_file_and_claim_no_depth(reader, build):
+    crashes = {f"{name}.txt": f"{cuda_banner()}{NAMELESS}{name}\n" for name in ("monday", "tuesday")}
+    reader.open(build({"m__cuda.log": log(), **crashes}), "view=failures")
+    assert [name.partition(":")[0] for name in reader.texts(".logs button")] == ["monday.txt", "tuesday.txt"]
+    assert "depth" not in reader.text(".cause li")
+    assert [row["Depth"] for row in reader.records()] == ["", ""]
+    assert "depth 0" not in reader.dialog(".logs button")

@@ -118,3 +118,46 @@ def test_a_cell_that_a_setting_hides_does_not_read_as_no_result(reader, build):
     (cell,) = reader.cells(model="n", backend="b", test="pp512")
     assert (cell["state"], cell["text"]) == ("hidden", "hidden")
     assert "the filters leave out" in reader.details(state="hidden")
+
+
+def test_what_is_set_behind_more_filters_shows_as_chips_that_remove_it(reader, small):
+    reader.open(small, "view=summary")
+    expect(reader.page.locator("#filter-quant")).to_be_hidden()
+    assert reader.chips() == []
+    reader.choose("#filter-quant", "Q4_0")
+    reader.click("#backend-list [value=vulkan]")
+    reader.choose("#option-baseline", "cuda")
+    assert reader.chips() == ["Q4_0", "Without vulkan", "Baseline: cuda"]
+    reader.click(".chip:text('Q4_0')")
+    assert (reader.chips(), reader.names("model")) == (["Without vulkan", "Baseline: cuda"], ALL)
+    for _ in range(2):
+        reader.page.focus(".chip")
+        reader.press("Enter")
+    assert reader.state() == {"view": "summary", "depth": "0"}
+    assert reader.page.evaluate("() => document.activeElement !== document.body")
+
+
+def test_a_filter_that_is_in_sight_has_no_chip(reader, small, sweep):
+    reader.open(small, "view=grid&q=i&quant=Q4_0&min-params=7&hide=cuda&hide=vulkan")
+    assert reader.chips() == []
+    reader.visit("Summary")
+    assert reader.chips() == ["Q4_0", "7.0B – 70.0B", "2 columns hidden"]
+    reader.open(sweep, "view=grid&columns=n_batch&set.n_ubatch=256")
+    assert reader.chips() == ["Columns: n_batch", "n_ubatch: 256"]
+
+
+def test_more_filters_stays_open_while_it_is_used(reader, small):
+    reader.open(small, "view=summary")
+    reader.page.click("#more-filters summary")
+    reader.click("#backend-list [value=vulkan]")
+    reader.page.focus("#option-baseline")
+    reader.press("ArrowDown")
+    expect(reader.page.locator("#option-baseline")).to_be_focused()
+    reader.page.keyboard.press("Escape")
+    expect(reader.page.locator("#more-filters:not([open]) summary")).to_be_focused()
+
+
+def test_the_count_is_of_the_rows_that_are_left(reader, demo):
+    reader.open(demo, "view=grid&columns=machine&hide=cuda&hide=cuda-nographs")
+    assert len(reader.models()) == 9
+    assert reader.text("#stats-line").startswith("9 of 10 models")

@@ -1,10 +1,16 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.reader import PHONE
 from tests.support import log
 
 BACKENDS = ["cuda", "cuda-fast", "vulkan"]
 BY_NAME = "view=grid&column-order=name"
+
+
+@pytest.fixture(scope="module")
+def wide(build):
+    return build({f"m{m}__b{b}.log": log({"pp512": 99 - b, "tg128": m + 1}) for m in range(30) for b in range(12)})
 
 
 def test_failed_cut_off_and_no_result_look_different(reader, demo, small):
@@ -120,13 +126,47 @@ def test_tables_fill_the_page_width(reader, small, fragment):
     assert reader.box(".table-block:last-child table")["right"] == pytest.approx(reader.box("#tables")["right"], abs=1)
 
 
-def test_headings_and_models_stay_in_view(reader, build):
-    reader.open(
-        build({f"m{m}__b{b}.log": log({"pp512": 99 - b, "tg128": m + 1}) for m in range(30) for b in range(12)})
-    )
+def test_headings_and_models_stay_in_view(reader, wide):
+    reader.open(wide)
     reader.page.locator("#tables").evaluate("(tables) => tables.scrollTo(400, 400)")
     frame = reader.box("#tables")
     assert reader.box("th[data-column=b9]")["top"] == pytest.approx(frame["top"], abs=1)
     assert reader.box("tr[data-line='15'] th")["left"] == pytest.approx(frame["left"], abs=1)
     assert reader.box("td[data-state]")["left"] < frame["left"] + 336
     assert reader.overflow() == [0, 0]
+
+
+def test_a_column_that_the_keyboard_moves_stays_on_the_screen(reader, wide):
+    reader.open(wide)
+    reader.page.focus("th[data-column=b0] button")
+    for key in ("Shift+ArrowRight", "Shift+ArrowLeft"):
+        for _ in range(11):
+            reader.press(key)
+        heading, frame = reader.box("th[data-column=b0]"), reader.box("#tables")
+        assert reader.box("th.model")["right"] - 1 <= heading["left"] < heading["right"] <= frame["right"] + 1
+
+
+def test_a_scrolled_grid_still_says_which_speed_it_shows(reader, wide):
+    reader.open(wide)
+    for top, words in ((600, "Prompts, pp512"), (2000, "Generation, tg128")):
+        reader.page.locator("#tables").evaluate("(tables, top) => tables.scrollTo(400, top)", top)
+        expect(reader.page.locator("th.model", has_text=words)).to_be_in_viewport(ratio=0.9)
+
+
+def test_back_from_a_models_page_returns_to_the_same_place_in_the_grid(reader, wide):
+    reader.open(wide)
+    tables = reader.page.locator("#tables")
+    tables.evaluate("(tables) => tables.scrollTo(400, 300)")
+    name = reader.box("tr[data-line='12'] .model-name")
+    with reader.redrawing():
+        reader.page.mouse.click(name["x"] + 5, name["y"] + 5)  # a locator would scroll to it first
+    reader.back()
+    expect(tables).to_have_js_property("scrollLeft", 400)
+    expect(tables).to_have_js_property("scrollTop", 300)
+
+
+def test_the_plain_tables_keep_their_model_names_in_view(page, wide):
+    page.set_viewport_size(PHONE)
+    page.goto((wide / "tables.html").as_uri())
+    assert page.locator(".scroll").first.evaluate("(table) => { table.scrollLeft = 600; return table.scrollLeft; }")
+    expect(page.locator("tbody th").first).to_be_in_viewport(ratio=0.9)

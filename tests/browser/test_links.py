@@ -52,6 +52,28 @@ def test_a_closed_dialog_costs_no_extra_step_back(reader, small):
     assert len(reader.models()) == 3
 
 
+def test_a_dialog_does_not_destroy_forward(reader, small):
+    reader.open(small)
+    reader.fill("#filter-search", "tiny")
+    reader.back()
+    reader.details(backend="cuda")
+    reader.page.keyboard.press("Escape")
+    with reader.redrawing():
+        reader.page.go_forward()
+    assert reader.models() == ["tiny-Q4_0"]
+
+
+def test_back_from_a_results_details_leaves_the_pasted_run_open(reader, small):
+    reader.open(small)
+    reader.paste(log(size="7.00 GiB", params="7.00 B"))
+    reader.page.locator("#yours .ladder button").first.click()
+    dialogs = reader.page.locator("dialog[open]")
+    expect(dialogs).to_have_count(2)
+    reader.page.go_back()
+    expect(dialogs).to_have_count(1)
+    expect(dialogs).to_contain_text("Yours")
+
+
 def test_a_long_gesture_writes_few_addresses_and_is_drawn_though_writes_fail(reader, small):
     reader.open(small)
     count = """async () => {

@@ -26,8 +26,8 @@ def test_it_ranks_the_columns_and_shows_depth_failures_and_quants(reader, r9700)
     reader.choose("#option-model", "Qwen3-Coder-30B-A3B-Instruct-BF16")
     assert [row[0].rpartition("Instruct-")[2] for row in reader.rows("[aria-label=Quants]")] == [
         "Q4_K_M",
-        "UD-Q8_K_XL",
-        "BF16",
+        "UD-Q8_K_XL (2 GPUs)",
+        "BF16 (2 GPUs)",
     ]
     expect(reader.page.locator("svg.history")).to_have_count(2)
 

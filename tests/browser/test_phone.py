@@ -1,5 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.reader import PHONE, Reader
 
 
 @pytest.mark.parametrize("name", ["demo", "small", "sweep", "r9700"])
@@ -38,3 +42,26 @@ def test_names_facts_and_badges_are_not_clipped(phone, r9700):
     parts = phone.page.locator(".grid tbody th :is(div, .model-name, .model-facts > *)")
     script = "(all) => all.filter((e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 1)"
     assert parts.evaluate_all(f"{script}.map((e) => e.textContent)") == []
+
+
+def test_legends_that_do_not_fit_fade_out_and_can_be_reached(phone, demo):
+    phone.open(demo, "")
+    legend = phone.page.locator(".legend")
+    assert legend.evaluate("(row) => row.scrollWidth > row.clientWidth")
+    expect(legend).to_have_css("mask-image", re.compile("linear-gradient"))
+    phone.page.focus("#yours-open")
+    assert phone.box("#yours-open")["right"] <= phone.box(".legend")["right"] - 40  # clear of the fade
+
+
+def test_a_swipe_from_a_headings_edge_scrolls_and_does_not_resize(browser, r9700):
+    with browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True) as context:
+        phone = Reader(context.new_page())
+        phone.open(r9700)
+        edge = phone.box("th[data-column]")
+        session = context.new_cdp_session(phone.page)
+        for kind, moved in (("touchStart", 0), ("touchMove", 30), ("touchMove", 60), ("touchMove", 90)):
+            point = {"x": edge["right"] - 3 - moved, "y": edge["top"] + 20}
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        phone.page.wait_for_function("() => document.getElementById('tables').scrollLeft > 0")
+        assert phone.box("th[data-column]")["width"] == edge["width"]

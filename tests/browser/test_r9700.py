@@ -104,14 +104,8 @@ def test_it_opens_on_the_grid_with_the_five_filters_in_sight(reader, r9700):
 
 def test_every_view_that_compares_runs_says_where_they_differ(reader, r9700):
     reader.open(r9700)
-    for view in (
-        "summary",
-        "model",
-        "overview",
-        "planner",
-        "flags",
-        *(f"charts&chart={name}" for name in ("depth", "backends", "size")),
-    ):
+    charts = [f"charts&chart={name}" for name in ("depth", "backends", "size")]
+    for view in ("summary", "model", "overview", "planner", "flags", *charts):
         reader.follow(f"depth=16384&view={view}")
         assert "The runs compared differ in micro-batch (512 or 2048)" in reader.text("#verdict"), view
 

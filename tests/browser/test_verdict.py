@@ -86,7 +86,8 @@ def test_a_sweep_is_judged_at_its_best_combination(reader, case):
 
 def test_no_contest_means_no_winner(reader, demo, case):
     reader.open(demo, "view=grid&q=14B")
-    assert reader.cells(state="best") == reader.texts("td.winner") == reader.verdict() == []
+    assert reader.cells(state="best") == reader.verdict() == []
+    assert reader.texts("td.winner") == ["–", "–"]
     reader.visit("Grid", "Compact")
     assert reader.texts(".overall") == []
     reader.open(case("lone-leader"), "view=overview")
@@ -98,3 +99,12 @@ def test_a_half_rounds_the_same_on_the_page_and_in_the_plain_tables(reader, case
     reader.open(case("half-rounding"))
     assert reader.cells()[0]["text"] == "50.13 ± 0.13"
     assert "50.13 ± 0.13" in (case("half-rounding") / "tables.html").read_text("utf-8")
+
+
+def test_a_quoted_variant_hides_no_slow_run_from_the_verdict(reader, build):
+    """44 and 41 agree, but 48 and 41 do not, and that range reaches below the rival's 42."""
+    runs = {"gcc-13.md": [(48, "CUDA"), (42, "Vulkan")], "gcc-14.md": [(44, "CUDA"), (41, "CUDA"), (42, "Vulkan")]}
+    files = {name: "\n".join(log({"tg128": tps}, backend=backend) for tps, backend in runs[name]) for name in runs}
+    reader.open(build(files))
+    assert {cell["variant"] for cell in reader.cells()} == {"gcc-13", "gcc-14"}
+    assert reader.verdict() == ["No clear winner for generation: the runs of CUDA range from 41.0 to 48.0 t/s."]

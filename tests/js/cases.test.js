@@ -2,11 +2,29 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { markdownText } from "../../assets/js/core/exports.js";
-import { byName, formatSpeed, formatWords } from "../../assets/js/core/format.js";
+import { summarize } from "../../assets/js/core/flags.js";
+import { byName, formatReading, formatSigned, formatSpeed, formatWords } from "../../assets/js/core/format.js";
+import { hasSameWeights } from "../../assets/js/core/matching.js";
 import cases from "./cases.json" with { type: "json" };
 
 test("speeds as text", () => {
   for (const [tps, sd, text] of cases.speeds) assert.equal(formatSpeed(tps, sd), text);
+});
+
+test("numbers for reading", () => {
+  for (const [tps, text] of cases.readings) assert.equal(formatReading(tps), text);
+});
+
+test("the typical change is the median", () => {
+  for (const [before, after, text] of cases.typical) {
+    const { median } = summarize(before.map((tps, at) => ({ ratio: after[at] / tps })));
+    assert.equal(formatSigned(100 * (median - 1)), text);
+  }
+});
+
+test("the same weights", () => {
+  for (const [[type, params, size], listed, isSame] of cases.weights)
+    assert.equal(hasSameWeights({ type, params, size }, ["listed", ...listed]), isSame, String(listed));
 });
 
 test("settings in words", () => {

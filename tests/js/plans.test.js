@@ -9,7 +9,7 @@ const columns = new Map();
 /** A column such as "a/one" is backend a with the quoted variant one. */
 function cell(key, depth, tps, kind, size) {
   if (!columns.has(key)) columns.set(key, { key, contestant: key.split("/")[0] });
-  const setup = { gpus: "", build: null, settings: [] };
+  const setup = { gpus: "", build: null, settings: [], meant: {} };
   const sheet = { machine: { name: "rig" } };
   return { row, column: columns.get(key), sheet, setup, state: "ok", tps, test: { kind, size, depth } };
 }
@@ -64,7 +64,7 @@ test("speeds that only a quoted label tells apart make one plan", () => {
 
 test("speeds of different settings or builds are never joined", () => {
   for (const [one, other] of [
-    [{ settings: [["flash_attn", 0]] }, { settings: [["flash_attn", 1]] }],
+    [{ meant: { flash_attn: 0 } }, { meant: { flash_attn: 1 } }],
     [{ build: "abc" }, { build: "def" }],
   ]) {
     assert.deepEqual(planned([ranWith(one, pp("a", 0, 100)), ranWith(other, tg("a", 0, 10))], 100, 100).plans, []);

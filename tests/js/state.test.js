@@ -14,11 +14,13 @@ test("any text survives the round trip", () => {
   assert.deepEqual(parseState(formatState(state), "flags"), state);
 });
 
-test("a link that names no view opens the grid if it only filters, and else the first screen", () => {
-  const site = { defaultView: "summary", linkView: "grid", start: "depth=4096" };
-  const views = ["", "#q=a", "#depth=1&experiment=x", "#top"].map((fragment) => openingState(fragment, site).view);
-  assert.deepEqual(views, ["summary", "grid", "summary", "summary"]);
-  assert.equal(openingState("", site).depth, 4096);
+test("a link that names no view opens the first screen, and only an empty one takes the site's start", () => {
+  const site = { defaultView: "summary", start: "depth=4096" };
+  const states = ["", "#q=a", "#view=grid"].map((fragment) => openingState(fragment, site));
+  assert.deepEqual(
+    states.map(({ view, depth }) => `${view} ${depth}`),
+    ["summary 4096", "summary null", "grid null"],
+  );
 });
 
 test("a number is found only from its first digit", () => {
