@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sitegen.config import CONFIG_NAME, Config, load_config
 from sitegen.errors import InterruptedRunError, UsageError
+from sitegen.ingest.naming.model_names import name_from_path
 from sitegen.output import sole_writer
 from sitegen.report import plural
 from sitegen.run.backends import BackendCommand, make_backends
@@ -91,7 +92,11 @@ class Call:
             raise type(errors[0])("\n".join(map(str, errors)))
 
     def _jobs(self, store: Store, selection: Selection) -> list[PlannedJob]:
-        return make_jobs(name_models(self.models, store.model_paths), self.backends, selection.only)
+        names = name_models(self.models, store.model_paths)
+        for path, name in names.items():
+            if name not in store.model_paths and name != name_from_path(path.name):
+                self.say(f"{path} is called {name}.")
+        return make_jobs(names, self.backends, selection.only)
 
     def _in_campaign(
         self,

@@ -22,6 +22,7 @@ _COMPANION_HEADER = re.compile(
     rb"general\.(?:type|architecture)\x08\0{3}.\0{7}(?:adapter|imatrix|mmproj|clip|controlvector|dflash|eagle3|dspark)",
     re.DOTALL,
 )
+_MODEL_SIZE = re.compile(r"(?<![a-z\d])\d{1,4}[bm](?![a-z\d])", re.IGNORECASE)
 _NO_TENSORS = re.compile(rb"GGUF.\0{3}\0{8}")
 
 
@@ -50,18 +51,16 @@ def find_models(patterns: Sequence[str], base: Path, warn: Callable[[str], None]
 
 
 def name_models(models: Sequence[Path], earlier: Mapping[str, str]) -> dict[Path, str]:
-    """Return a name for each file that no other file has. Files of one name are told apart by their folders.
+    """Return a name for each file that no other file has.
 
     `earlier` has the digest of the path that last had each name. Such a file keeps its name.
     """
     by_digest = {digest: name for name, digest in earlier.items()}
     names = {path: name for path in models if (name := by_digest.get(path_digest(str(path))))}
-    levels = 0
-    while new := [path for path in models if path not in names]:
-        tried = {path: _name(path, levels) for path in new}
+    for make_name in (_plain_name, _name_with_folder, _name_with_digest):
+        tried = {path: make_name(path) for path in models if path not in names}
         counts = Counter([*tried.values(), *names.values()])
         names |= {path: name for path, name in tried.items() if name and counts[name] == 1}
-        levels += 1
     return {path: names[path] for path in models}
 
 
@@ -69,19 +68,17 @@ def content_of(model: Path) -> Fingerprint:
     return fingerprint(_shards(model), is_sampled=True)
 
 
-def _name(path: Path, levels: int) -> str:
-    """Return the model's name with its last `levels` folders. Past those come its file's name, and then a number."""
-    name = name_from_path(path.name)
-    if not levels:
-        return name or ""
-    parent = path.parent.relative_to(Path.home()) if path.parent.is_relative_to(Path.home()) else path.parent
-    folders = [part for part in parent.parts if part != "/"]
-    place = folders[-levels:]
-    if levels > len(folders):
-        place.append(path.name)
-    if levels > len(folders) + 1:
-        place.append(str(levels))
-    return f"{name or path.stem} ({'/'.join(place)})"
+def _plain_name(path: Path) -> str | None:
+    return name_from_path(path.name)
+
+
+def _name_with_folder(path: Path) -> str | None:
+    """Add the file's folder if that is named for a model, as `Heron-7B` is. Any other may name a person or a client."""
+    return f"{_plain_name(path) or path.stem} ({path.parent.name})" if _MODEL_SIZE.search(path.parent.name) else None
+
+
+def _name_with_digest(path: Path) -> str:
+    return f"{_plain_name(path) or path.stem} ({path_digest(str(path))})"
 
 
 def _expand(pattern: str, base: Path) -> list[Path]:

@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 
 
 class Launcher:
-    """Starts programs in `directory`, each in a session of its own."""
+    """Starts programs in `directory`, each in a separate session."""
 
     def __init__(self, directory: Path) -> None:
         self.directory = directory

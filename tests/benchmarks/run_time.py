@@ -1,7 +1,7 @@
 """What `sitegen run` adds to a job of the real llama-bench."""
 
-import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -25,7 +25,11 @@ def print_overhead(scratch):
     for number in range(JOBS):
         llama_bench.write_model(scratch / f"models/m{number}.gguf")
     environment = os.environ | {"PATH": f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"}
-    call = [sys.executable, "-m", "sitegen", "run", "models", "--", "-p", "16", "-n", "4", "-r", "2", "-t", "1"]
-    whole = seconds_of(call, cwd=scratch, env=environment)
-    bare = sum(seconds_of(json.loads(file.read_bytes())["command"]) for file in scratch.glob("logs/*.run.json"))
+    call = [sys.executable, "-m", "sitegen", "run", "models"]
+    options = ["--", "-p", "16", "-n", "4", "-r", "2", "-t", "1"]
+    commands = subprocess.check_output(
+        [*call, "--dry-run", *options], cwd=scratch, env=environment, stderr=subprocess.DEVNULL, text=True
+    )
+    whole = seconds_of([*call, *options], cwd=scratch, env=environment)
+    bare = sum(seconds_of(shlex.split(command)) for command in commands.splitlines())
     print(f"\n{JOBS} jobs: {whole:.2f} s by `sitegen run`, {bare:.2f} s alone; {(whole - bare) / JOBS:.3f} s more each")

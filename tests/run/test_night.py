@@ -142,7 +142,9 @@ def test_a_changed_job_runs_again_and_is_no_repeat(bench, change, setting, value
         bench.configure(f'[[run.backend]]\nname = "cuda"\n{extra}')
         bench.run()
     replies = [result for result in bench.data["results"] if result["test"] == "tg128"]
-    assert [(result["settings"][setting], result["inferred"]) for result in replies] == [(own, []) for own in values]
+    assert [(result["settings"][setting], result["inferred"]) for result in replies] == [
+        (value, []) for value in values
+    ]
 
 
 def test_a_timeout_inside_the_command_is_a_hang_too(bench):
@@ -165,5 +167,5 @@ def test_a_lost_connection_is_no_failure_of_a_model(bench):
 def test_what_run_printed_is_no_lost_result(bench):
     bench.models(a="", b="oom")
     (bench.logs / "nohup.out").write_text(bench.run("models").stderr, "utf-8")
-    assert [own.get("lost") for own in bench.data["skipped"]] == [None]
+    assert [skipped.get("lost") for skipped in bench.data["skipped"]] == [None]
     assert list(failures(bench)) == ["b"]

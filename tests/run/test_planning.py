@@ -1,6 +1,7 @@
 """Which jobs a call makes, and what is refused before any of them runs."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -113,9 +114,11 @@ def test_files_of_one_name_are_different_models_and_keep_their_names(bench):
     bench.models(**{"a/wren": "", "7B/model": ""})
     bench.run("models")
     bench.models(**{"b/wren": "", "c/owl": "", "d/owl": ""})
-    bench.run("models")
+    assert "models/b/wren.gguf is called wren (" in bench.run("models").stderr
+    bench.run("models/d", "models/b")
     assert len(bench.calls) == 5
-    assert {r["model"] for r in bench.data["results"]} == {"wren", "wren (b)", "model (7B)", "owl (c)", "owl (d)"}
+    names = sorted(re.sub("[0-9a-f]{8}", "DIGEST", name) for name in {r["model"] for r in bench.data["results"]})
+    assert names == ["model (7B)", "owl (DIGEST)", "owl (DIGEST)", "wren", "wren (DIGEST)"]
 
 
 def test_dry_run_lists_commands_for_a_shell_and_runs_nothing(bench):
