@@ -25,7 +25,7 @@ def load(*paths: str | os.PathLike[str], config: str | os.PathLike[str] | None =
     from sitegen.pipeline import read_quietly
     from sitegen.sources.project import Request
 
-    return make_tables(read_quietly(Request(paths, config))[1].records)
+    return make_tables(read_quietly(Request(paths, config), keeps_stored=True)[1].records)
 
 
 def build(

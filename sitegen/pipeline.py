@@ -17,9 +17,14 @@ from sitegen.summary.opening import baselines
 
 
 def read_dataset(
-    project: Project, *, cache: ReadCache | None = None, progress: Progress | None = None, other: Dataset | None = None
+    project: Project,
+    *,
+    cache: ReadCache | None = None,
+    progress: Progress | None = None,
+    other: Dataset | None = None,
+    keeps_stored: bool = False,
 ) -> Dataset:
-    """Return the project's dataset. `other` is what it will be compared with."""
+    """Return the project's dataset. `other` is what it will be compared with, and `keeps_stored` is for an export."""
     config = project.config
     ignore = {str(path.resolve()) for path in (*config.content_files(), project.config_path) if path}
     known_logs = {result.origin.file for result in other.records.results} if other else ()
@@ -30,6 +35,7 @@ def read_dataset(
         {entry.tag for entry in config.legend if entry.tag},
         is_configured=project.is_configured,
         other=other,
+        keeps_stored=keeps_stored,
     )
     is_part = any(place.naming.rules.is_part for place in project.places)
     problems = [*(() if is_part else _unmatched_keys(project, dataset)), *_broken_prose(project)]
@@ -94,10 +100,10 @@ def require_usable(dataset: Dataset, *, strict: bool = False) -> None:
         raise SitegenError(f"{count} with --strict. Fix the input, or exclude those files.")
 
 
-def read_quietly(request: Request, *, strict: bool = False) -> tuple[Project, Dataset]:
+def read_quietly(request: Request, *, strict: bool = False, keeps_stored: bool = False) -> tuple[Project, Dataset]:
     """Read for the Python API, where warnings go through the `warnings` module."""
     project = open_project(request)
-    dataset = read_dataset(project)
+    dataset = read_dataset(project, keeps_stored=keeps_stored)
     for message in describe_warnings(dataset.records, most=20):
         warnings.warn(message, stacklevel=3)
     require_usable(dataset, strict=strict)

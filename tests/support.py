@@ -53,7 +53,8 @@ def dataset(*paths, config=None, **overrides):
 
 def exported(*paths, config=None):
     """What `sitegen export` prints for these paths, parsed."""
-    return json.loads("".join(json_chunks(dataset(*paths, config=config).records)))
+    found = read_dataset(open_project(Request(paths, config)), keeps_stored=True)
+    return json.loads("".join(json_chunks(found.records)))
 
 
 def best_speeds(found, **choice):

@@ -41,7 +41,9 @@ def takes_paths(command: Callable[..., None]) -> Callable[..., None]:
     return with_request
 
 
-def read(request: "Request", other: "Dataset | None" = None) -> tuple["Project", "Dataset"]:
+def read(
+    request: "Request", other: "Dataset | None" = None, *, keeps_stored: bool = False
+) -> tuple["Project", "Dataset"]:
     from sitegen.pipeline import read_dataset
     from sitegen.sources.project import open_project
 
@@ -55,7 +57,7 @@ def read(request: "Request", other: "Dataset | None" = None) -> tuple["Project",
             click.echo(f"\rReading logs: {done:,} of {total:,}".ljust(50), nl=False, err=True)
 
     project = open_project(request)
-    dataset = read_dataset(project, progress=progress, other=other)
+    dataset = read_dataset(project, progress=progress, other=other, keeps_stored=keeps_stored)
     # Nor is it worth freeing them one by one at exit: a frozen cycle is never collected.
     keeper: list[object] = [dataset]
     keeper.append(keeper)
@@ -66,11 +68,11 @@ def read(request: "Request", other: "Dataset | None" = None) -> tuple["Project",
 
 
 def read_usable(
-    request: "Request", *, strict: bool = False, other: "Dataset | None" = None
+    request: "Request", *, strict: bool = False, other: "Dataset | None" = None, keeps_stored: bool = False
 ) -> tuple["Project", "Dataset"]:
     from sitegen.pipeline import require_usable
 
-    project, dataset = read(request, other)
+    project, dataset = read(request, other, keeps_stored=keeps_stored)
     for warning in describe_warnings(dataset.records, most=10):
         say(warning, "warning")
     require_usable(dataset, strict=strict)

@@ -58,7 +58,7 @@ def export(request: "Request", form: str | None, output: str) -> None:
     from sitegen.export.writers import csv_chunks, json_chunks, markdown_chunks
 
     form = choose_format(output, form, EXPORT_FORMATS)
-    project, dataset = read_usable(request)
+    project, dataset = read_usable(request, keeps_stored=True)
     chunks = (
         markdown_chunks(dataset) if form == "md" else (csv_chunks if form == "csv" else json_chunks)(dataset.records)
     )

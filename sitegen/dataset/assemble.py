@@ -8,7 +8,7 @@ from sitegen.dataset.clean.copies import merge_duplicates, without_copied
 from sitegen.dataset.clean.extra_fields import sort_added
 from sitegen.dataset.clean.jobs import settle_jobs
 from sitegen.dataset.clean.models import name_models
-from sitegen.dataset.clean.privacy import hide_private
+from sitegen.dataset.clean.privacy import hide_private, redact_stored
 from sitegen.dataset.labels.apply import Labelled, Statements, apply_labels
 from sitegen.dataset.labels.campaign_order import SourceOrder
 from sitegen.dataset.labels.series import label_of
@@ -20,19 +20,27 @@ from sitegen.report import some
 
 
 def assemble(
-    findings: Findings, explained_tags: Collection[str], *, is_configured: bool, other: Dataset | None = None
+    findings: Findings,
+    explained_tags: Collection[str],
+    *,
+    is_configured: bool,
+    other: Dataset | None = None,
+    keeps_stored: bool = False,
 ) -> Dataset:
     """Return the dataset. `is_configured` says that the sources stand in a configuration's order, oldest first.
 
     `other` is what this will be compared with. Equal private values get the same stand-in on both sides.
+    `keeps_stored` leaves the records of imported datasets unredacted.
     """
     findings = settle_jobs(findings)
     rules = {source.name: source.rules for source in findings.sources}
     stored = {source.name: source.rules.stored_in for source in findings.sources if source.rules.stored_in}
+    if stored and not keeps_stored:
+        findings = redact_stored(findings, stored)
     results = merge_duplicates(findings.results, stored)
     failures = without_copied(findings.failures, findings.results, results)
     results, fields, field_warnings = sort_added(results, rules)
-    cleaned, hidden = hide_private([*results, *failures], stored, other.hidden if other else {})
+    cleaned, hidden = hide_private([*results, *failures], stored if keeps_stored else (), other.hidden if other else {})
     named, aliases = name_models(mark_forks(cleaned), rules)
 
     sources = [_renamed(source) for source in findings.sources]

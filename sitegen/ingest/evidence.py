@@ -10,7 +10,7 @@ from sitegen.ingest.naming.labels import Labels
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import SplitText
-from sitegen.ingest.text.redact import hide_folders, redact
+from sitegen.ingest.text.redact import redact
 from sitegen.records import Findings, Skipped
 
 _ERROR_WORD = re.compile(
@@ -100,7 +100,7 @@ def _only_error(file: LogFile) -> Ending | None:
         return None
     for number, line in lines:
         if _ERROR_WORD.search(line):
-            return Ending(number, "crash", redact(hide_folders(line[:2000], ()))[:500], _UNKNOWN_ERROR_HINT)
+            return Ending(number, "crash", redact(line[:2000])[:500], _UNKNOWN_ERROR_HINT)
     return None
 
 

@@ -18,6 +18,7 @@ from sitegen.ingest.evidence import (
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.naming.labels import Naming, label_file
+from sitegen.ingest.private_names import without_names
 from sitegen.ingest.runs.pieces import as_notes, join_pieces
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark
@@ -25,6 +26,7 @@ from sitegen.ingest.runs.splitter import SplitText, split_runs
 from sitegen.ingest.stored.dataset import is_dataset_text
 from sitegen.ingest.stored.job_logs import read_job
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
+from sitegen.ingest.text.names import Names, local_names, names_in
 from sitegen.records import Findings, Notice, Skipped
 
 _MOST_REMARKS = 200
@@ -34,7 +36,15 @@ _NO_EVIDENCE = "a device banner or an error, but no sign of llama-bench, such as
 def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Part]:
     """Return what (file name, decoded text) pairs hold: those of one stem, or of a folder that may hold one run."""
     records = [name for name, text in texts if is_record(name, text)]
-    return _read_jobs(records, dict(texts), naming) if records else _read_logs(texts, naming)
+    parts = _read_jobs(records, dict(texts), naming) if records else _read_logs(texts, naming)
+    names = {**local_names(), **names_in("\n".join(text for _, text in texts))}
+    return [_without_names(part, names) for part in parts] if names else parts
+
+
+def _without_names(part: Part, names: Names) -> Part:
+    if isinstance(part, Suspect):
+        return part._replace(as_failure=without_names(part.as_failure, names))
+    return without_names(part, names)
 
 
 def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> list[Part]:

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import time
 
 import pytest
 
@@ -65,7 +66,10 @@ def test_addresses_are_redacted(address):
         "driver 1.2.3.4, 32.0.101.6078",
         "org/Heron-3.1-8B-GGUF:Q4_K_M heron@Q4.gguf",
         "per_layer_token=CPU token_embd=CPU",
-        "/opt/homebrew/lib /models/root-7B, -m models/heron.gguf ./heron.gguf sk-heron-3-8b-instruct.gguf",
+        "-m models/heron.gguf ./heron.gguf sk-heron-3-8b-instruct.gguf ./build/bin/llama-bench ggml/src/ggml.c:1",
+        "12 t/s, 3 /24 layers, CUDA0/CUDA1/CUDA2 0.5/0.5 w/ Radeon n/a +/- ggml-org/llama.cpp /dev/kfd",
+        r'-ot "blk\.(1|2)\.ffn_.*=CUDA_Host" "\\.ffn_(up|down)\\.=CPU" --no-host 1 "no_host": false, "node": 0',
+        "https://huggingface.co/org/heron/resolve/main/heron.gguf",
     ],
 )
 def test_harmless_text_is_kept(text):
@@ -112,7 +116,7 @@ def test_line_prefixes_are_not_published(prefix, form):
 
 
 def test_a_clean_log_and_its_backtrace_are_published_whole():
-    text = cuda_banner() + log(build=None) + "/src/ggml.c:12: GGML_ASSERT(n) failed\n#0  0x00007f in ggml_abort ()"
+    text = cuda_banner() + log(build=None) + "ggml/src/ggml.c:12: GGML_ASSERT(n) failed\n#0  0x00007f in ggml_abort ()"
     assert published(read(text)) == text
 
 
@@ -144,10 +148,12 @@ PATHS = [
 
 
 def site_text(tmp_path, files):
-    site = sitegen.build(write(tmp_path / "logs", files), output=tmp_path / "site")
-    return "\n".join(
-        path.read_text("utf-8") for path in site.rglob("*") if path.is_file() and "plotly" not in path.name
-    )
+    return all_text(sitegen.build(write(tmp_path / "logs", files), output=tmp_path / "site"))
+
+
+def all_text(site):
+    files = [path for path in site.rglob("*") if path.is_file() and "plotly" not in path.name]
+    return "\n".join(path.read_text("utf-8") for path in files)
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -192,7 +198,8 @@ def test_other_names_are_no_secrets(name):
         ("mesa", ["25.10", "25.1"], None),
         ("driver_commit", ["1234e56", "0012345"], None),
         ("server", ["192.168.7.31", "192.168.7.32"], ["<address>", "<address> #2"]),
-        ("login", ["alice@box.lan", "bob@box.lan"], ["<user>@<host>", "<user>@<host> #2"]),
+        ("login", ["alice@box.lan", "bob@box.lan"], ["<user>", "<user> #2"]),
+        ("hostname", ["gpubox", "labbox"], ["<address>", "<address> #2"]),
     ],
 )
 def test_values_that_differ_stay_a_sweep(name, written, shown, tmp_path):
@@ -225,16 +232,11 @@ def test_compare_matches_hidden_values_by_what_they_hide(tmp_path):
     assert "192.0" not in done.stdout
 
 
-def test_check_lists_what_still_looks_private(tmp_path):
-    files = {
-        "ann@example.org.log": log(),
-        "b.log": log(build=None, model="heron 7B Q4_0") + "/scratch/ann/llama.cpp/ggml/src/ggml.c:1: fatal error\n",
-        "c.log": log(model="otter 7B Q4_0"),
-    }
-    listed = support.sitegen("check", write(tmp_path, files)).stdout.partition("look private")[2]
-    assert "ann@example.org" in listed
-    assert "b.log:5: /scratch/ann" in listed
-    assert "c.log" not in listed.partition("#")[0]
+def test_check_lists_the_chosen_names_that_look_private(tmp_path):
+    names = ["ann@example.org.log", "zelda/b.log", "c.log"]
+    write(tmp_path, {name: log({"tg8": 1 + number}) for number, name in enumerate(names)})
+    listed = support.sitegen("check", tmp_path, env={"LOGNAME": "zelda"}).stdout.partition("look private")[2]
+    assert [name for name in names if name in listed.partition("\n\n")[0]] == names[:2]
     assert "look private" not in support.sitegen("check", tmp_path / "c.log").stdout
 
 
@@ -264,3 +266,73 @@ def test_a_models_folders_are_hidden_whatever_its_ending(path):
     errors = f"gguf_init_from_file: failed to open GGUF file '{path}'\nmain: error: failed to load model '{path}'"
     found = read(f'$ llama-bench -m "{path}"\n{errors}')
     assert "PRIVATE" not in published(found) + found.failures[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("/scratch/alice/llama.cpp/ggml/src/ggml-cuda/mmq.cu:9: error", ".../ggml/src/ggml-cuda/mmq.cu:9: error"),
+        ("/tmp/carol/fork/src/llama-model.cpp:9: error", ".../src/llama-model.cpp:9: error"),
+        ("~/clients/bigbank/libggml.so.0(+0x12)[0x7f]", ".../libggml.so.0(+0x12)[0x7f]"),
+        ("/a/llama.cpp/bigbank/build/bin/llama-bench -p 8", ".../build/bin/llama-bench -p 8"),
+        (r"from D:\Big Bank (2)\ggml-cuda.dll", "from .../ggml-cuda.dll"),
+        ("at clients/bigbank/run.sh: line 3", "at .../run.sh: line 3"),
+        ("in /scratch/john.doe now", "in <path> now"),
+        ("in $HOME/clients/bigbank and ../bigbank", "in <path> and <path>"),
+        ("LD_LIBRARY_PATH=/opt/alice:/srv/bob/lib", "LD_LIBRARY_PATH=<path>:<path>"),
+        ("-I/scratch/alice file:///scratch/alice/a.txt", "-I<path> file:.../a.txt"),
+        ("open '/mnt/big bank': denied", "open '<path>': denied"),
+        (r'{"cmd": "x \"C:\\alice\\out\" y"}', r'{"cmd": "x \"<path>\" y"}'),
+        ("USER=alice --host gpubox cwd=bigbank", "USER=<user> --host <address> cwd=<path>"),
+        ("no route to gpubox.lan", "no route to <address>"),
+        ("rejected " + "aB3" * 12, "rejected <token>"),
+    ],
+)
+def test_what_is_left_of_a_path_or_a_name(text, shown):
+    assert (redact(text), redact(shown)) == (shown, shown)
+
+
+@pytest.mark.parametrize(
+    "piece", ["/a", "a/", "/a b", "'a", "a=", " /", "\\\\ab", '"a b/', "~", "a.c/", "user=", "a.lan."]
+)
+def test_redaction_takes_linear_time(piece):
+    started = time.process_time()
+    redact(f"/ {piece * 30_000}")
+    assert time.process_time() - started < 3
+
+
+def test_no_file_of_a_site_holds_a_field_that_names_a_host_a_user_or_a_folder(tmp_path):
+    private = {"hostname": "PRIVATEbox", "user": "PRIVATEann", "cwd": "PRIVATEbank"}
+    plain = fields(Record())
+    row = plain | private | {"avg_ts": 1002}
+    files = {
+        "a.jsonl": lines(plain | private | {"env": {"USER": "PRIVATEbob"}}),
+        "b.jsonl": lines(private | {"result": plain | {"avg_ts": 1001}}),
+        "c.csv": f"{','.join(row)}\n{','.join(map(str, row.values()))}\n",
+        "d.md": log({"pp512": 1003}, **private),
+    }
+    assert "PRIVATE" not in site_text(tmp_path, files)
+    assert len(exported(tmp_path / "logs")["results"]) == 4
+
+
+def test_names_of_the_builder_and_of_a_prompt_are_hidden_but_not_in_hardware(tmp_path):
+    text = f"yorick@r9700:~$ llama-bench\n{cuda_banner('AMD Radeon R9700')}{log(build=None, tag='zelda-1')}"
+    write(tmp_path, {"logs/a.log": text + "CUDA error: out of memory for Zelda and yorick on r9700\n"})
+    support.sitegen("build", "logs", cwd=tmp_path, env={"LOGNAME": "zelda"})
+    site = all_text(tmp_path / "site")
+    assert not re.search("(?i:zelda|yorick)|r9700", site)
+    assert "Device 0: AMD Radeon R9700" in site
+    assert "for <user> and <user> on <host>" in site
+
+
+def test_an_imported_dataset_is_redacted_on_a_site_and_whole_in_an_export(tmp_path):
+    document = exported(write(tmp_path / "logs", {"a.log": log(), "m__a.log": "Killed\n"}))
+    first, second = document["results"]
+    first |= {"file": "/scratch/PRIVATE/a.log", "settings": {"hostname": "PRIVATE", "api_key": "PRIVATE1"}}
+    second |= {"settings": {"hostname": "<address>", "out": "~/PRIVATE/x"}}
+    document["failures"][0]["message"] = "/tmp/PRIVATE/ggml.c:1: fatal error"
+    saved = write(tmp_path, {"saved.json": json.dumps(document)}) / "saved.json"
+    site = sitegen.build(saved, output=tmp_path / "site")
+    assert "PRIVATE" not in all_text(site)
+    assert [result["settings"]["hostname"] for result in exported(site)["results"]] == ["<address> #2", "<address>"]
+    assert json.loads(support.sitegen("export", saved).stdout) == document

@@ -2,72 +2,108 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
-from sitegen.ingest.text.redact import is_version_name, redact, redact_name
-from sitegen.records import Backend, Model, Record, Setup, distinct
+from sitegen.identity.settings import is_llama_bench_setting
+from sitegen.ingest.private_names import without_names
+from sitegen.ingest.text.names import local_names, name_hider
+from sitegen.ingest.text.paths import is_rooted
+from sitegen.ingest.text.redact import is_version_name, placeholder_for, redact, redact_name
+from sitegen.records import Backend, Failure, Findings, Model, Record, Result, Setup, distinct
 
-_Hide = Callable[[Any, Callable[[str], str]], Any]  # takes a value, and the rule for it
+_Record = TypeVar("_Record", Result, Failure)
+_Rule = Callable[[str], str]
+_Hide = Callable[[Any, _Rule], Any]  # takes a value, and the rule for it
+
+
+def redact_stored(findings: Findings, stored: Collection[str]) -> Findings:
+    """Return the findings with the files and the free text of the `stored` sources redacted, as a log's are."""
+
+    def with_file_cut(record: _Record) -> _Record:
+        origin = record.origin
+        if origin.source not in stored or (file := _cut_file(origin.file)) == origin.file:
+            return record
+        return record._replace(origin=origin._replace(file=file))
+
+    def redacted(failure: Failure) -> Failure:
+        if failure.origin.source not in stored:
+            return failure
+        return with_file_cut(failure._replace(message=redact(failure.message), hint=redact(failure.hint)))
+
+    skipped = [
+        entry._replace(file=_cut_file(entry.file), reason=redact(entry.reason)) if entry.source in stored else entry
+        for entry in findings.skipped
+    ]
+    results, failures = list(map(with_file_cut, findings.results)), list(map(redacted, findings.failures))
+    return without_names(findings._replace(results=results, failures=failures, skipped=skipped), local_names())
+
+
+def _cut_file(file: str) -> str:
+    """A path inside a source is the owner's choice, and any other says where the source lay."""
+    return redact(file) if is_rooted(file) else file
 
 
 def hide_private(
-    records: Sequence[Record], stored: Collection[str], known: Mapping[str, str]
+    records: Sequence[Record], whole: Collection[str], known: Mapping[str, str]
 ) -> tuple[Sequence[Record], dict[str, str]]:
     """Return the records, and what stands for each hidden value. `known` is that of a dataset to compare with.
 
-    Records of the `stored` sources were published before, and open as they are.
+    Records of the `whole` sources stay as they are.
     """
-    fresh = [record for record in records if record.origin.source not in stored] if stored else records
-    parts = {part: distinct(fresh, part) for part in _HIDERS}
-    private = _private_texts(parts)
-    hidden = _numbered(private, known)
+    chosen = [record for record in records if record.origin.source not in whole] if whole else records
+    parts = {part: distinct(chosen, part) for part in _HIDERS}
+    private, public = _sorted_texts(parts)
+    hidden = _numbered(private, public, known)
     if not private:
         return records, hidden
 
-    def hide(text: Any, _: object) -> Any:
-        return hidden.get(text, text)
+    def hide(text: Any, rule: _Rule) -> Any:
+        return hidden[text] if text in private and rule(text) != text else text
 
     new = {part: {value: _HIDERS[part](value, hide) for value in values} for part, values in parts.items()}
 
     def shown(record: Record) -> Record:
         return record._replace(**{part: new[part][getattr(record, part)] for part in new})
 
-    return [record if record.origin.source in stored else shown(record) for record in records], hidden
+    return [record if record.origin.source in whole else shown(record) for record in records], hidden
 
 
-def _private_texts(parts: Mapping[str, Collection[Any]]) -> dict[str, str]:
-    """Return each text in these models, backends and setups that redaction changes, with its redacted form."""
-    private = {}
+def _sorted_texts(parts: Mapping[str, Collection[Any]]) -> tuple[dict[str, str], set[str]]:
+    """Return the texts of models, backends and setups that redaction changes, with their new forms, and the others."""
+    private: dict[str, str] = {}
+    public = set()
 
-    def note(text: Any, rule: Callable[[str], str]) -> Any:
+    def note(text: Any, rule: _Rule) -> Any:
         if isinstance(text, str) and (redacted := rule(text)) != text:
-            private[text] = redacted
+            private[text] = min(redacted, private.get(text, redacted))
+        else:
+            public.add(text)
         return text
 
     for part, values in parts.items():
         for value in values:
             _HIDERS[part](value, note)
-    return private
+    return private, public
 
 
-def _numbered(private: Mapping[str, str], known: Mapping[str, str]) -> dict[str, str]:
+def _numbered(private: Mapping[str, str], public: Collection[str], known: Mapping[str, str]) -> dict[str, str]:
     """Return a different placeholder for each text: `<address>`, then `<address> #2`. The `known` ones stay."""
     hidden = dict(known)
-    uses = Counter(map(_unnumbered, known.values()))
+    taken = {*public, *known.values()}
+    uses: Counter[str] = Counter()
     for text in sorted(private.keys() - known.keys()):
-        redacted = private[text]
-        uses[redacted] += 1
-        hidden[text] = redacted if uses[redacted] == 1 else f"{redacted} #{uses[redacted]}"
+        redacted = placeholder = private[text]
+        while placeholder in taken:
+            uses[redacted] += 1
+            placeholder = f"{redacted} #{uses[redacted] + 1}"
+        hidden[text] = placeholder
+        taken.add(placeholder)
     return hidden
 
 
-def _unnumbered(placeholder: str) -> str:
-    text, _, number = placeholder.rpartition(" #")
-    return text if text and number.isdigit() else placeholder
-
-
 def _model(model: Model, hide: _Hide) -> Model:
-    name = model.name if model.is_given else hide(model.name, redact_name)
+    name = hide(model.name, _cut_file if model.is_given else redact_name)
     return model._replace(name=name, type=hide(model.type, redact_name))
 
 
@@ -77,12 +113,19 @@ def _backend(backend: Backend, hide: _Hide) -> Backend:
 
 
 def _setup(setup: Setup, hide: _Hide) -> Setup:
-    settings = [(key, hide(value, redact_name if is_version_name(key) else redact)) for key, value in setup.settings]
     return setup._replace(
-        settings=tuple(settings),
+        settings=tuple((key, hide(value, partial(_redact_setting, key))) for key, value in setup.settings),
         devices=tuple(device._replace(name=hide(device.name, redact)) for device in setup.devices),
         cpu=hide(setup.cpu, redact),
+        warnings=tuple(hide(warning, redact) for warning in setup.warnings),
     )
+
+
+def _redact_setting(key: str, value: str) -> str:
+    if placeholder := placeholder_for(key, value):
+        return placeholder
+    redacted = redact_name(value) if is_version_name(key) else redact(value)
+    return redacted if is_llama_bench_setting(key) else name_hider(local_names())(redacted)
 
 
 _HIDERS: dict[str, Callable[[Any, _Hide], Any]] = {"model": _model, "backend": _backend, "setup": _setup}

@@ -21,7 +21,7 @@ from sitegen.ingest.formats.row import (
     parse_test,
     split_fields,
 )
-from sitegen.ingest.text.redact import is_secret_name, redact
+from sitegen.ingest.text.redact import is_private_name, redact
 from sitegen.records import Test
 
 _UNITS = {"gib": 2**30, "mib": 2**20, "gb": 10**9, "mb": 10**6, "b": 10**9, "m": 10**6}
@@ -170,7 +170,7 @@ def _intact_facts(start: str, columns: Columns) -> Facts | None:
 
 @lru_cache(maxsize=4096)
 def _facts_before_test(start: str, columns: Columns) -> Facts | None:
-    if columns[-2:] != ("test", "t/s") or "depth" in columns or any(map(is_secret_name, columns)):
+    if columns[-2:] != ("test", "t/s") or "depth" in columns or any(map(is_private_name, columns)):
         return None
     if any(cell in NOT_RUN or DITTO.fullmatch(cell) for cell in map(str.strip, start.split("|")[1:])):
         return None

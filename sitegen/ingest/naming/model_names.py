@@ -7,7 +7,7 @@ from sitegen.ingest.formats.row import Facts, Row
 from sitegen.ingest.naming.labels import clean_model_name
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
 from sitegen.ingest.runs.run import Run
-from sitegen.ingest.text.redact import redact
+from sitegen.ingest.text.paths import is_home
 
 ModelCells = tuple[str | None, float | None, float | None]
 
@@ -34,7 +34,7 @@ def name_from_path(path: str) -> str | None:
 def file_name(path: str) -> str:
     """Return all that is kept of a model's path. A path that ends at a home folder has none."""
     name = re.split(r"[/\\]", path.partition("?")[0].rstrip("/\\") if "://" in path else path.rstrip("/\\"))[-1]
-    return name if name.lower().endswith(".gguf") or redact(path.rstrip("/\\")) != "~" else ""
+    return "" if is_home(path) else name
 
 
 def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:

@@ -10,7 +10,7 @@ from sitegen.ingest.formats.headings import Columns, is_printed_header
 from sitegen.ingest.formats.row import CutShortError, NoResultError, Row, UnreadableError
 from sitegen.ingest.runs.above import Outline
 from sitegen.ingest.runs.run import Run
-from sitegen.ingest.text.redact import is_secret_name, redact, redact_record
+from sitegen.ingest.text.redact import is_private_name, redact, redact_record
 
 _MOST_DEVICES = 50
 _redacted = lru_cache(maxsize=1 << 13)(redact)  # most lines recur from log to log
@@ -123,7 +123,7 @@ class RunBuilder:
         elif isinstance(error, CutShortError) and not self.run.is_finished:
             self.lose(str(error), "Was the log cut short?")
             names = self.csv.columns if self.csv else self.columns or re.findall(r"\w+", text)
-            self.keep("" if any(map(is_secret_name, names)) else text)
+            self.keep("" if any(map(is_private_name, names)) else text)
             self.run.cut = (self.number, str(error))
         else:
             self.lose(str(error))

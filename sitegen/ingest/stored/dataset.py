@@ -13,7 +13,6 @@ from sitegen.ingest.formats.row import UnreadableError, make_settings
 from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.stored.entries import DeviceEntry, FailureEntry, RecordEntry, ResultEntry, SkippedEntry, SourceEntry
 from sitegen.ingest.text.decode import decode, decode_document
-from sitegen.ingest.text.redact import redact
 from sitegen.records import (
     BADGES,
     SCHEMA_VERSION,
@@ -191,7 +190,7 @@ def _read_toolboxes_run(run: dict[str, Any], naming: Naming) -> Findings:
     printed = {key: str(run[key]) for key in ("ngl", "mmap", "fa") if run.get(key) is not None}
     fields = {
         "source": naming.source,
-        "file": redact(run.get("log") or "results.json"),
+        "file": run.get("log") or "results.json",
         "model": run.get("model_clean") or run.get("model"),
         "backend": run.get("env"),
         "badges": [badge for badge in BADGES if badge == run.get("gpu_config") or run.get(badge)],

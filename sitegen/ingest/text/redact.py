@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import islice
 
+from sitegen.ingest.text.paths import cut_paths, is_home
 from sitegen.records import Added
 
 SECRET = "<token>"
@@ -22,38 +23,64 @@ _SECRET_NAME = re.compile(
     r"|^(?!(?:forward|first|second|single|multi|two|render|warmup|tests?|n|num)_)\w+_pass$"
     r"|(?<!per)(?<!per_)(?<!first)(?<!first_)(?<!last_)(?<!next_)(?<!max_)(?<![be]os_)token$"
 )
+_IDENTIFYING_NAMES = {
+    "<address>": re.compile(
+        r"(?:^|(?<!^no)_)(?:host|host_?name|server|node|fqdn|uname|(?:node|server|machine|computer)_?name)$"
+    ),
+    "<user>": re.compile(r"(?:^|(?<!per)_)(?:user|user_?name|login|logname|whoami|owner)$"),
+    "<path>": re.compile(r"(?:^|_)(?:cwd|dir|workdir|directory|folder|home|workspace)$"),
+}
+_NO_NAME = re.compile(r"(?i)(?:[\d.]{0,6}|true|false|null|none|<\w+>(?:@<host>)?(?: #\d+)?)")
 _VERSION_NAME = r"version|(?<![a-z])ver|driver|firmware|bios|kernel|sdk|release|V3D|OpenCL|ROCm|CUDA|Mesa|amdgpu|\bv"
 _ADDRESS_NAME = re.compile(r"(?i)host|server|addr|node|url|endpoint|peer|(?<![a-z])ip(?![a-z])")
 _VERSION_BEFORE = re.compile(rf"""(?i)(?:{_VERSION_NAME})[\s:="']*$""")
-_NAME_CHAR = r"""(?:[^\s\\/"',;|:)\]>]|'(?=\w))"""
-_USER = rf"""(?:(?:[^\\/"'|:\n]|'(?=\w)){{1,80}}?(?<!\s)(?=[\\/])|{_NAME_CHAR}{{1,64}}+(?<!\.gguf))"""
-_UNIX_USER = rf"{_NAME_CHAR}{{1,64}}+(?<!\.gguf)"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
-# A folder's name may hold spaces, but not the start of an option or of another path.
-_FOLDERS = r"""(?:[^\s"'|,:;=<>]|'(?=\w)| - (?=\w)|,?+ (?![-/\\~ ])(?<!\.gguf ))"""
-_MODEL_FILE = r"""(?=[^\\/"'|,:\n]{1,255}?\.(?i:gguf|bin)(?!\w)|sha256[-:][0-9a-f])"""
-_PLAIN_PLACE = r"(?:\./)?(?:models/)?"  # says nothing about anybody
 _QUOTED = r""""(?:[^"\\\n]|\\.){0,2000}+"|'[^'\n]{0,2000}+'"""
 _INNER_QUOTE = r'(?:\\{1,7}+"|"")'  # inside a string of JSON or CSV
 _QUOTED_INSIDE = rf"{_INNER_QUOTE}[^\n]{{1,2000}}?{_INNER_QUOTE}"
 
 
 @lru_cache(maxsize=1024)
-def is_secret_name(name: str) -> bool:
+def _placeholder(name: str) -> str | None:
     words = re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).strip("_0123456789").lower()
-    return _SECRET_NAME.search(words) is not None
+    if _SECRET_NAME.search(words):
+        return SECRET
+    if name.startswith(("ggml_", "llama_")):  # a function that starts a message
+        return None
+    return next((shown for shown, pattern in _IDENTIFYING_NAMES.items() if pattern.search(words)), None)
+
+
+def is_secret_name(name: str) -> bool:
+    return _placeholder(name) == SECRET
+
+
+def is_private_name(name: str) -> bool:
+    """Say whether a field of this name holds a secret, or names a host, a user or a folder."""
+    return _placeholder(name) is not None
+
+
+def placeholder_for(name: str, value: str) -> str | None:
+    """Return what stands for a field's value, or None if its name gives no reason to hide it."""
+    placeholder = _placeholder(name)
+    return None if placeholder != SECRET and _NO_NAME.fullmatch(value) else placeholder
 
 
 def is_version_name(name: str) -> bool:
     return re.search(_VERSION_NAME, name, re.IGNORECASE) is not None and not _ADDRESS_NAME.search(name)
 
 
-def _secret(match: re.Match[str]) -> str:
-    if not is_secret_name(match["name"]) or match["value"] == "CPU":
+def _named_value(match: re.Match[str]) -> str:
+    placeholder = placeholder_for(match["name"], match["value"].strip("\"'\\"))
+    if not placeholder or match["value"] == "CPU":
         return match[0]
     is_inside = re.match(_QUOTED_INSIDE, match["value"])
     quote = '"' if not is_inside and (match["value"][0] in '"[{' or match[0].startswith('"')) else ""
-    return f"{match.string[match.start() : match.start('value')]}{quote}{SECRET}{quote}"
+    return f"{match.string[match.start() : match.start('value')]}{quote}{placeholder}{quote}"
+
+
+def _key(match: re.Match[str]) -> str:
+    """Letters of both cases among digits are a key. A commit or a checksum has only one case."""
+    return SECRET if all(re.search(kind, match[0]) for kind in ("[a-z]", "[A-Z]", r"\d")) else match[0]
 
 
 def _ipv4(match: re.Match[str]) -> str:
@@ -70,52 +97,32 @@ def _ipv6(match: re.Match[str]) -> str:
 
 
 _Rule = tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]]  # lower-case cues, pattern, replacement
-_SECRET_CUES = ("token", "key", "secret", "pass", "hft", "auth", "credential", "cookie", "webhook", "pwd")
-_NAMED = rf"(?P<name>(?=[\w-]{{0,60}}?(?i:{'|'.join(_SECRET_CUES)}))[\w-]{{1,80}}+)"
+_NAME_CUES = (
+    *("token", "key", "secret", "pass", "hft", "auth", "credential", "cookie", "webhook", "pwd"),
+    *("host", "server", "node", "fqdn", "uname", "machine", "computer"),
+    *("user", "login", "logname", "whoami", "owner"),
+    *("cwd", "dir", "folder", "home", "workspace"),
+)
+_NAMED = rf"(?P<name>(?=[\w-]{{0,60}}?(?i:{'|'.join(_NAME_CUES)}))[\w-]{{1,80}}+)"
 _VALUE = f"{_QUOTED_INSIDE}|{_QUOTED}"
-_SECRETS: tuple[_Rule, ...] = (
+_NAMED_VALUES: tuple[_Rule, ...] = (
     (
-        _SECRET_CUES,
+        _NAME_CUES,
         rf'"{_NAMED}"\s*+:\s*+(?P<value>{_QUOTED}|\[[^\]]{{0,4000}}+\]|\{{[^}}]{{0,4000}}+\}}|[^\s,}}\]]++)',
-        _secret,
+        _named_value,
     ),
-    (_SECRET_CUES, rf'"(?:name|key)"\s*+:\s*+"{_NAMED}"\s*+,\s*+"value"\s*+:\s*+(?P<value>{_QUOTED})', _secret),
-    (_SECRET_CUES, rf"""(?<![\w-])-{{1,2}}+{_NAMED}(?:=|\s++|",\s*+)(?P<value>{_VALUE}|[^\s"|]++)""", _secret),
+    (_NAME_CUES, rf'"(?:name|key)"\s*+:\s*+"{_NAMED}"\s*+,\s*+"value"\s*+:\s*+(?P<value>{_QUOTED})', _named_value),
+    (_NAME_CUES, rf"""(?<![\w-])-{{1,2}}+{_NAMED}(?:=|\s++|",\s*+)(?P<value>{_VALUE}|[^\s"|]++)""", _named_value),
     (
-        _SECRET_CUES,
+        _NAME_CUES,
         rf"""(?<![\w-]){_NAMED}(?:=|(?:{_INNER_QUOTE}|'): ?|: (?:Basic |Bearer )?)(?P<value>{_VALUE}|[^\s"'&|]++)""",
-        _secret,
+        _named_value,
     ),
 )
 _PATHS: tuple[_Rule, ...] = (
     (("://",), r"(?<=://)[^\s/@\"']{1,300}@", ""),
     (("://",), r"(?<=://)(?!huggingface\.co/|hf\.co/|github\.com/)[\w.-]{1,255}(?::\d{1,5})?", "<address>"),
-    (
-        (".gguf", ".bin", "sha256"),
-        rf"""(?<![^\s"'=,(|;\[])(?!{_PLAIN_PLACE}[\w.+-]{{1,255}}\.gguf(?![\\/]))"""
-        rf"""(?:(?:[A-Za-z]:|\\+\?\\+[A-Za-z]:|~)?[\\/]{_FOLDERS}{{0,400}}[\\/]"""
-        rf"""|(?<=["']){_FOLDERS}{{0,400}}[\\/]|[^\s"'|,:;=(\[]{{0,400}}[\\/]){_MODEL_FILE}""",
-        ".../",
-    ),
-    (
-        ("home",),
-        rf"""(?:\\{{2,}}wsl[^\s"']{{0,80}}?|/var|/usr|/export)?[\\/]+home\w{{0,3}}[\\/]+(?:users?[\\/]+)?{_UNIX_USER}""",
-        "~",
-    ),
-    (("users",), rf"(?i)(?:\b[a-z]:|/mnt/[a-z]|/[a-z](?=/))?[\\/]{{1,4}}Users[\\/]{{1,4}}{_USER}", "~"),
-    (
-        ("gguf file '", "loading model '"),
-        r"(GGUF file '|loading model ')(?:[A-Za-z]:|~)?[\\/][^']{0,400}[\\/]",
-        r"\1.../",
-    ),
-    ((":server=", ":host="), r"(:(?:server|host)=)[\w.-]{1,255}", r"\1<address>"),  # a share that a desktop mounted
-    (("/root",), r"(?<![\w.])/root(?![\w.-])", "~"),
-    (("/media/",), rf"/media/{_NAME_CHAR}{{1,64}}(?=/)", "/media/<user>"),
-    (
-        ("\\\\", "//"),
-        r"""(?<![^\s"'=,(])(?:\\{2,4}(?:\?\\{1,2}UNC\\{1,2})?|//)[A-Za-z][\w.-]{1,60}(?=[\\/])""",
-        "<address>",
-    ),
+    (("/", "\\"), r"(?s).+", lambda text: cut_paths(text[0])),
     (
         ("hf_", "gh", "github_pat", "sk-", "akia", "xox", "glpat"),
         r"\b(?:hf_[A-Za-z0-9]{16}|gh[pousr]_\w{16}|github_pat_|glpat-"
@@ -132,6 +139,13 @@ _ADDRESSES: tuple[_Rule, ...] = (
         "<user>@<host>",
     ),
     (("rpc",), r"""((?<!\S)--?rpc[ =]++["']?)[^\s"']++""", r"\1<address>"),
+    (
+        (".lan", ".local", ".internal", ".corp", ".arpa", ".ts.net"),
+        r"(?<![\w.-])[\w-][\w.-]{0,80}\.(?:lan|local|localdomain|internal|corp|home\.arpa|ts\.net)"
+        r"(?::\d{1,5})?(?![\w-]|\.\w)",
+        "<address>",
+    ),
+    (("",), r"(?<![\w/.-])[A-Za-z\d]{32,200}+(?![\w-]|\.\w)", _key),
     (("rpc",), r"(RPC\d{0,3}\[)[^\]\s]{1,300}\]", r"\1<address>]"),
     (("connect",), r"""(?i)(connect(?:ing|ed)? to )[^\s"']++""", r"\1<address>"),
     ((".",), rf"(?<![\w.-])(?:{_OCTET}\.){{3}}{_OCTET}(?P<port>:\d{{1,5}})?(?!\w|\.\w)", _ipv4),
@@ -151,7 +165,7 @@ def _applier(*rules: _Rule) -> Callable[[str], str]:
     compiled = [(cues, re.compile(pattern), replacement) for cues, pattern, replacement in rules]
 
     def apply(text: str) -> str:
-        lowered = text.lower()
+        lowered = text.lower().replace("no_host", "").replace("direct_io", "")  # or every record would have a cue
         for cues, pattern, replacement in compiled:
             for cue in cues:
                 if cue in lowered:
@@ -162,29 +176,33 @@ def _applier(*rules: _Rule) -> Callable[[str], str]:
     return apply
 
 
-redact = _applier(*_SECRETS, *_PATHS, *_ADDRESSES)
-redact_secrets = _applier(*_SECRETS)
-redact_name = _applier(*_SECRETS, *_PATHS)  # for a model or a version, which may look like an address
+redact = _applier(*_PATHS, *_NAMED_VALUES, *_ADDRESSES)
+redact_secrets = _applier(*_NAMED_VALUES)
+redact_name = _applier(*_PATHS, *_NAMED_VALUES)  # for a model or a version, which may look like an address
 
 
 def without_folders(path: str) -> str:
     """Return `.../heron.gguf` for text that is known to be a model's path, whatever its ending."""
-    return path if re.fullmatch(_PLAIN_PLACE + r"[^\\/]+", path) else re.sub(r"(?s).*[\\/](?=.)", ".../", path, count=1)
+    if is_home(path):
+        return "<path>"
+    is_plain = re.fullmatch(r"(?:\./)?(?:models/)?[^\\/]+", path)
+    return path if is_plain else re.sub(r"(?s).*[\\/](?=.)", ".../", path, count=1)
 
 
 def hide_folders(text: str, model_paths: Iterable[str]) -> str:
     for path in islice(model_paths, _MOST_PATHS):
         if without_folders(path) != path:
-            text = text.replace(path, without_folders(redact_name(path)))
+            text = text.replace(path, without_folders(path))
     return text
 
 
 def redact_record(text: str, model_file: str | None, added: Added) -> str:
     """Redact a row of a table, of CSV or of SQL, whose values do not stand beside their names."""
-    for secret in (value for key, value, _ in added if value and is_secret_name(key)):
-        in_csv, in_sql = secret.replace('"', '""'), secret.replace("'", "''")
-        spellings = "|".join(map(re.escape, (in_csv, in_sql, secret)))
-        text = re.sub(rf"(?<![\w.])(?:{spellings})(?![\w.])", SECRET, text)
+    for key, value, _ in added:
+        if value and (placeholder := placeholder_for(key, value)):
+            in_csv, in_sql = value.replace('"', '""'), value.replace("'", "''")
+            spellings = "|".join(map(re.escape, (in_csv, in_sql, value)))
+            text = re.sub(rf"(?<![\w./\\])(?:{spellings})(?![\w./\\])", placeholder, text)
     if model_file and (short := without_folders(model_file)) != model_file:
         text, model_file = text.replace(model_file, short), None
     # A version or a model's name may look like an address, and must stay.
