@@ -109,6 +109,10 @@ def test_a_table_with_no_model_is_named_by_its_size_or_reported():
         "$ llama-bench -r 5 \\  \n    -m heron.gguf | tee out.txt",
         "$ llama-bench \\ -r 5 \\ -m heron.gguf",
         "$ docker run --entrypoint /app/llama-bench some/image:cuda -m heron.gguf",
+        "$ docker run ghcr.io/ggml-org/llama.cpp:full-vulkan-b7000 \\\n  -b -m heron.gguf -b 512",
+        "$ podman run ghcr.io/ggml-org/llama.cpp:full --bench -m heron.gguf",
+        "me@box:~$ llama-bench -m heron.gguf ggml_vulkan: Found 1 Vulkan devices:",
+        "llama-bench -m heron.gguf -fa 0\nllama-bench -m heron.gguf -fa 1\nllama-bench -m heron.gguf -t 4",
         "$ llama-bench -r 5\n    -m heron.gguf",
         '$ llama-bench -ot "a|b=CPU" \\\n  -ot "(c|d|e)=CPU" -m heron.gguf',
     ],
@@ -372,8 +376,9 @@ def test_tables_that_would_share_a_cell_take_their_headings_as_variants(first, s
     assert [result.backend.variant for result in results[::2]] == [names[0], names[0], names[1], names[1]]
 
 
-def test_several_commands_in_a_row_name_no_table():
-    text = "llama-bench -m a.gguf\nllama-bench -m b.gguf\n" + other(1) + other(2)
+@pytest.mark.parametrize("models", ["ab", "abb", "aab", "aba"])
+def test_commands_in_a_row_that_differ_in_their_model_name_no_table(models):
+    text = "".join(f"llama-bench -m {model}.gguf -t {n}\n" for n, model in enumerate(models)) + other(1) + other(2)
     assert {result.model.name for result in read(text).results} == {"llama 7B Q4_0"}
 
 
@@ -393,3 +398,23 @@ def test_a_quant_column_stands_for_the_model_and_a_blank_gpu_for_the_one_above()
     text += table("GPU|quant|test|t/s", "RTX 3090|Q4_0|pp512|2.00 ± 0.10", "|Q8_0|pp512|1.00 ± 0.10")
     found = [(result.model.quant, result.setup.devices[0].name) for result in read(text).results]
     assert found == [("Q4_0", "RTX 3090"), ("Q8_0", "RTX 3090")]
+
+
+@pytest.mark.parametrize(
+    ("file", "cell", "quant"),
+    [
+        ("wren-7b-ptq1_0", "wren 7B TQ1_0 - 1.69 bpw ternary", "PTQ1_0"),
+        ("Wren-7B.STQ2_0", "wren 7B unknown, may not work", "STQ2_0"),
+        ("Wren-7B-PQ2_0_g64", "wren 7B Q2_0", "PQ2_0_G64"),
+        ("Wren-7B-TQ3_1S", "wren 7B F16", "TQ3_1S"),
+        ("Wren-7B", "wren 7B PTQ2_0 - 2.06 bpw ternary", "PTQ2_0"),
+        ("Wren-7B-Seq2Seq", "wren 7B Q3_K — Large", "Q3_K_L"),
+    ],
+)
+def test_a_quant_is_known_by_its_shape(file, cell, quant):
+    assert read(f"$ llama-bench -m {file}.gguf\n{log(model=cell)}").results[0].model.quant == quant
+
+
+def test_a_typeset_dash_makes_no_other_model():
+    found = read(other(1, model="llama 7B Q4_K – Medium") + other(2, model="llama 7B Q4_K - Medium"))
+    assert len({result.model for result in found.results}) == 1

@@ -45,6 +45,7 @@ _INTACT_END = re.compile(r" *+(\d++\.\d\d) ± (\d++\.\d\d) ")
 _LINE_END = re.compile(rf"(?:\| *+t/s|--:?|{TEST_PATTERN} *+\|[^|]{{1,60}}+) *+\|(?= ?\| ++(?!n/a)(?:[A-Za-z]|:?--))")
 _LINE_START = re.compile(r"\|(?: *+model *+|[^|]++\| *+[\d.]++ [GM]iB *+\| *+[\d.]++ [BM] *+)\|")
 _SPREADSHEET = re.compile(rf'(?:^|[,;])"?(?:test|{TEST_PATTERN})"?([,;])', re.IGNORECASE)
+_TYPESET_DASH = re.compile(" [‐‑‒–—−] ")  # what a blog makes of the hyphen in `Q4_K - Medium`
 _SEPARATOR = re.compile(r"[|\s]*+:?-[-|:+\s]*+")
 
 
@@ -246,7 +247,7 @@ def _facts(named: dict[str, str], test: Test, *, is_aligned: bool) -> Facts:
     return Facts(
         format="markdown",
         test=test,
-        model_type=named.get("model"),
+        model_type=_TYPESET_DASH.sub(" - ", named["model"]) if "model" in named else None,
         params_b=_quantity(named.get("params"), _PARAMS_CELL),
         size_gib=_quantity(named.get("size"), _SIZE_CELL),
         backends=named.get("backend") or None,

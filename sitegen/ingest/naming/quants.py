@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
+_FAMILY = r"[A-Z]{0,2}Q\d"  # Q4, IQ4 or TQ1, and whatever letters a fork puts in front, as in PTQ1
 _IN_FILE_NAME = re.compile(
-    r"(?<![A-Za-z0-9])((?:IQ|TQ|Q)\d(?:_(?:K[STL]?|KSS|KV|XXS|XS|XL|NL|BN|[SML0-8]|R\d{1,2}|G\d{2,3})){1,3}"
+    rf"(?<![A-Za-z0-9])({_FAMILY}(?:_(?:K[STL]?|KSS|KV|XXS|XS|XL|NL|BN|[SML]|[0-8][SML]?|R\d\d?|G\d\d\d?)){{1,3}}"
     r"|I2_S|BF16(?:_R\d{1,2})?|FP?16|FP?32|F8_E4M3|MXFP4(?:_MOE)?|NVFP4)(?![A-Za-z0-9])",
     re.IGNORECASE,
 )
@@ -18,7 +19,7 @@ _FILE_TYPES = {
 }
 _GRADES = {"Extra small": "_XS", "Small": "_S", "Medium": "_M", "Large": "_L"}
 _IN_CELL = re.compile(
-    rf"(?:^| )((?:IQ|TQ|Q|I)\d_\w+|B?F16\w*|F32|F8_E4M3|MXFP4\w*|NVFP4)(?: - ({'|'.join(_GRADES)}))?(?!\w)"
+    rf"(?:^| )((?:{_FAMILY}|I\d)_\w+|B?F16\w*|F32|F8_E4M3|MXFP4\w*|NVFP4)(?: - ({'|'.join(_GRADES)}))?(?!\w)"
 )
 
 

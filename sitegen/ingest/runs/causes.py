@@ -117,7 +117,8 @@ PATTERNS = (
         r"cudaMalloc failed: out of memory|(?:Device m|M)emory allocation of size \d+ failed"
         r"|ErrorOutOf(?:Device|Host)Memory"
         r"|unable to allocate \S+ buffer|failed to allocate (?:\S+ )?buffer|failed to allocate compute"
-        r"|insufficient memory|failed to decode \w+ batch, res = -2|Out of memory: Killed process",
+        r"|insufficient memory|failed to decode \w+ batch, res = -2|Out of memory: Killed process"
+        r"|Not enough memory for command submission|NvMapMem\w++.{0,40} error 12$",
         f"An allocation failed. {_SMALLER}",
         is_fatal=False,
     ),

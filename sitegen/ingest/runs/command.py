@@ -20,6 +20,8 @@ _PROGRAM = re.compile(
 )
 # A container's image after its entry point, and the marks of lines that were joined.
 _BETWEEN = re.compile(r"(--entrypoint[ =]\S{0,200}llama-bench) ++[^\s-]\S*+| \\(?= +-)")
+# llama.cpp's `full` images choose their program by their first option.
+_FULL_IMAGE = re.compile(r"llama\.cpp:full\S{0,200}+ ++(?:-b|--bench)(?= +-)")
 _ENVIRONMENT = re.compile(r"(?<!\S)(?:GGML|HIP|HSA|CUDA|ROCR|ROCBLAS|ROCM|RADV|AMD|VK|OMP|MKL)_\w+=\S*")
 _WORD = re.compile(r""""([^"]*)"|'([^']*)'|((?:\\ |\S)+)""")
 _FLAG = re.compile(r"--?[a-z]|-C$")
@@ -64,7 +66,7 @@ class Command(NamedTuple):
 def parse_command(line: str) -> Command | None:
     if "llama" not in line and "bench" not in line.lower():
         return None
-    line = _BETWEEN.sub(r"\1", line)
+    line = _FULL_IMAGE.sub("llama-bench", _BETWEEN.sub(r"\1", line))
     match = _PROGRAM.search(line)
     before = line[: match.start()] if match else ""
     if not match or (match.end() == len(line) and not re.search(r"(?:[$#>%] |\.[/\\])\S*$", before[-300:])):

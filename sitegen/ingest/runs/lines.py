@@ -150,6 +150,8 @@ def _program_line(text: str, line: str) -> LogLine:
         text = line = line[1:-1].strip()
     if prefix := _PREFIX.match(line):
         text = line = line[prefix.end() :]
+        if parse_banner(line) and parse_command(prefix[0]):
+            return LogLine(Joined([prefix[0], line]))
     if match := _BUILD.match(line):
         return LogLine(Build(match[1] or match[3], int(match[2]) if match[2] else None), match[0])
     if banner := parse_banner(line):

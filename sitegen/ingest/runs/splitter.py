@@ -314,14 +314,20 @@ class _Splitter(RunBuilder):
         self.keep(text)
 
     def command(self, command: Command) -> None:
-        if self.run.command == command and not self.run.has_output and not self.run.errors:
-            return  # a shell repeats it
+        earlier = self.run.command
+        if earlier == command and not self.run.has_output and not self.run.errors:
+            self.run.follows_prose = False  # a shell or the author repeats it, so it is no mere example
+            return
         self.close()
         self.in_lookalike = False
-        if not self.after_command:  # of several commands in a row, nothing shows which output is whose
+        if not self.after_command:
             self.run.command = command
             self.run.is_foreign = not command.is_llama_bench
             self.keep(command.text)
+        elif earlier and command.models and earlier.models == command.models:
+            # Of several commands in a row, nothing shows which output is whose. The model is the same in any case.
+            self.run.command = Command("", True, command.models, is_proof=False)
+            self.run.carried |= {"model"}
 
     def prompt(self, text: str) -> None:
         if "VISIBLE_DEVICES" in text:
