@@ -105,6 +105,7 @@ class Model(NamedTuple):
     size_gib: float | None = None
     is_given: bool = False  # the owner gave the name: by configuration, pattern or file name
     file: str | None = None  # the name of its file, without the folder, where the run says it
+    trained_context: int | None = None
 
 
 class Backend(NamedTuple):

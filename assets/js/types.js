@@ -12,7 +12,7 @@
  * @property {string} start The fragment that stands for an empty one.
  * @property {Record<string, string>} kinds Names of the failure kinds.
  * @property {Record<string, string>} badges
- * @property {Record<string, [string, string]>} settings What each is called, and the option that sets it.
+ * @property {Record<string, string>} settings What each is called.
  * @property {string[]} genericWords Those that do not tell one card from another.
  * @property {string[]} switches The settings that are on or off.
  * @property {(string | null)[]} legendTags The tag that each legend dialog explains.
@@ -69,6 +69,7 @@
  * @property {number | null} params In billions.
  * @property {number | null} size In GiB.
  * @property {string | null} file
+ * @property {number | null} trainedContext
  * @property {boolean} dense
  *
  * @typedef {{name: string, backend: string, variant: string, tags: string[]}} ColumnData
@@ -87,6 +88,15 @@
  * @property {string} gpus Words such as "2 GPUs". It is empty for one.
  * @property {string | null} campaign
  * @property {string[]} warnings
+ * @property {boolean} sharesMemory Whether its GPUs use the computer's own memory.
+ * @property {Commands} commands
+ *
+ * @typedef {object} Commands The options that repeat a setup.
+ * @property {[string, string][]} environment
+ * @property {string[]} bench
+ * @property {string[] | null} server
+ * @property {string[]} unsaid What no option sets.
+ * @property {boolean} isFork Whether they are for ik_llama.cpp.
  *
  * @typedef {object} Failure
  * @property {string | null} model
@@ -97,6 +107,8 @@
  * @property {string} kind
  * @property {string} message
  * @property {string} hint
+ * @property {string | null} need What it asked for when it ran out of memory, in words.
+ * @property {number} askedMib What it had on its devices and asked for, together.
  * @property {string} file
  * @property {number | null} line
  * @property {number} setup

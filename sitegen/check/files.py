@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from sitegen.export.wording import need_words
 from sitegen.identity.files import file_stem
 from sitegen.records import Findings, Record, Result
 from sitegen.report import place_words, plural
@@ -29,7 +30,8 @@ def _notes(findings: Findings) -> dict[_FileKey, list[tuple[int, str]]]:
     """Return the failures and the skipped parts of each file, with their lines."""
     notes = defaultdict(list)
     for failure in findings.failures:
-        text = f"failed ({failure.kind}): {failure.message}\n    {failure.hint}"
+        advice = " ".join(filter(None, (need_words(failure), failure.hint)))
+        text = f"failed ({failure.kind}): {failure.message}\n    {advice}"
         notes[failure.origin.file_key].append((failure.line or 0, text))
     for skipped in findings.skipped:
         text = f"skipped: {skipped.reason.replace('; skipped', '')}"

@@ -85,6 +85,7 @@ _GROUPING = {
     "variant": _text("backend.variant"),
     "measurements": _nested("measurements", dict),
     "inferred": _nested("inferred", list),
+    "trained_context": _integer("model.trained_context"),
 }
 
 # The published fields, in their order.

@@ -3,10 +3,9 @@
 import math
 
 from sitegen.dataset.cells import ALL_LAYERS, Cell, RowKey, fastest, is_range, setting_text
-from sitegen.identity.settings import OPTIONS
-from sitegen.records import Test, Value
+from sitegen.records import Failure, Test, Value
 
-_NAMES = {
+SETTINGS = {
     "flash_attn": "flash attention",
     "n_batch": "batch",
     "n_ubatch": "micro-batch",
@@ -38,7 +37,6 @@ _NAMES = {
     "attn_max_batch": "attention batch",
     "fused_moe": "fused MoE",
 }
-SETTINGS = {key: (name, OPTIONS[key][0]) for key, name in _NAMES.items()}  # what each is called, and its option
 SWITCHES = (
     *("flash_attn", "cpu_strict", "no_kv_offload", "no_op_offload", "no_host", "use_mmap", "use_direct_io"),
     *("embeddings", "fused_moe", "repack"),
@@ -77,13 +75,22 @@ def doubt_words(cell: Cell) -> str | None:
     return next(iter(fastest(cell).setup.warnings), None)
 
 
+def need_words(failure: Failure) -> str | None:
+    """Say what a run asked for when it ran out of memory, where its log states that."""
+    asked = dict(failure.measurements)
+    for part, name in (("weights", "the weights"), ("cache", "the cache"), ("compute", "compute buffers")):
+        if mib := asked.get(f"needed_{part}_mib"):
+            return f"It needed {mib:,.0f} MiB for {name}."
+    return None
+
+
 def test_words(test: Test) -> str:
     return f"{test.name} at depth {test.depth:,}" if test.depth else test.name
 
 
 def setting_words(key: str, value: Value) -> str:
     text = _POSITIONS.get(value) if key in SWITCHES else "all" if (key, value) == ALL_LAYERS else None
-    return f"{SETTINGS.get(key, (key,))[0]} {text or setting_text(value)}"
+    return f"{SETTINGS.get(key, key)} {text or setting_text(value)}"
 
 
 def row_label(row: RowKey) -> str:

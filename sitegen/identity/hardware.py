@@ -135,6 +135,12 @@ def states_hardware(record: Record) -> bool:
     return bool(record.setup.devices or record.setup.cpu or record.origin.hardware)
 
 
+def shares_memory(setup: Setup) -> bool:
+    """Say whether a run's GPUs use the computer's own memory, as a Mac's and an integrated one do."""
+    devices = main_devices(setup.devices)
+    return bool(devices) and all(device.integrated or device.name.startswith("Apple ") for device in devices)
+
+
 def cpu_name(cpu: str) -> str:
     """llama.cpp prints a bare `CPU` where the system gives it no name, as on a Raspberry Pi."""
     return "Unnamed CPU" if cpu == "CPU" else cpu

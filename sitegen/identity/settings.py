@@ -1,5 +1,6 @@
 """Comparing settings. Markdown prints a setting only when it is not the default, and defaults changed over time."""
 
+import sys
 from functools import lru_cache
 
 from sitegen.records import Settings, Setup, Value
@@ -124,6 +125,16 @@ def has_fork_setting(setup: Setup) -> bool:
     )
 
 
+def is_fork(setup: Setup) -> bool:
+    return setup.fork == "ik" or has_fork_setting(setup)
+
+
+def current_defaults(*, fork: bool) -> dict[str, Value]:
+    """Return the defaults of the newest build that is known, as `meant_settings` spells them."""
+    defaults = _ALWAYS | _defaults(_BY_FORK_BUILD if fork else _BY_BUILD, sys.maxsize)
+    return dict(_SYNONYMS.get(setting, setting) for setting in defaults.items())
+
+
 def upstream_number(setup: Setup) -> int | None:
     """Return the build number, if it can be taken for upstream's."""
     number = setup.build.number
@@ -136,7 +147,7 @@ def default_settings(setup: Setup) -> dict[str, Value]:
     upstream, fork = _defaults(_BY_BUILD, number), _defaults(_BY_FORK_BUILD, number)
     if setup.fork == "maybe":
         return _ALWAYS | {key: value for key, value in upstream.items() if fork.get(key) == value}
-    return _ALWAYS | (fork if setup.fork or has_fork_setting(setup) else upstream)
+    return _ALWAYS | (fork if is_fork(setup) else upstream)
 
 
 def _defaults(table: _Eras, number: int | None) -> dict[str, Value]:

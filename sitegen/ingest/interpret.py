@@ -1,6 +1,7 @@
 """A run becomes records: its results, at most one failure, its warnings and its publishable text."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Row
@@ -8,10 +9,12 @@ from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import file_of_failure
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
+from sitegen.ingest.runs.memory import Allocation, allocations_of
 from sitegen.ingest.runs.plan import completed_rows, failed_step
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.records import Failure, Findings, Log, Notice, Origin, Result, Skipped, Test
 
+_Record = TypeVar("_Record", Result, Failure)
 _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 
 
@@ -36,15 +39,27 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
         Result(origin, line, *describer.row(f), f.test, tps, sd, count or asked, time, f.format, inferred, (), f.added)
         for line, f, tps, sd, count, time in run.rows
     ]
+    if run.memory:
+        allocations = allocations_of(run.memory, [result.test for result in results])
+        results = list(map(_with_memory, results, allocations))
     is_said = run.is_explained and run.rows_elsewhere  # by the other of two streams
     texts = dict.fromkeys(warning for result in results for warning in result.setup.warnings)
     warnings = () if is_said else tuple(Notice(text, naming.source, run.file, run.line) for text in texts)
     is_whole = run.is_finished and run.rows and not run.errors and not run.cut
     failure = None if is_whole else _failure(run, origin, describer)
+    if failure and run.memory:
+        failure = _with_memory(failure, run.memory.refused)
     other_pieces = tuple((naming.source, *place) for place in run.other_pieces)
     log = Log((naming.source, run.file, run.line), _publishable(run), other_pieces)
     found = Findings((), results, [failure] if failure else (), (), warnings, [log])
     return _without_nameless(found) if results and results[0].model.name is None else found
+
+
+def _with_memory(record: _Record, allocation: Allocation | None) -> _Record:
+    if not allocation:
+        return record
+    model = record.model._replace(trained_context=allocation.trained_context)
+    return record._replace(model=model, measurements=allocation.measurements)
 
 
 def _inferred(run: Run, labels: Labels) -> tuple[str, ...]:

@@ -113,7 +113,7 @@ def _join_files(files: list[LogFile]) -> None:
 
 
 def _may_be_piece(run: Run) -> bool:
-    return not run.is_foreign and bool(run.errors or run.has_banner or run.command)
+    return not run.is_foreign and bool(run.errors or run.has_banner or run.command or run.memory)
 
 
 def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:

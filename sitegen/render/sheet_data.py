@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 from sitegen.dataset.cells import Cell, Column, RowKey, column_of, fastest, is_range
 from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import Sheet
-from sitegen.identity.hardware import name_hardware
+from sitegen.export.commands import Commands, commands_for
+from sitegen.export.wording import need_words
+from sitegen.identity.hardware import name_hardware, shares_memory
 from sitegen.identity.models import family, is_known_dense
 from sitegen.identity.settings import default_settings, effective_settings, meant_settings
 from sitegen.records import Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct
 from sitegen.render.bundles import Bundle, Numbering
 
 DETAILS_PER_ITEM = 8000
+_PARTS = ("weights_mib", "cache_mib", "compute_mib")
 
 
 class Stores(NamedTuple):
@@ -26,9 +29,18 @@ class Stores(NamedTuple):
     settings: Collection[str]  # those worth showing
 
 
+class _Circumstances(NamedTuple):
+    """What the page calls a setup."""
+
+    setup: Setup
+    gpus: str
+    campaign: str | None
+    conditions: tuple[tuple[str, str], ...]
+
+
 def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     """Cells are lists of numbers, which keeps them small and quick to parse. Each shows its fastest run."""
-    columns, tests, setups = Numbering[Column](), Numbering[Test](), Numbering[tuple[Setup, str, str | None]]()
+    columns, tests, setups = Numbering[Column](), Numbering[Test](), Numbering[_Circumstances]()
     rows = sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)
     figures: dict[int, list[tuple[object, ...]]] = defaultdict(list)  # by depth
     cells_at: dict[int, list[Cell]] = defaultdict(list)
@@ -36,7 +48,10 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     gaps = []
 
     def setup_of(record: Record) -> int:
-        return setups[record.setup, gpu_label(record), record.origin.campaign]
+        job = record.origin.job
+        return setups[
+            _Circumstances(record.setup, gpu_label(record), record.origin.campaign, job.conditions if job else ())
+        ]
 
     for number, row in enumerate(rows):
         for (column, test), cell in sheet.rows.get(row, {}).items():
@@ -49,15 +64,12 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     failures = [_failure(failure, setup_of(failure), stores.logs) for failure in sheet.failures]
     cells = [cell for alike in cells_at.values() for cell in alike]
     models = {model.name: model for model in sorted(distinct(sheet.results, "model"), key=str)}
-    hardware = name_hardware({setup for setup, _, _ in setups})
+    hardware = name_hardware({circumstances.setup for circumstances in setups})
     return {
         "rows": [describe_row(row, _model_of(row, sheet, models)) for row in rows],
         "columns": [describe_column(column, stores.tags) for column in columns],
         "tests": [describe_test(test) for test in tests],
-        "setups": [
-            _setup(setup, hardware[setup], stores.settings) | {"gpus": gpus, "campaign": campaign}
-            for setup, gpus, campaign in setups
-        ],
+        "setups": [_setup(shown, hardware[shown.setup], stores.settings) for shown in setups],
         "cells": [(depth, *zip(*alike, strict=True)) for depth, alike in figures.items()],
         "repeats": [
             (index, len(cell), low_end(cell), min(result.tps for result in cell))
@@ -78,7 +90,7 @@ def _model_of(row: RowKey, sheet: Sheet, known: Mapping[str | None, Model]) -> M
     else:
         models = [gap.cause.model for gap in sheet.gaps[row].values()]
         models.append(known.get(row.model, models[0]))
-    return next((model for model in models if model.params_b), models[0])
+    return max(models, key=lambda model: (bool(model.params_b), bool(model.trained_context)))
 
 
 def low_end(cell: Cell) -> float | None:
@@ -119,6 +131,7 @@ def describe_row(row: RowKey, model: Model) -> dict[str, Any]:
         "params": model.params_b,
         "size": model.size_gib,
         "file": model.file,
+        "trainedContext": model.trained_context,
         "dense": is_known_dense(model),
     }
 
@@ -137,6 +150,8 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str,
         "kind": failure.kind,
         "message": failure.message,
         "hint": failure.hint,
+        "need": need_words(failure),
+        "askedMib": sum(mib for name, mib in failure.measurements if name in _PARTS),
         "file": failure.origin.file,
         "line": failure.line,
         "setup": setup,
@@ -144,7 +159,8 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str,
     }
 
 
-def _setup(setup: Setup, hardware: str | None, shown: Collection[str]) -> dict[str, Any]:
+def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collection[str]) -> dict[str, Any]:
+    setup, gpus, campaign, conditions = circumstances
     printed, defaults = dict(setup.settings), default_settings(setup)
     settings = sorted(effective_settings(setup).items())
     return {
@@ -158,7 +174,16 @@ def _setup(setup: Setup, hardware: str | None, shown: Collection[str]) -> dict[s
         "build": setup.build.label,
         "buildNumber": setup.build.number,
         "warnings": setup.warnings,
+        "gpus": gpus,
+        "campaign": campaign,
+        "sharesMemory": shares_memory(setup),
+        "commands": _commands(commands_for(setup, conditions)),
     }
+
+
+def _commands(commands: Commands) -> dict[str, Any]:
+    environment, bench, server, unsaid, is_fork = commands
+    return {"environment": environment, "bench": bench, "server": server, "unsaid": unsaid, "isFork": is_fork}
 
 
 def _device(device: Device) -> str:

@@ -1,34 +1,46 @@
-// The llama-bench command that repeats a result, as far as its log states it.
+// The commands that repeat a run, as far as its log states it. `sitegen/export/commands.py` chooses their options.
 
 /** @import {Cell, SiteData} from "../types.js" */
-import { formatWords } from "./format.js";
+
+const CONTEXT_STEP = 256;
 
 /** @param {string} word */
 const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** The command, and what the run had that no option of llama-bench sets. @param {SiteData} site @param {Cell} cell */
-export function commandFor(site, { row, test, setup, column }) {
-  const chosen = setup.settings.filter(
-    ([key, value, isDefault]) => !isDefault && value !== "" && !setup.usual.includes(key),
-  );
-  const flagOf = (/** @type {string} */ key) => Object.hasOwn(site.settings, key) && site.settings[key][1];
-  const options = chosen.flatMap(([key, value]) => {
-    const flag = flagOf(key);
-    return flag ? [flag, key === "flash_attn" && value === -1 ? "auto" : String(value)] : [];
-  });
-  const sizes = test.kind === "mixed" ? `-p 0 -n 0 -pg ${test.prompt},${test.gen}` : `-p ${test.prompt} -n ${test.gen}`;
-  const words = [
-    "llama-bench",
-    "-m",
-    row.file ?? `${/^\w[^ ]*$/.test(row.model) ? row.model : "MODEL"}.gguf`,
-    ...sizes.split(" "),
-  ];
-  return {
-    text: [...words, ...(test.depth ? ["-d", `${test.depth}`] : []), ...options].map(quoted).join(" "),
-    besides: [
-      column.key,
-      ...row.badges.map((badge) => site.badges[badge] ?? badge),
-      ...chosen.filter(([key]) => !flagOf(key)).map(([key, value]) => formatWords(site, [key, value])),
-    ],
-  };
+/** @param {Cell} cell @param {string} program @param {(string | number)[]} options */
+function commandLine({ row, setup }, program, options) {
+  const file = row.file ?? `${/^\w[^ ]*$/.test(row.model) ? row.model : "MODEL"}.gguf`;
+  const variables = setup.commands.environment.map(([name, value]) => `${name}=${quoted(value)}`);
+  return [...variables, program, ...["-m", file, ...options].map((word) => quoted(String(word)))].join(" ");
 }
+
+/** @param {Cell} cell */
+export function benchCommand(cell) {
+  const { test, setup } = cell;
+  return commandLine(cell, "llama-bench", [...testOptions(test, setup.commands.isFork), ...setup.commands.bench]);
+}
+
+/** ik_llama.cpp has no depth option. It times generation after a prompt with `-gp`. @param {Cell["test"]} test
+ * @param {boolean} isFork */
+function testOptions({ kind, prompt, gen, depth }, isFork) {
+  if (isFork && depth) return ["-p", 0, "-n", 0, "-gp", `${depth},${gen}`];
+  const sizes = kind === "mixed" ? ["-p", 0, "-n", 0, "-pg", `${prompt},${gen}`] : ["-p", prompt, "-n", gen];
+  return depth ? [...sizes, "-d", depth] : sizes;
+}
+
+/** Returns the command that serves a run's setup, with room for so many tokens. @param {Cell} cell
+ * @param {number} tokens */
+export function serverCommand(cell, tokens) {
+  const { server } = cell.setup.commands;
+  return (
+    server && commandLine(cell, "llama-server", ["-c", CONTEXT_STEP * Math.ceil(tokens / CONTEXT_STEP), ...server])
+  );
+}
+
+/** Returns what the run had that no option sets. @param {SiteData} site @param {Cell} cell */
+export const unsaidOf = (site, { row, column, setup }) => [
+  ...setup.commands.unsaid,
+  ...column.tags,
+  ...(column.variant ? [`the variant “${column.variant}”`] : []),
+  ...(setup.gpus ? [setup.gpus] : row.badges.map((badge) => site.badges[badge] ?? badge)),
+];

@@ -72,7 +72,7 @@ export const formatValue = (key, value) =>
 export const formatSetting = ([key, value]) => `${key} ${formatValue(key, value)}`;
 
 /** @param {SiteData} site @param {string} key */
-export const settingName = (site, key) => (Object.hasOwn(site.settings, key) ? site.settings[key][0] : key);
+export const settingName = (site, key) => (Object.hasOwn(site.settings, key) ? site.settings[key] : key);
 
 /** @param {SiteData} site @param {Setting} setting */
 export function valueWords(site, [key, value]) {

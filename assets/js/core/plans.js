@@ -1,6 +1,7 @@
-// How long a request takes, as the context fills. docs/methods.md gives the rule.
+// The setup to choose for a request, and how long that takes as the context fills. docs/methods.md gives the rule.
 
 /** @import {Cell, Row, Scope} from "../types.js" */
+/** @import {Fit} from "./memory.js" */
 import { differingSettings } from "./differences.js";
 import { keep } from "./keep.js";
 
@@ -15,7 +16,13 @@ import { keep } from "./keep.js";
  * @property {number} beyond How many tokens lie past the deepest measurement. With any, the time is a lower bound.
  *
  * @typedef {{cell: Cell, reading: Stage, writing: Stage, total: number, beyond: number}} Estimate
- * @typedef {Estimate & {compared: Estimate[]}} Plan It was chosen from the best estimate of each backend.
+ *
+ * @typedef {object} Answer One model's setup for a request.
+ * @property {Cell} cell It stands for the setup.
+ * @property {Fit} fit
+ * @property {Estimate} [estimate]
+ * @property {Estimate[]} compared The best estimate of each backend that it was chosen from.
+ * @property {{cell: Cell, fit: Fit}[]} tooLarge The model's setups that do not fit.
  */
 
 /** @type {WeakMap<Scope, Curve[][]>} */
@@ -48,22 +55,39 @@ export function makeCurves(byDepth) {
   return [...Map.groupBy([...byRow.values()].flat(), lineOf).values()];
 }
 
-/** Returns each model's quickest plan, quickest first, and a cell of each model that has none.
- * @param {Curve[][]} models @param {Job} job */
-export function plan(models, job) {
-  /** @type {{plans: Plan[], unmeasured: Cell[], failing: Cell[]}} */
-  const found = { plans: [], unmeasured: [], failing: [] };
-  for (const curves of models) {
-    const sound = curves.filter((curve) => !failsOnTheWay(curve, job));
-    const backends = Map.groupBy(sound, ({ cell }) => cell.column.contestant).values();
-    const compared = [...backends].flatMap((ofBackend) => estimates(ofBackend, job).sort(bestFirst)[0] ?? []);
-    if (compared.length) found.plans.push({ ...compared.sort(bestFirst)[0], compared });
-    else if (sound.length < curves.length) found.failing.push(curves[0].cell);
-    else found.unmeasured.push(curves[0].cell);
+/** Returns the quickest setup that fits, else the quickest that may, else the smallest. A setup that failed on the way
+ * is never chosen, so a model with no other has no answer. @param {Curve[]} curves Of one model. @param {Job} job
+ * @param {(curve: Curve) => Fit} fitOf @returns {Answer | undefined} */
+export function answerFor(curves, job, fitOf) {
+  const judged = curves.map((curve) => ({ curve, cell: curve.cell, fit: fitOf(curve) }));
+  const tooLarge = judged.filter(({ fit }) => fit.answer === "over");
+  const usable = judged.filter(
+    ({ curve, fit }) => fit.answer !== "over" && curve.cell.state === "ok" && !failsOnTheWay(curve, job),
+  );
+  const fitting = usable.filter(({ fit }) => fit.answer === "fits");
+  const candidates = fitting.length ? fitting : usable;
+  if (!candidates.length) {
+    const [smallest] = tooLarge.toSorted(
+      (a, b) => cacheBits(a.cell) - cacheBits(b.cell) || a.fit.usage.total - b.fit.usage.total,
+    );
+    return smallest && { ...smallest, compared: [], tooLarge };
   }
-  found.plans.sort((a, b) => Math.sign(a.beyond) - Math.sign(b.beyond) || a.total - b.total);
-  return found;
+  const backends = Map.groupBy(
+    candidates.map(({ curve }) => curve),
+    ({ cell }) => cell.column.contestant,
+  ).values();
+  const compared = [...backends]
+    .flatMap((ofBackend) => estimates(ofBackend, job).sort(bestFirst)[0] ?? [])
+    .sort(bestFirst);
+  const [estimate] = compared;
+  const isEstimated = (/** @type {Cell} */ { row, column }) =>
+    row === estimate?.cell.row && column === estimate.cell.column;
+  const chosen = candidates.find(({ cell }) => isEstimated(cell)) ?? candidates[0];
+  return { cell: estimate?.cell ?? chosen.cell, fit: chosen.fit, estimate, compared, tooLarge };
 }
+
+/** A cache type's name holds its number of bits, as in f16 and q8_0. @param {Cell} cell */
+const cacheBits = ({ setup }) => Number(/\d+/.exec(String(setup.meant.type_k ?? "f16"))?.[0]);
 
 /** A lower bound is low because less was measured, so the estimate that is known furthest comes first.
  * @param {Estimate} one @param {Estimate} other */

@@ -127,7 +127,7 @@ function gapSummary(site, failure) {
     { class: `callout ${failure.kind === "incomplete" ? "incomplete" : "failed"}` },
     h("strong", {}, site.kinds[failure.kind]),
     h("p", {}, h("code", {}, failure.message)),
-    h("p", {}, failure.hint),
+    h("p", {}, failure.need && `${failure.need} `, failure.hint),
   );
 }
 

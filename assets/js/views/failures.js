@@ -56,7 +56,7 @@ export function causeCard(context, runs) {
   );
   const [groups, more] = firstItems(context, [...alike.values()], 12);
   const items = groups.map((group) => {
-    const [[{ model, depth, message }, sheet]] = group;
+    const [[{ model, depth, message, need }, sheet]] = group;
     const place = [
       depth !== null && `depth ${formatCount(depth)}`,
       machineNames(scope).length > 1 && sheet.machine.name,
@@ -82,6 +82,7 @@ export function causeCard(context, runs) {
         h("strong", {}, model ? modelLink(context, model, sheet.machine) : "Model not named"),
         h("span", { class: "muted" }, ` ${place.filter(Boolean).join(" · ")}`),
       ),
+      need && h("p", {}, need),
       h("code", {}, message),
       h("div", { class: "logs" }, h("span", { class: "muted" }, buttons.length > 1 ? "Logs" : "Log"), buttons),
     );

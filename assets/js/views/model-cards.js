@@ -1,23 +1,28 @@
 // The side of a model's page: the command, depth, other quants, other machines, and history.
 
 /** @import {Cell, Context, ScoreboardData} from "../types.js" */
+/** @import {Gauge} from "../core/memory.js" */
 /** @import {Child} from "../ui/dom.js" */
 /** @import {Timed} from "./board.js" */
 import { bestOf } from "../core/bests.js";
-import { commandFor } from "../core/command.js";
 import { entriesOf } from "../core/entries.js";
-import { formatReading, formatSize, formatTest, plural, SHORT_NAMES, withGpus } from "../core/format.js";
+import { formatReading, formatSize, formatTest, plural, withGpus } from "../core/format.js";
+import { fitOf } from "../core/memory.js";
+import { answerFor, makeCurves } from "../core/plans.js";
 import { computersAt } from "../core/scoreboard.js";
 import { SPEEDS } from "../core/sheet.js";
+import { benchBlock, serverBlock } from "../ui/commands.js";
 import { h } from "../ui/dom.js";
 import { historyPlot } from "../ui/history.js";
-import { load } from "../ui/loader.js";
+import { load, loadGauge } from "../ui/loader.js";
 import { modelHref, modelLink } from "../ui/names.js";
-import { copy } from "../ui/share.js";
-import { listTable, muted, stateLink } from "../ui/widgets.js";
+import { listTable, stateLink } from "../ui/widgets.js";
 import { depthPlots } from "./model-depth.js";
+import { memoryPlot } from "./model-memory.js";
 
 const MOST_MACHINES = 6;
+/** The request for which a setup is recommended. Plan takes the reader's own. */
+const JOB = { prompt: 3584, reply: 512 };
 
 /** @param {Context} context @param {string} name @param {Cell[]} all The model's cells.
  * @param {Cell[]} cells Those of the chosen depth. */
@@ -27,14 +32,24 @@ export async function modelCards(context, name, all, cells) {
   const histories = await Promise.all(
     bests.map(({ cell }) => historyPlot(context.site, cell, `History of ${cell.test.name} on ${cell.column.key}`)),
   );
+  const gauge = await loadGauge(context.site, context.scope);
+  const curves = makeCurves([all]);
+  const start = Math.min(...depths);
+  const tokens = start + JOB.prompt + JOB.reply;
+  const served =
+    curves[0] && answerFor(curves[0], { start, ...JOB }, (curve) => fitOf(curve, gauge, tokens, null))?.estimate;
+  const plan = stateLink(context, { view: "planner", q: name }, "Plan your own request");
+  const server = served && serverBlock(context.site, served.cell, tokens);
   return [
+    server && card("Run it", [server, h("p", {}, plan)]),
     bests.length > 0 &&
       card(
-        "Repeat its best run",
-        bests.flatMap(({ cell }) => command(context, cell)),
+        "Repeat its best runs",
+        bests.map(({ cell }) => benchBlock(context.site, cell)),
       ),
     ...depthPlots(all),
-    quantCard(context, name, all[0]?.row.family, depths),
+    memoryPlot(curves.flat(), gauge),
+    quantCard(context, name, all[0]?.row.family, depths, gauge),
     await machineCard(context, name, depths),
     ...histories.map((parts) => parts.some((part) => part.matches("svg")) && h("section", { class: "card" }, parts)),
   ];
@@ -43,54 +58,32 @@ export async function modelCards(context, name, all, cells) {
 /** @param {string} title @param {Child[]} content */
 const card = (title, content) => h("section", { class: "card" }, h("h3", {}, title), content);
 
-/** @param {Context} context @param {Cell} cell */
-function command({ site }, cell) {
-  const { text, besides } = commandFor(site, cell);
-  const kind = SHORT_NAMES[cell.test.kind];
-  const label = `Copy the command for ${kind.toLowerCase()}`;
-  const button = h(
-    "button",
-    { type: "button", class: "button", "aria-label": label, onclick: () => copy(text, "Command") },
-    "Copy",
-  );
-  const facts = [...besides, cell.setup.build && `build ${cell.setup.build}`].filter(Boolean).join(", ");
-  const file = cell.row.file ? "" : ". The log does not name the model's file, so put yours in";
-  return [
-    h("p", {}, `${kind}: `, muted(facts + file)),
-    h(
-      "div",
-      { class: "command" },
-      h(
-        "code",
-        {},
-        text.split(/ (?=-)/).flatMap((part, at) => [at > 0 && " ", h("span", {}, part)]),
-      ),
-      button,
-    ),
-  ];
-}
-
 /** @param {(Timed | undefined)[]} speeds */
 const speedTexts = (speeds) =>
   speeds.map((speed) =>
     speed ? [formatReading(speed.tps), h("small", { class: "muted" }, ` ${formatTest(speed.test)}`)] : "–",
   );
 
-/** @param {Context} context @param {string} name @param {string} family @param {number[]} depths */
-function quantCard(context, name, family, depths) {
+/** @param {Context} context @param {string} name @param {string} family @param {number[]} depths
+ * @param {Gauge} gauge */
+function quantCard(context, name, family, depths, gauge) {
   const cells = context.scope.sheets.flatMap((sheet) => depths.flatMap(sheet.cellsAt));
   const quants = entriesOf(cells.filter(({ row }) => row.family === family));
+  const hasMemory = context.scope.measurements.includes("device_mib");
   const rows = quants
     .sort((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0))
     .map(({ row: { model, size }, sheet, gpus, pp, tg }) => {
-      const text = withGpus(model, gpus);
+      const text = withGpus(model.replace(family, "").replace(/^[-_. ]+/, "") || model, gpus);
       const label = model === name ? h("strong", {}, text) : modelLink(context, model, sheet.machine, text);
-      return [label, size ? formatSize(size) : "–", ...speedTexts([pp?.cell, tg?.cell])];
+      const best = pp ?? tg;
+      const memory = best && gauge(best.cell)?.total;
+      const sizes = [size, ...(hasMemory ? [memory] : [])].map((gib) => (gib ? formatSize(gib) : "–"));
+      return [label, ...sizes, ...speedTexts([pp?.cell, tg?.cell])];
     });
-  const hasOthers = quants.some(({ row }) => row.model !== name);
+  const header = ["Quant", "#Size", ...(hasMemory ? ["#Memory"] : []), "#Prompts", "#Generation"];
   return (
-    hasOthers &&
-    card("Its quants, at their best", [listTable("Quants", ["Quant", "#Size", "#Prompts", "#Generation"], rows)])
+    quants.some(({ row }) => row.model !== name) &&
+    card("Its quants, at their best", [listTable("Quants", header, rows)])
   );
 }
 

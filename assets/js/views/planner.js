@@ -1,54 +1,66 @@
-// How long a request of the reader's own size would take.
+// Which models fit in the reader's memory, how long the reader's request takes on them, and what to type.
 
-/** @import {Cell, Context, Drawing, Export, SiteData} from "../types.js" */
-/** @import {Curve, Job, Plan, Stage} from "../core/plans.js" */
+/** @import {Cell, Context, Drawing, Export} from "../types.js" */
+/** @import {Answer, Curve, Job} from "../core/plans.js" */
+/** @import {Scale} from "./plan-rows.js" */
 import { findDifferences } from "../core/differences.js";
 import { chosenSettings, modelFilter, settingFilter } from "../core/filter.js";
-import { formatCount, formatReading, formatRow, formatSome, plural, withGpus } from "../core/format.js";
+import { formatCount, formatReading, formatRow, formatSome, plural } from "../core/format.js";
+import { fitOf, RESERVE_MIB } from "../core/memory.js";
 import { doubtOf, withDoubt } from "../core/places.js";
-import { curvesOf, plan } from "../core/plans.js";
+import { answerFor, curvesOf } from "../core/plans.js";
 import { differenceNote, quietLine } from "../ui/caveats.js";
-import { doubtMark } from "../ui/cell-text.js";
-import { showCell } from "../ui/details.js";
 import { h } from "../ui/dom.js";
-import { modelName } from "../ui/names.js";
-import { machineNames } from "../ui/scopes.js";
-import { dialogLink, emptyState, firstItems, listTable, muted } from "../ui/widgets.js";
+import { loadGauge } from "../ui/loader.js";
+import { emptyState, firstItems, listTable, muted } from "../ui/widgets.js";
+import { MEMORY_PARTS, memoryTexts, PLAN_HEADER, planRow, withPlace } from "./plan-rows.js";
 
 const FIELDS = [
   { option: "prompt", label: "Prompt tokens", usual: "2000" },
   { option: "reply", label: "Reply tokens", usual: "500" },
+  { option: "memory-gib", label: "Your memory, GiB", usual: "" },
   { option: "max-gib", label: "Largest model, GiB", usual: "" },
 ];
-const HEADER = ["Model", "#Total", "#First token", "Best backend", "Reading, then writing", "Rests on, t/s"];
-const METHOD =
-  "Times are estimated from the measured speeds as the context fills. “At least” marks a request that goes past the " +
-  "deepest measurement. The size limit counts weights only, and not the KV cache.";
+const ANSWERS = { fits: "Fits", unknown: "Not known", over: "Does not fit" };
+const TIMES =
+  "Times are estimated from the measured speeds as the context fills. “At least” marks a request that goes past the deepest measurement.";
+const MEMORY = `Memory is what the runs allocated, plus ${RESERVE_MIB} MiB on each GPU for its driver, as CUDA needed on one card.`;
+const ONLY_WEIGHTS =
+  "Only the weights are known here, and the cache needs more. The owner can add the rest by running llama-bench with -v, as sitegen run does.";
 
-/** @param {Context} context @returns {Drawing} */
-export function drawPlanner(context) {
-  const { site, state, depth } = context;
+/** @param {Context} context @returns {Promise<Drawing>} */
+export async function drawPlanner(context) {
+  const { site, scope, state, depth } = context;
   const texts = FIELDS.map(({ option, usual }) => state.options.get(option) ?? usual);
   const toolbar = FIELDS.map((field, index) => numberField(context, field, texts[index]));
   const problem = problemWith(texts);
   if (problem) return { toolbar, body: [h("p", { class: "empty", role: "alert" }, problem)], exports: () => [] };
 
-  const [prompt, reply, limit] = texts.map((text) => (text ? Number(text) : null));
+  const [prompt, reply, memory, limit] = texts.map((text) => (text ? Number(text) : null));
   const job = { start: depth, prompt: prompt ?? 0, reply: reply ?? 0 };
+  const tokens = job.start + job.prompt + job.reply;
+  const gauge = await loadGauge(site, scope);
   const models = shownCurves(context);
-  const fitting = models.filter(([{ cell }]) => limit === null || (cell.row.size !== null && cell.row.size <= limit));
+  const allowed = models.filter(([{ cell }]) => limit === null || (cell.row.size !== null && cell.row.size <= limit));
+  const found = allowed.map((curves) => answerFor(curves, job, (curve) => fitOf(curve, gauge, tokens, memory)));
+  const isListed = (/** @type {Answer} */ { estimate, fit }) => Boolean(estimate) || fit.answer !== "unknown";
+  const answered = found.filter((answer) => answer !== undefined);
+  const answers = inOrder(answered.filter(isListed), memory !== null);
+  const failing = allowed.filter((_, place) => !found[place]).map(([{ cell }]) => cell);
+  const unmeasured = answered.filter((answer) => !isListed(answer)).map(({ cell }) => cell);
   const unsized = models.map(([{ cell }]) => cell).filter(({ row }) => limit !== null && row.size === null);
-  const { plans, unmeasured, failing } = plan(fitting, job);
-  const compared = plans.flatMap(({ compared }) => [
+  const compared = answers.flatMap(({ compared }) => [
     compared.flatMap(({ reading }) => reading.cells[0] ?? []),
     compared.flatMap(({ writing }) => writing.cells[0] ?? []),
   ]);
+  const isMeasured = scope.measurements.includes("device_mib");
   const advice = models.length ? `No model is known to be within ${limit} GiB. Raise the size limit.` : "";
   return {
     verdict: quietLine(context, [differenceNote(site, findDifferences(compared, "backend"))]),
     toolbar,
     body: [
-      ...(fitting.length ? planTable(context, plans) : [emptyState(context, advice)]),
+      ...(isMeasured ? [] : [h("p", { class: "lead muted" }, ONLY_WEIGHTS)]),
+      ...(allowed.length ? planTables(context, answers, tokens, memory) : [emptyState(context, advice)]),
       ...leftOut(context, failing, "as runs failed at a depth that this request reaches"),
       ...leftOut(
         context,
@@ -56,9 +68,21 @@ export function drawPlanner(context) {
         "for lack of a prompt or generation speed of one setup where the request needs it",
       ),
       ...leftOut(context, unsized, "for lack of a known size"),
+      ...(isMeasured ? [memoryKey()] : []),
+      h("p", { class: "lead muted" }, TIMES, isMeasured && ` ${MEMORY}`),
     ],
-    exports: () => [exportPlans(context, plans, job)],
+    exports: () => [exportPlans(context, answers, job, memory)],
   };
+}
+
+/** With the reader's memory, what fits comes first, and of that the largest. Else the quickest comes first.
+ * @param {Answer[]} answers @param {boolean} hasMemory */
+function inOrder(answers, hasMemory) {
+  const place = (/** @type {Answer} */ { fit }) => Object.keys(ANSWERS).indexOf(fit.answer);
+  const size = (/** @type {Answer} */ { cell, fit }) => (cell.row.size ?? 0) * (fit.answer === "over" ? 1 : -1);
+  const isBound = (/** @type {Answer} */ { estimate }) => Math.sign(estimate?.beyond ?? 0);
+  if (hasMemory) return answers.sort((a, b) => place(a) - place(b) || size(a) - size(b));
+  return answers.sort((a, b) => isBound(a) - isBound(b) || (a.estimate?.total ?? 0) - (b.estimate?.total ?? 0));
 }
 
 /** Says what is wrong with the numbers that the reader gave, if anything. @param {string[]} texts */
@@ -83,45 +107,39 @@ function shownCurves({ scope, state }) {
   return chosen.filter((curves) => curves.length);
 }
 
-/** Returns a name with the machine and the GPUs of a run, where the page does not already say them.
- * @param {Context} context @param {string} name @param {Cell} cell */
-function withPlace({ scope }, name, { row, sheet, setup }) {
-  if (machineNames(scope).length > 1) return `${name} on ${withGpus(sheet.machine.name, setup.gpus)}`;
-  return row.badges.length ? name : withGpus(name, setup.gpus);
+/** Returns a table for each answer, or one for all where the reader gave no memory. @param {Context} context
+ * @param {Answer[]} answers @param {number} tokens @param {number | null} memory */
+function planTables(context, answers, tokens, memory) {
+  const [shown, more] = firstItems(context, answers, 50);
+  /** @type {Scale} */
+  const scale = {
+    tokens,
+    memory,
+    widest: memory ? 1.25 * memory : Math.max(...shown.map(({ fit }) => fit.usage.total)),
+  };
+  const tables = [...Map.groupBy(shown, ({ fit }) => fit.answer)].flatMap(([answer, alike]) => {
+    const count = answers.filter(({ fit }) => fit.answer === answer).length;
+    const facts = muted(` ${plural(count, "model")}, with ${formatCount(tokens)} tokens in ${memory} GiB`);
+    const title = h("h2", { class: "board-title" }, ANSWERS[answer], facts);
+    const table = listTable(
+      memory === null ? "Estimates" : ANSWERS[answer],
+      PLAN_HEADER,
+      alike.map((one) => planRow(context, one, scale)),
+    );
+    table.dataset.answer = answer;
+    return memory === null ? [table] : [title, table];
+  });
+  return [...tables, ...more];
 }
 
-/** @param {Context} context @param {Plan[]} plans */
-function planTable(context, plans) {
-  if (!plans.length) return [];
-  const [shown, more] = firstItems(context, plans, 50);
-  const longest = Math.max(...shown.map(({ total }) => total));
-  const rows = shown.map(({ cell, reading, writing, total, beyond }) => [
-    modelName(context, cell.row, cell.sheet.machine),
-    h("strong", {}, formatTime(total, beyond)),
-    formatTime(reading.seconds, reading.beyond),
-    withPlace(context, cell.column.contestant, cell),
-    h("span", {
-      class: "time-bar",
-      style: `--first: ${(100 * reading.seconds) / total}%; width: ${(100 * total) / longest}%`,
-    }),
-    [rateList(context.site, reading), rateList(context.site, writing)],
-  ]);
-  return [listTable("Estimates", HEADER, rows), ...more, h("p", { class: "lead muted" }, METHOD)];
-}
-
-/** @param {number} seconds @param {number} beyond The tokens past the deepest measurement. */
-const formatTime = (seconds, beyond) => `${beyond ? "at least " : ""}${seconds.toFixed(2)} s`;
-
-/** @param {SiteData} site @param {Stage} stage */
-function rateList(site, { cells }) {
-  const rates = cells.flatMap((cell, index) => [
-    index > 0 && muted(", "),
-    cell.test.name !== cells[index - 1]?.test.name && muted(`${cell.test.name} `),
-    doubtMark(doubtOf(cell)),
-    dialogLink("", () => showCell(site, cell, []), formatReading(cell.tps), "is-quiet"),
-    muted(` at ${formatCount(cell.test.depth)}`),
-  ]);
-  return h("div", { class: "rates" }, rates, " ");
+function memoryKey() {
+  const parts = MEMORY_PARTS.map((part) => h("span", {}, h("i", { class: part }), part));
+  return h(
+    "p",
+    { class: "lead memory-key" },
+    parts,
+    h("span", {}, h("i", { class: "rest" }), "reserve and other buffers"),
+  );
 }
 
 /** @param {Context} context @param {Cell[]} cells One of each model. @param {string} reason */
@@ -131,21 +149,38 @@ function leftOut(context, cells, reason) {
   return names.length ? [h("p", { class: "lead warning" }, text)] : [];
 }
 
-/** @param {Context} context @param {Plan[]} plans @param {Job} job @returns {Export} */
-function exportPlans(context, plans, { start, prompt, reply }) {
+/** @param {Context} context @param {Answer[]} answers @param {Job} job @param {number | null} memory
+ * @returns {Export} */
+function exportPlans(context, answers, { start, prompt, reply }, memory) {
   const formatRate = (/** @type {Cell} */ cell) =>
     withDoubt(`${cell.test.name} at ${cell.test.depth}: ${formatReading(cell.tps)} t/s`, doubtOf(cell));
+  const seconds = (/** @type {number | undefined} */ value) => (value === undefined ? null : Number(value.toFixed(2)));
+  const rows = answers.map((answer) => {
+    const { cell, fit, estimate } = answer;
+    return [
+      formatRow(context.site, cell.row),
+      withPlace(context, cell.column.key, cell),
+      seconds(estimate?.reading.seconds),
+      seconds(estimate?.total),
+      estimate ? [...estimate.reading.cells, ...estimate.writing.cells].map(formatRate).join(", ") : null,
+      estimate?.beyond ? "at least" : "",
+      memoryTexts(answer, start + prompt + reply).join(". "),
+      memory === null ? null : ANSWERS[fit.answer],
+    ];
+  });
   return {
     title: `Estimated seconds for ${prompt} prompt and ${reply} reply tokens from depth ${start}`,
-    header: ["Model", "Best backend", "First token (s)", "Total (s)", "Rates used", "Bound"],
-    rows: plans.map(({ cell, reading, writing, total, beyond }) => [
-      formatRow(context.site, cell.row),
-      withPlace(context, cell.column.contestant, cell),
-      Number(reading.seconds.toFixed(2)),
-      Number(total.toFixed(2)),
-      [...reading.cells, ...writing.cells].map(formatRate).join(", "),
-      beyond ? "at least" : "",
-    ]),
+    header: [
+      "Model",
+      "Best backend",
+      "First token (s)",
+      "Total (s)",
+      "Rates used",
+      "Bound",
+      "Memory",
+      `In ${memory ?? "your"} GiB`,
+    ],
+    rows,
   };
 }
 
@@ -163,5 +198,6 @@ function numberField({ update }, { option, label, usual }, value) {
     value,
     oninput: () => update({ options: { [option]: input.value || (usual ? "0" : "") } }, option),
   });
-  return h("label", { class: "field" }, label, input);
+  // The size limit is for links that have one. The reader's memory says more.
+  return h("label", { class: "field", hidden: option === "max-gib" && !value }, label, input);
 }

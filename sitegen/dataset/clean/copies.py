@@ -171,8 +171,10 @@ def _merge(full: Result, other: Result) -> Result:
             warnings=tuple(dict.fromkeys(setup.warnings + other.setup.warnings)),
         )
     backend = other.backend if knows_backend else full.backend
+    model = other.model if knows_model else full.model
     return full._replace(
-        model=other.model if knows_model else full.model,
+        model=model._replace(trained_context=full.model.trained_context or other.model.trained_context),
+        measurements=full.measurements or other.measurements,
         backend=backend._replace(variant=full.backend.variant or other.backend.variant),
         setup=setup,
         repetitions=full.repetitions or other.repetitions,

@@ -165,7 +165,7 @@ def _settled(result: Result, kinds: Mapping[tuple[str, str], str], texts: set[tu
         elif kinds[field] == "variant" and text and not backend.variant:
             backend = backend._replace(variant=text)
     setup = _with_settings(result.setup, tuple(settings)) if settings else result.setup
-    return result._replace(backend=backend, setup=setup, measurements=tuple(measurements), added=())
+    return result._replace(backend=backend, setup=setup, measurements=(*result.measurements, *measurements), added=())
 
 
 @lru_cache(maxsize=4096)

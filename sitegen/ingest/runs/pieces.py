@@ -54,7 +54,7 @@ def _join(one: Run, other: Run) -> None:
     for run, piece in ((one, other), (other, one)):
         _share(run, piece)
         run.rows_elsewhere = piece.rows or run.rows_elsewhere
-        run.columns = run.columns or piece.columns
+        run.columns, run.memory = run.columns or piece.columns, run.memory or piece.memory
         if piece.rows and not piece.cut and not run.has_died:
             run.errors = []  # in a stream of their own, no later row shows that the run survived them
         run.build = piece.build if run.build == NO_BUILD else run.build

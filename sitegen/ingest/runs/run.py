@@ -7,6 +7,7 @@ from sitegen.ingest.formats.row import Row
 from sitegen.ingest.runs.above import Above
 from sitegen.ingest.runs.command import Command, gpu_variables
 from sitegen.ingest.runs.diagnose import Symptom
+from sitegen.ingest.runs.memory import Memory
 from sitegen.records import NO_BUILD, Build, Device, Settings
 
 
@@ -32,6 +33,7 @@ class Run:
     banners: dict[str, str] = field(default_factory=dict)  # backend: "found", "none" or "loaded"
     devices: dict[tuple[str, int], Device] = field(default_factory=dict)  # by backend and index
     model_file: str | None = None  # the file that -v output last loaded
+    memory: Memory | None = None
     slow_build: str | None = None
     opened: dict[str, int] = field(default_factory=dict)  # format: the line where its output began
     columns: tuple[str, ...] | None = None  # of its table

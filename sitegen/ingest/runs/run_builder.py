@@ -9,6 +9,7 @@ from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.headings import Columns, is_printed_header
 from sitegen.ingest.formats.row import CutShortError, NoResultError, Row, UnreadableError
 from sitegen.ingest.runs.above import Outline
+from sitegen.ingest.runs.memory import read_memory
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.text.redact import is_private_name, redact, redact_record
 
@@ -50,6 +51,7 @@ class RunBuilder:
         if self.in_array and run.cut is None and (run.rows or run.has_banner or run.command):
             run.cut = (self.number if not run.rows else run.rows[-1].line, "the JSON array is never closed")
         if run.line:
+            run.memory = read_memory(run.text)
             self.runs.append(run)
         self.run = Run()
         self.columns = self.csv = self.opening = None

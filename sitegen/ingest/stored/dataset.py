@@ -120,6 +120,7 @@ def _shared_fields(entry: RecordEntry, naming: Naming) -> dict[str, Any]:
             type=entry.model_type,
             params_b=entry.params_b,
             size_gib=entry.size_gib,
+            trained_context=entry.trained_context,
             is_given=True,
         ),
         "backend": Backend(entry.backend, tuple(entry.tags or ()), is_given=True, variant=entry.variant),

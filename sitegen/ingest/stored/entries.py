@@ -68,6 +68,7 @@ class RecordEntry(_Entry):
     model_type: Text | None = None
     params_b: Number | None = None
     size_gib: Number | None = None
+    trained_context: Count | None = None
     backend: Text | None = None
     tags: list[Text] | None = None
     settings: dict[Text, int | float | Text | bool] | None = None

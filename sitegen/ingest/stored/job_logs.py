@@ -12,6 +12,7 @@ from sitegen.ingest.naming.labels import Labels, Naming, Tags, label_file
 from sitegen.ingest.runs.command import Command, command_of, gpu_variables, split_options
 from sitegen.ingest.runs.diagnose import make_hint, symptom_of_signal
 from sitegen.ingest.runs.lines import is_chatter
+from sitegen.ingest.runs.memory import read_memory
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import split_runs
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
@@ -36,9 +37,10 @@ def read_job(record: JobRecord, stem: str, texts: Mapping[str, str], naming: Nam
     whole = _one_run([output, errors], command)
     # The table on stderr only repeats the records.
     whole.rows = [row for row in output.rows if row.facts.format != "markdown"] or output.rows
+    whole.memory = read_memory(errors.text) or read_memory(output.text)
     reporter, ending = _ending(record, whole, [errors, output], notes)
     if not ending:
-        errors.text = [(line, text) for line, text in errors.text if not is_chatter(text)]
+        errors.text = [(line, text) for line, text in errors.text if not is_chatter(text) or "buffer size" in text]
     labels = _labels(record, label_file(stdout, naming))
     pieces = [piece for piece in (output, errors, notes) if piece.text]
     parts = [Findings.lost(Skipped(naming.source, stdout, line, reason)) for line, reason in lost]
