@@ -159,6 +159,11 @@ class Build(NamedTuple):
         return self.commit if self.number is None else f"{self.commit} ({self.number})"
 
     @property
+    def known_label(self) -> str | None:
+        """A build without Git history reports `unknown (0)`, which tells a reader nothing."""
+        return None if self == ("unknown", 0) else self.label
+
+    @property
     def short(self) -> "Build":
         """For comparing: clones of one commit abbreviate its hash to different lengths."""
         return Build(self.commit and self.commit[:7], self.number) if len(self.commit or "") > 7 else self

@@ -95,11 +95,11 @@ def _hardware(records: Sequence[Record], results: Sequence[Result]) -> str | Non
 
 
 def _builds(records: Sequence[Record], results: Sequence[Result]) -> str | None:
-    builds = sorted({setup.build.label for setup in distinct(records, "setup")} - {None})
+    builds = sorted({setup.build.known_label for setup in distinct(records, "setup")} - {None})
     if not builds:
         return None
     text = f"llama.cpp {'builds' if len(builds) > 1 else 'build'} {some(builds, _MOST_NAMES)}"
-    return text + _share(results, lambda result: result.setup.build.label)
+    return text + _share(results, lambda result: result.setup.build.known_label)
 
 
 def _recorded_system(results: Sequence[Result]) -> str | None:

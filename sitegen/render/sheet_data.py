@@ -171,7 +171,7 @@ def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collectio
         "devices": list(map(_device, setup.devices)),
         "hardware": hardware,
         "cpu": setup.cpu,
-        "build": setup.build.label,
+        "build": setup.build.known_label,
         "buildNumber": setup.build.number,
         "warnings": setup.warnings,
         "gpus": gpus,

@@ -28,7 +28,7 @@ def ratio_text(best: Best, *, names_depth: bool = False) -> str:
     depth = f" at depth {best.result.test.depth:,}" if names_depth else ""
     if not best.ratio.differs:
         return _times(best.ratio) + depth
-    others = " and ".join(SETTINGS.get(key, (key,))[0] for key in best.ratio.differs)
+    others = " and ".join(SETTINGS.get(key, key) for key in best.ratio.differs)
     alike = f"; {_times(best.like_for_like)} with the same settings" if best.like_for_like else ""
     return f"{_times(best.ratio)}{depth} (other {others}{alike})"
 

@@ -28,7 +28,7 @@ test("the same weights", () => {
 });
 
 test("settings in words", () => {
-  const settings = { flash_attn: ["flash attention"], n_gpu_layers: ["GPU layers"], n_ubatch: ["micro-batch"] };
+  const settings = { flash_attn: "flash attention", n_gpu_layers: "GPU layers", n_ubatch: "micro-batch" };
   for (const [key, value, text] of cases.words)
     assert.equal(formatWords({ settings, switches: ["flash_attn"] }, [key, value]), text);
 });

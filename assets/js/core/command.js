@@ -37,10 +37,13 @@ export function serverCommand(cell, tokens) {
   );
 }
 
-/** Returns what the run had that no option sets. @param {SiteData} site @param {Cell} cell */
-export const unsaidOf = (site, { row, column, setup }) => [
-  ...setup.commands.unsaid,
+/** Returns the owner's labels of a run, which may stand for more than its log shows.
+ * @param {SiteData} site @param {Cell} cell */
+export const labelsOf = (site, { row, column, setup }) => [
   ...column.tags,
-  ...(column.variant ? [`the variant “${column.variant}”`] : []),
-  ...(setup.gpus ? [setup.gpus] : row.badges.map((badge) => site.badges[badge] ?? badge)),
+  ...(column.variant ? [column.variant] : []),
+  ...(setup.gpus ? [] : row.badges.map((badge) => site.badges[badge] ?? badge)),
 ];
+
+/** Returns what the run had that no option sets. @param {Cell} cell */
+export const unsaidOf = ({ setup }) => [...setup.commands.unsaid, ...(setup.gpus ? [setup.gpus] : [])];

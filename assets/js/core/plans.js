@@ -61,9 +61,9 @@ export function makeCurves(byDepth) {
 export function answerFor(curves, job, fitOf) {
   const judged = curves.map((curve) => ({ curve, cell: curve.cell, fit: fitOf(curve) }));
   const tooLarge = judged.filter(({ fit }) => fit.answer === "over");
-  const usable = judged.filter(
-    ({ curve, fit }) => fit.answer !== "over" && curve.cell.state === "ok" && !failsOnTheWay(curve, job),
-  );
+  const possible = judged.filter(({ curve, fit }) => fit.answer !== "over" && curve.cell.state === "ok");
+  const usable = possible.filter(({ curve }) => !failsOnTheWay(curve, job));
+  if (possible.length && !usable.length) return undefined;
   const fitting = usable.filter(({ fit }) => fit.answer === "fits");
   const candidates = fitting.length ? fitting : usable;
   if (!candidates.length) {

@@ -17,7 +17,7 @@ import { historyPlot } from "../ui/history.js";
 import { load, loadGauge } from "../ui/loader.js";
 import { modelHref, modelLink } from "../ui/names.js";
 import { listTable, stateLink } from "../ui/widgets.js";
-import { depthPlots } from "./model-depth.js";
+import { depthPlots, plottedKeys } from "./model-depth.js";
 import { memoryPlot } from "./model-memory.js";
 
 const MOST_MACHINES = 6;
@@ -34,6 +34,7 @@ export async function modelCards(context, name, all, cells) {
   );
   const gauge = await loadGauge(context.site, context.scope);
   const curves = makeCurves([all]);
+  const keys = plottedKeys(all);
   const start = Math.min(...depths);
   const tokens = start + JOB.prompt + JOB.reply;
   const served =
@@ -47,8 +48,8 @@ export async function modelCards(context, name, all, cells) {
         "Repeat its best runs",
         bests.map(({ cell }) => benchBlock(context.site, cell)),
       ),
-    ...depthPlots(all),
-    memoryPlot(curves.flat(), gauge),
+    ...depthPlots(all, keys),
+    memoryPlot(curves.flat(), gauge, keys),
     quantCard(context, name, all[0]?.row.family, depths, gauge),
     await machineCard(context, name, depths),
     ...histories.map((parts) => parts.some((part) => part.matches("svg")) && h("section", { class: "card" }, parts)),

@@ -12,15 +12,21 @@ import { scalesOf, smallPlot, tickLabel, trendLine } from "../ui/small-plot.js";
 
 const MOST_LINES = 4;
 
-/** Both plots show the same few setups in the same colours. Prompts and generation take turns to choose them.
+/** @param {Cell[]} cells Of one model. @returns {Cell[][][]} The lines of each kind of test. */
+const linesByKind = (cells) =>
+  SPEEDS.map((kind) => depthLines(cells.filter(({ test }) => test.kind === kind))).map((lines) =>
+    lines.filter((line) => line.length > 1 && line.some(hasResult)),
+  );
+
+/** Returns the few setups that all of a model's plots show, by colour. Prompts and generation take turns to choose.
  * @param {Cell[]} cells Of one model. */
-export function depthPlots(cells) {
-  const kinds = SPEEDS.map((kind) => depthLines(cells.filter(({ test }) => test.kind === kind)));
-  const curves = kinds.map((lines) => lines.filter((line) => line.length > 1 && line.some(hasResult)));
-  const wanted = inTurns(curves.map((lines) => byMerit(fastestLinesFirst(lines), depthOf)));
-  const keys = [...new Set(wanted.map(([cell]) => lineKey(cell)))].slice(0, MOST_LINES);
-  return curves.map((lines) => depthPlot(lines, keys));
+export function plottedKeys(cells) {
+  const wanted = inTurns(linesByKind(cells).map((lines) => byMerit(fastestLinesFirst(lines), depthOf)));
+  return [...new Set(wanted.map(([cell]) => lineKey(cell)))].slice(0, MOST_LINES);
 }
+
+/** @param {Cell[]} cells Of one model. @param {string[]} keys */
+export const depthPlots = (cells, keys) => linesByKind(cells).map((lines) => depthPlot(lines, keys));
 
 /** @param {Cell[][]} all The lines of one kind of test. @param {string[]} keys Those to draw, by colour. */
 function depthPlot(all, keys) {

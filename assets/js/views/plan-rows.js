@@ -38,7 +38,7 @@ export function withPlace({ scope }, name, { row, sheet, setup }) {
 /** @param {Fit} fit */
 function formatNeed({ answer, basis, usage }) {
   const total = formatGib(usage.total);
-  if (basis === "weights") return answer === "over" ? `The weights alone need ${total}` : `Weights ${total}`;
+  if (basis === "weights") return answer === "over" ? `The weights alone are ${total}` : `Weights ${total}`;
   if (basis === "at least")
     return answer === "over"
       ? `Needs ${total} already at ${formatCount(usage.tokens)} tokens`
@@ -46,6 +46,9 @@ function formatNeed({ answer, basis, usage }) {
   if (basis === "nothing") return "Not measured";
   return `${answer === "over" ? "Needs " : ""}${basis === "at most" ? "At most " : ""}${total}`;
 }
+
+/** @param {Fit} fit */
+const formatLeast = ({ basis, usage }) => `${basis === "measured" ? "" : "at least "}${formatGib(usage.total)}`;
 
 /** Says how much memory a model needs, and what a smaller cache does about it. @param {Answer} answer
  * @param {number} tokens @returns {string[]} The first is the need, and the others are notes. */
@@ -55,7 +58,7 @@ export function memoryTexts({ cell, fit, tooLarge }, tokens) {
   const notes = [];
   if (fit.answer === "fits" && isSmaller && larger)
     notes.push(
-      `Fits only with the ${cacheType(cell)} cache. With ${cacheType(larger.cell)}: ${formatNeed(larger.fit).toLowerCase().replace("gib", "GiB")}`,
+      `Fits only with the ${cacheType(cell)} cache: ${cacheType(larger.cell)} needs ${formatLeast(larger.fit)}`,
     );
   if (fit.answer === "over" && fit.basis !== "weights")
     notes.push(isSmaller ? `That is with the smaller ${cacheType(cell)} cache` : "No smaller cache type was measured");
@@ -81,27 +84,24 @@ function memoryBar({ basis, usage }, { memory, widest }) {
 
 /** Returns the total time and the time to the first token. A model that does not fit has neither.
  * @param {Answer} answer */
-export const timeTexts = ({ fit, estimate }) =>
+const timeTexts = ({ fit, estimate }) =>
   estimate && fit.answer !== "over"
     ? [formatTime(estimate.total, estimate.beyond), formatTime(estimate.reading.seconds, estimate.reading.beyond)]
-    : ["–", "–"];
+    : ["", ""];
 
 /** @param {Context} context @param {Answer} answer @param {Scale} scale */
 export function planRow(context, answer, scale) {
   const { cell, fit, estimate } = answer;
   const [total, first] = timeTexts(answer);
   const [need, ...notes] = memoryTexts(answer, scale.tokens);
+  const warnings = notes.map((note) => h("small", { class: "warning" }, `${note} `));
   const open = () => estimate && showCommands(context.site, estimate, scale.tokens);
   return [
     modelName(context, cell.row, cell.sheet.machine),
-    h("strong", {}, total),
+    total && h("strong", {}, total),
     first,
-    withPlace(context, cell.column.key, cell),
-    [
-      memoryBar(fit, scale),
-      h("span", { class: "need" }, `${need} `),
-      ...notes.map((note) => h("small", { class: "warning" }, `${note} `)),
-    ],
+    fit.answer === "over" && fit.basis === "weights" ? "" : withPlace(context, cell.column.key, cell),
+    h("div", { class: "need" }, memoryBar(fit, scale), h("span", {}, `${need} `, warnings)),
     estimate && fit.answer !== "over" && dialogLink(`commands:${cell.row.key}`, open, "Commands"),
   ];
 }
