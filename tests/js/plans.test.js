@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { makeCurves, plan } from "../../assets/js/core/plans.js";
+import { answerFor, makeCurves } from "../../assets/js/core/plans.js";
 import { memoryTraffic } from "../../assets/js/core/traffic.js";
 
 const row = { model: "m", badges: [], dense: true, size: 4 };
@@ -17,48 +17,50 @@ const pp = (column, depth, tps, prompt = 512) => cell(column, depth, tps, "pp", 
 const tg = (column, depth, tps) => cell(column, depth, tps, "tg", 128);
 const ranWith = (facts, run) => ({ ...run, row: { ...row }, setup: { ...run.setup, ...facts } });
 const failed = (cell) => ({ ...cell, state: "failed", tps: Number.NaN, failure: {} });
-const planned = (cells, prompt, reply, start = 0) => plan(makeCurves([cells]), { start, prompt, reply });
+const notKnown = () => ({ answer: "unknown" });
+const answers = (cells, prompt, reply, start = 0) =>
+  makeCurves([cells]).map((curves) => answerFor(curves, { start, prompt, reply }, notKnown));
+const planned = (...request) => answers(...request).flatMap(({ estimate }) => estimate ?? []);
 
 test("a plan takes the nearest test size, and both rates from one backend", () => {
   const cells = [pp("a", 0, 100), pp("a", 0, 50, 4096), tg("a", 0, 10), pp("b", 0, 9000)];
-  const [{ reading, total }] = planned(cells, 3000, 100).plans;
+  const [{ reading, total }] = planned(cells, 3000, 100);
   assert.deepEqual([reading.seconds, total], [60, 70]);
 });
 
 test("the time for a token is linear between depths, and the reply starts where the prompt ends", () => {
   const cells = [pp("a", 0, 1), tg("a", 0, 1), pp("a", 100, 1 / 3), tg("a", 100, 1 / 3)];
-  const [{ reading, total, beyond }] = planned(cells, 50, 50).plans;
+  const [{ reading, total, beyond }] = planned(cells, 50, 50);
   assert.deepEqual([reading.seconds, total, beyond], [75, 200, 0]);
 });
 
 test("past the deepest measurement a time is a lower bound, and loses to a known one", () => {
   const cells = [pp("quick", 0, 100), pp("slow", 0, 1), pp("slow", 100, 1)];
-  assert.equal(planned(cells, 100, 0).plans[0].cell.column.key, "slow");
-  const [{ total, beyond }] = planned(cells, 150, 0).plans;
+  assert.equal(planned(cells, 100, 0)[0].cell.column.key, "slow");
+  const [{ total, beyond }] = planned(cells, 150, 0);
   assert.deepEqual([total, beyond], [150, 50]);
 });
 
 test("nothing is estimated before the first measurement", () => {
-  assert.deepEqual(planned([pp("a", 100, 1)], 50, 0).unmeasured[0].row, row);
+  assert.deepEqual(planned([pp("a", 100, 1)], 50, 0), []);
 });
 
 test("a column that failed at a depth that the job reaches is never chosen", () => {
   const cells = [pp("a", 0, 100), failed(pp("a", 100, 0))];
-  assert.deepEqual(planned(cells, 100, 0).failing[0].row, row);
-  assert.equal(planned(cells, 99, 0).plans[0].beyond, 99);
+  assert.deepEqual(answers(cells, 100, 0), [undefined]);
+  assert.equal(planned(cells, 99, 0)[0].beyond, 99);
 });
 
 test("a plan rests on the measurements around the depths that it passes", () => {
-  const job = { start: 100, prompt: 50, reply: 0 };
-  const { plans } = plan(makeCurves([[0, 100, 200, 300].map((depth) => pp("a", depth, 1))]), job);
+  const cells = [0, 100, 200, 300].map((depth) => pp("a", depth, 1));
   assert.deepEqual(
-    plans[0].reading.cells.map(({ test }) => test.depth),
+    planned(cells, 50, 0, 100)[0].reading.cells.map(({ test }) => test.depth),
     [100, 200],
   );
 });
 
 test("speeds that only a quoted label tells apart make one plan", () => {
-  const [{ total }] = planned([pp("a/one", 0, 100), tg("a/two", 0, 10), tg("b", 0, 1000)], 100, 100).plans;
+  const [{ total }] = planned([pp("a/one", 0, 100), tg("a/two", 0, 10), tg("b", 0, 1000)], 100, 100);
   assert.equal(total, 11);
 });
 
@@ -67,19 +69,19 @@ test("speeds of different settings or builds are never joined", () => {
     [{ meant: { flash_attn: 0 } }, { meant: { flash_attn: 1 } }],
     [{ build: "abc" }, { build: "def" }],
   ]) {
-    assert.deepEqual(planned([ranWith(one, pp("a", 0, 100)), ranWith(other, tg("a", 0, 10))], 100, 100).plans, []);
+    assert.deepEqual(planned([ranWith(one, pp("a", 0, 100)), ranWith(other, tg("a", 0, 10))], 100, 100), []);
   }
 });
 
 test("a curve that has both speeds borrows neither", () => {
   const cells = [pp("a/one", 0, 100), tg("a/one", 0, 1), pp("a/two", 0, 1), tg("a/two", 0, 50)];
-  assert.equal(planned(cells, 100, 100).plans[0].total, 101);
+  assert.equal(planned(cells, 100, 100)[0].total, 101);
 });
 
 test("a model has one plan for each number of GPUs", () => {
   const cells = [pp("a", 0, 100), ranWith({}, pp("a", 0, 50)), ranWith({ gpus: "2 GPUs" }, pp("a", 0, 200))];
   assert.deepEqual(
-    planned(cells, 100, 0).plans.map(({ total }) => total),
+    planned(cells, 100, 0).map(({ total }) => total),
     [0.5, 1],
   );
 });
