@@ -46,13 +46,24 @@ def test_the_command_repeats_the_best_run_and_keeps_a_name_one_argument(reader, 
     runs = [record(50 + fa, model="it's $(x)", flash_attn=fa, n_ubatch=512, type_k="q8_0", n_depth=64) for fa in (0, 1)]
     reader.open(build({"run.jsonl": lines(*runs)}), "view=model")
     reader.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    reader.page.click(".command button")
+    reader.page.click(".command:has-text('llama-bench') button")
     reader.page.wait_for_selector("#toast span")
     copied = reader.page.evaluate("() => navigator.clipboard.readText()")
-    assert copied == reader.text(".command code")
+    assert copied == reader.texts(".command code")[-1]
     assert shlex.split(copied) == [
         "llama-bench",
         "-m",
         "it's $(x).gguf",
         *["-p", "0", "-n", "128", "-d", "64", "-fa", "1", "-ctk", "q8_0"],
     ]
+
+
+def test_a_run_of_the_fork_is_repeated_without_a_depth_option(reader, build):
+    reader.open(build({"a__cuda.log": log({"tg128@pp4096": 20}, build=3900, rtr=1)}), "view=model")
+    (command,) = reader.texts(".command code")
+    assert "-gp 4096,128" in command and " -d " not in command
+
+
+def test_what_a_command_cannot_set_is_said_beside_it(reader, repository):
+    reader.open(repository("strix-halo-testing"), "view=model&model=gemma-3-27b-it-UD-Q4_K_XL")
+    assert any("hipblaslt 1" in text for text in reader.texts(".command-block .warning"))

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import log
+from tests.support import DEMO, log
 
 
 def plans(reader):
@@ -11,9 +11,12 @@ def plans(reader):
 def test_the_best_backend_depends_on_the_request(reader, small):
     # A token takes twice as long at depth 4096, so 2048 of them take 1.25 times what they would at depth 0.
     reader.open(small, "view=planner&prompt=2048&reply=2048")
-    assert plans(reader)[:2] == [("tiny", "18.24 s", "0.32 s", "cuda-fast"), ("mid", "74.24 s", "2.56 s", "cuda")]
-    assert reader.rows()[1][5] == "pp512 1,000 at 0, 500 at 4,096 tg128 50.0 at 0, 25.0 at 4,096"
-    assert "1000.00 ± 0.10" in reader.dialog("tbody tr:nth-child(2) .rates button")
+    assert plans(reader)[:2] == [("tiny", "18.2 s", "0.32 s", "cuda-fast"), ("mid", "74.2 s", "2.56 s", "cuda")]
+    reader.dialog("tbody tr:nth-child(2) td:last-child button")
+    assert reader.texts(".rates") == [
+        "pp512 1,000 t/s at depth 0, 500 t/s at depth 4,096",
+        "tg128 50.0 t/s at depth 0, 25.0 t/s at depth 4,096",
+    ]
     reader.page.keyboard.press("Escape")
     reader.fill("#option-reply", "0")
     assert plans(reader)[1] == ("mid", "1.28 s", "1.28 s", "vulkan")
@@ -26,7 +29,7 @@ def test_past_the_deepest_measurement_a_time_is_a_lower_bound(reader, small):
 
 def test_with_one_measured_depth_every_time_is_a_lower_bound(reader, build):
     reader.open(build({"a__x.log": log()}), "view=planner")
-    assert plans(reader)[0][1:3] == ("at least 12.00 s", "at least 2.00 s")
+    assert plans(reader)[0][1:3] == ("at least 12.0 s", "at least 2.00 s")
 
 
 @pytest.mark.parametrize(
@@ -57,13 +60,13 @@ def test_the_quiet_line_says_where_the_compared_runs_differ(reader, build):
 
 def test_a_doubtful_rate_keeps_its_mark(reader, case):
     reader.open(case("disagreeing-repeats"), "view=planner")
-    assert reader.texts(".rates .doubt")
     assert "(! its runs range from" in reader.csv()
+    reader.dialog("tbody td:last-child button")
+    assert reader.texts(".rates .doubt")
 
 
 def test_the_size_limit_leaves_out_larger_models(reader, small):
-    reader.open(small, "view=planner")
-    reader.fill("#option-max-gib", "7")
+    reader.open(small, "view=planner&max-gib=7")
     assert [plan[0] for plan in plans(reader)] == ["tiny", "mid"]
     reader.fill("#option-max-gib", "0.01")
     assert "Raise the size limit" in reader.text("#tables")
@@ -84,3 +87,53 @@ def test_a_model_without_an_estimate_is_named_with_the_reason(reader, small, bui
     assert reader.text(".lead.warning").endswith("as runs failed at a depth that this request reaches: big-Q4_0.")
     reader.open(build({"a__x.log": log(), "b__x.log": log({"pp512": 9}) + log({"pp512": 8})}), "view=planner")
     assert reader.text(".lead.warning").startswith("No estimate for 1 model, for lack of a prompt or generation speed")
+
+
+@pytest.fixture(scope="module")
+def h100(build):
+    return build(DEMO / "h100/run")
+
+
+def answers(reader):
+    """The answer, setup and memory of each model."""
+    return {
+        row[0]: (answer, *row[3:5])
+        for answer in ("fits", "unknown", "over")
+        for row in reader.rows(f"[data-answer={answer}]")
+    }
+
+
+def test_a_small_card_fits_a_long_request_only_with_the_smaller_cache(reader, h100):
+    reader.open(h100, "view=planner&prompt=60000&reply=1000")
+    reader.fill("#option-memory-gib", "12")
+    assert reader.state()["memory-gib"] == "12"
+    fits, unknown, over = answers(reader).items()
+    assert fits == (
+        "llama-8B-synth-Q4_0",
+        ("fits", "cuda (q8-cache)", "9.0 GiB Fits only with the q8_0 cache: f16 needs 12.5 GiB"),
+    )
+    assert (unknown[0], unknown[1][0]) == ("llama-8B-synth-Q8_0", "unknown")
+    assert over[0] == "llama-13B-synth-Q8_0" and over[1][2].startswith("The weights alone are 12.7 GiB")
+
+
+def test_a_larger_card_takes_the_quicker_cache(reader, h100):
+    reader.open(h100, "view=planner&prompt=60000&reply=1000&memory-gib=24")
+    found = answers(reader)
+    assert found["llama-8B-synth-Q4_0"] == ("fits", "cuda", "12.5 GiB")
+    assert found["llama-13B-synth-Q8_0"][2].startswith("Needs 39.5 GiB That is with the smaller q8_0 cache")
+    assert "The model was trained for only" in found["llama-13B-synth-Q8_0"][2]
+    assert "llama-server -m llama-8B-synth-Q4_0.gguf -c 61184 -np 1" in reader.dialog("tbody td:last-child button")
+
+
+def test_without_verbose_logs_nothing_is_said_to_fit(reader, small):
+    reader.open(small, "view=planner&memory-gib=32")
+    assert reader.text("#tables").count("Only the weights are known") == 1
+    assert [len(reader.rows(f"[data-answer={answer}]")) for answer in ("fits", "unknown", "over")] == [0, 2, 1]
+
+
+def test_a_failure_says_what_it_needed_and_a_model_shows_memory_against_context(reader, h100):
+    reader.open(h100, "view=failures")
+    assert "It needed 102,800 MiB for the cache." in reader.text("#tables")
+    reader.follow("view=model&model=llama-8B-synth-Q4_0")
+    assert "cuda, 66,048 tokens: 13.08 GiB" in reader.texts("[data-plot=memory] circle title")
+    assert [row[:3] for row in reader.rows(".card:has-text('Its quants')")][0] == ["Q4_0", "4.21 GiB", "5.02 GiB"]

@@ -157,11 +157,11 @@ def test_flags(reader, r9700, tag, test, depth, figure, bf16):
 @pytest.mark.parametrize(
     ("tokens", "model", "expected"),
     [
-        ((100, 2000), "gpt-oss-20b", ["14.67 s", "0.04 s", "rocm-7-nightly-rocwmma-hblt0"]),
-        ((30000, 1000), "gpt-oss-20b", ["23.24 s", "14.44 s", "rocm6_4_4-hblt0"]),
-        ((30000, 1000), "gpt-oss-120b", ["57.81 s", "38.76 s", "vulkan_amdvlk"]),
-        ((30000, 1000), "llama-2-7b", ["60.93 s", "25.62 s", "rocm6_4_4"]),
-        ((30000, 1000), "Devstral", ["766.64 s", "452.09 s", "vulkan_radv"]),
+        ((100, 2000), "gpt-oss-20b", ["14.7 s", "0.04 s", "rocm-7-nightly-rocwmma-hblt0"]),
+        ((30000, 1000), "gpt-oss-20b", ["23.2 s", "14.4 s", "rocm6_4_4-hblt0"]),
+        ((30000, 1000), "gpt-oss-120b", ["57.8 s", "38.8 s", "vulkan_amdvlk"]),
+        ((30000, 1000), "llama-2-7b", ["60.9 s", "25.6 s", "rocm6_4_4"]),
+        ((30000, 1000), "Devstral", ["767 s", "452 s", "vulkan_radv"]),
     ],
 )
 def test_planner(reader, r9700, tokens, model, expected):

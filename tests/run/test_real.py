@@ -1,14 +1,21 @@
 """The real llama-bench, from `run` to a page in the browser."""
 
+import json
 import os
+import shlex
 import shutil
+import socket
 import subprocess
 import sys
+import time
+import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from tests import llama_bench
+from tests.browser.reader import Reader
 from tests.support import exported, sitegen, write
 
 SMALL = ["-p", "16", "-n", "4", "-r", "2", "-t", "1"]
@@ -47,6 +54,43 @@ def test_from_a_folder_of_models_to_a_page(run, tmp_path, page):
     assert "n_threads 1" in page.inner_text("#details dl") and "poll 50" not in page.inner_text("#details dl")
     page.get_by_text("tiny-F32.d0.run.json").click()
     page.get_by_text("llama-bench -m tiny-F32.gguf -p 16").wait_for()
+
+
+def ask_server(command, folder):
+    """Start llama-server on this computer, and return its answer to a request for three tokens."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    body = json.dumps({"prompt": [1, 2, 3], "n_predict": 3}).encode()
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen(["env", *shlex.split(command), "--host", "127.0.0.1", "--port", str(port)], cwd=folder) as server:
+        try:
+            while server.poll() is None:
+                with suppress(OSError), opener.open(f"http://127.0.0.1:{port}/completion", body, timeout=30) as answer:
+                    return json.load(answer)
+                time.sleep(0.1)
+        finally:
+            server.kill()
+    pytest.fail("llama-server ended without an answer")
+
+
+def test_both_commands_of_the_page_work(run, tmp_path, page):
+    write(tmp_path, {"sitegen.toml": '[[run.backend]]\nenv = { OMP_WAIT_POLICY = "passive" }'})
+    run("--", *SMALL, "-d", "0,512", "-fa", "0", "-ctk", "q8_0", "-ub", "64", "-nkvo", "1", "--numa", "distribute")
+    measured = exported(tmp_path / "logs")["results"][-1]
+    assert measured["measurements"]["host_mib"] > 0 and measured["trained_context"] == 4096
+
+    assert sitegen("build", "logs", cwd=tmp_path).returncode == 0
+    reader = Reader(page)
+    reader.open(tmp_path / "site", "view=planner&prompt=400&reply=50&memory-gib=8")
+    reader.dialog("[data-answer=fits] td:last-child button")
+    server, *_, bench = reader.texts("dialog[open] .command code")
+    assert all(command.startswith("OMP_WAIT_POLICY=passive ") and "--numa" in command for command in (server, bench))
+
+    again = subprocess.run(f"{bench} -r 1 -o jsonl", shell=True, cwd=tmp_path / "models", capture_output=True, check=True)
+    (repeated,) = exported(write(tmp_path / "again", {"run.jsonl": again.stdout}))["results"]
+    assert repeated["settings"].items() <= measured["settings"].items()
+    assert (repeated["test"], repeated["depth"]) == ("tg4", 512)
+    assert ask_server(server, tmp_path / "models")["tokens_predicted"] == 3
 
 
 def test_a_failure_after_good_rows_has_the_settings_that_failed(run, tmp_path):
