@@ -14,6 +14,7 @@ _SHAPES = {
     **dict.fromkeys(("blk.0.ffn_gate", "blk.0.ffn_up"), (128, 64)),
     "blk.0.ffn_down": (64, 128),
 }
+_TOKENS = ["<unk>", "<s>", "</s>", *(f"<0x{byte:02X}>" for byte in range(128)), *(f"w{word}" for word in range(125))]
 
 
 def find():
@@ -21,7 +22,7 @@ def find():
 
 
 def write_model(path, *, shards=1, architecture="llama", shapes=_SHAPES):
-    """A llama of one block with random weights: 231 KB."""
+    """A llama of one block with random weights, in a quarter of a megabyte."""
     import gguf
     import numpy
 
@@ -34,7 +35,8 @@ def write_model(path, *, shards=1, architecture="llama", shapes=_SHAPES):
     writer.add_vocab_size(256)
     writer.add_head_count(2)
     writer.add_layer_norm_rms_eps(1e-5)
-    writer.add_tokenizer_model("none")
+    writer.add_tokenizer_model("llama")
+    writer.add_token_list(_TOKENS)
     random = numpy.random.default_rng(0)
     for name, shape in shapes.items():
         writer.add_tensor(f"{name}.weight", (random.normal(size=shape) * 0.02).astype("float32"))

@@ -3,7 +3,7 @@ import shlex
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import lines, record
+from tests.support import lines, log, record
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_the_command_repeats_the_best_run_and_keeps_a_name_one_argument(reader, 
         "llama-bench",
         "-m",
         "it's $(x).gguf",
-        *["-p", "0", "-n", "128", "-d", "64", "-fa", "1", "-ctk", "q8_0"],
+        *["-p", "0", "-n", "128", "-d", "64", "-ctk", "q8_0", "-fa", "1"],
     ]
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -97,7 +99,7 @@ def h100(build):
 def answers(reader):
     """The answer, setup and memory of each model."""
     return {
-        row[0]: (answer, *row[3:5])
+        re.match(r".*?Q\d_0", row[0])[0]: (answer, *row[3:5])
         for answer in ("fits", "unknown", "over")
         for row in reader.rows(f"[data-answer={answer}]")
     }
@@ -121,8 +123,12 @@ def test_a_larger_card_takes_the_quicker_cache(reader, h100):
     found = answers(reader)
     assert found["llama-8B-synth-Q4_0"] == ("fits", "cuda", "12.5 GiB")
     assert found["llama-13B-synth-Q8_0"][2].startswith("Needs 39.5 GiB That is with the smaller q8_0 cache")
-    assert "The model was trained for only" in found["llama-13B-synth-Q8_0"][2]
     assert "llama-server -m llama-8B-synth-Q4_0.gguf -c 61184 -np 1" in reader.dialog("tbody td:last-child button")
+
+
+def test_a_request_longer_than_the_trained_context_says_so(reader, h100):
+    reader.open(h100, "view=planner&q=8B+Q4_0&prompt=131072&reply=1")
+    assert "The model was trained for only 131,072 tokens" in reader.text("#tables")
 
 
 def test_without_verbose_logs_nothing_is_said_to_fit(reader, small):
@@ -136,4 +142,4 @@ def test_a_failure_says_what_it_needed_and_a_model_shows_memory_against_context(
     assert "It needed 102,800 MiB for the cache." in reader.text("#tables")
     reader.follow("view=model&model=llama-8B-synth-Q4_0")
     assert "cuda, 66,048 tokens: 13.08 GiB" in reader.texts("[data-plot=memory] circle title")
-    assert [row[:3] for row in reader.rows(".card:has-text('Its quants')")][0] == ["Q4_0", "4.21 GiB", "5.02 GiB"]
+    assert reader.rows(".card:has-text('Its quants')")[0][:3] == ["Q4_0", "4.2 GiB", "5.0 GiB"]

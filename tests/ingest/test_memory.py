@@ -13,7 +13,7 @@ def memory(measurements):
 
 
 def buffers(kind, *sizes):
-    return "".join(f"loader: {name:>12} {kind} buffer size = {mib:8.2f} MiB\n" for name, mib in sizes)
+    return "".join(f"llama_any_name: {name:>12} {kind} buffer size = {mib:8.2f} MiB\n" for name, mib in sizes)
 
 
 def model(*sizes):
@@ -36,16 +36,17 @@ def h100():
         ("8B-synth-Q4_0", "f16", 0, "tg128", (4026.83, 32, 70.69, 4129.52)),
         ("8B-synth-Q4_0", "f16", 16384, "pp512", (4026.83, 2112, 299.02, 6437.85)),
         ("8B-synth-Q4_0", "f16", 65536, "pp512", (4026.83, 8256, 347.02, 12629.85)),
-        ("8B-synth-Q4_0", "q8_0", 16384, "pp512", (4026.83, 1122, 299.02, 5447.85)),
-        ("8B-synth-Q4_0", "q8_0", 65536, "pp512", (4026.83, 4386, 362.52, 8775.35)),
+        ("8B-synth-Q4_0", "q8_0", 16384, "pp512", (4026.83, 1122, 299.02, 5447.85 + 2.5)),
+        ("8B-synth-Q4_0", "q8_0", 65536, "pp512", (4026.83, 4386, 362.52, 8775.35 + 2.5)),
         ("13B-synth-Q8_0", "f16", 16384, "pp512", (13023.85, 13200, 137.52, 26361.37)),
-        ("13B-synth-Q8_0", "q8_0", 65536, "pp512", (13023.85, 27412.5, 1404.52, 41840.87)),
+        ("13B-synth-Q8_0", "q8_0", 65536, "pp512", (13023.85, 27412.5, 1404.52, 41840.87 + 3.12)),
     ],
 )
 def test_each_test_of_a_job_has_its_own_buffers(h100, name, cache, depth, test, expected):
+    """A quantized cache has a small rotation buffer, which counts only in the total."""
     wanted = (f"llama-{name}", cache, depth, test)
     (result,) = (r for r in h100["results"] if (r["model"], r["settings"]["type_k"], r["depth"], r["test"]) == wanted)
-    assert memory(result["measurements"])[:4] == expected
+    assert memory(result["measurements"])[:4] == pytest.approx(expected, abs=0.001)
 
 
 def test_a_failed_job_keeps_what_it_asked_for(h100):
@@ -83,7 +84,10 @@ def test_older_builds_on_a_cpu(build, host, needed):
         (model(("CUDA0", 100)) + context(512, "CUDA0") + buffers("RS", ("CUDA0", 3)), (100, 13, 1, 114, 0)),
         (model(("CUDA0", 100)) + context(512, "CUDA0") + buffers("LoRA", ("CUDA0", 3)), (100, 10, 1, 114, 0)),
         (model(("CUDA0", 100)) + context(512, "CUDA0") + buffers("compute", ("CUDA0", 3)), (100, 10, 3, 113, 0)),
-        (model(("CUDA0", 0)) + context(512, "CUDA0", 0) + model(("CUDA0", 9)) + context(512, "CUDA0"), (9, 10, 1, 20, 0)),
+        (
+            model(("CUDA0", 0)) + context(512, "CUDA0", 0) + model(("CUDA0", 9)) + context(512, "CUDA0"),
+            (9, 10, 1, 20, 0),
+        ),
     ],
     ids=["two GPUs", "partial offload", "Metal", "two caches", "recurrent", "other kind", "resized", "after fitting"],
 )

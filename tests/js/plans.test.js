@@ -82,7 +82,7 @@ test("a model has one plan for each number of GPUs", () => {
   const cells = [pp("a", 0, 100), ranWith({}, pp("a", 0, 50)), ranWith({ gpus: "2 GPUs" }, pp("a", 0, 200))];
   assert.deepEqual(
     planned(cells, 100, 0).map(({ total }) => total),
-    [0.5, 1],
+    [1, 0.5],
   );
 });
 

@@ -60,9 +60,11 @@ def ask_server(command, folder):
     """Start llama-server on this computer, and return its answer to a request for three tokens."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    body = json.dumps({"prompt": [1, 2, 3], "n_predict": 3}).encode()
+    body = json.dumps({"prompt": [1, 2, 3], "n_predict": 3, "ignore_eos": True}).encode()
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with subprocess.Popen(["env", *shlex.split(command), "--host", "127.0.0.1", "--port", str(port)], cwd=folder) as server:
+    with subprocess.Popen(
+        ["env", *shlex.split(command), "--host", "127.0.0.1", "--port", str(port)], cwd=folder
+    ) as server:
         try:
             while server.poll() is None:
                 with suppress(OSError), opener.open(f"http://127.0.0.1:{port}/completion", body, timeout=30) as answer:
@@ -86,7 +88,9 @@ def test_both_commands_of_the_page_work(run, tmp_path, page):
     server, *_, bench = reader.texts("dialog[open] .command code")
     assert all(command.startswith("OMP_WAIT_POLICY=passive ") and "--numa" in command for command in (server, bench))
 
-    again = subprocess.run(f"{bench} -r 1 -o jsonl", shell=True, cwd=tmp_path / "models", capture_output=True, check=True)
+    again = subprocess.run(
+        f"{bench} -r 1 -o jsonl", shell=True, cwd=tmp_path / "models", capture_output=True, check=True
+    )
     (repeated,) = exported(write(tmp_path / "again", {"run.jsonl": again.stdout}))["results"]
     assert repeated["settings"].items() <= measured["settings"].items()
     assert (repeated["test"], repeated["depth"]) == ("tg4", 512)

@@ -42,6 +42,9 @@ export async function drawPlanner(context) {
   const gauge = await loadGauge(site, scope);
   const models = shownCurves(context);
   const allowed = models.filter(([{ cell }]) => limit === null || (cell.row.size !== null && cell.row.size <= limit));
+  const advice = models.length ? `No model is known to be within ${limit} GiB. Raise the size limit.` : "";
+  if (!allowed.length) return { toolbar, body: [emptyState(context, advice)], exports: () => [] };
+
   const found = allowed.map((curves) => answerFor(curves, job, (curve) => fitOf(curve, gauge, tokens, memory)));
   const isListed = (/** @type {Answer} */ { estimate, fit }) => Boolean(estimate) || fit.answer !== "unknown";
   const answered = found.filter((answer) => answer !== undefined);
@@ -54,13 +57,12 @@ export async function drawPlanner(context) {
     compared.flatMap(({ writing }) => writing.cells[0] ?? []),
   ]);
   const isMeasured = scope.measurements.includes("device_mib");
-  const advice = models.length ? `No model is known to be within ${limit} GiB. Raise the size limit.` : "";
   return {
     verdict: quietLine(context, [differenceNote(site, findDifferences(compared, "backend"))]),
     toolbar,
     body: [
       ...(isMeasured ? [] : [h("p", { class: "lead muted" }, ONLY_WEIGHTS)]),
-      ...(allowed.length ? planTables(context, answers, tokens, memory) : [emptyState(context, advice)]),
+      ...planTables(context, answers, tokens, memory),
       ...leftOut(context, failing, "as runs failed at a depth that this request reaches"),
       ...leftOut(
         context,
