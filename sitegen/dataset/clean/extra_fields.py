@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d{1,20})?(?:[eE][-+]?\d{1,2})?")
 _BLANK = frozenset({"", "nan", "null", "none", "n/a", "-", "–"})
 
 
-class _Entry(NamedTuple):
+class _FieldValue(NamedTuple):
     """One field of one result."""
 
     result: Result
@@ -30,7 +30,7 @@ class _Entry(NamedTuple):
     is_quoted: bool
 
 
-_Column = list[_Entry]
+_Column = list[_FieldValue]
 
 
 def sort_added(
@@ -40,7 +40,7 @@ def sort_added(
     columns: dict[str, dict[str, _Column]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         for name, text, is_quoted in result.added:
-            columns[result.origin.source][name].append(_Entry(result, text, is_quoted))
+            columns[result.origin.source][name].append(_FieldValue(result, text, is_quoted))
     fields = [field for source in rules for field in _fields(source, columns[source], rules[source])]
     warnings = [warning for source in rules for warning in _warnings(source, columns[source], rules[source])]
     kinds = {(field.source, field.name): field.kind for field in fields}

@@ -26,17 +26,17 @@ Number = Count | Annotated[float, Field(ge=0, lt=2**53)]  # a stored 0 stays 0, 
 NamedTest = Annotated[Any, BeforeValidator(_test)]
 
 
-class _Entry(BaseModel):
+class _StrictEntry(BaseModel):
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
 
-class SourceEntry(_Entry):
+class SourceEntry(_StrictEntry):
     name: Text
     machine: Text | None = None
     campaign: Text | None = None
 
 
-class SkippedEntry(_Entry):
+class SkippedEntry(_StrictEntry):
     source: Text
     file: Text
     line: Count | None = None
@@ -44,14 +44,14 @@ class SkippedEntry(_Entry):
     lost: bool = False
 
 
-class DeviceEntry(_Entry):
+class DeviceEntry(_StrictEntry):
     arch: Text | None = None
     driver: Text | None = None
     memory_mib: Count | None = None
     integrated: bool | None = None
 
 
-class RecordEntry(_Entry):
+class RecordEntry(_StrictEntry):
     source: Text
     file: Text
     line: Count | None = None
