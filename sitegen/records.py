@@ -32,6 +32,7 @@ FAILURE_KINDS = {
 }
 FORMATS = ("json", "jsonl", "csv", "sql", "markdown")  # the one that prints most stands first
 UNRECORDED = "Hardware not recorded"  # how the name of a machine starts if no file names its hardware
+NO_DEVICE = "found no device, so this ran on the CPU"  # in the warning of a run whose GPU backend fell back
 BADGES = {"dual": "Dual GPU", "triple": "Triple GPU", "quad": "Quad GPU", "rpc": "RPC"}
 
 

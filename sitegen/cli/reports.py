@@ -12,7 +12,7 @@ from sitegen.cli.output_files import EXPORT_FORMATS, SUMMARY_FORMATS, choose_for
 from sitegen.cli.printing import deliver, say
 from sitegen.errors import SitegenError, UsageError
 from sitegen.records import DEFAULT_THRESHOLD
-from sitegen.report import describe_warnings, harmless, plural, summarize
+from sitegen.report import describe_warnings, harmless, summarize
 
 if TYPE_CHECKING:
     from sitegen.sources.project import Request
@@ -127,7 +127,7 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
 )
 @click.option("--format", "form", type=click.Choice(["md", "json"]), default="md", show_default=True)
 @click.option("--fail-on-regression", is_flag=True, help="Exit with status 1 for a slower, failing or missing cell.")
-@click.option("--allow-missing", is_flag=True, help="With --fail-on-regression: pass cells that NEW lacks.")
+@click.option("--allow-missing", is_flag=True, help="With --fail-on-regression: pass cells that NEW did not run.")
 def compare(
     old: str, new: str, config: str | None, threshold: float, form: str, fail_on_regression: bool, allow_missing: bool
 ) -> None:
@@ -137,6 +137,7 @@ def compare(
     Example:
       sitegen compare baseline/results.json logs --fail-on-regression
     """
+    from sitegen.compare.gate import find_faults
     from sitegen.compare.report import compare_datasets, to_json, to_markdown
     from sitegen.sources.project import Request
 
@@ -146,17 +147,6 @@ def compare(
     _, after = read_usable(Request([new], config), other=before)
     comparison = compare_datasets(before, after, threshold)
     sys.stdout.write(to_json(comparison) if form == "json" else to_markdown(comparison))
-    if fail_on_regression:
-        _gate(comparison.summary, allow_missing)
-
-
-def _gate(counts: dict[str, int], allow_missing: bool) -> None:
-    faults = [
-        f"{counts[status]} {status.replace('_', ' ')}" for status in ("slower", "newly_failing") if counts[status]
-    ]
-    if counts["removed"] and not allow_missing:
-        faults.append(
-            f"{plural(counts['removed'], 'cell')} of OLD with no result in NEW (--allow-missing passes those)"
-        )
+    faults = list(find_faults(before, after, comparison, allow_missing=allow_missing)) if fail_on_regression else []
     if faults:
         raise SitegenError(f"regression: {', '.join(faults)}.")

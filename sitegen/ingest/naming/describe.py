@@ -12,7 +12,7 @@ from sitegen.ingest.naming.labels import Labels
 from sitegen.ingest.naming.model_names import file_name, files_of_rows, model_cells, name_from_path
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
 from sitegen.ingest.runs.run import Run
-from sitegen.records import NO_BUILD, Backend, Build, Device, Model, Settings, Setup
+from sitegen.records import NO_BUILD, NO_DEVICE, Backend, Build, Device, Model, Settings, Setup
 
 
 class _Context(NamedTuple):
@@ -123,7 +123,7 @@ def _warnings(slow_build: str | None, loaded: set[str], absent: set[str]) -> Ite
         yield f"llama-bench says {slow_build!r}, so these speeds are too low. Use a release build."
     if absent and not gpu_backends(loaded) - absent:
         names = " and ".join(sorted(absent))
-        yield f"{names} found no device, so this ran on the CPU. If that was not meant, check the driver."
+        yield f"{names} {NO_DEVICE}. If that was not meant, check the driver."
 
 
 def _devices(context: _Context, loaded: set[str], listed: tuple[Device, ...] | None) -> tuple[Device, ...]:

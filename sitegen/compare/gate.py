@@ -1,0 +1,104 @@
+"""The reasons for which `compare --fail-on-regression` fails.
+
+A cell that looks unchanged or missing may hide a run that went wrong, so the gate looks past the statuses.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from sitegen.compare.blame import place_of
+from sitegen.compare.changes import Change
+from sitegen.compare.report import Comparison
+from sitegen.compare.sides import backend_family
+from sitegen.dataset.cells import natural
+from sitegen.dataset.sheets import Dataset, Sheet
+from sitegen.identity.settings import effective_settings
+from sitegen.records import NO_DEVICE, Failure, Record, Result
+from sitegen.report import plural, some
+
+
+def find_faults(old: Dataset, new: Dataset, comparison: Comparison, *, allow_missing: bool) -> Iterator[str]:
+    """Yield a phrase for each reason why NEW may be worse than OLD."""
+    counts = comparison.summary
+    for status in ("slower", "newly_failing"):
+        if counts[status]:
+            yield f"{counts[status]} {status.replace('_', ' ')}"
+    fallen = _fallen_to_cpu(comparison.changes)
+    if fallen:
+        yield f"{plural(fallen, 'cell')} ran on the CPU because no GPU was found"
+    if unread := _newly_unread(old, new):
+        yield f"a result could not be read in {some(unread, 3)}"
+    if covered := _covered_failures(old, new, comparison.changes):
+        yield f"a run failed in {some(covered, 3)}, and may be the latest repeat of a cell"
+    if counts["removed"] > fallen and not allow_missing:
+        advice = "" if unread else " (--allow-missing passes those)"
+        yield f"{plural(counts['removed'] - fallen, 'cell')} of OLD with no result in NEW{advice}"
+
+
+def _fallen_to_cpu(changes: Sequence[Change]) -> int:
+    """Count the removed cells whose test ran on the CPU instead, which names it another backend."""
+    on_cpu = {
+        (change.row.model, change.test)
+        for change in changes
+        if change.new and any(NO_DEVICE in warning for warning in change.new.setup.warnings)
+        if change.status == "added"
+    }
+    return sum(change.status == "removed" and (change.row.model, change.test) in on_cpu for change in changes)
+
+
+def _newly_unread(old: Dataset, new: Dataset) -> list[str]:
+    """Return the files of NEW that lost a result, unless OLD's did too or a later campaign has replaced them."""
+    known = {(skipped.file, skipped.reason) for skipped in old.records.skipped}
+    replaced = _files(new.sheets) - _files(_current_sheets(new))
+    lost = [skipped for skipped in new.records.skipped if skipped.lost and (skipped.file, skipped.reason) not in known]
+    return sorted({skipped.file for skipped in lost if (skipped.source, skipped.file) not in replaced})
+
+
+def _covered_failures(old: Dataset, new: Dataset, changes: Sequence[Change]) -> list[str]:
+    """Return the files with a new failure that marks no cell, because an earlier run has filled them all."""
+    known = {(place_of(failure), failure.kind) for sheet in _current_sheets(old) for failure in sheet.failures}
+    compared = [change.new for change in changes if change.old and change.new]
+    files = set()
+    for sheet in _current_sheets(new):
+        shown = {gap.cause for gaps in sheet.gaps.values() for gap in gaps.values()}
+        for failure in set(sheet.failures) - shown:
+            is_new = (place_of(failure), failure.kind) not in known
+            if is_new and any(_stands_in(result, failure) for result in compared):
+                files.add(failure.origin.file)
+    return sorted(files)
+
+
+def _stands_in(result: Result, failure: Failure) -> bool:
+    """Say whether the failed run may have been a later attempt at this result."""
+    settings = effective_settings(result.setup)
+    facts = [
+        *((value, settings.get(key, value)) for key, value in failure.setup.settings),
+        (failure.model.name, result.model.name),
+        (backend_family(failure), backend_family(result)),
+        (failure.origin.machine, result.origin.machine),
+        (failure.origin.campaign, result.origin.campaign),
+        (failure.depth, result.test.depth),
+    ]
+    if any(failed is not None and failed != measured for failed, measured in facts):
+        return False
+    if failure.planned and result.test not in failure.planned:
+        return False
+    if _folder(failure) == _folder(result):
+        return _position(result) < _position(failure)
+    return failure.model.name is not None  # nothing says which folder is the later one
+
+
+def _folder(record: Record) -> tuple[str, str]:
+    return record.origin.source, record.origin.folder
+
+
+def _position(record: Record) -> tuple[str, int]:
+    """Return what orders the runs of one folder, oldest first."""
+    return natural(record.origin.file), record.origin.run_line
+
+
+def _current_sheets(dataset: Dataset) -> list[Sheet]:
+    return [machine.current for machine in dataset.machines]
+
+
+def _files(sheets: Sequence[Sheet]) -> set[tuple[str, str]]:
+    return {(record.origin.source, record.origin.file) for sheet in sheets for record in sheet.records}
