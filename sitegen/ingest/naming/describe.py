@@ -37,7 +37,8 @@ class Describer:
         )
         self.rows = rows = run.rows + run.rows_elsewhere
         models = {(row.facts.model_file, model_cells(row.facts)) for row in rows}
-        self.files = files_of_rows(run, rows) if run.command or run.errors or len(models) > 1 else {}
+        may_name_files = run.command or run.named_file or run.errors or len(models) > 1
+        self.files = files_of_rows(run, rows) if may_name_files else {}
         self.is_mixed = bool(labels.model) and len(models) > 1 and len({model for _, model in models}) > 1
 
     def model_file(self, facts: Facts) -> str | None:
@@ -56,8 +57,10 @@ class Describer:
         if self.is_mixed:  # one label for several models would stack them in one cell
             name = f"{name} ({(path and name_from_path(path)) or facts.model_type})"
         model = _model(name, path, labels.tags.badges, facts.model_type, facts.params_b, facts.size_gib)
+        # Each of several speed columns may be another backend's.
+        printed = facts.backends or (None if facts.variant else _only_backend(self.context))
         logged, setup = _setup(
-            self.context, facts.backends, facts.settings, facts.devices, facts.cpu, facts.build, facts.omits_defaults
+            self.context, printed, facts.settings, facts.devices, facts.cpu, facts.build, facts.omits_defaults
         )
         return model, _backend(logged, labels.backend, labels.tags.extending, labels.variant or facts.variant), setup
 
@@ -65,6 +68,12 @@ class Describer:
         logged, setup = _setup(self.context, printed, settings)
         model = _model(self.labels.model, path, self.labels.tags.badges, None, None, None)
         return model, _backend(logged, self.labels.backend, self.labels.tags.extending, self.labels.variant), setup
+
+
+def _only_backend(context: _Context) -> str | None:
+    """Return the backend of a run's devices, if they all have the same."""
+    backends = {backend for (backend, _), _ in context.devices}
+    return backends.pop() if len(backends) == 1 else None
 
 
 @lru_cache(maxsize=4096)

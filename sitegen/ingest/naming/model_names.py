@@ -43,6 +43,8 @@ def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:
     known = {(model_cells(row.facts), row.facts.model_file) for row in rows if row.facts.model_file}
     if known:
         return dict(known) if len(known) == len(dict(known)) else {}
+    if run.named_file and len(models) == 1 and not _contradicts(run.named_file, models[0]):
+        return {models[0]: run.named_file}
     asked = run.command.models if run.command else ()
     # llama-bench takes the models in order, so a run that died has printed the first few.
     if asked and (len(asked) == len(models) or (len(asked) > len(models) and run.errors)):
@@ -67,6 +69,8 @@ def file_of_failure(run: Run, rows: list[Row]) -> str | None:
     """Return the model file that an error or the command blames. None leaves the failure with the last row's model."""
     blamed = next((symptom.model_file for _, symptom in run.errors if symptom.model_file), None)
     asked = run.command.models if run.command else ()
+    if run.named_file and not rows:
+        return blamed or run.named_file
     if len(asked) == 1:
         return asked[0] if not rows else None
     return blamed or (_next_model(run, rows) if rows else run.model_file or next(iter(asked), None))

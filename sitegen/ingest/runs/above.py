@@ -1,4 +1,4 @@
-"""What an author's own lines say about the tables below them: a heading and the hardware."""
+"""What an author's own lines say about the tables below them: a heading, the hardware and the model's file."""
 
 import re
 from functools import lru_cache
@@ -19,6 +19,11 @@ _OTHER_HEADINGS = (
 _HARDWARE_LINE = re.compile(
     r"[-*#\s]*+(?i:hardware|gpu)[* ]*+:[*\s`]*+((?:\d ?[x×] ?)?(?:[A-Z]|[a-z]++[A-Z\d])(?:[^\s*`]| (?! ))++)"
 )
+# Marks, perhaps a label, and a file with its folders: `- **Model:** models/heron.gguf`, or `=== heron.gguf ===`.
+_MODEL_LINE = re.compile(
+    r"(?:[-=#*_\s]|<\w++>)*+(?:\w[\w ]{0,30}+\**+:[*\s]++)?[`'\"]?(?:[^\s=]*[/\\])?"
+    r"(\w[\w.+-]*\.gguf)(?:[-=#*_:`'\"\s]|</\w++>)*+"
+)
 _NAME_START = re.compile(r"(?:[A-Z\d]\S*+ ){0,3}")  # such as `2x NVIDIA GeForce `
 
 
@@ -27,6 +32,7 @@ class Above(NamedTuple):
 
     heading: str | None = None
     hardware: str | None = None
+    model_file: str | None = None
 
 
 class Outline:
@@ -36,6 +42,9 @@ class Outline:
         self.above = Above()
         self._is_in_fence = False
         self._hardware: list[tuple[int, str | None]] = []  # each with the level of its heading, outermost first
+        self._level = 0  # of the last heading with `#` marks
+        self._model_level = 0  # of the section in which the model's file was named
+        self._listed_files: set[str] = set()  # those named since the last table or `#` heading
 
     def read(self, line: str) -> None:
         if line.startswith(("```", "~~~")) and line.count("```") < 2:
@@ -47,9 +56,34 @@ class Outline:
             self.above = self.above._replace(hardware=hardware)
         elif heading := _heading_on(line, self._is_in_fence):
             self._enter_section(*heading)
+        if ".gguf" in line and (match := _MODEL_LINE.fullmatch(line)):
+            self._name_model(redact(match[1]))
+
+    @property
+    def awaits_table(self) -> bool:
+        """Return whether a model's file was named, and no table has followed."""
+        return bool(self._listed_files)
+
+    def pass_table(self) -> None:
+        self._listed_files.clear()
+
+    def forget_model(self) -> None:
+        self._listed_files.clear()
+        self.above = self.above._replace(model_file=None)
+
+    def _name_model(self, file: str) -> None:
+        """Of a list of files, nothing shows which one a table is about."""
+        self._listed_files.add(file)
+        self._model_level = self._level
+        self.above = self.above._replace(model_file=file if len(self._listed_files) == 1 else None)
 
     def _enter_section(self, level: int, heading: str) -> None:
-        """The hardware that a heading names holds until the end of its section."""
+        """The hardware that a heading names holds until the end of its section, and so does a model's file."""
+        if level <= self._model_level:
+            self.forget_model()
+        if level < _INNERMOST:
+            self._level = level
+            self._listed_files.clear()
         self._hardware = [(outer, name) for outer, name in self._hardware if outer < level]
         products = products_in(heading)
         if any(product_in(product) != product_in(self._innermost_hardware() or "") for product in products):

@@ -22,7 +22,11 @@ _PROGRAM = re.compile(
 _BETWEEN = re.compile(r"(--entrypoint[ =]\S{0,200}llama-bench) ++[^\s-]\S*+| \\(?= +-)")
 # llama.cpp's `full` images choose their program by their first option.
 _FULL_IMAGE = re.compile(r"llama\.cpp:full\S{0,200}+ ++(?:-b|--bench)(?= +-)")
-_ENVIRONMENT = re.compile(r"(?<!\S)(?:GGML|HIP|HSA|CUDA|ROCR|ROCBLAS|ROCM|RADV|AMD|VK|OMP|MKL)_\w+=\S*")
+_VARIABLE = r"(?:GGML|HIP|HSA|CUDA|ROCR|ROCBLAS|ROCM|RADV|AMD|VK|OMP|MKL)_\w+"
+_ENVIRONMENT = re.compile(rf"(?<!\S){_VARIABLE}=\S*")
+# What sets variables in sh, cmd and PowerShell, at the start of a line or after a prompt.
+_EXPORT = re.compile(r"(?:^|[$#%>+] *+)(?:export |set |unset |\$[Ee]nv:)([^#]*+)")
+_ASSIGNMENT = re.compile(rf"""(?<![^\s:])({_VARIABLE})(?:(?: = |=)["']?([^\s"';]*+))?""")
 _WORD = re.compile(r""""([^"]*)"|'([^']*)'|((?:\\ |\S)+)""")
 _FLAG = re.compile(r"--?[a-z]|-C$")
 _SHELL_OPERATOR = re.compile(r"\d?>.*|[|;&#].*")
@@ -126,6 +130,15 @@ def split_options(args: Sequence[str]) -> list[tuple[str, list[str]]]:
 
 def gpu_variables(text: str) -> list[str]:
     return _ENVIRONMENT.findall(text)
+
+
+def exported_variables(line: str) -> dict[str, str]:
+    """Return the GPU-related variables that a line such as `export GGML_X=1` sets. One that it unsets is empty."""
+    match = _EXPORT.search(line)
+    if not match:
+        return {}
+    assignments = _ASSIGNMENT.finditer(match[1])
+    return {found[1]: found[2] or "" for found in assignments if found[2] is not None or "unset " in match[0]}
 
 
 def _short_flag(word: str) -> str:

@@ -1,12 +1,55 @@
-"""In a text with several tables, one that lacks a command, a device or a build takes the nearest one above it.
+"""In a text with several tables, one that lacks a model, a device or a build takes the nearest one above it.
 
 What a table gets in this way is marked as inferred.
 """
+
+from itertools import groupby, takewhile
 
 from sitegen.identity.products import hardware_in
 from sitegen.ingest.runs.command import Command
 from sitegen.ingest.runs.run import Run
 from sitegen.records import NO_BUILD
+
+
+def without_quoted_errors(runs: list[Run]) -> list[Run]:
+    """Return the runs without the errors that an author quotes above their log. The log gets the quote's command."""
+    kept: list[Run] = []
+    for run in runs:
+        if kept and _is_quote_of(kept[-1], run):
+            quote = kept.pop()
+            if quote.command and not run.command:
+                run.command, run.follows_prose = quote.command, True
+                run.carried |= {"model"}
+        kept.append(run)
+    return kept
+
+
+def _is_quote_of(quote: Run, run: Run) -> bool:
+    """Return whether a stretch below some prose holds nothing but errors, and the next run has them too."""
+    if not quote.errors or quote.has_output or quote.has_banner or not quote.follows_prose:
+        return False
+    if quote.command and run.command and quote.command != run.command:
+        return False
+    logged = {(symptom.rank, symptom.model_file) for _, symptom in run.errors}
+    is_logged = all((symptom.rank, symptom.model_file) in logged for _, symptom in quote.errors)
+    return is_logged and (run.has_output or run.has_banner)
+
+
+def fill_model_files(runs: list[Run], *, ends_with_file: bool) -> None:
+    """A line that holds only a model's file names the next table, and later tables that show the same model.
+
+    A text that opens with an unnamed table and ends with such a line puts the names below their tables.
+    """
+    tables = [run for run in runs if run.has_output]
+    if ends_with_file and tables and not (tables[0].above.model_file or tables[0].command):
+        return
+    for file, below in groupby(tables, key=lambda run: run.above.model_file):
+        first, *later = below
+        alike = [run for run in takewhile(lambda run: not run.follows_prompt, later) if _models(run) == _models(first)]
+        for run in (first, *alike):
+            if file and not any(row.facts.model_file for row in run.rows):
+                run.named_file = file
+                run.carried |= {"model"}
 
 
 def fill_from_above(runs: list[Run]) -> None:

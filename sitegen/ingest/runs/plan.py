@@ -27,7 +27,7 @@ def note_variables(runs: list[Run]) -> None:
     for alike in by_command.values():
         environments = [run.environment for run in alike]
         seen = sorted(set[str]().union(*environments))[:_MOST_VARIABLES]
-        names = [name for name in seen if len({values.get(name) for values in environments}) > 1]
+        names = [name for name in seen if len({values.get(name, "") for values in environments}) > 1]
         for run, values in zip(alike, environments, strict=True):
             run.variables = tuple((name, values.get(name, "")) for name in names if not is_secret_name(name))
 

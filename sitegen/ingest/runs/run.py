@@ -1,5 +1,6 @@
 """One invocation of llama-bench, as far as its text shows it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class Run:
     devices: dict[tuple[str, int], Device] = field(default_factory=dict)  # by backend and index
     model_file: str | None = None  # the file that -v output last loaded
     memory: Memory | None = None
+    named_file: str | None = None  # the model's file, as a line of the author's above the table gives it
     slow_build: str | None = None
     opened: dict[str, int] = field(default_factory=dict)  # format: the line where its output began
     columns: tuple[str, ...] | None = None  # of its table
@@ -44,6 +46,7 @@ class Run:
     follows_prose: bool = False  # so a command above it may be only an example
     follows_prompt: bool = False  # some other command was typed
     mentions: frozenset[str] = frozenset()  # the hardware that the prose above it names
+    exported: Mapping[str, str] = field(default_factory=dict)  # the GPU-related variables that earlier lines set
     variables: Settings = ()  # those of its environment that set it apart from a like command
     carried: frozenset[str] = frozenset()  # the published fields that come from elsewhere in its file
     is_finished: bool = False
@@ -55,9 +58,9 @@ class Run:
 
     @property
     def environment(self) -> dict[str, str]:
-        """Return the GPU-related variables in front of its command."""
+        """Return the GPU-related variables in front of its command, and those that were exported above it."""
         pairs = (word.partition("=") for word in gpu_variables(self.command.text if self.command else ""))
-        return {name: value.strip("\"';") for name, _, value in pairs}
+        return {**self.exported, **{name: value.strip("\"';") for name, _, value in pairs}}
 
     @property
     def has_died(self) -> bool:

@@ -160,6 +160,7 @@ class RunBuilder:
             self.columns, self.csv, run.columns = columns, csv, columns
         if not run.rows:
             run.above = self.outline.above
+            self.outline.pass_table()
         if run.model_file and not row.facts.model_file:
             row = row._replace(facts=row.facts._replace(model_file=run.model_file))
         run.rows.append(row)
@@ -185,6 +186,7 @@ class RunBuilder:
                 self.settle_devices()
         self.run.mentions, self.mentions = self.run.mentions | self.mentions, frozenset()
         self.run.opened[form] = self.number
+        self.outline.pass_table()
         if not self.run.rows:
             self.run.above = self.outline.above
         self.opening = (form, len(self.run.text)) if self.run.errors else None

@@ -10,7 +10,7 @@ from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.dittos import fill_dittos
 from sitegen.ingest.formats.fields import is_result
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.runs.command import Command, parse_command
+from sitegen.ingest.runs.command import Command, exported_variables, parse_command
 from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.ingest.runs.lines import (
     MAX_LINE,
@@ -26,7 +26,7 @@ from sitegen.ingest.runs.lines import (
     classify,
 )
 from sitegen.ingest.runs.notebook import is_notebook, transcript
-from sitegen.ingest.runs.pasted import fill_from_above
+from sitegen.ingest.runs.pasted import fill_from_above, fill_model_files, without_quoted_errors
 from sitegen.ingest.runs.plan import note_variables
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark, RunBuilder
@@ -41,6 +41,7 @@ _OTHER_TOOL = re.compile(r"llama[-_ ](?:server|cli)\b|\b[Tt]he server\b|test-bac
 _MOST_PROSE = 300  # characters of a line that may introduce a table
 _MOST_GLUED = 50  # pieces of output on one line
 _MOST_BACKENDS = 50
+_MOST_EXPORTED = 50  # variables
 _MOST_GAP = 20  # lines of a debugger's talk between an error and its backtrace
 _MOST_STRAY_LINES = 2  # such as a wrapper script's heading
 
@@ -70,10 +71,12 @@ def split_runs(text: str) -> SplitText:
     splitter.read(unwrap(text))
     if text.strip() == "[":
         splitter.runs[0].cut = (1, "the JSON array is never closed")
-    if len(splitter.runs) > 1:
-        fill_from_above(splitter.runs)
-        note_variables(splitter.runs)
-    return SplitText(splitter.runs, splitter.remarks, splitter.other_lines > _MOST_STRAY_LINES)
+    runs = without_quoted_errors(splitter.runs)
+    if len(runs) > 1:
+        fill_from_above(runs)
+        note_variables(runs)
+    fill_model_files(runs, ends_with_file=splitter.outline.awaits_table)
+    return SplitText(runs, splitter.remarks, splitter.other_lines > _MOST_STRAY_LINES)
 
 
 class _Splitter(RunBuilder):
@@ -83,6 +86,7 @@ class _Splitter(RunBuilder):
         self.glued = self.other_lines = self.stray_row = 0
         self.stray_text = ""
         self.section = 0  # the line of the last fence or heading
+        self.exported: dict[str, str] = {}  # runs share it, so it is replaced and never changed
 
     def read(self, lines: list[str]) -> None:
         for self.number, raw in enumerate(lines, 1):
@@ -320,8 +324,10 @@ class _Splitter(RunBuilder):
             return
         self.close()
         self.in_lookalike = False
+        if command.models:
+            self.outline.forget_model()
         if not self.after_command:
-            self.run.command = command
+            self.run.command, self.run.exported = command, self.exported
             self.run.is_foreign = not command.is_llama_bench
             self.keep(command.text)
         elif earlier and command.models and earlier.models == command.models:
@@ -329,7 +335,12 @@ class _Splitter(RunBuilder):
             self.run.command = Command("", True, command.models, is_proof=False)
             self.run.carried |= {"model"}
 
+    def note_exports(self, text: str) -> None:
+        if "_" in text and (variables := exported_variables(text)) and len(self.exported) < _MOST_EXPORTED:
+            self.exported = self.exported | variables
+
     def prompt(self, text: str) -> None:
+        self.note_exports(text)
         if "VISIBLE_DEVICES" in text:
             self.mentions = frozenset(["other devices"])
         if self.run.has_output or self.run.errors or (self.run.has_banner and not self.run.command):
@@ -384,6 +395,7 @@ class _Splitter(RunBuilder):
     def other(self, text: str) -> None:
         text = text.strip(" \t,")
         self.prose(text)
+        self.note_exports(text)
         if text == "[":
             self.open("json", text)
             self.in_array = True
