@@ -21,6 +21,22 @@ def how(best: Best) -> str:
     return "; ".join(remark for remark in remarks if remark)
 
 
+def one_ratio(best: Best, baseline: str) -> str | None:
+    """Return the ratio that says most about a best speed: one between runs with the same settings, if there is one.
+
+    Where that is a slower run's, it names the run, as in `1.00× (tuned at 22.8 t/s, same settings)`.
+    """
+    if alike := best.like_for_like:
+        if alike.result.tps == best.result.tps:
+            return _times(alike)
+        column = column_of(alike.result.backend)
+        is_same_backend = column.backend == column_of(best.result.backend).backend
+        name = column.variant if is_same_backend and column.variant else column.label
+        return f"{_times(alike)} ({name} at {reading_speed(alike.result.tps)} t/s, same settings)"
+    is_baseline = baseline in column_of(best.result.backend)
+    return ratio_text(best) if best.ratio and not is_baseline else None
+
+
 def ratio_text(best: Best, *, names_depth: bool = False) -> str:
     """Where the best run has no twin in the baseline, the ratio of one that has is given too."""
     if not best.ratio:
@@ -37,17 +53,19 @@ def _times(ratio: Ratio) -> str:
     return f"{fixed(ratio.value)}×"
 
 
-def text_table(table: Table) -> TextTable:
+def text_table(table: Table, *, at_every_depth: bool = False) -> TextTable:
+    """Return the table in words. A ratio is that of the speed beside it, unless those `at_every_depth` are wanted."""
     usual = {kind: test for kind in KINDS if (test := table.usual_test(kind))}
     header = [table.subject, "Machine"] if any(row.machine for row in table.rows) else [table.subject]
     for kind, test in usual.items():
         header += f"{KINDS[kind]} t/s ({test_words(test)})", "How"
         if table.baseline:
             header.append(f"Against {table.baseline}")
-    return TextTable(table.title, header, [list(_cells(row, usual, table.baseline)) for row in table.rows])
+    rows = [list(_cells(row, usual, table.baseline, at_every_depth)) for row in table.rows]
+    return TextTable(table.title, header, rows)
 
 
-def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None) -> Iterator[str]:
+def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None, at_every_depth: bool) -> Iterator[str]:
     yield from filter(None, (row.name, row.machine))
     for kind, test in usual.items():
         if best := row.bests.get(kind):
@@ -56,7 +74,9 @@ def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None) -> Ite
             yield how(best)
         else:
             yield from ("–", "–")
-        if baseline:
+        if baseline and not at_every_depth:
+            yield (best and one_ratio(best, baseline)) or "–"
+        elif baseline:
             has_depths = any(best.result.test.depth != test.depth for best in row.by_depth[kind])
             yield "; ".join(ratio_text(best, names_depth=has_depths) for best in row.by_depth[kind]) or "–"
 
@@ -73,4 +93,4 @@ def headline_sections(dataset: Dataset, configured: str | None, scores: Sequence
     for title, machines in scopes.items():
         baseline = default_baseline(machines, configured)
         if bests := best_speeds(counted_sheets(machines), by="model", baseline=baseline):
-            yield TextSection(title, [text_table(summary_table(bests, baseline=baseline))])
+            yield TextSection(title, [text_table(summary_table(bests, baseline=baseline), at_every_depth=True)])
