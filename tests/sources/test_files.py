@@ -60,7 +60,10 @@ def test_a_flood_of_unreadable_lines_is_summed_up():
 
 
 @pytest.mark.parametrize("form", ["md", "csv"])
-@pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-16"), ("cp1252", "cp1252")])
+@pytest.mark.parametrize(
+    "encodings",
+    [("utf-8", "utf-16"), ("utf-16", "utf-16"), ("cp1252", "cp1252"), ("utf-16", "utf-8"), ("utf-16", "cp1252")],
+)
 def test_runs_appended_by_different_shells(form, encodings):
     found = read(
         b"".join(printed(form, pair).encode(codec) for pair, codec in zip((PAIR, LATER_PAIR), encodings, strict=True))
@@ -70,8 +73,17 @@ def test_runs_appended_by_different_shells(form, encodings):
 
 
 @pytest.mark.parametrize("form", ["md", "csv", "jsonl"])
-def test_utf_8_appended_to_utf_16_is_reported(form):
-    found = read(printed(form).encode("utf-16") + printed(form).encode())
+@pytest.mark.parametrize("padding", ["", "\n"])
+def test_utf_8_between_two_stretches_of_utf_16(form, padding):
+    texts = printed(form), printed(form, LATER_PAIR) + padding, log({"tg8": 7})
+    found = read(texts[0].encode("utf-16") + texts[1].encode() + texts[2].encode("utf-16-le"))
+    assert rates(found) == rates(read("".join(texts)))
+    assert len(found.results) == 5
+
+
+@pytest.mark.parametrize("form", ["md", "csv", "jsonl"])
+def test_utf_8_appended_to_big_endian_utf_16_is_reported(form):
+    found = read(f"\ufeff{printed(form)}".encode("utf-16-be") + printed(form).encode())
     assert rates(found) == PAIR_RATES
     assert "mixed encodings" in found.warnings[0].message
 

@@ -12,6 +12,8 @@ _CONTROL_BYTES = bytes([*range(1, 7), *range(14, 27), *range(28, 32)])
 _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,400}(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>])?")
 _QUOTING = re.compile(r"^ {0,3}>[> ]*+", re.MULTILINE)
 _LOG_WORDS = re.compile(rb"(?:t/s|avg_ts|[GM]iB|error|ggml_|build)[ -~\n\r]{8}")
+# After a line of UTF-16, a stretch with no NUL. It ends at a line break of one byte, or with the file.
+_APPENDED_BYTES = re.compile(rb"(?<=\n\0)[^\0]{8,}(?:\n(?!\0)|\Z)")
 _SUBSTITUTES = {
     **dict.fromkeys(("\0", "\ufeff", "\u200b"), ""),
     **dict.fromkeys(("Â\xa0", "\xa0", "\u2007", "\u2009", "\u202f"), " "),
@@ -38,6 +40,8 @@ def is_binary(head: bytes) -> bool:
 
 def decode(data: bytes) -> str:
     """Return a log's text with `\\n` line ends and no colour codes, NULs, odd spaces or `>` quoting."""
+    if data.startswith(b"\xff\xfe"):
+        data = _APPENDED_BYTES.sub(_as_utf_16, data)
     text: str = webencodings.decode(data, webencodings.UTF8, "replace")[0]
     for odd in filter(text.__contains__, _SUBSTITUTES):
         text = text.replace(odd, _SUBSTITUTES[odd])
@@ -48,6 +52,13 @@ def decode(data: bytes) -> str:
     if ">" in text:
         text = _QUOTING.sub("", text)
     return text
+
+
+def _as_utf_16(stretch: re.Match[bytes]) -> bytes:
+    """Convert the UTF-8 that another shell appended to PowerShell's file. Chinese in UTF-16 has no NULs either."""
+    if not _LOG_WORDS.search(stretch[0]):
+        return stretch[0]
+    return stretch[0].decode("utf-8", "replace").encode("utf-16-le")
 
 
 def is_garbled(line: str) -> bool:
