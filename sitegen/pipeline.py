@@ -31,7 +31,7 @@ def read_dataset(
     findings = collect(project.places, ignore=ignore, cache=cache, progress=progress, known_logs=known_logs)
     _refuse_site_beside_its_logs(project, findings)
     dataset = assemble(
-        findings._replace(warnings=[*project.warnings, *findings.warnings]),
+        findings,
         {entry.tag for entry in config.legend if entry.tag},
         is_configured=project.is_configured,
         other=other,

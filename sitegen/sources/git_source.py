@@ -1,4 +1,4 @@
-"""Sources that live in a Git repository: fetch one folder of one revision, and keep it for offline use."""
+"""Sources that live in a Git repository: fetch one folder of one revision, and keep it in a cache."""
 
 import hashlib
 import os
@@ -11,7 +11,6 @@ from platformdirs import user_cache_path
 
 from sitegen.errors import SitegenError
 from sitegen.git import GitError, git, try_git, without_credentials
-from sitegen.records import Notice
 
 # A stalled connection gives up instead of hanging, and nothing asks for a password.
 _UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "30"}
@@ -24,8 +23,8 @@ def cache_folder() -> Path:
     return Path(chosen).resolve() if chosen else user_cache_path("sitegen", appauthor=False, opinion=False)
 
 
-def fetch_source(name: str, url: str, rev: str | None, path: str) -> tuple[Path, Notice | None]:
-    """Return the local copy of `path`, and a warning if that copy may be out of date."""
+def fetch_source(name: str, url: str, rev: str | None, path: str) -> Path:
+    """Return the local copy of `path`. A tag or a branch may have moved, so its cached copy is only offered."""
     path = path.replace("\\", "/").removeprefix("./").strip("/") or "."
     entry = cache_folder() / "git" / hashlib.sha256(f"{url}\n{rev}\n{path}".encode()).hexdigest()[:20]
     entry.mkdir(parents=True, exist_ok=True)
@@ -34,14 +33,17 @@ def fetch_source(name: str, url: str, rev: str | None, path: str) -> tuple[Path,
         known = pointer.read_bytes().decode("ascii", "replace") if pointer.is_file() else ""
         cached = entry / known / path if _is_intact(entry, known) and (entry / known / path).exists() else None
         if cached and _COMMIT.fullmatch(rev or ""):
-            return cached, None
+            return cached
         place = f"{without_credentials(url)} at {rev or 'HEAD'}"
         try:
             commit = _fetch(entry, url, rev or "HEAD", path)
         except GitError as error:
             cause = " ".join(line for line in str(error).split("\n") if not line.startswith("warning:")).rstrip(". ")
             if cached:
-                return cached, Notice(f"source {name!r}: cannot fetch {place}, so the cached copy is used ({cause}).")
+                raise SitegenError(
+                    f"source {name!r}: cannot fetch {place}: {cause}.\n"
+                    f'To use the copy of the last fetch, which may be out of date, add --source "{name}={cached}"'
+                ) from None
             short = " A commit must be written in full." if re.fullmatch(r"[0-9a-f]{6,39}", rev or "") else ""
             damaged = f" Its copy in the cache, {entry}, was changed and is not used." if known else ""
             raise SitegenError(
@@ -51,7 +53,7 @@ def fetch_source(name: str, url: str, rev: str | None, path: str) -> tuple[Path,
         if not (entry / commit / path).exists():
             raise SitegenError(f"source {name!r}: {place} has no {path!r}. Check the source's path.")
         pointer.write_text(commit, "ascii")
-    return entry / commit / path, None
+    return entry / commit / path
 
 
 def _is_intact(entry: Path, commit: str) -> bool:

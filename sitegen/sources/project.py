@@ -12,7 +12,7 @@ from sitegen.config import CONFIG_NAME, Config, SourceConfig, load_config
 from sitegen.errors import UsageError
 from sitegen.ingest.naming.labels import PATTERN_FIELDS, Naming
 from sitegen.ingest.stored.dataset import may_be_dataset
-from sitegen.records import Notice, Rules
+from sitegen.records import Rules
 from sitegen.resources import SITE_MARKER
 from sitegen.sources.collect import STDIN, Place, free_name
 from sitegen.sources.discover import printable
@@ -48,7 +48,6 @@ class Project:
     places: list[Place] = field(default_factory=list)
     is_configured: bool = False  # whether the sources and their order are the configuration's
     captured: dict[str, str] = field(default_factory=dict)  # by source
-    warnings: list[Notice] = field(default_factory=list)
 
 
 class _Wanted(NamedTuple):
@@ -78,7 +77,7 @@ def open_project(request: Request) -> Project:
         labels = {field: label for field in PATTERN_FIELDS if (label := getattr(source, field))}
         rules = Rules(vars(config.rename), source.settings, source.measurements, is_part=is_part)
         naming = Naming(name, labels, source.pattern, rules, folder)
-        paths = files if files and not override else [_dataset_of(_locate(name, source, base, override, project))]
+        paths = files if files and not override else [_dataset_of(_locate(name, source, base, override))]
         exclusion = Exclusion.of(config, its_config.parent, base if files else paths[0]) if its_config else Exclusion()
         is_listed = any(source is other for other in config.source)
         project.places.append(Place(naming, tuple(paths), exclusion, is_listed))
@@ -216,18 +215,16 @@ def _unique_names(pairs: list[tuple[str | None, str]]) -> list[str]:
     return names
 
 
-def _locate(name: str, source: SourceConfig, base: Path, override: str | None, project: Project) -> Path:
+def _locate(name: str, source: SourceConfig, base: Path, override: str | None) -> Path:
     if override is not None:
         if not os.path.exists(override):
             raise UsageError(f"--source {name}={override}: no such file or folder.")
         return Path(override).resolve()
     if source.git:
         is_address = re.match(r"[^/\\:]{2,}:", source.git)  # https://… or host:path, but not C:\…
-        path, warning = fetch_source(
+        return fetch_source(
             name, source.git if is_address else str((base / source.git).resolve()), source.rev, source.path
         )
-        project.warnings += [warning] if warning else []
-        return path
     path = base / os.path.expanduser(source.path)
     if not os.path.exists(path):
         raise UsageError(f"source {name!r}: no such file or folder: {path}. Its path is relative to the configuration.")

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -42,13 +43,16 @@ def test_a_pinned_commit_is_reused_offline(upstream):
     assert read(upstream, commit) == ([1], [])
 
 
-def test_a_branch_is_fetched_again_and_falls_back_to_the_cache(upstream):
+def test_a_branch_is_fetched_again_and_its_cached_copy_is_only_offered(upstream):
     read(upstream, "main")
     git(write(upstream, {"bench [x]/m__a.log": log({"tg8": 3})}), "commit", "-am", "More")
     assert read(upstream, "main") == ([3], [])
     shutil.rmtree(upstream)
-    speeds, (warning,) = read(upstream, "main")
-    assert (speeds, "the cached copy is used" in warning) == ([3], True)
+    refused = sitegen("export", upstream.parent / "site")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    offered = refused.stderr.split('"')[-2]
+    results = json.loads(sitegen("export", upstream.parent / "site", "--source", offered).stdout)["results"]
+    assert [result["tps"] for result in results] == [3]
 
 
 @pytest.mark.parametrize(
