@@ -138,9 +138,7 @@ class LinkConfig(_Table):
     url: WebAddress
 
 
-class LegendConfig(_Table):
-    label: Text
-    tag: Text | None = None
+class _Explanation(_Table):
     text: Text | None = None
     file: ExistingFile | None = None
 
@@ -149,6 +147,15 @@ class LegendConfig(_Table):
         if (self.text is None) == (self.file is None):
             raise ValueError("needs either text or file")
         return self
+
+
+class LegendConfig(_Explanation):
+    label: Text
+    tag: Text | None = None
+
+
+class ExperimentConfig(_Explanation):
+    name: Text
 
 
 class PageConfig(_Table):
@@ -202,6 +209,7 @@ class Config(_Description):
     stylesheet: ExistingFile | None = None
     source: list[SourceConfig] = []
     machine: list[MachineConfig] = []
+    experiment: list[ExperimentConfig] = []
     link: list[LinkConfig] = []
     legend: list[LegendConfig] = []
     page: list[PageConfig] = []
@@ -215,7 +223,8 @@ class Config(_Description):
 
     def content_files(self) -> list[Path]:
         """Return what the site is made from besides logs. Scans pass these over, and the preview watches them."""
-        files = [self.stylesheet, self.templates, *(entry.file for entry in self.legend), *(p.file for p in self.page)]
+        explanations = [entry.file for entry in (*self.legend, *self.experiment)]
+        files = [self.stylesheet, self.templates, *explanations, *(page.file for page in self.page)]
         return [file for file in files if file]
 
 
@@ -240,7 +249,7 @@ def load_config(path: Path) -> Config:
 
 def _repeated_names(table: dict[str, Any]) -> list[str]:
     mistakes = []
-    for key in ("source", "machine"):
+    for key in ("source", "machine", "experiment"):
         entries = table[key] if isinstance(table.get(key), list) else []
         names = [entry.get("name") if isinstance(entry, dict) else None for entry in entries]
         mistakes += [

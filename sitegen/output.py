@@ -26,7 +26,10 @@ def check_output(output: Path) -> None:
         raise UsageError(f"{output} is a file. Give -o a folder.")
     is_empty = not folder.is_dir() or all(map(_NOT_CONTENT.fullmatch, os.listdir(folder)))
     if not is_empty and not (folder / SITE_MARKER).is_file():
-        raise UsageError(f"{output} is not empty and sitegen did not make it, so it is left alone. Choose another -o.")
+        raise UsageError(
+            f"{output} is not empty and sitegen did not make it, so it is left alone. "
+            f"To put the site beside what it holds, give -o a new folder inside it, such as {output / 'benchmarks'}."
+        )
     if Path.cwd().resolve().is_relative_to(folder):
         raise UsageError(f"{output} holds the current folder, which cannot be replaced. Choose another -o.")
 

@@ -51,13 +51,18 @@ def _unmatched_keys(project: Project, dataset: Dataset) -> Iterator[str]:
     for entry in config.machine:
         if machines and entry.name not in (*machines, *labelled):
             yield f"[[machine]] {entry.name!r} matches no machine. The machines are: {', '.join(machines)}."
+    experiments = list(filter(None, dataset.experiments))
+    advice = f"The experiments are: {', '.join(experiments)}." if experiments else "Give a [[source]] that experiment."
+    for explained in config.experiment:
+        if dataset.machines and explained.name not in experiments:
+            yield f"[[experiment]] {explained.name!r} matches no experiment. {advice}"
     if config.baseline and dataset.machines and config.baseline not in (known := baselines(dataset.machines)):
         yield f"baseline {config.baseline!r} is no variant or backend. Those are: {', '.join(known)}."
 
 
 def _broken_prose(project: Project) -> Iterator[str]:
     config = project.config
-    if config.page or config.legend or config.notes or config.machine:
+    if config.page or config.legend or config.notes or config.machine or config.experiment:
         from sitegen.render.prose import Prose
 
         yield from Prose(project).problems

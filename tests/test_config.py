@@ -155,3 +155,11 @@ def test_a_baseline_or_an_added_field_that_is_not_there_gives_a_warning(tmp_path
     field, baseline = (warning.message for warning in dataset(tmp_path).records.warnings)
     assert "has no added field 'watts'" in field
     assert "baseline 'stock' is no variant or backend. Those are: a." in baseline
+
+
+def test_an_explanation_of_an_experiment_that_is_not_there_gives_a_warning(tmp_path):
+    files = {f"{name}.md": log({"tg128": tps}) for tps, name in enumerate(["a/old", "a/new", "d/cold", "d/warm"], 1)}
+    write(tmp_path, {**files, "sitegen.toml": '[[experiment]]\nname = "x"\ntext = "![plot](gone.png)"'})
+    unmatched, broken = (warning.message for warning in dataset(tmp_path).records.warnings)
+    assert unmatched == "[[experiment]] 'x' matches no experiment. The experiments are: a, d."
+    assert "gone.png does not exist" in broken

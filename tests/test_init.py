@@ -79,3 +79,21 @@ def test_on_a_feature_branch_the_workflow_follows_the_default_branch(tmp_path):
     git(tmp_path / "clone", "switch", "-c", "feature")
     assert "sitegen summary --into" in sitegen("init", tmp_path / "clone").stderr
     assert 'branches: ["trunk"]' in (tmp_path / "clone" / WORKFLOW).read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(None, b"/site/\n"), (b"*.gguf", b"*.gguf\n/site/\n"), (b"a\r\n", b"a\r\n/site/\r\n"), (b"site/\n", b"site/\n")],
+)
+def test_the_built_site_stays_out_of_git(tmp_path, old, new):
+    git(tmp_path, "init")
+    write(tmp_path, {"site/.sitegen": "", **({".gitignore": old} if old else {})})
+    for _ in range(2):
+        sitegen("init", tmp_path)
+    assert (tmp_path / ".gitignore").read_bytes() == new
+    assert "site/" not in git(tmp_path, "status", "--porcelain")
+
+
+def test_a_folder_named_site_that_is_the_owners_is_not_ignored(tmp_path):
+    sitegen("init", write(tmp_path, {"site/index.html": "mine"}))
+    assert not (tmp_path / ".gitignore").exists()

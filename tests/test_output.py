@@ -137,3 +137,15 @@ def test_a_build_that_is_ended_while_it_writes_leaves_nothing_after_the_next(tmp
     assert (site / "index.html").read_text() == "old"
     write_site(lambda put: put("index.html", b""), site)
     assert sorted(contents(tmp_path)) == ["site/.sitegen", "site/index.html"]
+
+
+def test_a_site_stands_beside_the_owners_pages_and_changes_none(tmp_path):
+    theirs = {"index.html": "Old grid", "guide.md": "# Guide", "assets/style.css": "a{}", "CNAME": "example.org"}
+    docs = write(tmp_path / "docs", theirs)
+    write(tmp_path, {"logs/m__cuda.log": log()})
+    refused = sitegen("build", "-o", "docs", cwd=tmp_path)
+    assert (refused.returncode, "such as docs/benchmarks" in refused.stderr) == (2, True)
+    for _ in range(2):
+        assert "Read 2 results" in sitegen("build", "-o", "docs/benchmarks", "--strict", cwd=tmp_path).stderr
+    assert {name: (docs / name).read_text() for name in theirs} == theirs
+    assert {path.name for path in docs.iterdir()} == {"index.html", "guide.md", "assets", "CNAME", "benchmarks"}

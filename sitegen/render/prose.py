@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 import nh3
 from markupsafe import Markup
 
+from sitegen.config import ExperimentConfig, LegendConfig
 from sitegen.ingest.text.decode import decode_document
 from sitegen.render.github_markdown import to_html
 from sitegen.render.hashed import HashedFiles
@@ -46,14 +47,15 @@ class Prose:
             {"title": page.title, "href": name, "html": self._file(page.file, is_page=True)}
             for page, name in zip(config.page, names, strict=True)
         ]
-        self.legends = [
-            {"label": entry.label, "html": self._file(entry.file) if entry.file else self._text(entry.text or "")}
-            for entry in config.legend
-        ]
+        self.legends = [{"label": entry.label, "html": self._explanation(entry)} for entry in config.legend]
+        self.experiments = {entry.name: self._explanation(entry) for entry in config.experiment}
         self.notes = list(map(self._line, config.notes))
         self.machine_notes = {
             machine.name: list(map(self._line, machine.notes)) for machine in reversed(config.machine)
         }
+
+    def _explanation(self, entry: LegendConfig | ExperimentConfig) -> Markup:
+        return self._file(entry.file) if entry.file else self._text(entry.text or "")
 
     def _file(self, path: Path, *, is_page: bool = False) -> Markup:
         return self._text(decode_document(path.read_bytes(), path), path, is_page=is_page)

@@ -78,6 +78,7 @@ class Pages:
             "assets": add_assets(hashed, config.stylesheet),
             "policy": Markup(POLICY),
             "notes": prose.notes,
+            "experiments": {name: html for name, html in prose.experiments.items() if name in dataset.experiments},
             "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],
         }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sitegen.errors import UsageError
 from sitegen.git import try_git
+from sitegen.resources import SITE_MARKER
 from sitegen.scaffold.install_source import check_source, installed_source
 
 _WORKFLOW = ".github/workflows/sitegen.yml"
@@ -37,10 +38,30 @@ def init_project(folder: Path, install_from: str | None) -> Iterator[str]:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(text.encode())
             yield f"Wrote {folder / name}"
+    yield from _ignore_site(folder)
     yield "\nNext:" if folder == Path() else f"\nNext, in {folder}:"
     steps = _next_steps(must_move=is_new_workflow and bool(inside), needs_source=is_new_workflow and not source)
     for number, step in enumerate(steps, 1):
         yield f"  {number}. {step}"
+
+
+def _ignore_site(folder: Path) -> Iterator[str]:
+    """Add the built site to `.gitignore`, unless that names it already, or a folder of that name is the owner's."""
+    path, site = folder / ".gitignore", folder / "site"
+    if site.is_dir() and any(site.iterdir()) and not (site / SITE_MARKER).is_file():
+        return
+    if path.is_symlink() or path.is_dir():
+        yield f"Kept {path}, which is no plain file. Add /site/ to what Git ignores."
+        return
+    old = path.read_bytes() if path.exists() else b""
+    if any(line.strip().strip(b"!/") == b"site" for line in old.splitlines()):
+        return
+    line_end = b"\r\n" if b"\r\n" in old else b"\n"
+    with path.open("ab") as file:
+        if old and not old.endswith(b"\n"):
+            file.write(line_end)
+        file.write(b"/site/" + line_end)
+    yield f"Added /site/ to {path}" if old else f"Wrote {path}"
 
 
 def _next_steps(*, must_move: bool, needs_source: bool) -> list[str]:

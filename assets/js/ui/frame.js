@@ -1,6 +1,6 @@
 // What stands around every view: the header's facts, the tabs, and the places that a drawing fills.
 
-/** @import {Context, Drawing, View} from "../types.js" */
+/** @import {Context, Drawing, MachineData, View} from "../types.js" */
 import { shownCells } from "../core/filter.js";
 import { formatPart, plural } from "../core/format.js";
 import { byId, h } from "./dom.js";
@@ -22,7 +22,18 @@ export function showFrame(context, view, offered, drawing) {
     const machine = site.machines[Number(note.getAttribute("data-machine"))];
     note.toggleAttribute("hidden", view.covers === "site" || !scope.sheets.some((sheet) => sheet.machine === machine));
   }
+  showExplanation(view.covers === "site" ? site.machines : scope.sheets.map(({ machine }) => machine));
   showFilters(context, view, drawing);
+}
+
+/** The owner's explanation of an experiment stands above a view of that experiment alone.
+ * @param {MachineData[]} machines Those that the view covers. */
+function showExplanation(machines) {
+  const shown = new Set(machines.map(({ experiment }) => experiment));
+  for (const explanation of document.querySelectorAll(".explanation")) {
+    const isAbout = shown.size === 1 && shown.has(explanation.getAttribute("data-experiment") ?? "");
+    explanation.toggleAttribute("hidden", !isAbout);
+  }
 }
 
 /** A tab leads to the site's first screen if that is one of its views, else to its first.
@@ -89,6 +100,7 @@ export function showDrawing(context, drawing, isMidGesture) {
 export function showError(error, hasControls) {
   const message = error instanceof Error ? error.message : String(error);
   for (const id of ["verdict", "toolbar", "stats-line", "facts"]) byId(id).replaceChildren();
+  showExplanation([]);
   const home = !hasControls && h("p", {}, h("a", { href: "index.html" }, "Open the front page"));
   byId("tables").replaceChildren(h("div", { class: "empty", role: "alert" }, h("p", {}, message), home));
   stopWaiting();
