@@ -134,7 +134,7 @@ def test_a_command_replaces_its_earlier_output_unless_prose_was_added(tmp_path, 
         assert sitegen(*command, cwd=tmp_path).returncode == 2
 
 
-@pytest.mark.parametrize(("command", "name"), [("summary", "post.png"), ("summary", "a.csv"), ("export", "a.xlsx")])
+@pytest.mark.parametrize(("command", "name"), [("summary", "post.jpg"), ("summary", "a.csv"), ("export", "a.xlsx")])
 def test_an_ending_that_names_no_format_is_an_error(tmp_path, command, name):
     done = sitegen(command, "-o", name, cwd=write(tmp_path, {"a.log": log()}))
     assert (done.returncode, "names no format" in done.stderr, (tmp_path / name).exists()) == (2, True, False)

@@ -1,6 +1,7 @@
 """The file that `-o` names: its format, and whether it may be replaced."""
 
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -20,6 +21,7 @@ SUMMARY_FORMATS = {
     "md": rf"\*\*.*\*\*\s++(?=.*\| How +\|){_TABLE}(?:<details><summary>Where .*+\s++(?:- .*+\s++)*+</details>\s*+)?\Z",
     "json": r'\[\s*\{\s*"experiment":[^{}]*"tps":',
     "svg": r'<svg [^>]*role="img"[^>]*>\s*<title>[^<]*</title><style>text\{font:13px ',
+    "png": r"(?s)\x89PNG.{33}tEXtSoftware\x00sitegen",
 }
 
 
@@ -30,6 +32,8 @@ def choose_format(output: str, asked: str | None, formats: Mapping[str, str]) ->
     if form not in formats:
         endings = ", ".join(f".{name}" for name in formats)
         raise UsageError(f"{output}: its ending names no format. End it in one of {endings}, or give --format.")
+    if form == "png" and output == "-" and sys.stdout.isatty():
+        raise UsageError("a PNG cannot be shown in a terminal. Give -o a file, such as speeds.png.")
     if output != "-" and _holds_other_text(path, formats):
         advice = "Give -o another file, or delete this one first."
         if formats is SUMMARY_FORMATS:
@@ -44,5 +48,6 @@ def _holds_other_text(path: Path, formats: Mapping[str, str]) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        text = decode(file.read(_MOST_BYTES)).strip()
+        content = file.read(_MOST_BYTES)
+    text = content.decode("latin-1") if content.startswith(b"\x89PNG") else decode(content).strip()
     return bool(text) and not any(re.match(pattern, f"{text}\n") for pattern in formats.values())

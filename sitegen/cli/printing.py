@@ -20,13 +20,16 @@ def say(message: str, level: str = "") -> None:
     click.echo(label + harmless(message), err=True)
 
 
-def deliver(chunks: Iterable[str], output: str, project: "Project", what: str) -> None:
+def deliver(content: Iterable[str] | bytes, output: str, project: "Project", what: str) -> None:
     from sitegen.output import write_file
 
     if output == "-":
-        sys.stdout.writelines(chunks)
+        if isinstance(content, bytes):
+            sys.stdout.buffer.write(content)
+        else:
+            sys.stdout.writelines(content)
     elif any(Path(os.path.realpath(output)) in place.paths for place in project.places):
         raise UsageError(f"{output} is one of the inputs, so it is left alone. Give -o another file.")
     else:
-        write_file("".join(chunks).encode(), Path(output))
+        write_file(content if isinstance(content, bytes) else "".join(content).encode(), Path(output))
         say(f"Wrote {what} to {output}")

@@ -17,6 +17,8 @@ from sitegen.report import describe_warnings, harmless, summarize
 if TYPE_CHECKING:
     from sitegen.sources.project import Request
 
+_MOST_PNG_ROWS = 200
+
 
 @click.command()
 @takes_paths
@@ -84,11 +86,12 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
     \b
     Examples:
       sitegen summary logs
-      sitegen summary logs --by machine -o scoreboard.svg
+      sitegen summary logs --by machine -o scoreboard.png
       sitegen summary logs --into README.md    between <!-- sitegen:summary -->
                                                and <!-- /sitegen:summary -->
     """
     from sitegen.output import write_file
+    from sitegen.render.captions import caption_of
     from sitegen.summary.chart import to_svg
     from sitegen.summary.readme import with_summary
     from sitegen.summary.request import Choice, choose_table, to_json, to_markdown
@@ -100,7 +103,11 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
     form = choose_format(output, form, SUMMARY_FORMATS)
     project, dataset = read_usable(request)
     table = choose_table(dataset, Choice(**choice), project.config.baseline)
-    text = {"md": to_markdown, "json": to_json, "svg": to_svg}[form](table)
+    if form in ("svg", "png"):
+        svg = to_svg(table, caption_of(project, table))
+        deliver([svg] if form == "svg" else _as_png(svg, len(table.rows)), output, project, "the summary")
+        return
+    text = to_markdown(table) if form == "md" else to_json(table)
     if not into:
         deliver([text], output, project, "the summary")
         return
@@ -112,6 +119,19 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
     else:
         write_file(new, Path(into))
         say(f"Wrote the summary into {into}")
+
+
+def _as_png(svg: str, row_count: int) -> bytes:
+    """Return the chart at twice its size, which keeps it sharp on a phone."""
+    from sitegen.summary.chart import WIDTH
+    from sitegen.summary.png import to_png
+
+    if row_count > _MOST_PNG_ROWS:
+        raise UsageError(
+            f"{row_count:,} lines are too many for a PNG, which takes {_MOST_PNG_ROWS}. "
+            "Choose some with --model or --experiment, or write an SVG."
+        )
+    return to_png(svg, 2 * WIDTH)
 
 
 @click.command()

@@ -26,16 +26,18 @@ def machine_config(config: Config, name: str | None) -> MachineConfig:
 
 def describe_runs(project: Project, sheets: Sequence[Sheet]) -> list[str]:
     """Return the hardware, system, builds and dates of some sheets of one machine."""
+    results = [result for sheet in sheets for result in sheet.results]
+    records = [record for sheet in sheets for record in sheet.records]
+    facts = [*describe_machine(project, sheets), describe_builds(records, results), describe_dates(project, results)]
+    return [fact for fact in facts if fact]
+
+
+def describe_machine(project: Project, sheets: Sequence[Sheet]) -> list[str]:
+    """Return the hardware and the system of some sheets of one machine."""
     machine = machine_config(project.config, sheets[0].machine)
     results = [result for sheet in sheets for result in sheet.results]
     records = [record for sheet in sheets for record in sheet.records]
-    facts = [
-        _hardware(records, results),
-        machine.hardware,
-        machine.system or _recorded_system(results),
-        _builds(records, results),
-        _captured(project, results),
-    ]
+    facts = [_hardware(records, results), machine.hardware, machine.system or _recorded_system(results)]
     return [fact for fact in facts if fact]
 
 
@@ -53,7 +55,7 @@ def default_title(dataset: Dataset) -> str:
     """Name the site for its hardware only where there is one machine, and most results state it and ran on it."""
     records = dataset.records.results or dataset.records.failures
     on_it = [record for record in records if _ran_on_its_hardware(record)]
-    names = _hardware_names(on_it)
+    names = hardware_names(on_it)
     is_one = len(names) == 1 and len({machine.name for machine in dataset.machines}) == 1
     return f"{names[0]} benchmarks" if is_one and 2 * len(on_it) > len(records) else "llama.cpp benchmarks"
 
@@ -64,7 +66,7 @@ def _ran_on_its_hardware(record: Record) -> bool:
     return states_hardware(record) and not (is_on_cpu and record.setup.devices) and record.setup.cpu != "CPU"
 
 
-def _hardware_names(records: Sequence[Record]) -> list[str]:
+def hardware_names(records: Sequence[Record]) -> list[str]:
     logged = describe_hardware(distinct(records, "setup"))
     return logged or sorted({origin.hardware for origin in distinct(records, "origin") if origin.hardware})
 
@@ -90,11 +92,11 @@ class Unread:
 
 
 def _hardware(records: Sequence[Record], results: Sequence[Result]) -> str | None:
-    names = _hardware_names(records)
+    names = hardware_names(records)
     return some(names, _MOST_NAMES) + _share(results, states_hardware) if names else None
 
 
-def _builds(records: Sequence[Record], results: Sequence[Result]) -> str | None:
+def describe_builds(records: Sequence[Record], results: Sequence[Result]) -> str | None:
     builds = sorted({setup.build.known_label for setup in distinct(records, "setup")} - {None})
     if not builds:
         return None
@@ -121,7 +123,7 @@ def _share(results: Sequence[Result], states: Callable[[Result], object]) -> str
     return f" (stated in {len(stating):,} of {len(files):,} files)"
 
 
-def _captured(project: Project, results: Sequence[Result]) -> str | None:
+def describe_dates(project: Project, results: Sequence[Result]) -> str | None:
     sources = {result.origin.source for result in results}
     if stated := dict.fromkeys(text for name, text in project.captured.items() if name in sources):
         return f"Captured {', '.join(stated)}" + _share(

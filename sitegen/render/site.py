@@ -13,14 +13,13 @@ from sitegen.errors import UsageError
 from sitegen.export.text_tables import TextSection, text_sections
 from sitegen.output import Put
 from sitegen.parallel import in_background
-from sitegen.records import Findings
 from sitegen.render.assets import add_assets
 from sitegen.render.downloads import download_files
 from sitegen.render.hashed import HashedFiles, script_json
 from sitegen.render.header import default_title
 from sitegen.render.page_data import opening_facts, page_data
 from sitegen.render.prose import Prose
-from sitegen.report import summarize
+from sitegen.report import plural
 from sitegen.resources import TEMPLATES
 from sitegen.sources.project import Project
 from sitegen.summary.bests import best_speeds
@@ -38,6 +37,8 @@ def render_site(project: Project, dataset: Dataset, put: Put) -> None:
     records = dataset.records
     with in_background(lambda: download_files(records), is_large=len(records.results) > _PARALLEL_FROM) as downloads:
         pages = Pages(project, dataset, put)
+        if project.config.url:
+            pages.add_link_preview(project)
         sections = list(pages.sections())  # while the downloads are in the making
         pages.finish(name for name, _ in downloads())
         for name, content in [*downloads(), ("tables.html", pages.plain_tables(sections)), (".nojekyll", b"")]:
@@ -68,10 +69,11 @@ class Pages:
         has_scoreboard = len({machine.name for machine in dataset.machines}) > 1
         self.scores = best_speeds(counted_sheets(dataset.machines), by="machine") if has_scoreboard else []
         self.data = page_data(project, dataset, self.scores, hashed)
-        counts = summarize(Findings(results=dataset.records.results, failures=dataset.records.failures))
+        speeds = plural(len(dataset.records.results), "speed")
         self.context: dict[str, Any] = {
             "title": config.title or default_title(dataset),
-            "description": config.description or f"llama.cpp speeds measured with llama-bench: {counts}.",
+            "description": config.description or f"{speeds} of llama.cpp, measured with llama-bench.",
+            "preview": None,
             "url": config.url and config.url.rstrip("/") + "/",
             "links": config.link,
             "pages": prose.pages,
@@ -81,6 +83,16 @@ class Pages:
             "experiments": {name: html for name, html in prose.experiments.items() if name in dataset.experiments},
             "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],
         }
+
+    def add_link_preview(self, project: Project) -> None:
+        """Give the pages a picture and a description of the headline. No other step imports the PNG library."""
+        from sitegen.render.link_preview import link_preview
+
+        if preview := link_preview(project, self.dataset, self.context["title"]):
+            self.context["description"] = project.config.description or preview.finding
+            if preview.png:
+                path = HashedFiles(self.put).add("assets/preview.png", preview.png)
+                self.context["preview"] = {"url": self.context["url"] + path, "text": preview.finding}
 
     def finish(self, downloads: Iterable[str]) -> None:
         """`downloads` are the names of the dataset files."""

@@ -1,74 +1,169 @@
 """A table of best speeds as an SVG bar chart that needs no other file, and brings its own background to any page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from html import escape
+from typing import NamedTuple
 
 from sitegen.export.wording import reading_speed, test_words
 from sitegen.records import Test
 from sitegen.summary.bests import Best
 from sitegen.summary.tables import KINDS, SummaryRow, Table
-from sitegen.summary.text import how, ratio_text
+from sitegen.summary.text import how, one_ratio
+from sitegen.summary.wrapping import text_width, wrap
 
-_WIDTH, _MARGIN, _NAMES, _TOP, _ROW, _GUTTER = 900, 20, 290, 74, 42, 16  # pixels
-_FIGURE = 72  # the room for a bar's number
+WIDTH = 900  # pixels, as all lengths here
+_MARGIN, _GUTTER, _PADDING, _BAR, _FIGURE = 24, 20, 6, 13, 58  # the last is the room for a bar's number
+_NARROWEST_NAMES, _WIDEST_NAMES = 120, 290
+_MOST_PADDING = 28
+_ROOM = WIDTH - 2 * _MARGIN
+_FONT_SIZES = {"title": 20, "lead": 14, "name": 13, "bold": 13, "note": 11, "ratio": 11}
+_LINE_SPACING = 1.35
 _STYLE = (
-    "text{font:13px -apple-system,BlinkMacSystemFont,'Segoe UI',Helvetica,Arial,sans-serif;fill:#1f2328}"
-    ".paper{fill:#fff;stroke:#d1d9e0}.rule{stroke:#e6eaef}.title{font-size:16px}.title,.bold{font-weight:600}"
-    ".note{font-size:11px;fill:#59636e}.pp{fill:#0072b2}.tg{fill:#d55e00}"
+    "text{font:13px Inter,-apple-system,BlinkMacSystemFont,'Segoe UI',Helvetica,Arial,sans-serif;fill:#1f2328}"
+    + "".join(f".{style}{{font-size:{size}px}}" for style, size in _FONT_SIZES.items())
+    + ".paper{fill:#fff;stroke:#d1d9e0}.rule{stroke:#e6eaef}.title,.bold{font-weight:600}"
+    ".note{fill:#59636e}.pp{fill:#0072b2}.tg{fill:#d55e00}"
     "@media(prefers-color-scheme:dark){text{fill:#f0f6fc}.paper{fill:#0d1117;stroke:#3d444d}.rule{stroke:#262c36}"
     ".note{fill:#9198a1}.pp{fill:#56b4e9}.tg{fill:#f0894a}}"
 )
 _NOT_XML = re.compile("[\0-\x1f\ufffe\uffff]")
 
 
-def to_svg(table: Table) -> str:
-    title, height = _safe(table.title), _TOP + _ROW * len(table.rows) + 8
-    parts = [
+class Caption(NamedTuple):
+    """What a picture says besides its table, so that it can be read far from its site."""
+
+    title: str
+    facts: Sequence[str]  # a paragraph each, under the bars
+    hardware: Mapping[str | None, str]  # by machine, for those that neither their name nor the facts describe
+    lead: str = ""  # under the title
+    heading: str = ""  # above the names
+
+
+class _Block(NamedTuple):
+    """Some SVG elements, and where they end."""
+
+    elements: list[str]
+    bottom: int
+
+
+class _Panel(NamedTuple):
+    """The column of bars for one kind of test."""
+
+    kind: str
+    test: Test
+    left: int
+    room: int
+    highest_tps: float
+
+
+def to_svg(table: Table, caption: Caption) -> str:
+    chart = _chart(table, caption, _PADDING)
+    height = chart.bottom
+    paper = f'<rect class="paper" x=".5" y=".5" width="{WIDTH - 1}" height="{height - 1}" rx="8"/>'
+    return _document(caption.title, height, [paper, *chart.elements])
+
+
+def to_card(table: Table, caption: Caption, height: int) -> str | None:
+    """Return the chart at a given height and with no paper, or None where its rows do not fit."""
+    spare = height - _chart(table, caption, _PADDING).bottom
+    if spare < 0:
+        return None
+    more_padding = min(spare // (2 * len(table.rows)), _MOST_PADDING - _PADDING)
+    chart = _chart(table, caption, _PADDING + more_padding, spare - 2 * len(table.rows) * more_padding)
+    return _document(caption.title, height, chart.elements)
+
+
+def _document(title: str, height: int, elements: list[str]) -> str:
+    opening = (
         '<svg xmlns="http://www.w3.org/2000/svg" role="img"'
-        f' width="{_WIDTH}" height="{height}" viewBox="0 0 {_WIDTH} {height}">',
-        f"<title>{title}</title><style>{_STYLE}</style>",
-        f'<rect class="paper" x=".5" y=".5" width="{_WIDTH - 1}" height="{height - 1}" rx="8"/>',
-        f'<text class="title" x="{_MARGIN}" y="32">{title}</text>',
-    ]
-    for index, row in enumerate(table.rows):
-        top = _TOP + _ROW * index
-        parts.append(f'<path class="rule" d="M{_MARGIN} {top}H{_WIDTH - _MARGIN}"/>')
-        parts.append(_text("", _MARGIN, top + (18 if row.machine else 25), row.name, _NAMES // 7))
-        if row.machine:
-            parts.append(_text("note", _MARGIN, top + 34, row.machine, _NAMES // 6))
+        f' width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}">'
+    )
+    return "\n".join([opening, f"<title>{_safe(title)}</title><style>{_STYLE}</style>", *elements, "</svg>\n"])
+
+
+def _chart(table: Table, caption: Caption, padding: int, gap: int = 0) -> _Block:
+    """Lay the parts out from top to bottom, with `padding` above and below each row and a `gap` above the facts."""
+    panels = _panels(table, caption)
+    blocks = [_text(caption.title, "title", _MARGIN, _MARGIN - 6, _ROOM)]
+    blocks.append(_text(caption.lead, "lead", _MARGIN, blocks[-1].bottom + 2, _ROOM))
+    blocks.append(_headings(caption, panels, blocks[-1].bottom + 12))
+    top = blocks[-1].bottom + _PADDING
+    for row in table.rows:
+        name = _name(row, caption, top + padding, panels[0].left - _GUTTER - _MARGIN)
+        filled = [panel for panel in panels if panel.kind in row.bests]
+        bars = [_bar(row.bests[panel.kind], table.baseline, panel, top + padding) for panel in filled]
+        blocks += _rule(top), _joined([name, *bars])
+        top = blocks[-1].bottom + padding
+    blocks.append(_rule(top))
+    bottom = top + gap + 8
+    for fact in caption.facts:
+        blocks.append(_text(fact, "note", _MARGIN, bottom + 2, _ROOM))
+        bottom = blocks[-1].bottom
+    return _joined(blocks)._replace(bottom=bottom + 14)
+
+
+def _panels(table: Table, caption: Caption) -> list[_Panel]:
+    """The bars share the room that the names leave."""
+    widths = [text_width(row.name, _FONT_SIZES["name"]) for row in table.rows]
+    widths += [text_width(_under_name(row, caption), _FONT_SIZES["note"]) for row in table.rows]
+    names = min(_WIDEST_NAMES, max(_NARROWEST_NAMES, int(max(widths)) + 1))
     tests = {kind: test for kind in KINDS if (test := table.usual_test(kind))}
-    room = (_WIDTH - _NAMES - 2 * _MARGIN) // len(tests)
+    step = (_ROOM - names) // len(tests)
+    panels = []
     for place, (kind, test) in enumerate(tests.items()):
-        parts += _panel(table, kind, test, _MARGIN + _NAMES + _GUTTER + place * room, room - _GUTTER)
-    return "\n".join([*parts, "</svg>\n"])
+        highest_tps = max(row.bests[kind].result.tps for row in table.rows if kind in row.bests)
+        panels.append(_Panel(kind, test, _MARGIN + names + _GUTTER + place * step, step - _GUTTER, highest_tps))
+    return panels
 
 
-def _panel(table: Table, kind: str, usual: Test, left: int, room: int) -> Iterator[str]:
-    longest = max(row.bests[kind].result.tps for row in table.rows if kind in row.bests) or 1
-    yield _text("bold", left, _TOP - 10, f"{KINDS[kind]} ({test_words(usual)}), t/s", room // 6)
-    for index, row in enumerate(table.rows):
-        top = _TOP + _ROW * index
-        if best := row.bests.get(kind):
-            width = max(1, round((room - _FIGURE) * best.result.tps / longest))
-            yield f'<rect class="{kind}" x="{left}" y="{top + 7}" width="{width}" height="13" rx="2"/>'
-            yield _text("bold", left + width + 6, top + 18, reading_speed(best.result.tps), _FIGURE)
-            yield _text("note", left, top + 34, _note(table, row, best, usual), round(room / 6))
+def _headings(caption: Caption, panels: list[_Panel], top: int) -> _Block:
+    headings = [_text(caption.heading, "note", _MARGIN, top + 2, panels[0].left - _MARGIN)]
+    for panel in panels:
+        text = f"{KINDS[panel.kind]} ({test_words(panel.test)}), t/s"
+        headings.append(_text(text, "bold", panel.left, top, panel.room))
+    return _joined(headings)
 
 
-def _note(table: Table, row: SummaryRow, best: Best, usual: Test) -> str:
-    """With a baseline, the note has the highest ratio among runs that are otherwise alike."""
-    alike = [deeper for deeper in row.by_depth[best.kind] if deeper.ratio and not deeper.ratio.differs]
-    highest = max(alike, key=lambda deeper: deeper.ratio.value if deeper.ratio else 0, default=best)
-    notes = [] if best.result.test == usual else [test_words(best.result.test)]
-    if highest.ratio:
-        notes.append(f"{ratio_text(highest, names_depth=highest is not best)} over {table.baseline}")
-    return " · ".join([*notes, how(best)])
+def _name(row: SummaryRow, caption: Caption, top: int, room: int) -> _Block:
+    name = _text(row.name, "name", _MARGIN, top, room)
+    return _joined([name, _text(_under_name(row, caption), "note", _MARGIN, name.bottom, room)])
 
 
-def _text(style: str, x: int, y: int, text: str, most: int) -> str:
-    shown = _safe(text) if len(text) <= most else f"{_safe(text[: most - 1])}…<title>{_safe(text)}</title>"
-    return f'<text class="{style}" x="{x}" y="{y}">{shown}</text>'
+def _under_name(row: SummaryRow, caption: Caption) -> str:
+    machine = next(iter(row.bests.values())).line.machine
+    return " · ".join(filter(None, (row.machine, caption.hardware.get(machine))))
+
+
+def _bar(best: Best, baseline: str | None, panel: _Panel, top: int) -> _Block:
+    width = max(1, round((panel.room - _FIGURE) * best.result.tps / (panel.highest_tps or 1)))
+    bar = f'<rect class="{panel.kind}" x="{panel.left}" y="{top + 2}" width="{width}" height="{_BAR}" rx="2"/>'
+    figure = _text(reading_speed(best.result.tps), "bold", panel.left + width + 6, top, _ROOM)
+    notes = [] if best.result.test == panel.test else [test_words(best.result.test)]
+    notes.append(how(best))
+    note = _text(" · ".join(notes), "note", panel.left, figure.bottom, panel.room)
+    ratio = baseline and one_ratio(best, baseline)
+    against = _text(f"Against {baseline}: {ratio}" if ratio else "", "ratio", panel.left, note.bottom, panel.room)
+    return _joined([_Block([bar], top), figure, note, against])
+
+
+def _rule(top: int) -> _Block:
+    return _Block([f'<path class="rule" d="M{_MARGIN} {top + 0.5}h{_ROOM}"/>'], top)
+
+
+def _text(text: str, style: str, left: int, top: int, room: int) -> _Block:
+    size = _FONT_SIZES[style]
+    line_height = round(size * _LINE_SPACING)
+    lines = wrap(text, size, room)
+    elements = [
+        f'<text class="{style}" x="{left}" y="{top + size + number * line_height}">{_safe(line)}</text>'
+        for number, line in enumerate(lines)
+    ]
+    return _Block(elements, top + len(lines) * line_height)
+
+
+def _joined(blocks: list[_Block]) -> _Block:
+    return _Block([element for block in blocks for element in block.elements], max(block.bottom for block in blocks))
 
 
 def _safe(text: str) -> str:

@@ -1,0 +1,69 @@
+"""What a picture of best speeds says of where they come from. Builds and dates are those of the runs that it shows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sitegen.dataset.sheets import Sheet
+from sitegen.records import Result
+from sitegen.render.header import describe_builds, describe_dates, describe_machine, hardware_names
+from sitegen.report import some
+from sitegen.sources.project import Project
+from sitegen.summary.chart import Caption
+from sitegen.summary.tables import Table
+
+_MOST_DESCRIBED = 4  # machines
+
+
+def caption_of(project: Project, table: Table, *, is_small: bool = False) -> Caption:
+    """A few machines get a line each. Of more, each has its hardware beside its bars, and they share one line.
+
+    A small picture has room to describe one machine, and is headed by the site's title, which this then leaves out.
+    """
+    sheets, results = _shown(table)
+    hardware: dict[str | None, str] = {}
+    if len(sheets) <= (1 if is_small else _MOST_DESCRIBED):
+        facts = [_machine_line(project, name, sheets[name], results[name]) for name in sheets]
+    else:
+        every_result = [result for of_machine in results.values() for result in of_machine]
+        facts = [_line(describe_builds(every_result, every_result), describe_dates(project, every_result))]
+        hardware = {name: _unnamed_hardware(name, sheets[name]) for name in sheets}
+    title = f"{table.title}: best speed on each machine" if table.subject == "Machine" else table.title
+    address = project.config.url and project.config.url.partition("://")[2].rstrip("/")
+    source = _line(None if is_small else project.config.title, _experiment(sheets), address)
+    return Caption(title, [line for line in (*facts, source) if line], hardware)
+
+
+def _shown(table: Table) -> tuple[dict[str | None, list[Sheet]], dict[str | None, list[Result]]]:
+    """Return the sheets and the results that the table rests on, by machine."""
+    sheets: dict[str | None, dict[int, Sheet]] = defaultdict(dict)
+    results: dict[str | None, list[Result]] = defaultdict(list)
+    for row in table.rows:
+        for best in row.bests.values():
+            sheets[best.line.machine][id(best.entrant.sheet)] = best.entrant.sheet
+            ratio = best.like_for_like or best.ratio
+            results[best.line.machine] += (best.result, ratio.result, ratio.baseline) if ratio else (best.result,)
+    return {name: list(found.values()) for name, found in sheets.items()}, results
+
+
+def _machine_line(project: Project, name: str | None, sheets: Sequence[Sheet], results: Sequence[Result]) -> str:
+    """Return a machine's name and facts. Where the name is that of its hardware, it is said once."""
+    facts = [fact for fact in describe_machine(project, sheets) if fact not in (name or "")]
+    is_repeated = any(fact.startswith(f"{name} (") for fact in facts)
+    runs = describe_builds(results, results), describe_dates(project, results)
+    return _line(None if is_repeated else name, *facts, *runs)
+
+
+def _unnamed_hardware(name: str | None, sheets: Sequence[Sheet]) -> str:
+    """Return the hardware of a machine, less what its name says already."""
+    names = hardware_names([result for sheet in sheets for result in sheet.results])
+    unsaid = [hardware for hardware in names if hardware not in (name or "")]
+    return some(unsaid, 2) if unsaid else ""
+
+
+def _experiment(sheets: dict[str | None, list[Sheet]]) -> str | None:
+    names = {sheet.experiment for of_machine in sheets.values() for sheet in of_machine}
+    return f"Experiment {name}" if len(names) == 1 and (name := names.pop()) else None
+
+
+def _line(*facts: str | None) -> str:
+    return " · ".join(filter(None, facts))
