@@ -39,7 +39,10 @@ def main_devices(devices: Collection[Device]) -> list[Device]:
 def is_different(one: Device, other: Device) -> bool:
     """Say whether two devices are plainly not the same product. Lack of evidence is not a difference."""
     if signature(one.name) and signature(other.name):
-        return signature(one.name) != signature(other.name)
+        if signature(one.name) != signature(other.name):
+            return True
+        is_family = signature(one.name).isalpha()  # with no number, as in "Intel(R) UHD Graphics"
+        return is_family and _has_other_chip(one, other)
     if _has_other_chip(one, other):
         return True
     first, second = _VENDOR.findall(one.name.lower()), _VENDOR.findall(other.name.lower())
@@ -95,6 +98,9 @@ def name_cards(setups: Iterable[Setup]) -> dict[Device, str]:
     for device in fullest_first:
         products[signature(device.name)].append(device)
     generic = products.pop("", [])
+    for product, spellings in list(products.items()):
+        if any(is_different(spellings[0], other) for other in spellings):
+            generic += products.pop(product)
     cards = {spellings[0].name: spellings for spellings in products.values()}
     for device in generic:
         fitting = [name for name, known in cards.items() if not any(is_different(device, other) for other in known)]

@@ -67,10 +67,11 @@ def _inferred(run: Run, labels: Labels) -> tuple[str, ...]:
 
 
 def _without_nameless(found: Findings) -> Findings:
-    reason = "looks like a result, but nothing names its model; skipped. Add a model column, or the command above it."
-    nameless = [result for result in found.results if result.model.name is None]
-    lost = [Findings.lost(Skipped(*result.origin.file_key, result.line, reason)) for result in nameless]
-    return Findings.join([found._replace(results=[r for r in found.results if r.model.name is not None]), *lost])
+    reason = "looks like a result, but nothing names its model; table skipped. Add a model column, or the command."
+    first = found.results[0]
+    named = [result for result in found.results if result.model.name is not None]
+    lost = Findings.lost(Skipped(*first.origin.file_key, first.line, reason))
+    return Findings.join([found._replace(results=named), lost])
 
 
 def _publishable(run: Run) -> str:

@@ -50,10 +50,10 @@ def test_each_speed_column_is_a_variant(headings, cells, wanted):
 )
 def test_a_cell_that_is_no_speed_is_reported(cell):
     one, two = (
-        table(f"model|test|{h}", f"heron 8B Q4_0|tg128|{cell}{more}")
+        table(f"model|test|{h}", f"heron 8B Q4_0|tg128|{cell}{more}", f"heron 8B Q4_0|pp512|90.00 ± 0.10{more}")
         for h, more in (("t/s", ""), ("t/s a|t/s b", "|12.00"))
     )
-    assert (speeds(one), speeds(two)) == ([], [("b", 12)])
+    assert (speeds(one), speeds(two)) == ([(None, 90)], [("b", 12), ("a", 90), ("b", 12)])
     assert [warning.line for text in (one, two) for warning in read(text).warnings] == [3, 3]
 
 

@@ -97,8 +97,10 @@ def _name(heading: str, *, is_after_test: bool) -> str:
 
 
 def is_printed_header(columns: Columns) -> bool:
-    """Return whether a header has the columns that every version of llama-bench prints."""
-    return {"model", "backend", "test", "t/s"}.issubset(columns)
+    """Return whether a header has the columns that llama-bench prints. Its first versions had no sizes."""
+    names = set(columns)
+    has_details = {"size", "params"} <= names or not names.isdisjoint({"n_gpu_layers", "n_threads"})
+    return has_details and {"model", "backend", "test", "t/s"} <= names
 
 
 def names_speed(heading: str) -> bool:

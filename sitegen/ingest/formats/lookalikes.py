@@ -10,6 +10,7 @@ _SITEGEN_COMPARISON = "a table that `sitegen compare` wrote"
 _SITEGEN_CSV = "a CSV that sitegen exported. To read exported results back, name their results.json as a PATH"
 _SITEGEN_SUMMARY = "a table that `sitegen summary` wrote"
 SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
+OWN_TABLE = "a table without llama-bench's columns and deviations, which is taken for a summary"
 NO_TEST = "a table of speeds with no `test` column, which is taken for a summary. Add that column to have it read"
 
 _SIGNS = (

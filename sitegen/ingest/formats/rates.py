@@ -36,6 +36,10 @@ def has_spread(cell: str) -> bool:
     return bool(match and match["spread"])
 
 
+def has_plus_minus(text: str) -> bool:
+    return _SURE_SIGN.search(text) is not None
+
+
 def _is_cut(rate: re.Match[str], needs_spread: bool) -> bool:
     """llama-bench prints two decimals twice, which is all that shows the end of a rate with no pipe after it."""
     has_whole_mean = _TWO_DECIMALS.fullmatch(rate["mean"]) is not None

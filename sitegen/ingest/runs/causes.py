@@ -18,6 +18,9 @@ _CORE_DUMPED = (
     "|стек памяти сброшен на диск|核心已转储|核心已傾印|コアダンプ|코어 덤프됨"
 )
 
+# In any language, bash reports a signal as `./run.sh: line 4: 12345 WORDS`, with the process number padded to five.
+SCRIPT_REPORT = r"(?=\S{0,300}?(?:[./]|sh\b))[^\s:]++ ?: [^\d:]{0,12}\d++[^\d:：]{0,8}[:：] ?(?=[ \d]{5}) *+\d++ \w"
+
 
 def _said_by_shell(words: str) -> str:
     """A shell reports a signal alone, or after its name or a process number, and before the command."""
@@ -282,7 +285,7 @@ PATTERNS = (
             "|Segmentatiefout|Afgebroken|Ошибка сегментирования|Аварийный останов|段错误|已放弃|已中止|中止"
             "|セグメンテーション違反|세그멘테이션 오류|Trace/BPT trap|Trace/breakpoint trap|trace trap"
         )
-        + rf"|^[^():]{{2,40}}[(（](?:{_CORE_DUMPED})[)）]$|terminate called "
+        + rf"|^[^():]{{2,40}}[(（](?:{_CORE_DUMPED})[)）]$|terminate called |^{SCRIPT_REPORT}"
         + f"|{_reported('SEGV|ABRT|BUS|FPE|ILL|TRAP', '13[2-69]|-107374[0-9]{4}|322122[0-9]{4}')}",
         f"The program crashed. {_VERBOSE}",
     ),

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from sitegen.ingest.formats import csv_rows, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import Banner, parse_banner
 from sitegen.ingest.formats.headings import Columns
+from sitegen.ingest.runs.causes import SCRIPT_REPORT
 from sitegen.ingest.runs.command import Command, parse_command
 from sitegen.ingest.runs.diagnose import Symptom, find_symptom
 from sitegen.ingest.text.decode import is_garbled
@@ -23,6 +24,13 @@ _BUILD = re.compile(
     r"[*`_]{0,2}build\*{0,2}:\*{0,2} `?(?:([\w.+~-]{1,60}) \((\d{1,9})\)|([0-9a-f]{7,40})(?= \(\w+ |[*`_]*$))"
     r"[*`_]{0,2}(?!.* with )",
     re.IGNORECASE,
+)
+_BUILD_ITEM = re.compile(r"(?:[-*+•]|\d\d?\.) ++\**+(?:llama\.cpp(?: build)?|build)\**+:(.*+)", re.IGNORECASE)
+_BUILD_NAMES = (
+    re.compile(r"(?P<commit>[0-9a-f]{7,40}) \(b?(?P<number>\d{1,6})\)"),
+    re.compile(r"b?(?P<number>\d{1,6}) \((?:commit )?(?P<commit>[0-9a-f]{7,40})\)"),
+    re.compile(r"(?P<commit>(?!\d++$)[0-9a-f]{7,40})$"),
+    re.compile(r"b(?P<number>\d{3,5})$"),
 )
 _USAGE = re.compile(r"usage: \S*bench\S* \[options\]")
 _LOADED_FILE = re.compile(r"llama_model_loader: loaded meta data .{0,80}? from (.+) \(version")
@@ -51,6 +59,7 @@ _DIAGNOSTIC = re.compile(
     r"|[^\s(]++\(\S*\) ?\[0x|#\d+ +(?:0x|_)|(?:hip|cu)\w+\(|(?:\S*/)?(?:ba|z)?sh: |\S+: line \d+: "
     r"|Exception caught at file:|in function \w+ at |\S+: (?:Zeile|ligne|línea|riga|строка|行) ?\d+ ?[:：]"
     r"|\d++ ++(?:[Ss]egmentation|Aborted|[Kk]illed|[Tt]erminated|abort|IOT)|.{0,300} failed \(exit \d+\)$"
+    f"|{SCRIPT_REPORT}"
 )
 
 
@@ -65,6 +74,12 @@ class Insert(NamedTuple):
 
 class Joined(NamedTuple):
     pieces: list[str]
+
+
+class ListedBuild(NamedTuple):
+    """A build in an author's list, such as `- Build: b6233`."""
+
+    build: Build
 
 
 class Lookalike(NamedTuple):
@@ -88,7 +103,18 @@ Kind = Literal[
     "blank", "separator", "row", "fragment", "create_table", "usage", "other_program", "diagnostic", "prompt", "other"
 ]
 Content = (
-    Header | csv_rows.CsvHeader | Insert | Joined | Lookalike | Unreadable | Build | Banner | Symptom | Command | Output
+    Header
+    | csv_rows.CsvHeader
+    | Insert
+    | Joined
+    | Lookalike
+    | Unreadable
+    | Build
+    | ListedBuild
+    | Banner
+    | Symptom
+    | Command
+    | Output
 )
 
 
@@ -148,6 +174,8 @@ def _table_line(text: str, line: str) -> LogLine | None:
 def _program_line(text: str, line: str) -> LogLine:
     if line[0] == line[-1] == "`" and line.count("`") == 2 and parse_banner(line[1:-1].strip()):
         text = line = line[1:-1].strip()
+    if build := _listed_build(line):
+        return LogLine(ListedBuild(build))
     if prefix := _PREFIX.match(line):
         text = line = line[prefix.end() :]
         if parse_banner(line) and parse_command(prefix[0]):
@@ -163,6 +191,18 @@ def _program_line(text: str, line: str) -> LogLine:
     if _PROMPT.match(line):
         return LogLine("prompt", line)
     return LogLine("fragment" if line.startswith("|") else "other", text)
+
+
+def _listed_build(line: str) -> Build | None:
+    item = _BUILD_ITEM.match(line)
+    if not item:
+        return None
+    words = re.sub("[*`]", "", item[1]).strip()
+    for pattern in _BUILD_NAMES:
+        if match := pattern.match(words):
+            parts = match.groupdict()
+            return Build(parts.get("commit"), int(parts["number"]) if "number" in parts else None)
+    return None
 
 
 def _message(text: str, line: str) -> LogLine | None:

@@ -89,7 +89,7 @@ def _fill_builds(runs: list[Run]) -> None:
                 run.build = nearest
             elif _may_share_build(run, first_table):
                 run.build = nearest
-                run.carried |= {"build_commit"} if nearest.number is None else {"build_commit", "build_number"}
+                run.carried |= {f"build_{part}" for part, value in nearest._asdict().items() if value is not None}
         if below != NO_BUILD:
             nearest, first_table = below if are_all_above and nearest != NO_BUILD else NO_BUILD, None
 

@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.ingest.formats import csv_rows
+from sitegen.ingest.formats import csv_rows, lookalikes
 from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.headings import Columns, is_printed_header
+from sitegen.ingest.formats.rates import has_plus_minus
 from sitegen.ingest.formats.row import CutShortError, NoResultError, Row, UnreadableError
 from sitegen.ingest.runs.above import Outline
 from sitegen.ingest.runs.memory import read_memory
@@ -36,6 +37,7 @@ class RunBuilder:
         self.csv: csv_rows.CsvHeader | None = None
         self.last_row = ""
         self.bare_rows: set[Row] = set()  # the table rows of this run that have no ±
+        self.bare_losses: list[int] = []  # the places in `remarks` of the open table's unreadable rows with no ±
         self.outline = Outline()
         self.late: list[tuple[int, Banner]] = []  # device lines after the last row, which may head the next table
         self.mentions: frozenset[str] = frozenset()  # the hardware that prose has named since the last table began
@@ -55,7 +57,7 @@ class RunBuilder:
             self.runs.append(run)
         self.run = Run()
         self.columns = self.csv = self.opening = None
-        self.in_array, self.last_row = False, ""
+        self.in_array, self.last_row, self.bare_losses = False, "", []
 
     def drop_authors_table(self) -> None:
         """Forget a table that gave no result and whose header is not llama-bench's: no run was cut off there."""
@@ -63,10 +65,20 @@ class RunBuilder:
         if run.rows or run.errors or run.columns is None or is_printed_header(run.columns):
             return
         start = run.opened.pop("markdown", run.line)
+        self.excuse_summary(start)
         run.text = [(line, text) for line, text in run.text if line < start]
         run.line = run.line if run.line < start else 0
         run.columns = run.cut = None
         run.has_separator = run.has_unreadable_rows = False
+
+    def excuse_summary(self, line: int) -> None:
+        """Replace the warnings about an author's rows that have no ± by one remark about their table."""
+        if not self.bare_losses:
+            return
+        first, excused = self.bare_losses[0], set(self.bare_losses)
+        others = [remark for at, remark in enumerate(self.remarks[first:], first) if at not in excused]
+        self.remarks[first:] = [Remark(line, lookalikes.OWN_TABLE, is_loss=False), *others]
+        self.bare_losses = []
 
     def drop_bare_rows(self) -> None:
         """Report the speeds with no ± in a column whose others have one. They may have been cut."""
@@ -119,6 +131,8 @@ class RunBuilder:
             self.remarks.append(Remark(line or self.number, reason, is_loss=False))
 
     def unreadable(self, error: UnreadableError, text: str) -> None:
+        if self.columns and not isinstance(error, NoResultError) and not has_plus_minus(text):
+            self.bare_losses.append(len(self.remarks))
         if isinstance(error, NoResultError):
             self.pass_over(str(error))
             self.run.has_unreadable_rows = True

@@ -20,6 +20,7 @@ from sitegen.ingest.runs.lines import (
     Insert,
     Joined,
     Kind,
+    ListedBuild,
     Lookalike,
     Output,
     Unreadable,
@@ -30,7 +31,7 @@ from sitegen.ingest.runs.pasted import fill_from_above, fill_model_files, withou
 from sitegen.ingest.runs.plan import note_variables
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark, RunBuilder
-from sitegen.ingest.runs.unwrap import unwrap
+from sitegen.ingest.runs.unwrap import is_underline, unwrap
 from sitegen.ingest.text.redact import redact
 from sitegen.records import Build
 
@@ -84,11 +85,14 @@ class _Splitter(RunBuilder):
         super().__init__()
         self.records: Iterator[json_records.JsonRecord] = iter(())
         self.glued = self.other_lines = self.stray_row = 0
+        self.lines: list[str] = []
         self.stray_text = ""
+        self.own_table_end = -1  # the last line so far of a table under headings that name no test
         self.section = 0  # the line of the last fence or heading
         self.exported: dict[str, str] = {}  # runs share it, so it is replaced and never changed
 
     def read(self, lines: list[str]) -> None:
+        self.lines = lines
         for self.number, raw in enumerate(lines, 1):
             if not raw:
                 continue
@@ -112,6 +116,8 @@ class _Splitter(RunBuilder):
         meaning, text = classify(raw)
         if meaning == "blank" or (self.after_command and meaning == "other" and self.continues_command(text)):
             return
+        if self.own_table_end == self.number - 1 and "|" in text and not isinstance(meaning, Header):
+            self.own_table_end = self.number
         is_command = isinstance(meaning, Command)
         if self.csv and (is_command or meaning in ("other", "fragment", "row")) and csv_rows.belongs(text, self.csv):
             self.csv_record(text, self.csv)
@@ -154,6 +160,8 @@ class _Splitter(RunBuilder):
                 self.header(content, text)
             case Build():
                 self.build(content, text)
+            case ListedBuild(build):
+                self.listed_build(build)
             case Symptom():
                 self.error(content, text)
             case Command():
@@ -203,6 +211,8 @@ class _Splitter(RunBuilder):
             self.columns = None
             if not self.in_lookalike and table.heads_speeds(self.stray_text):
                 self.remarks.append(Remark(self.stray_row, lookalikes.NO_TEST, is_loss=False))
+        if not self.columns:
+            self.own_table_end = self.number
 
     def row(self, text: str) -> None:
         if self.in_lookalike and not table.has_size(text):
@@ -215,7 +225,10 @@ class _Splitter(RunBuilder):
         try:
             row = table.parse_row(filled, self.columns)
         except UnreadableError as error:
-            self.unreadable(error, text)
+            if self.is_summary_row(error, text):
+                self.pass_over(lookalikes.NO_TEST)
+            else:
+                self.unreadable(error, text)
             self.last_row = filled
             return
         for index, speed in enumerate(row.speeds):
@@ -224,11 +237,16 @@ class _Splitter(RunBuilder):
             if added.stddev is None and not _UNKNOWN_SPREAD.search(text):
                 self.bare_rows.add(added)
         for problem in row.problems:
-            self.unreadable(UnreadableError(problem), "")
+            self.unreadable(UnreadableError(problem), text)
         self.last_row = filled
         for glued in row.glued:
             if glued:
                 self.feed_glued(glued)
+
+    def is_summary_row(self, error: UnreadableError, text: str) -> bool:
+        """Return whether an unreadable row is an author's. One of llama-bench's may stand under a damaged header."""
+        may_be_printed = table.has_size(text) and (table.has_test(text) or isinstance(error, CutShortError))
+        return self.own_table_end == self.number and not may_be_printed
 
     def filled(self, text: str) -> str:
         return fill_dittos(text, self.last_row, self.columns) if self.columns and self.last_row else text
@@ -288,7 +306,15 @@ class _Splitter(RunBuilder):
         else:
             self.run.build_above = build
 
+    def listed_build(self, build: Build) -> None:
+        """llama-bench prints no list, so this one speaks of the tables below it."""
+        if self.run.has_output or self.run.errors:
+            self.close()
+        self.build(build, "")
+
     def banner(self, banner: Banner, text: str) -> None:
+        if banner.event == "found":
+            self.drop_authors_table()
         run = self.run
         # Some backends describe their devices again for each model, so only an announcement starts a run.
         is_start = banner.event in ("found", "none")
@@ -319,6 +345,9 @@ class _Splitter(RunBuilder):
 
     def command(self, command: Command) -> None:
         earlier = self.run.command
+        if not self.run.is_finished and any(map(is_underline, self.lines[self.number : self.number + 1])):
+            self.recorded_command(command)
+            return
         if earlier == command and not self.run.has_output and not self.run.errors:
             self.run.follows_prose = False  # a shell or the author repeats it, so it is no mere example
             return
@@ -334,6 +363,12 @@ class _Splitter(RunBuilder):
             # Of several commands in a row, nothing shows which output is whose. The model is the same in any case.
             self.run.command = Command("", True, command.models, is_proof=False)
             self.run.carried |= {"model"}
+
+    def recorded_command(self, command: Command) -> None:
+        """PowerShell repeats a command below the first line that it wrote to stderr. That starts no run."""
+        if not self.run.command:
+            self.run.command, self.run.is_foreign = command, not command.is_llama_bench
+            self.keep(command.text)
 
     def note_exports(self, text: str) -> None:
         if "_" in text and (variables := exported_variables(text)) and len(self.exported) < _MOST_EXPORTED:

@@ -20,11 +20,16 @@ def unwrap(text: str) -> list[str]:
     for index, line in enumerate(lines):
         if _CONTINUED.search(line):
             _join_command(lines, index)
-        elif _UNDERLINE.match(line) and "..." in lines[index - 1]:
+        elif is_underline(line) and "..." in lines[index - 1]:
             lines[index - 1] = ""  # PowerShell's record of an error repeats the command, cut short
         elif line.startswith("|") and len(line) < 400 and not _is_whole(line):
             _join_table_line(lines, index)
     return lines
+
+
+def is_underline(line: str) -> bool:
+    """Return whether this is the `+ ~~~~` with which PowerShell marks the command in its record of an error."""
+    return _UNDERLINE.match(line) is not None
 
 
 def _has_continuation(text: str) -> bool:
