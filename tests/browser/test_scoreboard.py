@@ -51,3 +51,12 @@ def test_another_number_of_gpus_is_another_row(reader, build):
     site = build({f"{name}.log": cuda_banner(card) + log({"tg128": tps}) for name, (card, tps) in runs.items()})
     reader.open(site, "view=scoreboard")
     assert reader.names("machine") == ["RTX 3090 (2 GPUs)", "RTX 4090", "RTX 3090"]
+
+
+def test_a_card_is_found_however_its_name_is_typed(reader, case, repository):
+    for site in (case("gpu-counts"), repository("bonsai-community")):
+        reader.open(site, "")
+        for query in ("3080ti", "rtx3080ti", "3080 TI", "NVIDIA GeForce RTX 3080 Ti"):
+            reader.fill("#filter-search", query)
+            (name,) = reader.names("machine")
+            assert "RTX 3080 Ti" in name

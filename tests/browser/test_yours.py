@@ -1,10 +1,12 @@
 """Is my speed normal?"""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support import lines, log, record
+from tests.support import cuda_banner, lines, log, record
 
 MID = {"size": "7.00 GiB", "params": "7.00 B"}
+RTX = "NVIDIA GeForce RTX"
 
 
 def test_yours_stands_among_the_matching_results_with_its_ratio_and_settings(reader, small):
@@ -16,8 +18,8 @@ def test_yours_stands_among_the_matching_results_with_its_ratio_and_settings(rea
         "cuda1,000",
         "cuda-fast500",
     ]
-    assert reader.text("#yours .figure") == "0.75× the best here, and number 2 of 4"
-    assert reader.texts("#yours .apart li") == ["micro-batch (-ub): yours 128, the best not stated"]
+    assert reader.text("#yours .figure") == "0.75× the best here"
+    assert reader.texts("#yours .apart li") == ["micro-batch: yours 128, that run's 512"]
     assert "no such test of this model" in reader.text("#yours .card:last-child")
 
 
@@ -40,12 +42,12 @@ def test_with_no_matching_model_the_nearest_is_offered(reader, small):
     expect(reader.page.locator("#yours .figure")).to_contain_text("0.50×")
 
 
-def test_a_line_that_cannot_be_read_is_named_and_nothing_else_is_shown(reader, small):
+def test_a_line_that_cannot_be_read_is_quoted_and_the_others_stand(reader, small):
     reader.open(small)
-    assert (
-        reader.paste(log(**MID).replace("50.00", "fifty"))
-        == "Line 4: the t/s cell is not a rate such as 812.40 ± 3.15."
-    )
+    answer = reader.paste(log(**MID).replace("50.00", "fifty"))
+    assert answer.startswith("Line 4 was not read: the t/s cell is not a rate such as 812.40 ± 3.15.")
+    assert "fifty" in reader.text("#yours .callout code")
+    assert reader.texts("#yours .figure") == ["0.50× the best here"]
     assert "over 2 MB" in reader.paste("x" * 2_000_001)
 
 
@@ -71,4 +73,66 @@ def test_a_file_can_be_chosen_or_dropped_and_output_pasted_anywhere(reader, smal
 def test_it_is_ranked_among_every_machine(reader, repository):
     reader.open(repository("bonsai-community"), "")
     reader.paste(log({"tg128": 64.96}, model="qwen35 27B Q2_0", size="6.66 GiB", params="26.90 B"))
-    assert reader.text("#yours .figure") == "0.50× the best here, and number 4 of 11"
+    assert reader.text("#yours .figure") == "0.50× the best here"
+    assert reader.page.get_attribute("#yours .is-yours", "value") == "4"
+
+
+def banner(card, count):
+    devices = (f"  Device {n}: {RTX} {card}, compute capability 8.6, VMM: yes\n" for n in range(count))
+    return f"ggml_cuda_init: found {count} CUDA devices:\n{''.join(devices)}"
+
+
+@pytest.mark.parametrize(
+    ("card", "count", "settings", "lead"),
+    [
+        ("3080 Ti", 1, {}, f"1.10× the best here on {RTX} 3080 Ti"),
+        ("4090", 1, {}, f"0.91× the best here on {RTX} 4090"),
+        ("4090", 8, {}, f"1.01× the best here on {RTX} 4090 (8 GPUs)"),
+        ("4090", 8, {"sm": "none"}, f"0.91× the best here on {RTX} 4090"),
+        ("3080 Ti", 2, {}, "0.91× the best here"),
+        ("3080", 1, {}, "0.91× the best here"),
+    ],
+)
+def test_the_lead_is_the_same_card_and_number_of_gpus_where_the_site_has_them(
+    reader, case, card, count, settings, lead
+):
+    reader.open(case("gpu-counts"), "")
+    table = log({"tg128": 118.8}, model="llama 8B Q4_0", size="4.33 GiB", params="8.03 B", **settings)
+    reader.paste(banner(card, count) + table)
+    assert reader.text("#yours .figure") == lead
+
+
+@pytest.fixture(scope="module")
+def settings_site(build):
+    """Each test of one model was run with other settings."""
+    runs = {
+        "tg1": {"ngl": 99, "mmap": 0, "build": 7000},
+        "tg2": {"ngl": 99, "build": 7000},
+        "tg3": {"ngl": -1, "build": 11500},
+    }
+    return build({"a.log": "".join(cuda_banner() + log({test: 50}, **given) for test, given in runs.items())})
+
+
+@pytest.mark.parametrize(
+    ("test", "given", "differing"),
+    [
+        ("tg1", {"ngl": -1, "mmap": 0, "build": 7000}, []),
+        ("tg1", {"ngl": 20, "mmap": 0, "build": 7000}, ["n_gpu_layers"]),
+        ("tg1", {"ngl": -1, "lm": "none", "fa": 0, "build": 10400}, []),
+        ("tg1", {"ngl": 99, "build": 7000}, ["use_mmap"]),
+        ("tg2", {"ngl": 99, "mmap": 1, "build": 7800}, []),
+        ("tg2", {"ngl": 99, "lm": "none", "fa": 0, "build": 10400}, ["use_mmap"]),
+        ("tg3", {"ngl": 99, "rpk": 1, "build": 11500}, []),
+        ("tg3", {"ngl": 99, "rpk": 0, "build": 11500}, ["repack"]),
+    ],
+)
+def test_settings_are_compared_by_what_they_mean(reader, settings_site, test, given, differing):
+    reader.open(settings_site, "")
+    reader.paste(cuda_banner() + log({test: 40}, **given))
+    assert [item.get_attribute("title") for item in reader.page.locator("#yours .apart li").all()] == differing
+    assert ("No setting that is known of both differs" in reader.text("#yours .apart")) == (not differing)
+
+
+def test_a_typeset_dash_in_the_model_cell_makes_no_other_model(reader, build):
+    reader.open(build({"a.log": log(model="llama 7B Q4_K - Medium")}), "")
+    assert "It has the type and size of" in reader.paste(log(model="llama 7B Q4_K – Medium"))

@@ -20,6 +20,7 @@
  */
 
 export const TEST = "(?:pp ?\\d{1,9}(?:\\+tg ?\\d{1,9})?|tg ?\\d{1,9})(?: ?@ ?(?:d|pp)\\d{1,9})?";
+const TYPESET_DASH = / [‐‑‒–—−] /g; // what a blog makes of the hyphen in `Q4_K - Medium`
 const RATE = /^(\d+(?:\.\d+)?) *(?:±|\+\/-|Â±|┬▒) *(\d+(?:\.\d+)?|-?nan)$/;
 const TEST_PARTS = /^(?:pp(\d{1,9}))?\+?(?:tg(\d{1,9}))?(?:@(?:d|pp)(\d{1,9}))?$/;
 const UNITS = new Map(Object.entries({ GiB: 2 ** 30, MiB: 2 ** 20, B: 1e9, M: 1e6 }));
@@ -70,7 +71,7 @@ export function fromRow(cells, header, headings) {
   const settings = [...named].map(([name, value]) => [Object.hasOwn(headings, name) ? headings[name] : name, value]);
   return {
     file: null,
-    type: text("model"),
+    type: text("model").replace(TYPESET_DASH, " - "),
     params: billions(quantity("params")),
     size: gib(quantity("size")),
     backend: text("backend"),
