@@ -1,0 +1,95 @@
+"""llama-benchy: a client that times any OpenAI-style server. It records no hardware, engine or setting."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from sitegen.ingest.formats.rates import read_rate
+from sitegen.ingest.formats.row import Row, UnreadableError, parse_rate
+from sitegen.ingest.text.paths import without_folders
+from sitegen.ingest.tools.benchy_json import read_reports
+from sitegen.ingest.tools.benchy_progress import read_progress
+from sitegen.ingest.tools.benchy_tests import Speed, rows_of, was_cached
+from sitegen.ingest.tools.piece import Piece
+from sitegen.ingest.tools.tables import Table, is_separator, read_tables
+
+_HEADER = re.compile(
+    r"\bmodel\W++test(?:_name)?\W.{0,400}?(?:ttfr|est_ppt|peak t/s|t/s \(total\)|t_s_mean)", re.IGNORECASE
+)
+_ROW_START = re.compile(r"[^|]{1,300}+\|(?:ctx_|pp\d|tg\d)", re.IGNORECASE)
+_LABEL = re.compile(r"(?:(pp|tg)([1-9]\d{0,8})|(ctx_pp|ctx_tg)(?=@d[1-9]))(?:@d(\d{1,9}))?(?:\(c([1-9]\d{0,5})\))?")
+# Each figure's headings in Markdown, and the start of its two columns in CSV.
+_FIGURES = {
+    "total": (("t/s (total)", "t/s"), "t_s"),
+    "request": (("t/s (req)", "t/s"), "t_s_req"),
+    "processing": (("est_ppt (ms)", "ttfr (ms)"), "est_ppt"),
+    "first_token": (("e2e_ttft (ms)",), "e2e_ttft"),
+}
+
+
+def read_benchy(lines: Sequence[str]) -> list[Piece]:
+    results = [*_read_tables(lines), *read_reports(lines)]
+    return [*results, *read_progress(lines, results)]
+
+
+def _read_tables(lines: Sequence[str]) -> Iterator[Piece]:
+    found = (pair for pair in read_tables(lines, _HEADER, _ROW_START) if pair[1])
+    for table, pairs in groupby(found, itemgetter(1)):
+        if table:
+            yield from _read_table(lines, table, [number for number, _ in pairs])
+
+
+def _read_table(lines: Sequence[str], table: Table, numbers: list[int]) -> Iterator[Piece]:
+    texts = {number: lines[number - 1] for number in numbers}
+    speeds: list[Speed] = []
+    outcomes: dict[int, list[Row | UnreadableError]] = defaultdict(list)
+    for number in numbers[1:]:
+        if not is_separator(texts[number]):
+            try:
+                speeds.append(_speed(number, texts[number], table, is_last=number == len(lines)))
+                texts[number] = texts[number].replace(speeds[-1].model, without_folders(speeds[-1].model))
+            except UnreadableError as error:
+                outcomes[number].append(error)
+    form = "csv" if "t_s_mean" in table.columns else "markdown"
+    for number, outcome in rows_of(speeds, form, is_cached=was_cached(speeds)):
+        outcomes[number].append(outcome)
+    for number, text in texts.items():
+        rows = [outcome for outcome in outcomes[number] if isinstance(outcome, Row)]
+        errors = [outcome for outcome in outcomes[number] if isinstance(outcome, UnreadableError)]
+        yield Piece(number, text, number == table.line, rows, errors)
+
+
+def _speed(number: int, line: str, table: Table, *, is_last: bool) -> Speed:
+    fields = table.fields(line, is_last=is_last)
+    label = fields.get("test") or fields.get("test_name", "")
+    match = _LABEL.fullmatch(label.lower().replace(" ", ""))
+    if not match:
+        raise UnreadableError(f"{label[:40]!r} is not a test such as pp2048 @ d8192 (c2)")
+    figures = {name: figure for name in _FIGURES if (figure := _figure(fields, name, table))}
+    if "total" not in figures or not fields.get("model"):
+        raise UnreadableError("it has no model or no total speed")
+    means = {name: mean for name, (mean, _) in figures.items()}
+    concurrency = int(match[5] or 1)
+    also = {"ttft_ms": means.get("first_token"), "request_tps": means.get("request") if concurrency > 1 else None}
+    return Speed(
+        number,
+        fields["model"],
+        match[1] or match[3],
+        int(match[2] or 0),
+        int(match[4] or 0),
+        concurrency,
+        *figures["total"],
+        measurements=tuple((name, value) for name, value in also.items() if value is not None),
+        tokens=means.get("request", 0) * means.get("processing", 0) / 1000,
+    )
+
+
+def _figure(fields: dict[str, str], name: str, table: Table) -> tuple[float, float | None] | None:
+    """Return a mean and its deviation, or None where the row has none."""
+    headings, prefix = _FIGURES[name]
+    if mean := fields.get(f"{prefix}_mean"):
+        return parse_rate(mean, fields.get(f"{prefix}_std"), decimal_comma=table.has_decimal_comma)
+    cell = next(filter(None, map(fields.get, headings)), None)
+    return read_rate(cell) if cell else None

@@ -1,0 +1,33 @@
+"""The tools that are read, and their pieces in a text."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from sitegen.ingest.tools.batched import read_batched
+from sitegen.ingest.tools.benchy import read_benchy
+from sitegen.ingest.tools.piece import Piece
+from sitegen.ingest.tools.sweep import read_sweep
+
+
+class Tool(NamedTuple):
+    name: str
+    signs: tuple[str, ...]  # in lower case. Its output holds at least one of them
+    read: Callable[[Sequence[str]], Iterable[Piece]]
+
+
+TOOLS = (
+    Tool("batched-bench", ("s_pp", "s_tg", '"speed_pp"', "llama_batched_bench: "), read_batched),
+    Tool("sweep-bench", ("s_pp", "s_tg", '"speed_pp"'), read_sweep),
+    Tool("llama-benchy", ("ttfr", "est_ppt", "peak t/s", "t/s (total)", "t_s_mean", "llama-benchy ("), read_benchy),
+)
+SIGNS = tuple(dict.fromkeys(sign for tool in TOOLS for sign in tool.signs))
+# batched-bench and sweep-bench fail in these words. So do other programs, but never llama-bench.
+START_ERROR = re.compile(r"error: (?:unable to load model|failed to create the llama_context)")
+
+
+def find_pieces(text: str, lines: Sequence[str]) -> dict[int, tuple[str, Piece]]:
+    """Return each piece with its tool, by the number of its first line."""
+    lowered = text.lower()
+    present = [tool for tool in TOOLS if any(sign in lowered for sign in tool.signs)]
+    return {piece.line: (tool.name, piece) for tool in present for piece in tool.read(lines)}
