@@ -25,6 +25,7 @@ from pydantic_core import ErrorDetails
 from sitegen.errors import UsageError
 from sitegen.ingest.naming.labels import compile_pattern
 from sitegen.ingest.text.decode import decode_document
+from sitegen.records import FieldMap
 from sitegen.report import plural
 
 CONFIG_NAME = "sitegen.toml"
@@ -79,11 +80,18 @@ def _variable(name: str) -> str:
     return name
 
 
+def _field_or_count(value: object) -> object:
+    if not (isinstance(value, str) and value) and not (type(value) is int and 0 <= value < 10**9):
+        raise ValueError("must be the name of a field, or a whole number")
+    return value
+
+
 def _date_as_text(value: object) -> object:
     return value.isoformat() if isinstance(value, date) else value
 
 
 Text = Annotated[str, BeforeValidator(_date_as_text), Field(min_length=1)]
+FieldOrCount = Annotated[str | int, BeforeValidator(_field_or_count)]
 ExistingFile = Annotated[Path, Field(strict=False), _existing("file", Path.is_file)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 PathPattern = Annotated[Text, AfterValidator(_pattern)]
@@ -93,6 +101,31 @@ Word = Annotated[str, BeforeValidator(_word)]  # one that is handed to a program
 
 class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class FieldsConfig(_Table):
+    model: Text | None = None
+    backend: Text | None = None
+    variant: Text | None = None
+    machine: Text | None = None
+    time: Text | None = None
+    prompt_tps: Text | None = None
+    gen_tps: Text | None = None
+    n_prompt: FieldOrCount | None = None
+    n_gen: FieldOrCount | None = None
+    depth: FieldOrCount | None = None
+    concurrency: FieldOrCount | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.prompt_tps and not self.gen_tps:
+            raise ValueError("needs gen_tps or prompt_tps, the name of the field that holds a speed")
+        for speed, size in (("prompt_tps", "n_prompt"), ("gen_tps", "n_gen")):
+            if getattr(self, speed) and not getattr(self, size):
+                raise ValueError(f"{speed} needs {size}: the field that holds its number of tokens, or that number")
+        if self.concurrency == 0:
+            raise ValueError("concurrency must be 1 or more")
+        return self
 
 
 class SourceConfig(_Table):
@@ -110,9 +143,22 @@ class SourceConfig(_Table):
     captured: Text | None = None
     settings: list[Text] | None = None
     measurements: list[Text] = []
+    tool: Text | None = None
+    records: Text | None = None
+    fields: FieldsConfig | None = None
+
+    @property
+    def field_map(self) -> FieldMap | None:
+        if not self.fields or not self.tool:
+            return None
+        return FieldMap(self.tool, self.records or "", self.fields.model_dump(exclude_none=True))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if self.fields and not self.tool:
+            raise ValueError('[source.fields] needs the tool that measured them, as in tool = "llama-server"')
+        if (self.tool or self.records) and not self.fields:
+            raise ValueError("tool and records go with [source.fields]. Logs of known tools need neither")
         if both := sorted({*(self.settings or ())} & {*self.measurements}):
             raise ValueError(f"{both[0]!r} is in both settings and measurements. Keep it in one")
         if self.rev and not self.git:

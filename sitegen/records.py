@@ -17,6 +17,7 @@ Added = tuple[tuple[str, str, bool], ...]  # a field that llama-bench does not p
 RunKey = tuple[str, str, int]  # source, file, first line
 
 SCHEMA_VERSION = 1
+LLAMA_BENCH = "llama-bench"
 DEFAULT_THRESHOLD = 5.0  # percent that a speed must move to count as changed
 FAILURE_KINDS = {
     "oom": "Out of memory",
@@ -27,6 +28,7 @@ FAILURE_KINDS = {
     "unsupported-gpu": "Unsupported GPU",
     "usage": "Option rejected",
     "assert": "Assertion failed",
+    "request": "Request failed",
     "crash": "Crash",
     "incomplete": "Cut off",
 }
@@ -34,6 +36,14 @@ FORMATS = ("json", "jsonl", "csv", "sql", "markdown")  # the one that prints mos
 UNRECORDED = "Hardware not recorded"  # how the name of a machine starts if no file names its hardware
 NO_DEVICE = "found no device, so this ran on the CPU"  # in the warning of a run whose GPU backend fell back
 BADGES = {"dual": "Dual GPU", "triple": "Triple GPU", "quad": "Quad GPU", "rpc": "RPC"}
+
+
+class FieldMap(NamedTuple):
+    """How the owner's own JSON, JSONL or CSV is read."""
+
+    tool: str
+    records: str  # the dotted path to their list, or empty for the file itself
+    fields: Mapping[str, str | int]  # the owner's name for each of ours, or a constant
 
 
 class Rules(NamedTuple):
@@ -44,6 +54,7 @@ class Rules(NamedTuple):
     measurements: Sequence[str] = ()
     stored_in: str | None = None  # the exported dataset that it comes from, whose records are settled
     is_part: bool = False  # only a part of its project is read, so a name that matches nothing is no mistake
+    field_map: FieldMap | None = None
 
 
 class Source(NamedTuple):
@@ -79,6 +90,7 @@ class Origin(NamedTuple):
     heading: str | None = None  # the nearest one above the run in its file, as written
     hardware: str | None = None  # what a `Hardware:` or `GPU:` line above the run, or its file's title, calls it
     gpus: int | None = None  # how many were used, where a tag such as `single` states it
+    tool: str = LLAMA_BENCH
 
     @property
     def run(self) -> RunKey:
@@ -120,6 +132,7 @@ class Test(NamedTuple):
     n_prompt: int
     n_gen: int
     depth: int = 0
+    concurrency: int = 1  # sequences or requests at once. A speed is their total
 
     @property
     def name(self) -> str:
@@ -132,9 +145,10 @@ class Test(NamedTuple):
         return f"{self.name} @ d{self.depth}" if self.depth else self.name
 
     @property
-    def order(self) -> tuple[int, bool, bool, int, int]:
-        """Sorts by depth, then prompt, generation and mixed tests, each by size."""
-        return self.depth, bool(self.n_prompt and self.n_gen), not self.n_prompt, self.n_prompt, self.n_gen
+    def order(self) -> tuple[int, ...]:
+        """Sorts by concurrency and depth, then prompt, generation and mixed tests, each by size."""
+        is_mixed = bool(self.n_prompt and self.n_gen)
+        return self.concurrency, self.depth, is_mixed, not self.n_prompt, self.n_prompt, self.n_gen
 
 
 class Device(NamedTuple):
@@ -202,6 +216,7 @@ class Result(NamedTuple):
     inferred: tuple[str, ...] = ()  # the published names of the fields that nothing states, sorted
     measurements: Measurements = ()
     added: Added = ()  # until the dataset knows what each one is
+    tool_label: str | None = None  # what another tool than llama-bench calls its test
 
 
 class Failure(NamedTuple):
@@ -217,6 +232,7 @@ class Failure(NamedTuple):
     planned: tuple[Test, ...] | None  # what a pasted command asked for
     inferred: tuple[str, ...] = ()
     measurements: Measurements = ()
+    concurrency: int = 1
 
 
 Record = Result | Failure

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sitegen.export.wording import need_words
 from sitegen.identity.files import file_stem
-from sitegen.records import Findings, Record, Result
+from sitegen.records import LLAMA_BENCH, Findings, Record, Result
 from sitegen.report import place_words, plural
 
 _FileKey = tuple[str, str]  # source and file
@@ -49,7 +49,9 @@ def _logs_beside_jobs(findings: Findings) -> set[_FileKey]:
 def _describe_results(results: list[Result]) -> str:
     models = _names((result.model.name for result in results), "model")
     backends = _names((result.backend.name for result in results), "backend")
-    return f"{plural(len(results), 'result')}, {models} on {backends}"
+    tools = dict.fromkeys(result.origin.tool for result in results)
+    measured = "" if tools.keys() == {LLAMA_BENCH} else f" of {' and '.join(tools)}"
+    return f"{plural(len(results), 'result')}{measured}, {models} on {backends}"
 
 
 def _names(names: Iterable[str | None], noun: str) -> str:

@@ -11,6 +11,7 @@ from sitegen.config import CONFIG_NAME
 from sitegen.dataset.cells import natural
 from sitegen.dataset.labels.folders import common_folder
 from sitegen.dataset.labels.series import label_of
+from sitegen.dataset.parts import split_parts
 from sitegen.dataset.sheets import AddedField, Dataset
 from sitegen.records import Record
 from sitegen.sources.collect import Place
@@ -55,7 +56,7 @@ def _config_path(project: Project) -> Path:
 
 def _baseline(project: Project, dataset: Dataset) -> Iterator[str]:
     """Offer one for the largest experiment, if it compares variants and no name shows which came first."""
-    machines = next(iter(dataset.experiments.values()))
+    machines = next(iter(split_parts(dataset)[0].dataset.experiments.values()))
     variants = sorted(
         {column.variant for machine in machines for column in machine.current.columns} - {""}, key=natural
     )

@@ -10,11 +10,12 @@ from sitegen.compare.blame import Blame, place_of
 from sitegen.compare.matching import Repeats, pair_repeats, split_repeats
 from sitegen.compare.sides import CellFacts, Side, make_sides
 from sitegen.dataset.cells import Cell, Column, RowKey, Sweep, column_of
+from sitegen.dataset.parts import tool_words
 from sitegen.dataset.sheets import Sheet
 from sitegen.dataset.sweeps import sweeps_in
 from sitegen.identity.hardware import is_disjoint, label_hardware
 from sitegen.identity.settings import differing_settings
-from sitegen.records import DEFAULT_THRESHOLD, Origin, Result, Setup, Test
+from sitegen.records import DEFAULT_THRESHOLD, LLAMA_BENCH, Origin, Result, Setup, Test
 
 STATUSES = ("slower", "newly_failing", "faster", "fixed", "unchanged", "added", "removed", "no_result")
 _NEVER_NOISE = 0.25  # the share of its speed that a cell may lose before no spread excuses it
@@ -37,6 +38,12 @@ class Change(NamedTuple):
         return 100 * (self.new.tps - self.old.tps) / self.old.tps if self.old and self.new and self.old.tps else None
 
     @property
+    def test_label(self) -> str:
+        if self.origin.tool == LLAMA_BENCH:
+            return self.test.label
+        return f"{self.test.label} ({tool_words(self.origin.tool, self.test.concurrency)})"
+
+    @property
     def differences(self) -> list[tuple[str, str, str]]:
         return _differences(self.old.setup, self.new.setup) if self.old and self.new else []
 
@@ -52,10 +59,11 @@ def compare_sheets(old: Sequence[Sheet], new: Sequence[Sheet], threshold: float 
     comparer = _Comparer(*make_sides(old, new), threshold)
     changes = {facts: list(comparer.changes(facts)) for facts in comparer.old.cells | comparer.new.cells}
     found = [change for alike in changes.values() for change in alike] + comparer.without_result(changes)
-    return sorted(found, key=_order)
+    return sorted(found, key=biggest_first)
 
 
-def _order(change: Change) -> tuple[int, bool, float]:
+def biggest_first(change: Change) -> tuple[int, bool, float]:
+    """Return a sort key: by status, and within a status by the size of the move."""
     percent = change.percent
     return STATUSES.index(change.status), percent is None, -abs(percent or 0)
 

@@ -72,6 +72,7 @@ def _stands_in(result: Result, failure: Failure) -> bool:
     settings = effective_settings(result.setup)
     facts = [
         *((value, settings.get(key, value)) for key, value in failure.setup.settings),
+        (failure.origin.tool, result.origin.tool),
         (failure.model.name, result.model.name),
         (backend_family(failure), backend_family(result)),
         (failure.origin.machine, result.origin.machine),

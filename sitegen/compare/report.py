@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sitegen.compare.changes import STATUSES, Change, compare_sheets, single_labels
+from sitegen.compare.changes import STATUSES, Change, biggest_first, compare_sheets, single_labels
 from sitegen.compare.typical import COUNTED, typical_changes
 from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.errors import SitegenError
@@ -37,12 +37,15 @@ class Comparison:
 
 
 def compare_datasets(old: Dataset, new: Dataset, threshold: float) -> Comparison:
-    """Compare the current sheets of each side, in all experiments."""
+    """Compare the current sheets of each side, in all experiments, tool by tool."""
     before, after = ([machine.current for machine in side.machines] for side in (old, new))
-    changes = compare_sheets(before, after, threshold)
+    changes = []
+    for tool in dict.fromkeys(sheet.tool for sheet in (*before, *after)):
+        sides = ([sheet for sheet in sheets if sheet.tool == tool] for sheets in (before, after))
+        changes += compare_sheets(*sides, threshold=threshold)
     if not any(change.status in _IN_COMMON for change in changes):
         raise SitegenError(_explain_mismatch(before, after))
-    return Comparison(threshold, changes, single_labels(before, after))
+    return Comparison(threshold, sorted(changes, key=biggest_first), single_labels(before, after))
 
 
 def _explain_mismatch(old: list[Sheet], new: list[Sheet]) -> str:
@@ -65,6 +68,7 @@ def _names(sheets: list[Sheet]) -> dict[str, set[str]]:
     tables = [table for sheet in sheets for table in (sheet.rows, sheet.gaps)]
     cells = [(row, *key) for table in tables for row in table for key in table[row]]
     return {
+        "tool": {sheet.tool for sheet in sheets},
         "experiment": {sheet.experiment or "unlabelled" for sheet in sheets},
         "machine": {sheet.machine or "unlabelled" for sheet in sheets},
         "model": {row_label(row) for row, _, _ in cells},
@@ -89,6 +93,8 @@ def to_json(comparison: Comparison) -> str:
             "variant": change.column.variant or None,
             "test": change.test.name,
             "depth": change.test.depth,
+            "tool": change.origin.tool,
+            "concurrency": change.test.concurrency,
             "status": change.status,
             "percent": None if change.percent is None else round(change.percent, 2),
             "caveat": change.caveat,
@@ -154,7 +160,7 @@ def _row(change: Change, comparison: Comparison) -> list[str]:
     return [
         ": ".join(filter(None, (*comparison.place(change).values(), row_label(change.row)))),
         change.column.label,
-        change.test.label,
+        change.test_label,
         *speeds,
         "" if change.percent is None else _percent(change.percent),
         "; ".join(filter(None, notes)),

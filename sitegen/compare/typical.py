@@ -13,9 +13,9 @@ COUNTED = ("faster", "slower", "unchanged")
 def typical_changes(changes: Iterable[Change]) -> list[tuple[str, str, float, list[int]]]:
     """Return each backend and test that both sides measured, its median change in percent, and its counts by status."""
     measured = [change for change in changes if change.percent is not None]
-    measured.sort(key=lambda change: (natural(change.column.label), change.test.order))
+    measured.sort(key=lambda change: (change.origin.tool, natural(change.column.label), change.test.order))
     cells = pd.DataFrame(
-        [(change.column.label, change.test.label, change.percent, change.status) for change in measured],
+        [(change.column.label, change.test_label, change.percent, change.status) for change in measured],
         columns=["backend", "test", "percent", "status"],
     )
     flags = cells.assign(**{status: cells["status"] == status for status in COUNTED})

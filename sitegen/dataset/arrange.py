@@ -9,10 +9,23 @@ from operator import attrgetter
 from sitegen.dataset.labels.campaign_order import SourceOrder, order_campaigns
 from sitegen.dataset.latest import latest_sheet
 from sitegen.dataset.sheets import Machine, Round, Sheet
-from sitegen.records import Record, Result
+from sitegen.records import LLAMA_BENCH, Record, Result
 
 
 def arrange(records: Iterable[Record], sources: SourceOrder) -> list[Machine]:
+    """Return the machines of each tool: llama-bench's first if it has results, else those of the tool with most."""
+    tools: dict[str, list[Record]] = defaultdict(list)
+    for tool, alike in groupby(records, attrgetter("origin.tool")):
+        tools[tool] += alike
+
+    def order(tool: str) -> tuple[bool, int, str]:
+        results = sum(isinstance(record, Result) for record in tools[tool])
+        return not (results and tool == LLAMA_BENCH), -results, tool
+
+    return [machine for tool in sorted(tools, key=order) for machine in _machines(tools[tool], sources)]
+
+
+def _machines(records: Iterable[Record], sources: SourceOrder) -> list[Machine]:
     """Return the machines of the experiment with the most cells first."""
     sheets = sorted(_sheets(records), key=lambda sheet: sources.first(sheet.records[:1]))
     campaigns = defaultdict(list)
@@ -42,10 +55,10 @@ def _sheets(records: Iterable[Record]) -> list[Sheet]:
 def _with_rounds(sheets: list[Sheet], sources: SourceOrder) -> list[Sheet]:
     """Number the stated campaigns of each machine. A quoted experiment has no say in which of them is the newest."""
 
-    def scope(sheet: Sheet) -> tuple[str | None, str | None]:
-        return None if sheet.is_inferred("experiment") else sheet.experiment, sheet.machine
+    def scope(sheet: Sheet) -> tuple[str | None, ...]:
+        return sheet.tool, None if sheet.is_inferred("experiment") else sheet.experiment, sheet.machine
 
-    stated: dict[tuple[str | None, str | None], dict[str | None, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    stated: dict[tuple[str | None, ...], dict[str | None, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for sheet in sheets:
         if sheet.campaign and not sheet.is_inferred("campaign"):
             stated[scope(sheet)][sheet.campaign] += sheet.records

@@ -86,6 +86,7 @@ _GROUPING = {
     "measurements": _nested("measurements", dict),
     "inferred": _nested("inferred", list),
     "trained_context": _integer("model.trained_context"),
+    "tool": _text("origin.tool"),
 }
 
 # The published fields, in their order.
@@ -102,6 +103,8 @@ RESULT_FIELDS = {
     **_RUN,
     "format": _text("format"),
     **_GROUPING,
+    "concurrency": _integer("test.concurrency"),
+    "tool_label": _text("tool_label"),
 }
 FAILURE_FIELDS = {
     **_SUBJECT,
@@ -112,6 +115,7 @@ FAILURE_FIELDS = {
     "planned_tests": _nested("planned", _test_labels),
     **_RUN,
     **_GROUPING,
+    "concurrency": _integer("concurrency"),
 }
 
 

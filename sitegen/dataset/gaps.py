@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitegen.dataset.cells import CellKey, Column, RowKey, Rows, column_of, row_of
 from sitegen.dataset.expected_tests import ExpectedTests
-from sitegen.records import NO_BUILD, Failure, Record, Result, Test
+from sitegen.records import LLAMA_BENCH, NO_BUILD, Failure, Record, Result, Test
 
 
 class Gap(NamedTuple):
@@ -31,8 +31,8 @@ def find_gaps(rows: Rows, failures: Sequence[Failure]) -> Gaps:
 
 
 def lacks_end(result: Result) -> bool:
-    """A finished table is followed by its build line."""
-    return result.format == "markdown" and result.setup.build == NO_BUILD
+    """A finished table of llama-bench is followed by its build line."""
+    return result.format == "markdown" and result.setup.build == NO_BUILD and result.origin.tool == LLAMA_BENCH
 
 
 def _cut_off(rows: Rows, expected: ExpectedTests) -> Iterator[_Plan]:

@@ -15,13 +15,13 @@ from sitegen.records import Failure, Findings, Record, Result
 class Round(NamedTuple):
     """Where a stated campaign stands among those that replace each other."""
 
-    scope: tuple[str | None, str | None]  # a stated experiment, and a machine
+    scope: tuple[str | None, ...]  # a tool, a stated experiment, and a machine
     number: int
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """One campaign of one machine in one experiment: what a grid shows."""
+    """What one tool measured in one campaign of one machine in one experiment."""
 
     experiment: str | None
     machine: str | None
@@ -33,6 +33,10 @@ class Sheet:
     @property
     def records(self) -> list[Record]:
         return [*self.results, *self.failures]
+
+    @property
+    def tool(self) -> str:
+        return (self.results or self.failures)[0].origin.tool
 
     def is_inferred(self, label: str) -> bool:
         return label in (self.results or self.failures)[0].inferred
@@ -61,7 +65,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Machine:
-    """What one machine ran in one experiment."""
+    """What one machine ran in one experiment, with one tool."""
 
     experiment: str | None
     name: str | None
@@ -72,6 +76,10 @@ class Machine:
     @property
     def current(self) -> Sheet:
         return self.latest or self.sheets[-1]
+
+    @property
+    def tool(self) -> str:
+        return self.sheets[0].tool
 
 
 def counted_sheets(machines: Sequence[Machine]) -> list[Sheet]:
@@ -102,7 +110,7 @@ class Doubts(NamedTuple):
 @dataclass(frozen=True)
 class Dataset:
     records: Findings
-    machines: list[Machine]  # those of the experiment with the most cells first
+    machines: list[Machine]  # by tool, and of each those of the experiment with the most cells first
     doubts: Doubts = field(default_factory=Doubts)
     copies: int = 0
     hidden: Mapping[str, str] = field(default_factory=dict)  # what stands for each private value; never published

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sitegen.dataset.cells import Cell, column_of, fastest, is_range
+from sitegen.dataset.parts import names_tools
 from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.export.wording import fixed, format_speed, row_label
 from sitegen.records import FAILURE_KINDS, Failure, Test
@@ -23,9 +24,11 @@ class TextSection(NamedTuple):
 
 
 def text_sections(dataset: Dataset) -> Iterator[TextSection]:
+    has_tools = names_tools(dataset)
     for number, machine in enumerate(dataset.machines):
+        tool = machine.tool if has_tools else None
         for sheet in [*filter(None, [machine.latest]), *reversed(machine.sheets)]:
-            title = " · ".join(filter(None, (sheet.experiment, sheet.machine, sheet.campaign)))
+            title = " · ".join(filter(None, (tool, sheet.experiment, sheet.machine, sheet.campaign)))
             yield TextSection(title, _speed_tables(sheet) + _failure_tables(sheet.failures), number)
 
 
@@ -42,7 +45,8 @@ def _speed_tables(sheet: Sheet) -> list[TextTable]:
     for test in sorted(texts, key=lambda test: test.order):
         backends = sorted({backend for cells in texts[test].values() for backend in cells})
         rows = [[label, *(cells.get(name, "no result") for name in backends)] for label, cells in texts[test].items()]
-        tables.append(TextTable(f"{test.label}, tokens per second", ["Model", *backends], rows))
+        total = f", total of {test.concurrency} at once" if test.concurrency > 1 else ""
+        tables.append(TextTable(f"{test.label}, tokens per second{total}", ["Model", *backends], rows))
     return tables
 
 

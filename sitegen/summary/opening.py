@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sitegen.dataset.cells import Column, natural
 from sitegen.dataset.labels.path_words import words_of
 from sitegen.dataset.sheets import Dataset, Machine, counted_sheets
+from sitegen.records import LLAMA_BENCH
 
 # How strong a claim each word has to be the baseline.
 _CLAIMS = {"stock": 5, "base": 4, "baseline": 4, "before": 3, "default": 2, "master": 1, "main": 1}
@@ -17,7 +18,9 @@ def opening_view(dataset: Dataset) -> str:
         columns[machine.name] |= machine.current.columns.keys()
     if len(columns) >= 3 and 2 * sum(len(ran) == 1 for ran in columns.values()) > len(columns):
         return "scoreboard"
-    return "grid" if len(dataset.machines) == 1 and _fills_a_grid(dataset.machines[0]) else "summary"
+    # A grid shows one depth, and other tools measure prompts and generation at different ones.
+    is_one = len(dataset.machines) == 1 and dataset.machines[0].tool == LLAMA_BENCH
+    return "grid" if is_one and _fills_a_grid(dataset.machines[0]) else "summary"
 
 
 def _fills_a_grid(machine: Machine) -> bool:

@@ -53,7 +53,7 @@ def _candidates(results: Sequence[Result]) -> Iterable[list[int]]:
     for index, figures in _repeated_figures(results):
         result = results[index]
         if result.format in FORMATS:
-            groups[result.origin.labels, result.model.type, result.test, figures].append(index)
+            groups[result.origin.tool, result.origin.labels, result.model.type, result.test, figures].append(index)
     return (group for group in groups.values() if len(group) > 1)
 
 

@@ -56,6 +56,27 @@ def apply_labels(records: Iterable[Record], said: Statements) -> Labelled:
             state = _rename(state, label, said)
         return _with_tags(state, said)
     state = _rename(_with_machines(state), "machine", said)
+    tools = dict.fromkeys(run.origin.tool for run in state.series)
+    if len(tools) < 2:
+        return _within_machines(state, said)
+    placed, joined = state.records, Labelled([], renamed=state.renamed)
+    for tool in tools:
+        alone = Labelled(series_of(record for record in placed if record.origin.tool == tool))
+        joined = _joined(joined, _within_machines(alone, said))
+    return joined
+
+
+def _joined(first: Labelled, second: Labelled) -> Labelled:
+    start = len(first.series)
+    return Labelled(
+        [*first.series, *(run._replace(number=start + run.number) for run in second.series)],
+        {**first.offers, **{start + number: word for number, word in second.offers.items()}},
+        first.renamed | second.renamed,
+    )
+
+
+def _within_machines(state: Labelled, said: Statements) -> Labelled:
+    """Tools share their machines. Every other label tells one tool's runs apart, so no other tool has a say."""
     state = _rename(_with_experiments(state, said), "experiment", said)
     state = _with_tags(_rename(_with_drivers(state, said), "backend", said), said)
     state = _rename(state, "variant", said)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.identity.settings import is_llama_bench_setting
-from sitegen.records import NO_BUILD, Added, Build, Device, Settings, Test, Value
+from sitegen.records import NO_BUILD, Added, Build, Device, Measurements, Settings, Test, Value
 
 
 class UnreadableError(ValueError):
@@ -38,6 +38,7 @@ class Facts(NamedTuple):
     added: Added = ()
     omits_defaults: bool = False  # its table still has all the columns that llama-bench printed
     variant: str | None = None
+    doubt: str | None = None  # why its test may be another
 
 
 class Row(NamedTuple):
@@ -47,6 +48,8 @@ class Row(NamedTuple):
     stddev: float | None
     repetitions: int | None = None
     time: str | None = None
+    measurements: Measurements = ()
+    label: str | None = None  # what another tool calls its test
 
 
 TEST_PATTERN = r"(?:pp ?\d{1,9}(?: ?\+ ?tg ?\d{1,9})?|tg ?\d{1,9}(?: ?@ ?pp\d{1,9})?)(?: {0,3}@ {0,3}d\d{1,9})?"

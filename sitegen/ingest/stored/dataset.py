@@ -15,6 +15,7 @@ from sitegen.ingest.stored.entries import DeviceEntry, FailureEntry, RecordEntry
 from sitegen.ingest.text.decode import decode, decode_document
 from sitegen.records import (
     BADGES,
+    LLAMA_BENCH,
     SCHEMA_VERSION,
     Backend,
     Build,
@@ -111,6 +112,7 @@ def _shared_fields(entry: RecordEntry, naming: Naming) -> dict[str, Any]:
             campaign=entry.campaign,
             experiment=entry.experiment,
             gpus=label_file(entry.file, Naming(entry.source)).tags.gpus,
+            tool=entry.tool,
         ),
         "line": entry.line,
         "model": Model(
@@ -134,7 +136,7 @@ def _setup(entry: RecordEntry) -> Setup:
     names = entry.devices or []
     details = entry.device_details or [DeviceEntry()] * len(names)
     settings = entry.settings or {}
-    is_table = isinstance(entry, ResultEntry) and entry.format == "markdown"
+    is_table = isinstance(entry, ResultEntry) and entry.format == "markdown" and entry.tool == LLAMA_BENCH
     has_header = not any(key.startswith("column_") for key in settings)
     return Setup(
         settings=tuple(sorted(settings.items())),
@@ -156,12 +158,13 @@ def _read_source(fields: object, naming: Naming) -> Findings:
 def _read_result(fields: object, naming: Naming) -> Findings:
     entry = ResultEntry.model_validate(fields)
     result = Result(
-        test=entry.test._replace(depth=entry.test.depth or entry.depth),
+        test=entry.test._replace(depth=entry.test.depth or entry.depth, concurrency=entry.concurrency),
         tps=float(entry.tps),
         stddev=entry.stddev,
         repetitions=entry.repetitions,
         time=entry.time,
         format=entry.format,
+        tool_label=entry.tool_label,
         **_shared_fields(entry, naming),
     )
     return Findings(results=[result])
@@ -174,7 +177,8 @@ def _read_failure(fields: object, naming: Naming) -> Findings:
         kind=entry.kind,
         message=entry.message or "",
         hint=entry.hint or "",
-        planned=tuple(entry.planned_tests or ()) or None,
+        planned=tuple(test._replace(concurrency=entry.concurrency) for test in entry.planned_tests or ()) or None,
+        concurrency=entry.concurrency,
         **_shared_fields(entry, naming),
     )
     return Findings(failures=[failure])

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from sitegen.ingest.formats.row import parse_test
-from sitegen.records import FAILURE_KINDS, Test
+from sitegen.records import FAILURE_KINDS, LLAMA_BENCH, Test
 
 
 def _test(label: Any) -> Test:
@@ -59,6 +59,8 @@ class RecordEntry(_StrictEntry):
     machine: Text | None = None
     campaign: Text | None = None
     experiment: Text | None = None
+    tool: Annotated[str, Field(min_length=1)] = LLAMA_BENCH
+    concurrency: Annotated[Count, Field(ge=1)] = 1
     variant: Text | None = None
     inferred: list[Text] | None = None
     measurements: dict[Text, int | float] | None = None
@@ -89,6 +91,7 @@ class ResultEntry(RecordEntry):
     repetitions: Count | None = None
     time: Text | None = None
     format: Text | None = None
+    tool_label: Text | None = None
 
 
 class FailureEntry(RecordEntry):

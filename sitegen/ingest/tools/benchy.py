@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from sitegen.ingest.formats.rates import read_rate
 from sitegen.ingest.formats.row import Row, UnreadableError, parse_rate
-from sitegen.ingest.text.paths import without_folders
+from sitegen.ingest.text.redact import without_folders
 from sitegen.ingest.tools.benchy_json import read_reports
 from sitegen.ingest.tools.benchy_progress import read_progress
 from sitegen.ingest.tools.benchy_tests import Speed, rows_of, was_cached

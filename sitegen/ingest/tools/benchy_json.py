@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.text.paths import without_folders
+from sitegen.ingest.text.redact import without_folders
 from sitegen.ingest.tools.benchy_tests import Speed, rows_of
 from sitegen.ingest.tools.piece import Piece
 
