@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from sitegen.export.wording import need_words
 from sitegen.identity.files import file_stem
-from sitegen.records import LLAMA_BENCH, Findings, Record, Result
+from sitegen.ingest.own_records import OWN_ENDINGS
+from sitegen.records import LLAMA_BENCH, Findings, Record, Result, distinct
 from sitegen.report import place_words, plural
 
 _FileKey = tuple[str, str]  # source and file
@@ -24,6 +25,21 @@ def describe_files(findings: Findings) -> Iterator[str]:
             found = "no results" if key in notes else "a copy, or a piece of a run that is counted from another file"
         yield f"{place_words(findings, *key, None)}: {found}"
         yield from (f"  line {line}: {text}" if line else f"  {text}" for line, text in sorted(notes.get(key, ())))
+
+
+def point_to_fields(findings: Findings) -> Iterator[str]:
+    """JSON or CSV that gave nothing may hold the owner's own speeds."""
+    read = {log.run[:2] for log in findings.logs} | distinct(findings.results, "origin.file_key")
+    unread = {
+        skipped.file
+        for skipped in findings.skipped
+        if skipped.file.lower().endswith(OWN_ENDINGS) and not skipped.lost and (skipped.source, skipped.file) not in read
+    }
+    if unread:
+        count = plural(len(unread), "JSON or CSV file")
+        yield ""
+        yield f"{count} gave no result, such as {min(unread)}. To read your own speeds from such files, give their"
+        yield "[[source]] a `tool` and a [source.fields] table that names their fields. See docs/configuration.md."
 
 
 def _notes(findings: Findings) -> dict[_FileKey, list[tuple[int, str]]]:

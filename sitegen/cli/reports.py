@@ -2,6 +2,7 @@
 
 import math
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,11 +33,11 @@ def check(request: "Request", strict: bool) -> None:
     """
     from sitegen.check.account import describe_grouping
     from sitegen.check.exposure import describe_exposure
-    from sitegen.check.files import describe_files
+    from sitegen.check.files import describe_files, point_to_fields
     from sitegen.pipeline import require_usable
 
     project, dataset = read(request)
-    for line in describe_files(dataset.records):
+    for line in chain(describe_files(dataset.records), point_to_fields(dataset.records)):
         click.echo(harmless(line))
     for warning in describe_warnings(dataset.records):
         say(warning, "warning")
@@ -72,6 +73,7 @@ def export(request: "Request", form: str | None, output: str) -> None:
 @click.option(
     "--by", type=click.Choice(["model", "machine"]), default="model", help="What the lines are.  [default: model]"
 )
+@click.option("--tool", metavar="NAME", help="Default: llama-bench, else the one with the most results.")
 @click.option("--experiment", metavar="NAME", help="Default: all.")
 @click.option("--model", metavar="NAME", help="Default: all; with --by machine, the one that most machines ran.")
 @click.option("--depth", type=click.IntRange(0), metavar="N", help="Default: the lowest at which each was measured.")

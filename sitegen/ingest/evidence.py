@@ -1,6 +1,7 @@
 """Whether llama-bench was started. Silence is no failure, and an error is no silence."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import SplitText
 from sitegen.ingest.text.redact import redact
-from sitegen.records import Findings, Skipped
+from sitegen.ingest.tools.known import START_ERROR
+from sitegen.records import LLAMA_BENCH, Failure, Findings, Skipped, distinct
 
 _ERROR_WORD = re.compile(
     r"(?<!no )(?:error|exception)\b(?!s)|\b(?:fatal|failed|denied|not found|no such file)\b", re.IGNORECASE
@@ -47,7 +49,7 @@ def nothing_in(*, is_empty: bool) -> str:
 
 def proven_runs(file: LogFile) -> list[Run]:
     """Return the runs in which llama-bench itself shows. A bare header in a Markdown document is an illustration."""
-    runs = [run for run in file.split.runs if run.is_llama_bench]
+    runs = [run for run in file.split.runs if run.is_proven]
     if file.split.has_other_text and file.name.lower().endswith((".md", ".markdown")):
         return [run for run in runs if run.rows or run.errors or run.has_banner or run.command or run.cut]
     return runs
@@ -73,10 +75,10 @@ def is_shown_by_file(run: Run, file: LogFile) -> bool:
 
 
 def is_suspect(run: Run, file: LogFile) -> bool:
-    """Return whether the file holds nothing but a banner and a fatal error. `settle_suspects` decides about it."""
+    """Return whether the file holds only a banner and a fatal error, or a failed start. `settle_suspects` decides."""
     if file.runs or file.split.has_other_text or _OTHER_PROGRAM.search(file.name):
         return False
-    return run.has_banner and run.has_died
+    return (run.has_banner and run.has_died) or any(START_ERROR.search(error.message) for _, error in run.errors)
 
 
 def add_unstarted_run(files: Sequence[LogFile]) -> None:
@@ -112,17 +114,33 @@ def settle_suspects(parts: Sequence[Part], known_logs: Collection[str] = ()) -> 
     """
     findings = Findings.join(part for part in parts if isinstance(part, Findings))
     suspects = [part for part in parts if isinstance(part, Suspect)]
-    if not suspects:
+    if not suspects and all(failure.origin.tool for failure in findings.failures):
         return findings
     result_logs = {result.origin.file for result in findings.results}
-    folders = {file.rpartition("/")[0] for file in result_logs}
     names = {file.rpartition("/")[2] for file in (*result_logs, *known_logs)}
+    tools = defaultdict(set)  # by folder
+    for origin in distinct(findings.results, "origin"):
+        tools[origin.folder].add(origin.tool)
     settled = [findings]
     for suspect in suspects:
         folder, _, name = suspect.as_skipped.file.rpartition("/")
-        is_failure = folder in folders or name in names
+        if any(START_ERROR.search(failure.message) for failure in suspect.as_failure.failures):
+            is_failure = bool(tools[folder] - {LLAMA_BENCH})
+        else:
+            is_failure = bool(tools[folder]) or name in names
         settled.append(suspect.as_failure if is_failure else Findings(skipped=[suspect.as_skipped]))
-    return Findings.join(settled)
+    findings = Findings.join(settled)
+    return findings._replace(failures=[_with_tool(one, tools[one.origin.folder]) for one in findings.failures])
+
+
+def _with_tool(failure: Failure, beside: set[str]) -> Failure:
+    """A failure that does not show its tool is llama-bench's, unless the results beside it, or its words, are another's."""
+    if failure.origin.tool:
+        return failure
+    others = beside - {LLAMA_BENCH}
+    if others and (LLAMA_BENCH not in beside or START_ERROR.search(failure.message)):
+        return failure._replace(origin=failure.origin._replace(tool=min(others)), depth=None, planned=None)
+    return failure._replace(origin=failure.origin._replace(tool=LLAMA_BENCH))
 
 
 def compacted(parts: Sequence[Part]) -> list[Part]:

@@ -3,16 +3,18 @@
 from dataclasses import replace
 from typing import TypeVar
 
+from sitegen.identity.files import file_stem
 from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Row
 from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import file_of_failure
+from sitegen.ingest.naming.quants import quant_in_name
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
 from sitegen.ingest.runs.memory import Allocation, allocations_of
 from sitegen.ingest.runs.plan import completed_rows, failed_step
 from sitegen.ingest.runs.run import Ending, Run
-from sitegen.records import Failure, Findings, Log, Notice, Origin, Result, Skipped, Test
+from sitegen.records import LLAMA_BENCH, Failure, Findings, Log, Notice, Origin, Result, Skipped, Test, marked
 
 _Record = TypeVar("_Record", Result, Failure)
 _MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
@@ -30,16 +32,21 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
         heading=run.above.heading,
         hardware=run.above.hardware,
         gpus=labels.tags.gpus,
+        tool=run.tool,
     )
     if run.command:
         run = replace(run, rows=completed_rows(run))
     describer = Describer(run, labels)
     asked, inferred = run.command and run.command.repetitions, _inferred(run, labels)
     results = [
-        Result(origin, line, *describer.row(f), f.test, tps, sd, count or asked, time, f.format, inferred, (), f.added)
-        for line, f, tps, sd, count, time in run.rows
+        Result(
+            origin, line, *describer.row(f), f.test, tps, sd, n or asked, time, f.format, inferred, also, f.added, label
+        )
+        for line, f, tps, sd, n, time, also, label in run.rows
     ]
-    if run.memory:
+    if run.tool != LLAMA_BENCH:
+        results = list(map(_named_for_file, results))
+    elif run.memory:
         allocations = allocations_of(run.memory, [result.test for result in results])
         results = list(map(_with_memory, results, allocations))
     is_said = run.is_explained and run.rows_elsewhere  # by the other of two streams
@@ -53,6 +60,15 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
     log = Log((naming.source, run.file, run.line), _publishable(run), other_pieces)
     found = Findings((), results, [failure] if failure else (), (), warnings, [log])
     return _without_nameless(found) if results and results[0].model.name is None else found
+
+
+def _named_for_file(record: _Record) -> _Record:
+    """Other tools may name no model. The file's whole path then stands in, so that two files are never one model."""
+    if record.model.name:
+        return record
+    name = file_stem(record.origin.file).strip("/") or record.origin.file
+    model = record.model._replace(name=name, quant=quant_in_name(name))
+    return record._replace(model=model, inferred=marked(record.inferred, "model", True))
 
 
 def _with_memory(record: _Record, allocation: Allocation | None) -> _Record:
@@ -110,11 +126,24 @@ def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
     settings = dict(labels.tags.settings) | dict(asked)
     unread = run.columns and tuple(name for name in setting_names(run.columns) if name not in settings)
     setup = setup._replace(settings=tuple(sorted(settings.items())), unread_columns=unread)
+    if run.tool not in (LLAMA_BENCH, ""):
+        return _failure_of_tool(run, Failure(origin, line, model, backend, setup, None, kind, message, hint, None))
     planned = run.command.planned if run.command else None
     if planned and any(row.facts.test not in planned for row in rows):
         planned = None
     depth = _failed_depth(labels, planned, rows) if swept_depth is None else swept_depth
     return Failure(origin, line, model, backend, setup, depth, kind, message, hint, planned, _inferred(run, labels))
+
+
+def _failure_of_tool(run: Run, failure: Failure) -> Failure:
+    """A run with rows failed on their model and settings. Its tests are known only where its reader states them."""
+    if run.planned:
+        last = run.planned[-1]
+        return failure._replace(planned=run.planned, depth=last.depth, concurrency=last.concurrency)
+    if run.rows:
+        failure = failure._replace(setup=failure.setup._replace(settings=run.rows[-1].facts.settings))
+        return _named_for_file(failure)
+    return failure
 
 
 def _ending(run: Run, rows: list[Row]) -> Ending | None:

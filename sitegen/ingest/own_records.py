@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.report import some
 
-ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+OWN_ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
 _MOST_LISTED = 30
 _MOST_TITLE_LINES = 20
 _SPACE = re.compile(r"\s*+")

@@ -109,7 +109,7 @@ def _join_files(files: list[LogFile]) -> None:
             file.runs = [run for run in as_notes(file.split.runs) if _may_be_piece(run)]
     join_pieces([file.runs for file in files])
     for file in files:
-        file.runs = [run for run in file.runs if run.is_llama_bench or run.other_pieces]
+        file.runs = [run for run in file.runs if run.is_proven or run.other_pieces]
 
 
 def _may_be_piece(run: Run) -> bool:
@@ -125,6 +125,9 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:
             suspects.append(run)
         else:
             remarks.append(Remark(run.line, _NO_EVIDENCE, is_loss=False))
+    for run in (*runs, *suspects):
+        if not run.is_proven and not run.other_pieces:
+            run.tool = ""
     for run in runs:
         yield interpret(run, file.labels, naming)
     for run in suspects:

@@ -10,6 +10,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from sitegen.errors import UsageError
 from sitegen.identity.files import file_stem, is_piece
 from sitegen.ingest.evidence import Part, compacted, settle_suspects
 from sitegen.ingest.formats.row import UnreadableError
@@ -19,7 +20,7 @@ from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Log, Notice, Result, RunKey, Skipped, Source
 from sitegen.sources.discover import File, printable, scan
 from sitegen.sources.exclusion import Exclusion
-from sitegen.sources.files import HEAD_BYTES, read_group, read_stream, unread_file
+from sitegen.sources.files import HEAD_BYTES, MISMATCH_ADVICE, read_group, read_stream, unread_file
 
 STDIN = "-"
 
@@ -73,11 +74,20 @@ def collect(
         else:
             found += [part for group in _group(files) for part in _read_cached(group, naming, previous, cache)]
         findings = settle_suspects(found, known_logs)
+        if naming.rules.field_map:
+            _refuse_idle_map(naming.source, naming.rules.field_map.tool, findings)
         if place.is_configured and not findings.results and not findings.failures:
             message = f"source {naming.source!r} gives no result. Check its path, and what `exclude` leaves out."
             findings = findings._replace(warnings=[*findings.warnings, Notice(message)])
         parts.append(_with_unique_sources(findings, {source.name for part in parts for source in part.sources}))
     return Findings.join(parts)
+
+
+def _refuse_idle_map(source: str, tool: str, findings: Findings) -> None:
+    """One file that lacks a field is a warning. Where all do, the configuration is wrong."""
+    misfit = next((skipped for skipped in findings.skipped if skipped.reason.endswith(MISMATCH_ADVICE)), None)
+    if misfit and not any(result.origin.tool == tool for result in findings.results):
+        raise UsageError(f"source {source!r}: {misfit.file}: {misfit.reason}")
 
 
 def _group(files: list[File]) -> list[list[File]]:

@@ -9,16 +9,19 @@ from typing import IO
 from sitegen.ingest.evidence import Part, nothing_in
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming, label_file
+from sitegen.ingest.own_records import OWN_ENDINGS, MismatchError
+from sitegen.ingest.own_results import read_own_file
 from sitegen.ingest.reading import read_texts
 from sitegen.ingest.stored.dataset import MAX_DATASET_BYTES, may_be_dataset, read_dataset
 from sitegen.ingest.stored.job_record import RECORD_ENDING
 from sitegen.ingest.text.decode import decode, is_archive, is_binary
-from sitegen.records import Findings, Skipped
+from sitegen.records import FieldMap, Findings, Skipped
 from sitegen.sources.discover import LINK_OUTSIDE, LINK_UNREAD, File
 from sitegen.sources.markers import may_be_stderr, may_hold_run
 
 MAX_FILE_BYTES = 64 * 2**20
 HEAD_BYTES = 8192
+MISMATCH_ADVICE = "Mend the source's `records` or `fields`, or exclude the file."
 _CHUNK_BYTES = 2**22
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
@@ -26,6 +29,9 @@ _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 def read_group(files: Sequence[File], naming: Naming) -> list[Part]:
     """Return what the files hold. They are parsed only if their bytes or their names show that they may be a run."""
     contents, unread = _load_all(files, naming)
+    if field_map := naming.rules.field_map:
+        for name in [name for name in contents if name.lower().endswith(OWN_ENDINGS)]:
+            unread.append(_read_own(name, contents.pop(name), naming, field_map))
     marked = {name for name, data in contents.items() if _is_marked(name, data)}
     is_run = bool(marked) or any(label_file(name, naming).names_run for name in contents)
     texts = []
@@ -35,6 +41,15 @@ def read_group(files: Sequence[File], naming: Naming) -> list[Part]:
         else:
             unread.append(_passed_over(naming, name, nothing_in(is_empty=not data or data.isspace())))
     return [*unread, *read_texts(texts, naming)] if texts else [*unread]
+
+
+def _read_own(name: str, data: bytes, naming: Naming, field_map: FieldMap) -> Findings:
+    if not data.strip():
+        return _passed_over(naming, name, nothing_in(is_empty=True))
+    try:
+        return read_own_file(name, decode(data), naming, field_map)
+    except MismatchError as error:
+        return Findings.lost(Skipped(naming.source, name, None, f"{error} {MISMATCH_ADVICE}"))
 
 
 def read_stream(stream: IO[bytes], name: str, naming: Naming) -> list[Part]:
@@ -77,7 +92,7 @@ def _load_all(files: Sequence[File], naming: Naming) -> tuple[dict[str, bytes], 
     contents, unread = {}, []
     for file in files:
         try:
-            data = _load(file)
+            data = _load(file, is_wanted=bool(naming.rules.field_map) and file.name.lower().endswith(OWN_ENDINGS))
         except (OSError, UnreadableError) as error:
             unread.append(unread_file(naming, file.name, error))
             continue
@@ -88,7 +103,7 @@ def _load_all(files: Sequence[File], naming: Naming) -> tuple[dict[str, bytes], 
     return contents, unread
 
 
-def _load(file: File) -> bytes | str:
+def _load(file: File, *, is_wanted: bool) -> bytes | str:
     """Return a text file's bytes, or why it is passed over. Of any other file, only the start is read."""
     if file.problem in (LINK_OUTSIDE, LINK_UNREAD):
         return str(file.problem)
@@ -101,6 +116,8 @@ def _load(file: File) -> bytes | str:
             return "an archive or a spreadsheet. If it holds logs, unpack it or save it as CSV."
         if is_binary(head):
             return "a binary file, not a log." if file.is_named else ""
+        if is_wanted:
+            _check_size(os.fstat(descriptor).st_size)
         return head if len(head) < HEAD_BYTES else _load_rest(descriptor, head)
     finally:
         os.close(descriptor)

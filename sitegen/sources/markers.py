@@ -2,6 +2,8 @@
 
 import re
 
+from sitegen.ingest.tools.known import SIGNS, START_ERROR
+
 _SOURCE_ENDINGS = re.compile(
     r"\.(?:py[iwx]?|c|cc|cpp|cxx|h|hh|hpp|inc|cu|cuh|cl|comp|glsl|wgsl|m|mm|rs|go|java|kt|swift|cs|rb|pl|php|lua|r|jl"
     r"|[cm]?[jt]sx?|vue|svelte|s?css|svg|(?:ba|z|fi)?sh|ps1|bat|cmake|mk|nix|jinja2?|j2|patch|diff)$"
@@ -29,7 +31,8 @@ _SIGNS = [
         rb"""bench[\w.}"'-]{0,40}+ ++(?:--?[a-z]|[\\`^]\s)""",
         rb"error: (?:failed to (?:load|create context with) model|invalid parameter for argument)",
         rb"failed to parse cpu-mask",
-        rb'_(?:pp|throughput|s_mean)"',  # other tools' results, which are skipped by name
+        START_ERROR.pattern.encode(),
+        *(re.escape(sign).encode() for sign in SIGNS),
     )
 ]
 _BANNER = re.compile(rb"ggml_(?:cuda_init|init_cublas|vulkan|metal_\w*init|opencl|sycl_init): ")

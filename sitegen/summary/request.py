@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from sitegen.dataset.gpus import gpu_count
+from sitegen.dataset.parts import names_tools, split_parts
 from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.errors import NothingFoundError, UsageError
 from sitegen.export.wording import doubt_words, test_words
@@ -24,9 +25,21 @@ class Choice(NamedTuple):
     model: str | None = None
     depth: int | None = None
     baseline: str | None = None
+    tool: str | None = None
 
 
 def choose_table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> Table:
+    """Return the table of one tool, at the lowest concurrency that it has results for."""
+    parts = split_parts(dataset)
+    if choice.tool is not None:
+        tool = _named("tool", choice.tool, list(dict.fromkeys(part.tool for part in parts)))
+        parts = [part for part in parts if part.tool == tool]
+    part = next((part for part in parts if any(sheet.results for sheet in part.dataset.sheets)), parts[0])
+    table = _table(part.dataset, choice, configured_baseline)
+    return table._replace(title=f"{table.title} ({part.words})") if names_tools(dataset) else table
+
+
+def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> Table:
     machines = dataset.machines
     if choice.experiment is not None:
         machines = dataset.experiments[_named("experiment", choice.experiment, list(filter(None, dataset.experiments)))]
@@ -92,6 +105,8 @@ def _entry(best: Best) -> dict[str, object]:
         "badges": result.model.badges,
         "test": result.test.name,
         "depth": result.test.depth,
+        "tool": result.origin.tool,
+        "concurrency": result.test.concurrency,
         "tps": result.tps,
         "stddev": result.stddev,
         "backend": result.backend.name,

@@ -42,7 +42,8 @@ def sort_added(
         for name, text, is_quoted in result.added:
             columns[result.origin.source][name].append(_FieldValue(result, text, is_quoted))
     fields = [field for source in rules for field in _fields(source, columns[source], rules[source])]
-    warnings = [warning for source in rules for warning in _warnings(source, columns[source], rules[source])]
+    logged = [source for source in rules if not rules[source].field_map]
+    warnings = [warning for source in logged for warning in _warnings(source, columns[source], rules[source])]
     kinds = {(field.source, field.name): field.kind for field in fields}
     texts = {key for key in kinds if any(entry.is_quoted for entry in columns[key[0]][key[1]])}
     return [_settled(result, kinds, texts) if result.added else result for result in results], fields, warnings

@@ -2,9 +2,8 @@
 
 import re
 
-_BENCHY = "llama-benchy output: it times an HTTP server from the client, which is not comparable with llama-bench"
-_BATCHED = "llama-batched-bench output: its speeds are summed over parallel sequences"
-_SWEEP = "llama-sweep-bench output: it measures single batches, with no model or deviation"
+_BENCHY = "figures like llama-benchy's, but in no layout that it prints"
+_STEPS = "figures like batched-bench's or sweep-bench's, but in no layout that they print"
 _LLAMAFILE = "llamafile-bench output: it has other defaults, and no backend or deviation"
 _SITEGEN_COMPARISON = "a table that `sitegen compare` wrote"
 _SITEGEN_CSV = "a CSV that sitegen exported. To read exported results back, name their results.json as a PATH"
@@ -16,7 +15,7 @@ NO_TEST = "a table of speeds with no `test` column, which is taken for a summary
 _SIGNS = (
     (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _SITEGEN_SUMMARY),
     (r"\btps\W{1,3}stddev\W{1,3}repetitions\b", _SITEGEN_CSV),
-    (r"\bttfr \(ms\)|[|\t] *+peak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|^llama-benchy \(|\bt_s_mean\b", _BENCHY),
+    (r"\bttfr \(ms\)|[|\t] *+peak t/s\b|\best_ppt\b|\bt/s \((?:total|req)\)|\bt_s_mean\b", _BENCHY),
     (
         r"\| Model \| Backend \| Test \| Old t/s \| New t/s \| Change \||\| Test \| Median change \| Faster",
         _SITEGEN_COMPARISON,
@@ -26,8 +25,7 @@ _SIGNS = (
         "what `sitegen run` printed. Its results are in the files it saved",
     ),
     (r'"(?:pp|tg)_throughput"', _BENCHY),
-    (r'\bTG[\s|]++B[\s|]++N_KV\b|"pl"\s*+:.{0,400}"speed_pp"', _BATCHED),
-    (r'\bTG[\s|]++N_KV\b|"speed_pp"', _SWEEP),
+    (r'\bTG[\s|]++(?:B[\s|]++)?N_KV\b|"speed_pp"', _STEPS),
     (r"\bcpu_info\s*+\|\s*+model_filename\s*+\|\s*+size\b", _LLAMAFILE),
 )
 _PATTERNS = [(re.compile(pattern), reason) for pattern, reason in _SIGNS]

@@ -62,6 +62,8 @@ class Describer:
         logged, setup = _setup(
             self.context, printed, facts.settings, facts.devices, facts.cpu, facts.build, facts.omits_defaults
         )
+        if facts.doubt:
+            setup = setup._replace(warnings=(*setup.warnings, facts.doubt))
         return model, _backend(logged, labels.backend, labels.tags.extending, labels.variant or facts.variant), setup
 
     def unmeasured(self, path: str | None, printed: str | None, settings: Settings) -> tuple[Model, Backend, Setup]:

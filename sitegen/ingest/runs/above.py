@@ -24,6 +24,7 @@ _MODEL_LINE = re.compile(
     r"(?:[-=#*_\s]|<\w++>)*+(?:\w[\w ]{0,30}+\**+:[*\s]++)?[`'\"]?(?:[^\s=]*[/\\])?"
     r"(\w[\w.+-]*\.gguf)(?:[-=#*_:`'\"\s]|</\w++>)*+"
 )
+_REPOSITORY_LINE = re.compile(r"[-*\s]*+(?i:model)[*:\s<]++https://huggingface\.co/[\w.-]++/([\w.-]++)[/>\s]*+")
 _NAME_START = re.compile(r"(?:[A-Z\d]\S*+ ){0,3}")  # such as `2x NVIDIA GeForce `
 
 
@@ -32,7 +33,7 @@ class Above(NamedTuple):
 
     heading: str | None = None
     hardware: str | None = None
-    model_file: str | None = None
+    model_file: str | None = None  # or its repository on Hugging Face, which names only tables with no model
 
 
 class Outline:
@@ -57,6 +58,8 @@ class Outline:
         elif heading := _heading_on(line, self._is_in_fence):
             self._enter_section(*heading)
         if ".gguf" in line and (match := _MODEL_LINE.fullmatch(line)):
+            self._name_model(redact(match[1]))
+        elif "huggingface" in line and (match := _REPOSITORY_LINE.fullmatch(line)):
             self._name_model(redact(match[1]))
 
     @property

@@ -254,7 +254,7 @@ PATTERNS = (
     Pattern("load", r"error loading model", "Check the model file against the loader's message.", is_fatal=False),
     Pattern(
         "crash",
-        r"failed to decode \w+ batch|error: failed to run (?:prompt|gen|depth)",
+        r"failed to decode \w+ batch|llama_decode\(\) failed|error: failed to run (?:prompt|gen|depth)",
         f"A test could not be computed. {_VERBOSE}",
     ),
     Pattern(

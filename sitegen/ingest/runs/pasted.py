@@ -3,12 +3,15 @@
 What a table gets in this way is marked as inferred.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import groupby, takewhile
 
 from sitegen.identity.products import hardware_in
+from sitegen.ingest.naming.model_names import model_cells
 from sitegen.ingest.runs.command import Command
 from sitegen.ingest.runs.run import Run
-from sitegen.records import NO_BUILD
+from sitegen.records import LLAMA_BENCH, NO_BUILD
 
 
 def without_quoted_errors(runs: list[Run]) -> list[Run]:
@@ -44,18 +47,38 @@ def fill_model_files(runs: list[Run], *, ends_with_file: bool) -> None:
     if ends_with_file and tables and not (tables[0].above.model_file or tables[0].command):
         return
     for file, below in groupby(tables, key=lambda run: run.above.model_file):
-        first, *later = below
-        alike = [run for run in takewhile(lambda run: not run.follows_prompt, later) if _models(run) == _models(first)]
-        for run in (first, *alike):
-            if file and not any(row.facts.model_file for row in run.rows):
-                run.named_file = file
-                run.carried |= {"model"}
+        by_tool = defaultdict(list)
+        for run in below:
+            by_tool[run.tool].append(run)
+        if file and not file.endswith(".gguf"):
+            _share_model(by_tool.pop(LLAMA_BENCH, []), by_tool.values())
+        for first, *later in by_tool.values() if file else ():
+            unbroken = takewhile(lambda run: not run.follows_prompt, later)
+            for run in (first, *(run for run in unbroken if _models(run) == _models(first))):
+                if not any(row.facts.model_file for row in run.rows) and not (run.rows and _is_shared(run)):
+                    run.named_file = file
+                    run.carried |= {"model"}
+
+
+def _share_model(described: list[Run], others: Iterable[list[Run]]) -> None:
+    """Under one repository's address, other tools ran the model that llama-bench describes, if there is just one."""
+    models = {model_cells(row.facts): row.facts for run in described for row in run.rows}
+    for facts in models.values() if len(models) == 1 else ():
+        cells = {key: getattr(facts, key) for key in ("model_type", "params_b", "size_gib", "model_file")}
+        for run in (run for runs in others for run in runs if not any(row.facts.model_file for row in run.rows)):
+            run.rows = [row._replace(facts=row.facts._replace(**cells)) for row in run.rows]
+            run.carried |= {"model"}
+
+
+def _is_shared(run: Run) -> bool:
+    return run.tool != LLAMA_BENCH and run.rows[0].facts.model_type is not None
 
 
 def fill_from_above(runs: list[Run]) -> None:
     """Complete the runs of one text in place."""
     _forget_what_stands_below(runs)
-    _fill_builds(runs)
+    if llama_bench_runs := [run for run in runs if run.tool == LLAMA_BENCH]:
+        _fill_builds(llama_bench_runs)
     _fill_models(runs)
     _fill_devices(runs)
 
@@ -108,9 +131,15 @@ def _fill_models(runs: list[Run]) -> None:
     for run in runs:
         if run.command or run.follows_prompt:
             nearest = run
-        elif nearest and nearest.command and run.rows and _models(run) == _models(nearest):
+        elif nearest and nearest.command and run.rows and _is_same_model(run, nearest):
             run.command = Command("", True, nearest.command.models)
             run.carried |= {"model"}
+
+
+def _is_same_model(run: Run, above: Run) -> bool:
+    """Other tools print no model, so only the heading can show that it is the same."""
+    is_near = run.tool == LLAMA_BENCH or run.above.heading == above.above.heading
+    return run.tool == above.tool and is_near and _models(run) == _models(above)
 
 
 def _models(run: Run) -> list[tuple[str | None, float | None]]:

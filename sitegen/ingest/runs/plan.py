@@ -11,7 +11,7 @@ from sitegen.ingest.formats.row import Facts, Row
 from sitegen.ingest.runs.command import Command
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.text.redact import is_secret_name
-from sitegen.records import Settings, Setup, Test, Value
+from sitegen.records import LLAMA_BENCH, Settings, Setup, Test, Value
 
 _Step = tuple[dict[str, Value], Test]
 _CPU_BACKENDS = {"CPU", "BLAS", "ZenDNN", "zDNN", "RPC"}
@@ -33,10 +33,17 @@ def note_variables(runs: list[Run]) -> None:
 
 
 def completed_rows(run: Run) -> list[Row]:
-    rows = _with_asked_settings(run)
+    rows = _with_asked_settings(run) if run.tool == LLAMA_BENCH else _with_given_settings(run)
     if run.variables:
         rows = [_with_settings(row, dict(run.variables)) for row in rows]
     return _with_asked_models(rows, run) if run.command and len(run.command.models) > 1 else rows
+
+
+def _with_given_settings(run: Run) -> list[Row]:
+    """Other tools print only some settings, and sweep none. Their options for the rest are llama-bench's."""
+    given = dict(run.command.settings) if run.command else {}
+    is_example = not all(_agrees(row.facts, given) for row in run.rows)
+    return run.rows if is_example else [_with_settings(row, given) for row in run.rows]
 
 
 def _with_asked_models(rows: list[Row], run: Run) -> list[Row]:
@@ -91,6 +98,8 @@ def failed_step(run: Run) -> tuple[Settings, int | None]:
     """Return the settings of the test after the last row, as far as they are known, and its depth in a sweep."""
     if not run.command:
         return (), None
+    if run.tool != LLAMA_BENCH:
+        return run.command.settings, None
     fixed = _believed(run, run.command)
     for swept, test in _steps(run, run.command)[len(run.rows) :]:
         return tuple(sorted((swept | dict(fixed)).items())), test.depth

@@ -1,4 +1,4 @@
-"""One invocation of llama-bench, as far as its text shows it."""
+"""One invocation of llama-bench or of another tool, as far as its text shows it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from sitegen.ingest.runs.above import Above
 from sitegen.ingest.runs.command import Command, gpu_variables
 from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.ingest.runs.memory import Memory
-from sitegen.records import NO_BUILD, Build, Device, Settings
+from sitegen.records import LLAMA_BENCH, NO_BUILD, Build, Device, Settings, Test
 
 
 class Ending(NamedTuple):
@@ -25,6 +25,7 @@ class Ending(NamedTuple):
 class Run:
     file: str = ""
     line: int = 0
+    tool: str = LLAMA_BENCH  # empty where only the files beside it can show which one failed
     text: list[tuple[int, str]] = field(default_factory=list)  # by line: redacted, and only what belongs to the run
     rows: list[Row] = field(default_factory=list)
     above: Above = field(default_factory=Above)
@@ -54,7 +55,8 @@ class Run:
     rows_elsewhere: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
     other_pieces: list[tuple[str, int]] = field(default_factory=list)  # the file and line of its other pieces
     is_explained: bool = False  # that file reports this run's failure, if there is one
-    ending: Ending | None = None  # what the record of its job states
+    ending: Ending | None = None  # what the record of its job, or another tool's reader, states
+    planned: tuple[Test, ...] | None = None  # the tests that failed, as another tool's reader states them
 
     @property
     def environment(self) -> dict[str, str]:
@@ -71,9 +73,11 @@ class Run:
         return bool(self.devices) or "found" in self.banners.values() or "none" in self.banners.values()
 
     @property
-    def is_llama_bench(self) -> bool:
-        """Return whether llama-bench itself shows. Every llama.cpp tool prints a banner, and any program an error."""
+    def is_proven(self) -> bool:
+        """Return whether its benchmark itself shows. Every llama.cpp tool prints a banner, and any program an error."""
         if self.rows or self.has_separator or self.opened.keys() - {"json", "markdown"}:
+            return True
+        if self.errors and self.tool not in (LLAMA_BENCH, ""):
             return True
         if self.is_foreign:
             return False

@@ -13,6 +13,7 @@ from sitegen.ingest.runs.above import Outline
 from sitegen.ingest.runs.memory import read_memory
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.text.redact import is_private_name, redact, redact_record
+from sitegen.records import LLAMA_BENCH
 
 _MOST_DEVICES = 50
 _redacted = lru_cache(maxsize=1 << 13)(redact)  # most lines recur from log to log
@@ -164,7 +165,10 @@ class RunBuilder:
         run = self.run
         if self.late:
             self.settle_devices()
-        if run.is_finished or (run.errors and run.has_died):
+        if run.tool != LLAMA_BENCH:
+            self.close()
+            run = self.run
+        elif run.is_finished or (run.errors and run.has_died):
             self.restart()
             run = self.run
         elif run.rows and run.above != self.outline.above and not self.in_array:
@@ -190,7 +194,7 @@ class RunBuilder:
         self.drop_authors_table()
         run = self.run
         has_form = form in run.opened or (run.rows and run.rows[-1].facts.format == form)
-        if run.is_finished or run.is_foreign or has_form or (run.rows and run.errors):
+        if run.is_finished or run.is_foreign or has_form or (run.rows and run.errors) or run.tool != LLAMA_BENCH:
             late, self.late = self.late, []
             self.close()
             if late:

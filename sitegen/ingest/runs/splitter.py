@@ -31,9 +31,12 @@ from sitegen.ingest.runs.pasted import fill_from_above, fill_model_files, withou
 from sitegen.ingest.runs.plan import note_variables
 from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import Remark, RunBuilder
+from sitegen.ingest.runs.tool_runs import take_piece
 from sitegen.ingest.runs.unwrap import is_underline, unwrap
 from sitegen.ingest.text.redact import redact
-from sitegen.records import Build
+from sitegen.ingest.tools.known import TOOLS, find_pieces
+from sitegen.ingest.tools.piece import Piece
+from sitegen.records import LLAMA_BENCH, Build
 
 _RATE_FIELD = re.compile(r"""avg_ts(?:\\*"|['”]:|: \d|, stddev_ts\))""")
 _OPTION = re.compile(r"\s*+--?[a-zA-Z][\w-]*+(?: \S|$)")
@@ -69,7 +72,8 @@ def split_runs(text: str) -> SplitText:
         splitter.records = iter(records)
         if empty:
             splitter.remarks.append(Remark(None, f"{empty:,} of the wrapper's records hold no result.", is_loss=False))
-    splitter.read(unwrap(text))
+    lines = unwrap(text)
+    splitter.read(lines, find_pieces(text, lines))
     if text.strip() == "[":
         splitter.runs[0].cut = (1, "the JSON array is never closed")
     runs = without_quoted_errors(splitter.runs)
@@ -91,10 +95,15 @@ class _Splitter(RunBuilder):
         self.section = 0  # the line of the last fence or heading
         self.exported: dict[str, str] = {}  # runs share it, so it is replaced and never changed
 
-    def read(self, lines: list[str]) -> None:
-        self.lines = lines
+    def read(self, lines: list[str], pieces: dict[int, tuple[str, Piece]]) -> None:
+        """`pieces` are those of other tools, whose readers have taken their lines."""
+        self.lines, next_free = lines, 0
         for self.number, raw in enumerate(lines, 1):
-            if not raw:
+            if self.number in pieces:
+                tool, piece = pieces[self.number]
+                take_piece(self, tool, piece)
+                next_free = self.number + piece.length
+            if not raw or self.number < next_free:
                 continue
             intact = self.columns and raw[0] == "|" and table.parse_intact_row(raw, self.columns)
             if intact:
@@ -358,6 +367,7 @@ class _Splitter(RunBuilder):
         if not self.after_command:
             self.run.command, self.run.exported = command, self.exported
             self.run.is_foreign = not command.is_llama_bench
+            self.run.tool = next((tool.name for tool in TOOLS if tool.name in command.program), LLAMA_BENCH)
             self.keep(command.text)
         elif earlier and command.models and earlier.models == command.models:
             # Of several commands in a row, nothing shows which output is whose. The model is the same in any case.
@@ -383,7 +393,8 @@ class _Splitter(RunBuilder):
         self.run.follows_prompt = True
 
     def output(self, output: Output, text: str) -> None:
-        if self.run.is_finished or (output.slow_build and (self.run.has_output or self.run.has_died)):
+        is_next_load = output.model_file and self.run.tool != LLAMA_BENCH  # other tools load one model
+        if self.run.is_finished or ((output.slow_build or is_next_load) and (self.run.has_output or self.run.has_died)):
             self.close()
         self.keep(text)
         self.run.model_file = output.model_file or self.run.model_file

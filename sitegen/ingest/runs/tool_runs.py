@@ -1,0 +1,41 @@
+"""The pieces of other tools' output join runs, and so share the rules for banners, commands, errors and headings."""
+
+from sitegen.ingest.runs.run import Ending, Run
+from sitegen.ingest.runs.run_builder import RunBuilder
+from sitegen.ingest.text.redact import redact
+from sitegen.ingest.tools.piece import Piece
+
+
+def take_piece(builder: RunBuilder, tool: str, piece: Piece) -> None:
+    if piece.is_silent:
+        return
+    if _ends_before(builder.run, tool, piece):
+        builder.close()
+    run = builder.run
+    if run.command and tool not in run.command.program:
+        run.command = None  # such as a server's, which may have been started otherwise
+    run.tool, run.is_foreign = tool, False
+    builder.in_lookalike = builder.after_command = False
+    if not piece.length:
+        return
+    if not run.opened:
+        run.opened[tool], run.above = builder.number, builder.outline.above
+        run.mentions, builder.mentions = run.mentions | builder.mentions, frozenset()
+        builder.outline.pass_table()
+    builder.keep(piece.text)
+    for row in piece.rows:
+        run.rows.append(row._replace(facts=row.facts._replace(model_file=row.facts.model_file or run.model_file)))
+        run.errors, run.cut = [], None
+    for error in piece.errors:
+        builder.unreadable(error, "")
+    if refusal := piece.refusal:
+        run.ending = Ending(builder.number, refusal.kind, redact(refusal.message), refusal.hint)
+        run.model_file, run.planned = refusal.model, refusal.tests
+        builder.close()
+
+
+def _ends_before(run: Run, tool: str, piece: Piece) -> bool:
+    """What stands above a tool's first piece is its own, unless it is another run's output or death."""
+    if run.has_output:
+        return piece.begins_run or run.tool != tool or bool(piece.rows and run.has_died)
+    return bool(piece.length) and (run.has_died or bool(run.command and run.command.is_llama_bench))
