@@ -9,15 +9,16 @@ import { closeAllDialogs, closeTopDialog, wireDialogs } from "./ui/dialogs.js";
 import { byId, keepingFocus } from "./ui/dom.js";
 import { wireFilters } from "./ui/filters.js";
 import { showDrawing, showError, showFrame } from "./ui/frame.js";
+import { loadChosenPart } from "./ui/parts.js";
 import { wirePopups } from "./ui/popups.js";
 import { loadScope } from "./ui/scopes.js";
 import { wireSharing } from "./ui/share.js";
 
 const SLOW_MS = 300;
 
-/** @param {SiteData} site @param {Map<string, View>} views */
-export function start(site, views) {
-  let asked = openingState(location.hash, site);
+/** @param {SiteData} first The data of the page. @param {Map<string, View>} views */
+export function start(first, views) {
+  let asked = openingState(location.hash, first);
   /** @type {Context} */
   let context;
   /** @type {Drawing | undefined} */
@@ -40,6 +41,7 @@ export function start(site, views) {
 
   /** @param {State} wanted */
   async function prepare(wanted) {
+    const site = await loadChosenPart(first, wanted);
     const located = (await views.get(wanted.view)?.locate?.(site, wanted)) ?? wanted;
     const sheetScope = await loadScope(site, located, "sheet");
     const offered = new Map([...views].filter(([, view]) => view.isOffered(sheetScope, site)));
@@ -81,18 +83,18 @@ export function start(site, views) {
   wireDialogs();
   wirePopups();
   wireFilters(() => ({ ...context, state: asked }), render);
-  wireSharing(() => ({ drawing, view: asked.view }));
+  wireSharing(() => ({ drawing, view: asked.view, site: context?.site }));
   // The page follows its own links, so that it alone decides what the history holds.
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href^='#view=']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     closeAllDialogs();
-    navigate(openingState(link.getAttribute("href") ?? "", site), "");
+    navigate(openingState(link.getAttribute("href") ?? "", first), "");
   });
   wireHistory(closeTopDialog, () => {
     closeAllDialogs();
-    [asked, lastGesture] = [openingState(location.hash, site), ""];
+    [asked, lastGesture] = [openingState(location.hash, first), ""];
     return render();
   });
   addEventListener("themechange", () => asked.view === "charts" && render());

@@ -63,7 +63,7 @@ const VIEWS = {
   charts: {
     tab: "Charts",
     covers: "sheet",
-    isOffered: (scope) => offeredCharts(scope).length > 0,
+    isOffered: (scope, site) => offeredCharts(scope, site).length > 0,
     draw: onDemand("drawCharts"),
   },
   flags: {
@@ -83,7 +83,7 @@ const VIEWS = {
   planner: {
     tab: "Plan",
     covers: "experiments",
-    isOffered: (scope) => SPEEDS.every((kind) => hasSpeed(scope, kind)),
+    isOffered: (scope, site) => site.concurrency === 1 && SPEEDS.every((kind) => hasSpeed(scope, kind)),
     draw: onDemand("drawPlanner"),
   },
   failures: {

@@ -6,6 +6,10 @@
  * @typedef {"sheet" | "details" | "measurements" | "changes" | "history" | "logs"} ItemKind
  *
  * @typedef {object} SiteData
+ * @property {[string, number, string | null][]} parts Each tool and concurrency, and the path of what it replaces here.
+ * @property {string} tool
+ * @property {number} concurrency
+ * @property {string} measuredWith Both in words. It is empty on a site of llama-bench alone.
  * @property {string} defaultView
  * @property {string[]} facts What is true of all experiments together.
  * @property {string} baseline The one for all experiments together.
@@ -25,6 +29,7 @@
  * @property {{library: string, themes: string}} charts
  *
  * @typedef {object} MachineData
+ * @property {number} number It is the same at every concurrency.
  * @property {string} experiment
  * @property {string} name
  * @property {boolean} isKnown False where its logs name no hardware, among machines that do.
@@ -89,7 +94,7 @@
  * @property {string | null} campaign
  * @property {string[]} warnings
  * @property {boolean} sharesMemory Whether its GPUs use the computer's own memory.
- * @property {Commands} commands
+ * @property {Commands | null} commands Only llama-bench records enough for them.
  *
  * @typedef {object} Commands The options that repeat a setup.
  * @property {[string, string][]} environment
@@ -238,6 +243,7 @@
  * @property {(value: string) => Change} change
  *
  * @typedef {object} Drawing
+ * @property {boolean} [spansConcurrencies] Whether it shows all of them, and not the chosen one.
  * @property {Node[]} body
  * @property {Node[]} [verdict]
  * @property {Node[]} [toolbar] It stands above the body, and is left alone while the reader types in it.

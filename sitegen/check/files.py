@@ -33,7 +33,9 @@ def point_to_fields(findings: Findings) -> Iterator[str]:
     unread = {
         skipped.file
         for skipped in findings.skipped
-        if skipped.file.lower().endswith(OWN_ENDINGS) and not skipped.lost and (skipped.source, skipped.file) not in read
+        if skipped.file.lower().endswith(OWN_ENDINGS)
+        and not skipped.lost
+        and (skipped.source, skipped.file) not in read
     }
     if unread:
         count = plural(len(unread), "JSON or CSV file")

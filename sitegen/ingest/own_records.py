@@ -93,7 +93,9 @@ def _flattened(entry: dict[str, Any]) -> dict[str, object]:
     import pandas as pd
 
     try:
-        return {str(name): member for name, member in pd.json_normalize(entry).astype(object).to_dict("records")[0].items()}
+        return {
+            str(name): member for name, member in pd.json_normalize(entry).astype(object).to_dict("records")[0].items()
+        }
     except (IndexError, RecursionError, OverflowError):
         return entry
 

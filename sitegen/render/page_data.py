@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sitegen.dataset.cells import column_of
+from sitegen.dataset.parts import Part, names_tools
 from sitegen.dataset.sheets import Dataset, Machine, Sheet, counted_sheets
 from sitegen.export.wording import SETTINGS, SWITCHES
 from sitegen.identity.hardware import GENERIC_WORDS
@@ -25,62 +26,20 @@ from sitegen.summary.opening import default_baseline, opening_view
 _BUNDLES = ("sheet", "details", "measurements", "changes", "history", "logs")
 _UNLABELLED = "Unlabelled"
 
+Scored = tuple[Part, Sequence[Best]]  # with its best speeds by machine, where it has several
 
-def page_data(project: Project, dataset: Dataset, scores: Sequence[Best], hashed: HashedFiles) -> dict[str, Any]:
-    config, unread = project.config, Unread(dataset)
-    bundles = {kind: Bundle(kind, hashed) for kind in _BUNDLES}
-    records: list[Record] = [*dataset.records.results, *dataset.records.failures]
-    stores = Stores(
-        Numbering[RunKey](),
-        bundles["details"],
-        bundles["measurements"],
-        {column_of(backend): backend.tags for backend in distinct(records, "backend")},
-        _telling_settings(distinct(records, "setup")),
-    )
 
-    counted = {id(sheet) for sheet in counted_sheets(dataset.machines)}
-
-    def stored(sheet: Sheet) -> dict[str, Any] | int:
-        data = sheet_data(sheet, stores)
-        data |= {"facts": describe_runs(project, [sheet]), "unread": unread.of(sheet)}
-        size = 25 * len(sheet.results) + 200 * len(sheet.rows) + 500 * (len(data["setups"]) + len(sheet.failures))
-        return data if sheet is dataset.machines[0].current else bundles["sheet"].add(data, size)
-
-    def machine_data(machine: Machine) -> dict[str, Any]:
-        campaigns = [
-            {
-                "name": sheet.campaign or _UNLABELLED,
-                "sheet": stored(sheet),
-                "counts": id(sheet) in counted,
-                "hasFailures": bool(sheet.failures),
-                "changes": before and store_changes(before, sheet, bundles["changes"]),
-                "gone": [column.label for column in before.columns if column not in sheet.columns] if before else [],
-            }
-            for before, sheet in zip([None, *machine.sheets], machine.sheets, strict=False)
-        ]
-        columns = {c for s in machine.sheets for c in (*s.columns, *(column_of(f.backend) for f in s.failures))}
-        return {
-            "experiment": machine.experiment or _UNLABELLED,
-            "name": machine.name or _UNLABELLED,
-            "isKnown": not (machine.name or "").startswith(UNRECORDED),
-            "isOrdered": machine.is_ordered,
-            "bandwidth": machine_config(config, machine.name).memory_bandwidth_gbs,
-            "columns": [describe_column(column, stores.tags) for column in sorted(columns) if len(campaigns) > 1],
-            "campaigns": campaigns,
-            "latest": machine.latest
-            and campaigns[-1] | {"name": machine.latest.campaign, "sheet": stored(machine.latest)},
-            "history": store_history(machine, bundles["history"]),
-        }
-
-    described = list(map(machine_data, dataset.machines))
-    store_logs(stores.logs, dataset.records.logs, bundles["logs"])
+def page_data(project: Project, dataset: Dataset, scored: Sequence[Scored], hashed: HashedFiles) -> dict[str, Any]:
+    """The page has the first part's data. That of another tool or concurrency loads over it."""
+    config, writer = project.config, _Writer(project, dataset, hashed)
+    first, *others = (writer.part_data(*pair, is_first=not place) for place, pair in enumerate(scored))
+    paths = [None, *(hashed.add_data("part", data) for data in others)]
+    store_logs(writer.stores.logs, dataset.records.logs, writer.bundles["logs"])
     chart_paths, files = chart_files()
     for path, content in files.items():
         hashed.put(path, content)
-    return {
-        "defaultView": config.default_view or opening_view(dataset),
-        "facts": site_facts(project, dataset),
-        "baseline": default_baseline(dataset.machines, config.baseline) or "",
+    return first | {
+        "parts": [(part.tool, part.concurrency, path) for (part, _), path in zip(scored, paths, strict=True)],
         "start": config.start or "",
         "kinds": FAILURE_KINDS,
         "badges": BADGES,
@@ -88,17 +47,87 @@ def page_data(project: Project, dataset: Dataset, scores: Sequence[Best], hashed
         "genericWords": sorted(GENERIC_WORDS),
         "switches": SWITCHES,
         "legendTags": [entry.tag for entry in config.legend],
-        "experiments": [
-            {"name": name or _UNLABELLED, "baseline": default_baseline(machines, config.baseline) or ""}
-            for name, machines in dataset.experiments.items()
-        ],
-        "machines": described,
-        "files": {kind: bundle.close() for kind, bundle in bundles.items()},
+        "files": {kind: bundle.close() for kind, bundle in writer.bundles.items()},
         "detailsPerItem": DETAILS_PER_ITEM,
-        "catalogue": hashed.add_data("models", catalogue_data(dataset)),
-        "scoreboard": hashed.add_data("scoreboard", scoreboard_data(dataset, scores)) if scores else None,
         "charts": chart_paths,
     }
+
+
+class _Writer:
+    """Describes the parts of one site, which share their logs and the files that load on demand."""
+
+    def __init__(self, project: Project, dataset: Dataset, hashed: HashedFiles) -> None:
+        self.project, self.hashed, self.unread = project, hashed, Unread(dataset)
+        self.names_tools = names_tools(dataset)
+        self.numbers = {_key(machine): number for number, machine in enumerate(dataset.machines)}
+        self.bundles = {kind: Bundle(kind, hashed) for kind in _BUNDLES}
+        records: list[Record] = [*dataset.records.results, *dataset.records.failures]
+        self.stores = Stores(
+            Numbering[RunKey](),
+            self.bundles["details"],
+            self.bundles["measurements"],
+            {column_of(backend): backend.tags for backend in distinct(records, "backend")},
+            _telling_settings(distinct(records, "setup")),
+        )
+
+    def part_data(self, part: Part, scores: Sequence[Best], *, is_first: bool) -> dict[str, Any]:
+        config, dataset = self.project.config, part.dataset
+        counted = {id(sheet) for sheet in counted_sheets(dataset.machines)}
+        embedded = dataset.machines[0].current if is_first else None
+        return {
+            "tool": part.tool,
+            "concurrency": part.concurrency,
+            "measuredWith": part.words if self.names_tools else "",
+            "defaultView": config.default_view or opening_view(dataset),
+            "facts": site_facts(self.project, dataset),
+            "baseline": default_baseline(dataset.machines, config.baseline) or "",
+            "experiments": [
+                {"name": name or _UNLABELLED, "baseline": default_baseline(machines, config.baseline) or ""}
+                for name, machines in dataset.experiments.items()
+            ],
+            "machines": [self.machine_data(machine, counted, embedded) for machine in dataset.machines],
+            "catalogue": self.hashed.add_data("models", catalogue_data(dataset)),
+            "scoreboard": self.hashed.add_data("scoreboard", scoreboard_data(dataset, scores)) if scores else None,
+        }
+
+    def machine_data(self, machine: Machine, counted: set[int], embedded: Sheet | None) -> dict[str, Any]:
+        """`counted` are the ids of the sheets in which best speeds are looked for."""
+        campaigns = [
+            {
+                "name": sheet.campaign or _UNLABELLED,
+                "sheet": self.stored(sheet, embedded),
+                "counts": id(sheet) in counted,
+                "hasFailures": bool(sheet.failures),
+                "changes": before and store_changes(before, sheet, self.bundles["changes"]),
+                "gone": [column.label for column in before.columns if column not in sheet.columns] if before else [],
+            }
+            for before, sheet in zip([None, *machine.sheets], machine.sheets, strict=False)
+        ]
+        columns = {c for s in machine.sheets for c in (*s.columns, *(column_of(f.backend) for f in s.failures))}
+        latest = machine.latest
+        return {
+            "number": self.numbers[_key(machine)],
+            "experiment": machine.experiment or _UNLABELLED,
+            "name": machine.name or _UNLABELLED,
+            "isKnown": not (machine.name or "").startswith(UNRECORDED),
+            "isOrdered": machine.is_ordered,
+            "bandwidth": machine_config(self.project.config, machine.name).memory_bandwidth_gbs,
+            "columns": [describe_column(column, self.stores.tags) for column in sorted(columns) if len(campaigns) > 1],
+            "campaigns": campaigns,
+            "latest": latest and campaigns[-1] | {"name": latest.campaign, "sheet": self.stored(latest, embedded)},
+            "history": store_history(machine, self.bundles["history"]),
+        }
+
+    def stored(self, sheet: Sheet, embedded: Sheet | None) -> dict[str, Any] | int:
+        """Return the data of the sheet that the page embeds, and of any other the number under which it loads."""
+        data = sheet_data(sheet, self.stores)
+        data |= {"facts": describe_runs(self.project, [sheet]), "unread": self.unread.of(sheet)}
+        size = 25 * len(sheet.results) + 200 * len(sheet.rows) + 500 * (len(data["setups"]) + len(sheet.failures))
+        return data if sheet is embedded else self.bundles["sheet"].add(data, size)
+
+
+def _key(machine: Machine) -> tuple[str | None, ...]:
+    return machine.tool, machine.experiment, machine.name
 
 
 def opening_facts(data: dict[str, Any]) -> list[str]:

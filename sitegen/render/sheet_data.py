@@ -12,7 +12,7 @@ from sitegen.export.wording import need_words
 from sitegen.identity.hardware import name_hardware, shares_memory
 from sitegen.identity.models import family, is_known_dense
 from sitegen.identity.settings import default_settings, effective_settings, meant_settings
-from sitegen.records import Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct
+from sitegen.records import LLAMA_BENCH, Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct
 from sitegen.render.bundles import Bundle, Numbering
 
 DETAILS_PER_ITEM = 8000
@@ -69,7 +69,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
         "rows": [describe_row(row, _model_of(row, sheet, models)) for row in rows],
         "columns": [describe_column(column, stores.tags) for column in columns],
         "tests": [describe_test(test) for test in tests],
-        "setups": [_setup(shown, hardware[shown.setup], stores.settings) for shown in setups],
+        "setups": [_setup(shown, hardware[shown.setup], stores.settings, sheet.tool) for shown in setups],
         "cells": [(depth, *zip(*alike, strict=True)) for depth, alike in figures.items()],
         "repeats": [
             (index, len(cell), low_end(cell), min(result.tps for result in cell))
@@ -114,7 +114,9 @@ def _stored_details(cells: list[Cell], stores: Stores) -> dict[str, Any]:
 
 def _details(result: Result, logs: Numbering[RunKey]) -> tuple[object, ...]:
     facts = result.tps, result.stddev, result.repetitions, result.time, result.line, logs[result.origin.run]
-    return (*facts, result.inferred, dict(result.measurements)) if result.inferred or result.measurements else facts
+    if result.inferred or result.measurements or result.tool_label:
+        return *facts, result.inferred, dict(result.measurements), result.tool_label
+    return facts
 
 
 def describe_column(column: Column, tags: Mapping[Column, tuple[str, ...]]) -> dict[str, Any]:
@@ -159,7 +161,7 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str,
     }
 
 
-def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collection[str]) -> dict[str, Any]:
+def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collection[str], tool: str) -> dict[str, Any]:
     setup, gpus, campaign, conditions = circumstances
     printed, defaults = dict(setup.settings), default_settings(setup)
     settings = sorted(effective_settings(setup).items())
@@ -177,7 +179,7 @@ def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collectio
         "gpus": gpus,
         "campaign": campaign,
         "sharesMemory": shares_memory(setup),
-        "commands": _commands(commands_for(setup, conditions)),
+        "commands": _commands(commands_for(setup, conditions)) if tool == LLAMA_BENCH else None,
     }
 
 

@@ -2,12 +2,12 @@
 
 import traceback
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
 
+from sitegen.dataset.parts import names_tools, split_parts
 from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.errors import UsageError
 from sitegen.export.text_tables import TextSection, text_sections
@@ -22,7 +22,7 @@ from sitegen.render.prose import Prose
 from sitegen.report import plural
 from sitegen.resources import TEMPLATES
 from sitegen.sources.project import Project
-from sitegen.summary.bests import best_speeds
+from sitegen.summary.bests import Best, best_speeds
 from sitegen.summary.text import headline_sections
 
 _PARALLEL_FROM = 4000  # results
@@ -66,13 +66,14 @@ class Pages:
         )
         self.environment.filters["cells"] = _cells
         self.prose = prose = Prose(project, hashed)
-        has_scoreboard = len({machine.name for machine in dataset.machines}) > 1
-        self.scores = best_speeds(counted_sheets(dataset.machines), by="machine") if has_scoreboard else []
-        self.data = page_data(project, dataset, self.scores, hashed)
+        self.parts = [(part, _scores(part.dataset)) for part in split_parts(dataset)]
+        self.data = page_data(project, dataset, self.parts, hashed)
+        tools = list(dict.fromkeys(machine.tool for machine in dataset.machines))
         speeds = plural(len(dataset.records.results), "speed")
         self.context: dict[str, Any] = {
             "title": config.title or default_title(dataset),
-            "description": config.description or f"{speeds} of llama.cpp, measured with llama-bench.",
+            "description": config.description or f"{speeds}, measured with {' and '.join(tools)}.",
+            "tools": tools,
             "preview": None,
             "url": config.url and config.url.rstrip("/") + "/",
             "links": config.link,
@@ -105,7 +106,11 @@ class Pages:
             self.put(page["href"], self._render("page.html", page=page))
 
     def sections(self) -> Iterator[TextSection]:
-        return chain(headline_sections(self.dataset, self.baseline, self.scores), text_sections(self.dataset))
+        has_tools = names_tools(self.dataset)
+        for part, scores in self.parts:
+            for section in headline_sections(part.dataset, self.baseline, scores):
+                yield section._replace(title=f"{section.title} ({part.words})") if has_tools else section
+        yield from text_sections(self.dataset)
 
     def plain_tables(self, sections: Iterable[TextSection] = ()) -> bytes:
         return self._render("tables.html", sections=sections or self.sections())
@@ -119,6 +124,11 @@ class Pages:
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".html")]
             place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else template
             raise UsageError(f"{place}: {type(error).__name__}: {error}. Fix the template.") from error
+
+
+def _scores(dataset: Dataset) -> list[Best]:
+    has_machines = len({machine.name for machine in dataset.machines}) > 1
+    return best_speeds(counted_sheets(dataset.machines), by="machine") if has_machines else []
 
 
 def _cells(texts: list[str]) -> Markup:

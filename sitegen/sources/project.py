@@ -75,7 +75,9 @@ def open_project(request: Request) -> Project:
     for name, (source, its_config, base, files, folder) in zip(names, wanted, strict=True):
         config, override = load(its_config), request.overrides.get(name)
         labels = {field: label for field in PATTERN_FIELDS if (label := getattr(source, field))}
-        rules = Rules(vars(config.rename), source.settings, source.measurements, is_part=is_part, field_map=source.field_map)
+        rules = Rules(
+            vars(config.rename), source.settings, source.measurements, is_part=is_part, field_map=source.field_map
+        )
         naming = Naming(name, labels, source.pattern, rules, folder)
         paths = files if files and not override else [_dataset_of(_locate(name, source, base, override))]
         exclusion = Exclusion.of(config, its_config.parent, base if files else paths[0]) if its_config else Exclusion()

@@ -43,6 +43,16 @@ export function toCsv(exports) {
   return rows.map((row) => `${row.map(csvField).join(",")}\n`).join("");
 }
 
+/** A file has no header above it, so on a site with other tools each row names its own. @param {SiteData} site
+ * @param {Export} table @returns {Export} */
+export function withTool({ measuredWith, tool, concurrency }, table) {
+  const added = Object.entries(measuredWith ? { tool, concurrency } : {}).filter(
+    ([key]) => !table.header.includes(key),
+  );
+  const [names, values] = [added.map(([name]) => name), added.map(([, value]) => value)];
+  return { ...table, header: [...table.header, ...names], rows: table.rows.map((row) => [...row, ...values]) };
+}
+
 /** @param {Line} line @param {Column[]} columns @param {number} place */
 export function formatPlace(line, columns, place) {
   const [cell, state] = [line.cells[place], stateOf(line, columns, place)];

@@ -1,4 +1,4 @@
-/** @import {Choices, Scope} from "../types.js" */
+/** @import {Choices, Scope, SiteData} from "../types.js" */
 
 /** Returns the kinds of test that were run at several depths, generation first. @param {Scope} scope */
 export const kindsAtDepths = ({ sheets: [{ tests }] }) =>
@@ -6,13 +6,15 @@ export const kindsAtDepths = ({ sheets: [{ tests }] }) =>
     (kind) => new Set(tests.filter((test) => test.kind === kind).map(({ depth }) => depth)).size > 1,
   );
 
-/** Returns the charts that a scope has something for, with their labels. @param {Scope} scope */
-export function offeredCharts(scope) {
+/** Returns the charts that a scope has something for, with their labels. @param {Scope} scope
+ * @param {SiteData} site */
+export function offeredCharts(scope, site) {
   /** @type {Choices} */
   const charts = [];
   if (scope.sheets.length > 1) return charts;
   const [{ rows, tests }] = scope.sheets;
   const sizes = new Set(rows.flatMap(({ size }) => size || []));
+  if (site.parts.filter(([tool]) => tool === site.tool).length > 1) charts.push(["concurrency", "At once"]);
   if (scope.sweeps.size > 0) charts.push(["sweep", "Sweep"]);
   if (kindsAtDepths(scope).length > 0) charts.push(["depth", "Depth"]);
   if (scope.columns.length > 1) charts.push(["backends", "Backends"]);

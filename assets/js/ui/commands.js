@@ -8,19 +8,21 @@ import { copy } from "./share.js";
 import { muted } from "./widgets.js";
 
 /** @param {SiteData} site @param {Cell} cell */
-export const benchBlock = (site, cell) =>
-  commandBlock(site, cell, `Measure ${formatTest(cell.test)}`, benchCommand(cell));
+export function benchBlock(site, cell) {
+  const { commands } = cell.setup;
+  return commands && commandBlock(site, cell, `Measure ${formatTest(cell.test)}`, benchCommand(cell, commands));
+}
 
 /** @param {SiteData} site @param {Cell} cell @param {number} tokens */
 export function serverBlock(site, cell, tokens) {
-  const command = serverCommand(cell, tokens);
+  const command = cell.setup.commands && serverCommand(cell, cell.setup.commands, tokens);
   return command ? commandBlock(site, cell, `Serve ${formatCount(tokens)} tokens`, command) : null;
 }
 
 /** @param {SiteData} site @param {Cell} cell @param {string} purpose @param {string} command */
 function commandBlock(site, cell, purpose, command) {
   const { column, setup } = cell;
-  const program = setup.commands.isFork ? "ik_llama.cpp" : "llama.cpp";
+  const program = setup.commands?.isFork ? "ik_llama.cpp" : "llama.cpp";
   const facts = `for current ${program} with ${column.backend}${setup.build ? `; the run's build was ${setup.build}` : ""}`;
   const parts = command.split(/ (?=-)/).flatMap((part, at) => [at > 0 && " ", h("span", {}, part)]);
   const attributes = { type: "button", class: "button", "aria-label": `Copy the command to ${purpose.toLowerCase()}` };

@@ -8,8 +8,8 @@ import { loadItem, loadLog } from "./loader.js";
 import { logText } from "./log-text.js";
 import { listTable, pairList } from "./widgets.js";
 
-/** @typedef {[number, number | null, number | null, string | null, number | null, number, string[]?, Record<string, number>?]} Repeat
- * Speed, deviation, repetitions, time, line, log, inferred fields and measurements. */
+/** @typedef {[number, number | null, number | null, string | null, number | null, number, string[]?, Record<string, number>?, string?]} Repeat
+ * Speed, deviation, repetitions, time, line, log, inferred fields, measurements, and the tool's own label. */
 
 /** @param {SiteData} site @param {Cell} cell */
 export async function runsAndLog(site, cell) {
@@ -19,7 +19,7 @@ export async function runsAndLog(site, cell) {
   const repeats = item[index % site.detailsPerItem]
     .toReversed()
     .sort((/** @type {Repeat} */ a, /** @type {Repeat} */ b) => b[0] - a[0]);
-  const [tps, sd, repetitions, time, line, log, inferred = [], measurements = {}] = repeats[0];
+  const [tps, sd, repetitions, time, line, log, inferred = [], measurements = {}, label] = repeats[0];
   const isRounded = tps !== Number(tps.toFixed(2));
   const facts = [
     isRounded && `${tps} ± ${sd ?? "unknown"} t/s`,
@@ -33,6 +33,7 @@ export async function runsAndLog(site, cell) {
   const labels = { model: row.model, backend: column.backend, variant: column.variant, machine, experiment };
   return [
     pairList([
+      [`In ${site.tool}'s words`, label && h("code", {}, label)],
       ["Measured", facts.filter(Boolean).join(" · ")],
       ["Also measured", measured.length > 0 && h("div", { class: "settings" }, measured)],
       inferredPair(inferred, labels),

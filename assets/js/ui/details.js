@@ -25,8 +25,14 @@ const MOST_DEFAULTS = 10; // more would bury the settings that somebody chose
 /** @param {SiteData} site @param {Cell} cell @param {(Cell | undefined)[]} rivals The other cells of its row. */
 export function showCell(site, cell, rivals) {
   const { sheet, row, test } = cell;
-  const place = [cell.column.key, formatTest(test), formatRowFacts(row), ...placeNames(site, sheet, cell.setup)];
-  const summary = cell.state === "ok" ? resultSummary(cell) : gapSummary(site, cell.failure);
+  const place = [
+    cell.column.key,
+    formatTest(test),
+    site.measuredWith,
+    formatRowFacts(row),
+    ...placeNames(site, sheet, cell.setup),
+  ];
+  const summary = cell.state === "ok" ? resultSummary(site, cell) : gapSummary(site, cell.failure);
   showDetails(
     formatRow(site, row),
     h("p", { class: "muted" }, place.filter(Boolean).join(" · ")),
@@ -90,9 +96,9 @@ const placeNames = (site, { machine }, { gpus, campaign }) => [
   machine.campaigns.length > 1 && campaign,
 ];
 
-/** @param {Cell} cell */
-function resultSummary(cell) {
-  const traffic = memoryTraffic(cell);
+/** @param {SiteData} site @param {Cell} cell */
+function resultSummary({ concurrency }, cell) {
+  const traffic = concurrency === 1 ? memoryTraffic(cell) : null; // several sequences share one read of the weights
   const peak = cell.sheet.machine.bandwidth;
   // With two cards, or a remote one, no single peak applies.
   const share =

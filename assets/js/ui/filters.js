@@ -7,6 +7,7 @@ import { resetChange } from "../core/state.js";
 import { showBackends, wireBackends } from "./backends.js";
 import { byId, h, inputById } from "./dom.js";
 import { campaignMenu, columnsMenu, experimentMenu, machineMenu, sweepMenus } from "./menus.js";
+import { concurrencyMenu, toolMenu } from "./parts.js";
 import { setChildren } from "./patch.js";
 import { showSizes, wireSizes } from "./sizes.js";
 import { asChoice, menuField, segmentButtons, selectOptions } from "./widgets.js";
@@ -50,7 +51,11 @@ export function showFilters(context, view, drawing) {
   for (const { field, isOffered } of filters) field.hidden = !isOffered;
   const inSight = (/** @type {Filter[]} */ some) => some.filter(({ isInSight }) => isInSight).map(({ field }) => field);
   const folded = filters.filter(({ isInSight }) => !isInSight);
-  const places = hasScope ? [experimentMenu(context, view), machineMenu(context, view)] : [];
+  const places = [
+    toolMenu(context),
+    ...(drawing.spansConcurrencies ? [] : [concurrencyMenu(context)]),
+    ...(hasScope ? [experimentMenu(context, view), machineMenu(context, view)] : []),
+  ];
 
   setChildren(
     byId("more-panel"),

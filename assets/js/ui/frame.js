@@ -16,11 +16,16 @@ export function showFrame(context, view, offered, drawing) {
   const { site, scope, state } = context;
   document.body.dataset.view = state.view;
   showTabs(context, view, offered);
-  const facts = view.covers === "site" ? site.facts : factsOf(context);
+  const tool = drawing.spansConcurrencies ? site.tool : site.measuredWith;
+  const facts = [
+    ...(tool ? [`Measured with ${tool}`] : []),
+    ...(view.covers === "site" ? site.facts : factsOf(context)),
+  ];
+  document.getElementById("footer-tool")?.replaceChildren(site.tool);
   byId("facts").replaceChildren(...facts.flatMap((fact) => [h("span", {}, fact), " "]));
   for (const note of document.querySelectorAll(".notes [data-machine]")) {
-    const machine = site.machines[Number(note.getAttribute("data-machine"))];
-    note.toggleAttribute("hidden", view.covers === "site" || !scope.sheets.some((sheet) => sheet.machine === machine));
+    const isShown = scope.sheets.some(({ machine }) => String(machine.number) === note.getAttribute("data-machine"));
+    note.toggleAttribute("hidden", view.covers === "site" || !isShown);
   }
   showExplanation(view.covers === "site" ? site.machines : scope.sheets.map(({ machine }) => machine));
   showFilters(context, view, drawing);

@@ -15,7 +15,11 @@ export async function logText(site, number, line) {
   return [
     h("h3", {}, "Log ", h("span", { class: "muted" }, line ? `${file}, line ${line}` : file)),
     text === null
-      ? h("p", { class: "muted" }, "This comes from an exported dataset, which holds no log text.")
+      ? h(
+          "p",
+          { class: "muted" },
+          "This comes from an exported dataset or the owner's own records, whose text is not published.",
+        )
       : excerpt(text, first, line),
     ...others.map(([name, start, piece]) =>
       h("details", {}, h("summary", {}, name), excerpt(piece ?? "", start, null)),

@@ -11,7 +11,7 @@ const ALL = [["", "All"]];
 
 /** Another machine has other models, backends and settings, so filters that name them start afresh.
  * @param {State} state @param {string[]} cleared Other options to clear. @returns {Change} */
-function afresh({ options }, ...cleared) {
+export function afresh({ options }, ...cleared) {
   const keys = [...cleared, ...[...options.keys()].filter((key) => key.startsWith("set."))];
   const filters = { hide: [], order: [], plot: [], min: null, max: null, quant: "" };
   const place = { machine: "", campaign: "", columns: "" };

@@ -59,7 +59,10 @@ async function loadSheets(site, state, covers) {
 export async function loadScope(site, state, covers) {
   const found = await loadSheets(site, state, covers);
   if (found.length === 1) return scopeOf(found[0]);
-  const key = JSON.stringify(found.map(({ machine, campaign }) => [machine.experiment, machine.name, campaign.name]));
+  const key = JSON.stringify([
+    site.concurrency,
+    ...found.map(({ machine, campaign }) => [machine.number, campaign.name]),
+  ]);
   return keep(scopes, key, () => makeScope(found));
 }
 

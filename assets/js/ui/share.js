@@ -1,12 +1,12 @@
-/** @import {Drawing} from "../types.js" */
-import { toCsv, toMarkdown } from "../core/exports.js";
+/** @import {Drawing, SiteData} from "../types.js" */
+import { toCsv, toMarkdown, withTool } from "../core/exports.js";
 import { currentAddress } from "./address.js";
 import { showDetails } from "./dialogs.js";
 import { byId, h } from "./dom.js";
 import { closePopup } from "./popups.js";
 import { SCORES } from "./scores.js";
 
-/** @param {() => {drawing: Drawing | undefined, view: string}} current */
+/** @param {() => {drawing: Drawing | undefined, view: string, site: SiteData}} current */
 export function wireSharing(current) {
   /** @param {string} id @param {(drawing: Drawing) => void} action */
   const on = (id, action) =>
@@ -27,9 +27,8 @@ export function wireSharing(current) {
     copy(toMarkdown(drawing.exports(), lines.filter(Boolean), link), "Markdown");
   });
   on("download-csv", async (drawing) => {
-    const href = URL.createObjectURL(
-      new Blob([toCsv(await (drawing.records ?? drawing.exports)())], { type: "text/csv" }),
-    );
+    const tables = (await (drawing.records ?? drawing.exports)()).map((table) => withTool(current().site, table));
+    const href = URL.createObjectURL(new Blob([toCsv(tables)], { type: "text/csv" }));
     h("a", { href, download: `${current().view}.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 10_000);
   });

@@ -1,6 +1,6 @@
 // Which charts there are, and which cells go into each.
 
-/** @import {Cell, Choices, Context, Drawing, Menu, Row} from "../types.js" */
+/** @import {Cell, Choices, Context, Drawing, Export, Menu, Row} from "../types.js" */
 /** @import {Figure, Look} from "../core/figures/look.js" */
 import { sweepsByEffect } from "../core/axis.js";
 import { findDifferences } from "../core/differences.js";
@@ -29,6 +29,7 @@ import {
   optionMenu,
   optionSegments,
 } from "../ui/widgets.js";
+import { concurrencyChart } from "./chart-concurrency.js";
 import { backendPicker } from "./chart-picker.js";
 
 /**
@@ -40,6 +41,7 @@ import { backendPicker } from "./chart-picker.js";
  * @property {Node[]} [picker]
  * @property {Menu[]} [menus]
  * @property {number[]} [depths]
+ * @property {(title: string) => Export} [exported] Its numbers, where they are more than those of its cells.
  */
 
 const USUAL_SIZES = { pp: 512, tg: 128, mixed: 640 };
@@ -49,8 +51,14 @@ const SCALES = [
   ["share", "Share kept"],
 ];
 
-/** @type {Record<string, (context: Context, look: Look) => Selection>} */
-const CHARTS = { sweep: sweepChart, depth: depthChart, backends: backendsChart, size: sizeChart };
+/** @type {Record<string, (context: Context, look: Look) => Selection | Promise<Selection>>} */
+const CHARTS = {
+  concurrency: concurrencyChart,
+  sweep: sweepChart,
+  depth: depthChart,
+  backends: backendsChart,
+  size: sizeChart,
+};
 
 /** @param {Context} context @returns {Promise<Drawing>} */
 export async function drawCharts(context) {
@@ -61,9 +69,12 @@ export async function drawCharts(context) {
   const colors = template.layout.colorway;
   const style = columnStyles(scope.columns, colors);
   const look = { site, colors, measurement, style, width: byId("tables").clientWidth };
-  const charts = offeredCharts(scope);
+  const charts = offeredCharts(scope, site);
   const name = chosenOption(context, "chart", charts);
-  const { groups, figure, advice, controls = [], picker = [], menus = [], depths } = CHARTS[name](context, look);
+  const selection = await CHARTS[name](context, look);
+  const { groups, figure, advice, controls = [], picker = [], menus = [], depths, exported } = selection;
+  const spansConcurrencies = name === "concurrency";
+  const measures = spansConcurrencies ? [] : scope.measurements.map(asChoice);
 
   const [shown, more] = firstItems(context, groups, 24);
   const cards = h("div", { class: shown.length > 4 ? "cards is-many" : "cards", "data-chart": name });
@@ -71,12 +82,15 @@ export async function drawCharts(context) {
   const title = `${new Map(charts).get(name)} chart`;
   return {
     depths,
+    spansConcurrencies,
     verdict: quietLine(context, [differenceNote(site, findDifferences(compared, "backend"))]),
     controls: [optionSegments(context, "chart", "Chart", charts), ...controls],
-    menus: [...menus, optionMenu(context, "measure", "Show", [["", "Speed"], ...scope.measurements.map(asChoice)])],
+    menus: [...menus, optionMenu(context, "measure", "Show", [["", "Speed"], ...measures])],
     body: [...picker, shown.length ? cards : emptyState(context, advice), ...more],
     mounted: () => cards.append(...figureCards(shown.map(figure), template, measure)),
-    exports: () => [listPlaces(site, title, groups.flat().map(placeOf), measurement ? [measurement] : [])],
+    exports: () => [
+      exported?.(title) ?? listPlaces(site, title, groups.flat().map(placeOf), measurement ? [measurement] : []),
+    ],
   };
 }
 

@@ -4,18 +4,20 @@
 /** @import {Gauge} from "../core/memory.js" */
 /** @import {Child} from "../ui/dom.js" */
 /** @import {Timed} from "./board.js" */
-import { bestOf } from "../core/bests.js";
+import { atShallowest, bestOf } from "../core/bests.js";
 import { entriesOf } from "../core/entries.js";
 import { formatReading, formatSize, formatTest, plural, withGpus } from "../core/format.js";
 import { fitOf } from "../core/memory.js";
 import { answerFor, makeCurves } from "../core/plans.js";
 import { computersAt } from "../core/scoreboard.js";
-import { SPEEDS } from "../core/sheet.js";
+import { SPEEDS, scopeOf } from "../core/sheet.js";
 import { benchBlock, serverBlock } from "../ui/commands.js";
 import { h } from "../ui/dom.js";
 import { historyPlot } from "../ui/history.js";
 import { load, loadGauge } from "../ui/loader.js";
 import { modelHref, modelLink } from "../ui/names.js";
+import { loadPart, partsOf, toolsOf } from "../ui/parts.js";
+import { loadCounted } from "../ui/scopes.js";
 import { listTable, stateLink } from "../ui/widgets.js";
 import { depthPlots, plottedKeys } from "./model-depth.js";
 import { memoryPlot } from "./model-memory.js";
@@ -43,11 +45,12 @@ export async function modelCards(context, name, all, cells) {
   const server = served && serverBlock(context.site, served.cell, tokens);
   return [
     server && card("Run it", [server, h("p", {}, plan)]),
-    bests.length > 0 &&
+    bests[0]?.cell.setup.commands &&
       card(
         "Repeat its best runs",
         bests.map(({ cell }) => benchBlock(context.site, cell)),
       ),
+    await toolCard(context, name),
     ...depthPlots(all, keys),
     memoryPlot(curves.flat(), gauge, keys),
     quantCard(context, name, all[0]?.row.family, depths, gauge),
@@ -85,6 +88,45 @@ function quantCard(context, name, family, depths, gauge) {
   return (
     quants.some(({ row }) => row.model !== name) &&
     card("Its quants, at their best", [listTable("Quants", header, rows)])
+  );
+}
+
+/** Each other tool stands at its lowest and its highest concurrency, and this one at its highest too.
+ * @param {Context} context @param {string} name */
+async function toolCard(context, name) {
+  const { site, scope } = context;
+  const machine = scope.sheets[0].machine.name;
+  const ends = toolsOf(site).flatMap((tool) =>
+    partsOf(site, tool).filter((_, at, { length }) => at === 0 || at === length - 1),
+  );
+  const others = (await Promise.all(ends.map(loadPart))).filter((part) => part !== site);
+  const rows = await Promise.all(
+    others.map(async (part) => {
+      const sheets = await loadCounted(
+        part,
+        part.machines.filter((other) => other.name === machine),
+      );
+      const cells = sheets.flatMap((sheet) => scopeOf(sheet).depths.flatMap(sheet.cellsAt));
+      const speeds = SPEEDS.map(
+        (kind) =>
+          bestOf(
+            atShallowest(
+              cells.filter(({ row, test, state }) => row.model === name && test.kind === kind && state === "ok"),
+            ),
+            kind,
+          )?.cell,
+      );
+      const options = { model: name, tool: part.tool, concurrency: String(part.concurrency) };
+      const link = stateLink(context, { machine, experiment: "", campaign: "", depth: null, options }, part.tool);
+      return speeds.some(Boolean) ? [[link, String(part.concurrency), ...speedTexts(speeds)]] : [];
+    }),
+  );
+  return (
+    rows.flat().length > 0 &&
+    card("Also measured, at its best", [
+      listTable("Other tools", ["Tool", "#At once", "#Prompts", "#Generation"], rows.flat()),
+      h("p", { class: "muted" }, "Tools measure differently. A speed is the total of all that ran at once."),
+    ])
   );
 }
 

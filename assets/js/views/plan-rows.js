@@ -102,7 +102,9 @@ export function planRow(context, answer, scale) {
     first,
     fit.answer === "over" && fit.basis === "weights" ? "" : withPlace(context, cell.column.key, cell),
     h("div", { class: "need" }, memoryBar(fit, scale), h("span", {}, `${need} `, warnings)),
-    estimate && fit.answer !== "over" && dialogLink(`commands:${cell.row.key}`, open, "Commands"),
+    estimate &&
+      fit.answer !== "over" &&
+      dialogLink(`commands:${cell.row.key}`, open, cell.setup.commands ? "Commands" : "Speeds"),
   ];
 }
 

@@ -27,6 +27,7 @@ const TIMES =
 const MEMORY = `Memory is what the runs allocated, plus ${RESERVE_MIB} MiB on each GPU for its driver, as CUDA needed on one card.`;
 const ONLY_WEIGHTS =
   "Only the weights are known here, and the cache needs more. The owner can add the rest by running llama-bench with -v, as sitegen run does.";
+const NO_MEMORY = "Memory is read only from llama-bench, so it is not known for this tool.";
 
 /** @param {Context} context @returns {Promise<Drawing>} */
 export async function drawPlanner(context) {
@@ -61,7 +62,7 @@ export async function drawPlanner(context) {
     verdict: quietLine(context, [differenceNote(site, findDifferences(compared, "backend"))]),
     toolbar,
     body: [
-      ...(isMeasured ? [] : [h("p", { class: "lead muted" }, ONLY_WEIGHTS)]),
+      ...(isMeasured ? [] : [h("p", { class: "lead muted" }, site.tool === "llama-bench" ? ONLY_WEIGHTS : NO_MEMORY)]),
       ...planTables(context, answers, tokens, memory),
       ...leftOut(context, failing, "as runs failed at a depth that this request reaches"),
       ...leftOut(

@@ -42,8 +42,13 @@ def sort_added(
         for name, text, is_quoted in result.added:
             columns[result.origin.source][name].append(_FieldValue(result, text, is_quoted))
     fields = [field for source in rules for field in _fields(source, columns[source], rules[source])]
-    logged = [source for source in rules if not rules[source].field_map]
-    warnings = [warning for source in logged for warning in _warnings(source, columns[source], rules[source])]
+    warnings = [
+        warning
+        for source, stated in rules.items()
+        for warning in (
+            _unmet(source, results, stated) if stated.field_map else _warnings(source, columns[source], stated)
+        )
+    ]
     kinds = {(field.source, field.name): field.kind for field in fields}
     texts = {key for key in kinds if any(entry.is_quoted for entry in columns[key[0]][key[1]])}
     return [_settled(result, kinds, texts) if result.added else result for result in results], fields, warnings
@@ -80,6 +85,15 @@ def _warnings(source: str, columns: Mapping[str, _Column], rules: Rules) -> Iter
         if odd := next((entry for entry in _filled(by_name.get(name.lower(), [])) if not _is_number(entry.text)), None):
             message = f"{name} is {odd.text!r}, which is no number, so it is left out. List it under settings."
             yield Notice(message, source, odd.result.origin.file, odd.result.line)
+
+
+def _unmet(source: str, results: Sequence[Result], rules: Rules) -> Iterator[Notice]:
+    """The owner's own records have their settings and measurements already. Only some files need have each."""
+    own = [result for result in results if result.origin.source == source]
+    met = {name for result in own for name, _ in (*result.measurements, *result.setup.settings)}
+    for name in (*(rules.settings or ()), *rules.measurements):
+        if name not in met and SETTING_NAMES.get(name) not in met and not rules.is_part:
+            yield Notice(f"no record of source {source!r} has a value for {name!r}. Check its spelling.")
 
 
 def _can_be_variant(column: _Column) -> bool:

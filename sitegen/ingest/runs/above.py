@@ -57,9 +57,7 @@ class Outline:
             self.above = self.above._replace(hardware=hardware)
         elif heading := _heading_on(line, self._is_in_fence):
             self._enter_section(*heading)
-        if ".gguf" in line and (match := _MODEL_LINE.fullmatch(line)):
-            self._name_model(redact(match[1]))
-        elif "huggingface" in line and (match := _REPOSITORY_LINE.fullmatch(line)):
+        if (".gguf" in line and (match := _MODEL_LINE.fullmatch(line))) or ("huggingface" in line and (match := _REPOSITORY_LINE.fullmatch(line))):
             self._name_model(redact(match[1]))
 
     @property

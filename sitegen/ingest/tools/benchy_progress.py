@@ -11,7 +11,9 @@ from sitegen.ingest.tools.benchy_tests import tests_of
 from sitegen.ingest.tools.piece import Piece, Refusal
 
 _BEGINNING = re.compile(r"Benchmarking model: (\S{1,300}) at ")
-_TEST = re.compile(r"Running test: pp=([1-9]\d{0,8}), tg=([1-9]\d{0,8}), depth=(\d{1,9})(?:, concurrency=([1-9]\d{0,5}))?")
+_TEST = re.compile(
+    r"Running test: pp=([1-9]\d{0,8}), tg=([1-9]\d{0,8}), depth=(\d{1,9})(?:, concurrency=([1-9]\d{0,5}))?"
+)
 _ERROR = re.compile(r"(?:HTTP [45]\d\d|Error during run|(Warmup failed)): ")
 _REASON = re.compile(r'"message": ?"([^"]{1,400})"')
 _NO_SERVER_HINT = "llama-benchy got no answer. Check that the server is up, and its --base-url."

@@ -112,7 +112,9 @@ def _table_piece(
     if is_separator(line):
         return Piece(number, line)
     try:
-        fields = {_KEYS.get(name, name): cell for name, cell in table.fields(line, is_last=number == len(lines)).items()}
+        fields = {
+            _KEYS.get(name, name): cell for name, cell in table.fields(line, is_last=number == len(lines)).items()
+        }
     except UnreadableError as error:
         return Piece(number, line, errors=[error])
     return _step_piece(Step(number, fields, facts, table.has_decimal_comma), line, rows_of)
@@ -127,7 +129,9 @@ def _record_piece(number: int, line: str, facts: Facts, rows_of: Callable[[Step]
     except (ValueError, AttributeError, RecursionError):
         return Piece(number, errors=[CutShortError("the JSON record is not whole")])
     settings = {key: text for key, text in fields.items() if re.match("(?:n|is|flash)_", key) and key != "n_kv"}
-    return _step_piece(Step(number, fields, _with_settings(facts._replace(format="jsonl"), settings)), text[:end], rows_of)
+    return _step_piece(
+        Step(number, fields, _with_settings(facts._replace(format="jsonl"), settings)), text[:end], rows_of
+    )
 
 
 def _step_piece(step: Step, text: str, rows_of: Callable[[Step], Iterable[Row]]) -> Piece:
