@@ -41,8 +41,8 @@ def compare_datasets(old: Dataset, new: Dataset, threshold: float) -> Comparison
     before, after = ([machine.current for machine in side.machines] for side in (old, new))
     changes = []
     for tool in dict.fromkeys(sheet.tool for sheet in (*before, *after)):
-        sides = ([sheet for sheet in sheets if sheet.tool == tool] for sheets in (before, after))
-        changes += compare_sheets(*sides, threshold=threshold)
+        was, now = ([sheet for sheet in sheets if sheet.tool == tool] for sheets in (before, after))
+        changes += compare_sheets(was, now, threshold)
     if not any(change.status in _IN_COMMON for change in changes):
         raise SitegenError(_explain_mismatch(before, after))
     return Comparison(threshold, sorted(changes, key=biggest_first), single_labels(before, after))

@@ -134,7 +134,7 @@ def settle_suspects(parts: Sequence[Part], known_logs: Collection[str] = ()) -> 
 
 
 def _with_tool(failure: Failure, beside: set[str]) -> Failure:
-    """A failure that does not show its tool is llama-bench's, unless the results beside it, or its words, are another's."""
+    """A failure that shows no tool is llama-bench's, unless its words or the results beside it are another's."""
     if failure.origin.tool:
         return failure
     others = beside - {LLAMA_BENCH}

@@ -35,7 +35,7 @@ export function modelHref({ site, state }, model, machine) {
     ...place,
     machine: (hasMachines && machine?.name) || "",
     depth: state.depth || null,
-    options: { model },
+    options: { model, tool: state.options.get("tool") ?? "", concurrency: state.options.get("concurrency") ?? "" },
   };
   return formatState(changeState(parseState("", "model"), change));
 }

@@ -4,7 +4,7 @@
 /** @import {Gauge} from "../core/memory.js" */
 /** @import {Child} from "../ui/dom.js" */
 /** @import {Timed} from "./board.js" */
-import { atShallowest, bestOf } from "../core/bests.js";
+import { bestOf } from "../core/bests.js";
 import { entriesOf } from "../core/entries.js";
 import { formatReading, formatSize, formatTest, plural, withGpus } from "../core/format.js";
 import { fitOf } from "../core/memory.js";
@@ -107,15 +107,8 @@ async function toolCard(context, name) {
         part.machines.filter((other) => other.name === machine),
       );
       const cells = sheets.flatMap((sheet) => scopeOf(sheet).depths.flatMap(sheet.cellsAt));
-      const speeds = SPEEDS.map(
-        (kind) =>
-          bestOf(
-            atShallowest(
-              cells.filter(({ row, test, state }) => row.model === name && test.kind === kind && state === "ok"),
-            ),
-            kind,
-          )?.cell,
-      );
+      const own = cells.filter(({ row }) => row.model === name);
+      const speeds = SPEEDS.map((kind) => bestOf(own, kind)?.cell);
       const options = { model: name, tool: part.tool, concurrency: String(part.concurrency) };
       const link = stateLink(context, { machine, experiment: "", campaign: "", depth: null, options }, part.tool);
       return speeds.some(Boolean) ? [[link, String(part.concurrency), ...speedTexts(speeds)]] : [];

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.dataset.sheets import AddedField
+from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.ingest.text.redact import is_secret_name
 from sitegen.records import Notice, Result, Rules, Setup, Value
 

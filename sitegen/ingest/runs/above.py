@@ -57,7 +57,7 @@ class Outline:
             self.above = self.above._replace(hardware=hardware)
         elif heading := _heading_on(line, self._is_in_fence):
             self._enter_section(*heading)
-        if (".gguf" in line and (match := _MODEL_LINE.fullmatch(line))) or ("huggingface" in line and (match := _REPOSITORY_LINE.fullmatch(line))):
+        if match := _model_on(line):
             self._name_model(redact(match[1]))
 
     @property
@@ -101,6 +101,12 @@ def _subject(heading: str, products: list[str], *, is_title: bool) -> str | None
         return None
     words_before = heading.partition(products[0])[0]
     return products[0] if is_title or _NAME_START.fullmatch(words_before) else None
+
+
+def _model_on(line: str) -> re.Match[str] | None:
+    if ".gguf" in line:
+        return _MODEL_LINE.fullmatch(line)
+    return _REPOSITORY_LINE.fullmatch(line) if "huggingface" in line else None
 
 
 def _hardware_on(line: str) -> str | None:

@@ -25,9 +25,9 @@ class Ending(NamedTuple):
 class Run:
     file: str = ""
     line: int = 0
-    tool: str = LLAMA_BENCH  # empty where only the files beside it can show which one failed
     text: list[tuple[int, str]] = field(default_factory=list)  # by line: redacted, and only what belongs to the run
     rows: list[Row] = field(default_factory=list)
+    tool: str = LLAMA_BENCH  # empty where only the files beside it can show which one failed
     above: Above = field(default_factory=Above)
     command: Command | None = None
     build: Build = NO_BUILD

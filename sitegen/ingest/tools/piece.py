@@ -1,4 +1,4 @@
-"""What the reader of a tool hands back. Banners, commands, errors and headings around it are read as for llama-bench."""
+"""What a tool's reader hands back. Banners, commands, errors and headings around it are read as for llama-bench."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
