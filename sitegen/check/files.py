@@ -40,8 +40,8 @@ def point_to_fields(findings: Findings) -> Iterator[str]:
     if unread:
         count = plural(len(unread), "JSON or CSV file")
         yield ""
-        yield f"{count} gave no result, such as {min(unread)}. To read your own speeds from such files, give their"
-        yield "[[source]] a `tool` and a [source.fields] table that names their fields. See docs/configuration.md."
+        yield f"{count} gave no result, such as {min(unread)}."
+        yield "To read your own speeds from them, give their [[source]] a `tool` and a [source.fields] table."
 
 
 def _notes(findings: Findings) -> dict[_FileKey, list[tuple[int, str]]]:

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 from sitegen.identity.files import file_stem
 from sitegen.ingest.naming.labels import Labels
+from sitegen.ingest.runs.causes import CONTEXT_ERROR, LOAD_ERROR
 from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.splitter import SplitText
 from sitegen.ingest.text.redact import redact
-from sitegen.ingest.tools.known import START_ERROR
 from sitegen.records import LLAMA_BENCH, Failure, Findings, Skipped, distinct
 
 _ERROR_WORD = re.compile(
     r"(?<!no )(?:error|exception)\b(?!s)|\b(?:fatal|failed|denied|not found|no such file)\b", re.IGNORECASE
 )
 _OTHER_PROGRAM = re.compile(r"(?<![a-z])(?:server|cli|perplexity|ppl)(?![a-z])[^/]*$", re.IGNORECASE)
+_ANOTHER_TOOL = "not llama-bench"
 _MOST_ERROR_LINES = 3
 _UNKNOWN_ERROR_HINT = "The log holds this error and no output of llama-bench. Check the command that starts it."
 
@@ -78,7 +79,13 @@ def is_suspect(run: Run, file: LogFile) -> bool:
     """Return whether the file holds only a banner and a fatal error, or a failed start. `settle_suspects` decides."""
     if file.runs or file.split.has_other_text or _OTHER_PROGRAM.search(file.name):
         return False
-    return (run.has_banner and run.has_died) or any(START_ERROR.search(error.message) for _, error in run.errors)
+    return (run.has_banner and run.has_died) or unshown_tool(run) == _ANOTHER_TOOL
+
+
+def unshown_tool(run: Run) -> str:
+    """Return what stands for the tool of a failed run that does not show it, until the files beside it are known."""
+    is_another = any(error.pattern.text in (LOAD_ERROR, CONTEXT_ERROR) for _, error in run.errors)
+    return _ANOTHER_TOOL if is_another else ""
 
 
 def add_unstarted_run(files: Sequence[LogFile]) -> None:
@@ -114,7 +121,7 @@ def settle_suspects(parts: Sequence[Part], known_logs: Collection[str] = ()) -> 
     """
     findings = Findings.join(part for part in parts if isinstance(part, Findings))
     suspects = [part for part in parts if isinstance(part, Suspect)]
-    if not suspects and all(failure.origin.tool for failure in findings.failures):
+    if not suspects and all(failure.origin.tool not in ("", _ANOTHER_TOOL) for failure in findings.failures):
         return findings
     result_logs = {result.origin.file for result in findings.results}
     names = {file.rpartition("/")[2] for file in (*result_logs, *known_logs)}
@@ -124,7 +131,7 @@ def settle_suspects(parts: Sequence[Part], known_logs: Collection[str] = ()) -> 
     settled = [findings]
     for suspect in suspects:
         folder, _, name = suspect.as_skipped.file.rpartition("/")
-        if any(START_ERROR.search(failure.message) for failure in suspect.as_failure.failures):
+        if any(failure.origin.tool == _ANOTHER_TOOL for failure in suspect.as_failure.failures):
             is_failure = bool(tools[folder] - {LLAMA_BENCH})
         else:
             is_failure = bool(tools[folder]) or name in names
@@ -135,10 +142,10 @@ def settle_suspects(parts: Sequence[Part], known_logs: Collection[str] = ()) -> 
 
 def _with_tool(failure: Failure, beside: set[str]) -> Failure:
     """A failure that shows no tool is llama-bench's, unless its words or the results beside it are another's."""
-    if failure.origin.tool:
+    if failure.origin.tool not in ("", _ANOTHER_TOOL):
         return failure
     others = beside - {LLAMA_BENCH}
-    if others and (LLAMA_BENCH not in beside or START_ERROR.search(failure.message)):
+    if others and (LLAMA_BENCH not in beside or failure.origin.tool == _ANOTHER_TOOL):
         return failure._replace(origin=failure.origin._replace(tool=min(others)), depth=None, planned=None)
     return failure._replace(origin=failure.origin._replace(tool=LLAMA_BENCH))
 

@@ -14,6 +14,7 @@ from sitegen.ingest.evidence import (
     nothing_in,
     proven_runs,
     unproven_runs,
+    unshown_tool,
 )
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
@@ -127,7 +128,7 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:
             remarks.append(Remark(run.line, _NO_EVIDENCE, is_loss=False))
     for run in (*runs, *suspects):
         if not run.is_proven and not run.other_pieces:
-            run.tool = ""
+            run.tool = unshown_tool(run)
     for run in runs:
         yield interpret(run, file.labels, naming)
     for run in suspects:

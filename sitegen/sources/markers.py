@@ -2,7 +2,8 @@
 
 import re
 
-from sitegen.ingest.tools.known import SIGNS, START_ERROR
+from sitegen.ingest.runs.causes import CONTEXT_ERROR, LOAD_ERROR
+from sitegen.ingest.tools.known import SIGNS
 
 _SOURCE_ENDINGS = re.compile(
     r"\.(?:py[iwx]?|c|cc|cpp|cxx|h|hh|hpp|inc|cu|cuh|cl|comp|glsl|wgsl|m|mm|rs|go|java|kt|swift|cs|rb|pl|php|lua|r|jl"
@@ -31,8 +32,7 @@ _SIGNS = [
         rb"""bench[\w.}"'-]{0,40}+ ++(?:--?[a-z]|[\\`^]\s)""",
         rb"error: (?:failed to (?:load|create context with) model|invalid parameter for argument)",
         rb"failed to parse cpu-mask",
-        START_ERROR.pattern.encode(),
-        *(re.escape(sign).encode() for sign in SIGNS),
+        *(re.escape(sign).encode() for sign in (*SIGNS, LOAD_ERROR, CONTEXT_ERROR)),
     )
 ]
 _BANNER = re.compile(rb"ggml_(?:cuda_init|init_cublas|vulkan|metal_\w*init|opencl|sycl_init): ")

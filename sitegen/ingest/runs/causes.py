@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# batched-bench and sweep-bench fail to start in these words. So do other programs, but never llama-bench.
+LOAD_ERROR, CONTEXT_ERROR = "error: unable to load model", "error: failed to create the llama_context"
+
 
 class Pattern(NamedTuple):
     kind: str
@@ -251,10 +254,17 @@ PATTERNS = (
         r"(?:main|llama_bench): error: failed to load model",
         f"The path or the file may be wrong, the build too old, or memory short. {_VERBOSE}",
     ),
+    Pattern("context", CONTEXT_ERROR, "The buffers may not fit, or two options may conflict. Try a lower -c."),
+    Pattern("load", LOAD_ERROR, "The path or the file may be wrong, the build too old, or memory short."),
+    Pattern(
+        "crash",
+        r"main: llama_decode\(\) failed|llama_batched_bench: llama_decode\(\) failed",
+        "A batch could not be computed. One cause is a sequence longer than its share of the context: raise -c.",
+    ),
     Pattern("load", r"error loading model", "Check the model file against the loader's message.", is_fatal=False),
     Pattern(
         "crash",
-        r"failed to decode \w+ batch|llama_decode\(\) failed|error: failed to run (?:prompt|gen|depth)",
+        r"failed to decode \w+ batch|error: failed to run (?:prompt|gen|depth)",
         f"A test could not be computed. {_VERBOSE}",
     ),
     Pattern(

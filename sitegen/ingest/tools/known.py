@@ -1,6 +1,5 @@
 """The tools that are read, and their pieces in a text."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -22,8 +21,6 @@ TOOLS = (
     Tool("llama-benchy", ("ttfr", "est_ppt", "peak t/s", "t/s (total)", "t_s_mean", "llama-benchy ("), read_benchy),
 )
 SIGNS = tuple(dict.fromkeys(sign for tool in TOOLS for sign in tool.signs))
-# batched-bench and sweep-bench fail in these words. So do other programs, but never llama-bench.
-START_ERROR = re.compile(r"error: (?:unable to load model|failed to create the llama_context)")
 
 
 def find_pieces(text: str, lines: Sequence[str]) -> dict[int, tuple[str, Piece]]:
