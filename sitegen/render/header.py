@@ -8,7 +8,7 @@ from itertools import islice
 from sitegen.config import Config, MachineConfig
 from sitegen.dataset.sheets import Dataset, Sheet, counted_sheets
 from sitegen.identity.hardware import describe_hardware, states_hardware
-from sitegen.records import Record, Result, distinct
+from sitegen.records import LLAMA_BENCH, Record, Result, distinct
 from sitegen.report import plural, some
 from sitegen.sources.project import Project
 
@@ -37,7 +37,9 @@ def describe_machine(project: Project, sheets: Sequence[Sheet]) -> list[str]:
     machine = machine_config(project.config, sheets[0].machine)
     results = [result for sheet in sheets for result in sheet.results]
     records = [record for sheet in sheets for record in sheet.records]
-    facts = [_hardware(records, results), machine.hardware, machine.system or _recorded_system(results)]
+    # Other tools rarely print their hardware, and the page has no menu of machines where a tool ran on just one.
+    hardware = _hardware(records, results) or (sheets[0].machine if sheets[0].tool != LLAMA_BENCH else None)
+    facts = [hardware, machine.hardware, machine.system or _recorded_system(results)]
     return [fact for fact in facts if fact]
 
 
@@ -57,7 +59,10 @@ def default_title(dataset: Dataset) -> str:
     on_it = [record for record in records if _ran_on_its_hardware(record)]
     names = hardware_names(on_it)
     is_one = len(names) == 1 and len({machine.name for machine in dataset.machines}) == 1
-    return f"{names[0]} benchmarks" if is_one and 2 * len(on_it) > len(records) else "llama.cpp benchmarks"
+    if is_one and 2 * len(on_it) > len(records):
+        return f"{names[0]} benchmarks"
+    # A server that another tool timed may run any engine.
+    return "llama.cpp benchmarks" if dataset.machines[0].tool == LLAMA_BENCH else "LLM benchmarks"
 
 
 def _ran_on_its_hardware(record: Record) -> bool:

@@ -14,7 +14,9 @@ from sitegen.summary.tables import KINDS, SummaryRow, Table, scoreboard_tables, 
 
 def how(best: Best) -> str:
     """Return the backend and the settings that reached a speed, and whatever qualifies it."""
-    words = [column_of(best.result.backend).label, *(setting_words(*setting) for setting in best.settings)]
+    backend = best.result.backend
+    name = column_of(backend).label if backend.name else backend.variant
+    words = [*filter(None, [name]), *(setting_words(*setting) for setting in best.settings)]
     if best.older_build:
         words.append(f"build {best.older_build}")
     remarks = [", ".join(words), doubt_words(best.entrant.cell), best.ties and f"tied with {best.ties} more"]
@@ -71,7 +73,7 @@ def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None, at_eve
         if best := row.bests.get(kind):
             speed = reading_speed(best.result.tps)
             yield speed if best.result.test == test else f"{speed} ({test_words(best.result.test)})"
-            yield how(best)
+            yield how(best) or "–"
         else:
             yield from ("–", "–")
         if baseline and not at_every_depth:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.ingest.reading import ERAS, FORMATS, Record, printed, published, rates, read
+from tests.ingest.test_tools import SWEEP, speeds, text_of
 from tests.support import cuda_banner
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=200)
@@ -185,3 +186,23 @@ def test_arbitrary_bytes_are_skipped_with_a_reason(data):
     found = read(data)
     assert not found.results
     assert found.skipped or found.failures
+
+
+TOOL_OUTPUTS = [
+    *("batched/Q8_0.log", "batched/Q8_0-jsonl.log", "batched/older-build.log"),
+    *("benchy/Q8_0-concurrency-prefix-caching.md.log", "benchy/Q8_0.csv.log", "benchy/Q8_0-prefix-caching.json.log"),
+]
+tool_texts = st.sampled_from([SWEEP, *map(text_of, TOOL_OUTPUTS)])
+
+
+@quick
+@given(tool_texts, st.sampled_from(sorted(ANY_FORMAT)))
+def test_other_tools_give_the_same_speeds_however_they_were_saved(text, damage):
+    assert speeds(read(ANY_FORMAT[damage](text))) == speeds(read(text)) != []
+
+
+@quick
+@given(tool_texts, st.integers(1, 900))
+def test_a_cut_log_of_another_tool_gives_no_other_speed(text, lost):
+    whole = {tps for *_, tps in speeds(read(text))}
+    assert {tps for *_, tps in speeds(read(text[:-lost]))} <= whole

@@ -58,7 +58,6 @@ def test_every_captured_pair_agrees_and_counts_once():
         ("killed.json", 2, ("incomplete", "distilgpt2-Q4_0", None)),
         ("progress-merged.json.log", 2, None),
         ("override-with-pipes.log", 2, None),
-        ("batched-bench-merged.log", 0, None),
     ],
 )
 def test_captured_runs_have_at_most_one_failure(name, count, failure):

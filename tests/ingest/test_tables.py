@@ -8,7 +8,6 @@ from tests.ingest.reading import PAIR_RATES, kinds, rates, read
 from tests.support import log
 
 ROW = "| llama 7B Q4_0 | 3.56 GiB | 6.74 B | CUDA | pp512 | 812.40 ± 3.15 |\n"
-BENCHY = "| model | test | t/s | peak t/s | ttfr (ms) |\n|---|---|---|---|---|\n| x | tg32 | 20.00 ± 1.00 | 22 | 5 |\n"
 
 
 @pytest.mark.parametrize("cell", ["1.2e3", "812-815", "812.40 → 900.10", "812.40 / 900.10", "1 234.56", "1,234 ± 5"])
@@ -79,9 +78,6 @@ def test_build_lines_below_their_tables_beat_one_above():
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        (BENCHY, "llama-benchy"),
-        ("| PP | TG | B | N_KV | T_PP s | S_PP t/s |\n| 128 | 128 | 1 | 256 | 0.1 | 1186.64 |\n", "batched-bench"),
-        ("| PP | TG | N_KV | T_PP s | S_PP t/s |\n| 512 | 128 | 0 | 0.1 | 1186.64 |\n", "sweep-bench"),
         (
             "| Model | Backend | Test | Old t/s | New t/s | Change |\n| a | b | pp512 | 10.00 | 12.00 | 20% |\n",
             "compare",

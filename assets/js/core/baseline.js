@@ -75,7 +75,12 @@ function sentence(baseline, ratios, isFirst) {
   const [lowest, highest] = [rising[0], rising[rising.length - 1]];
   const { column, test } = highest.cell;
   const { verb, noun } = WORDS[test.kind];
-  const opening = [isFirst ? "With the same settings, " : "", { name: column.variant || column.key }, ` ${verb} `];
+  const hasSettings = ratios.some(({ cell }) => Object.keys(cell.setup.meant).length > 0);
+  const opening = [
+    isFirst && hasSettings ? "With the same settings, " : "",
+    { name: column.variant || column.key },
+    ` ${verb} `,
+  ];
   if (ratios.every(isUnchanged))
     return isFirst ? [...opening, "as fast as ", { name: baseline }, "."] : [`${noun} is unchanged.`];
   const [from, to] = [formatTimes(lowest.value), formatTimes(highest.value)];

@@ -130,6 +130,6 @@ export function countShown({ scope }, rows, columns) {
   const models = formatPart(countModels(rows), countModels(scope.sheets.flatMap((sheet) => sheet.rows)), "model");
   const [shown, all] = [columns, scope.columns].map((some) => [...new Set(some.map(({ backend }) => backend))]);
   // A lone backend has no tick box, and in a sweep no heading either.
-  if (all.length === 1 && shown.length === 1) return `${models} on ${shown[0]}`;
+  if (all.length === 1 && shown.length === 1) return shown[0] === "unknown" ? models : `${models} on ${shown[0]}`;
   return `${models}, ${formatPart(shown.length, all.length, "backend")}`;
 }
