@@ -53,7 +53,7 @@ def test_every_field(tmp_path):
 def test_a_record_that_cannot_be_read_is_reported_and_the_others_stand(tmp_path):
     text = lines(RECORDS[0], RECORDS[1] | {"speed": "fast"}, RECORDS[1] | {"speed": None}) + '{"model": "her\n[1]\n'
     found = exported(project(tmp_path, {"a.jsonl": text + lines(RECORDS[2]), "b.log": log()}))
-    assert [(result["tool"], result["tps"]) for result in found["results"]][0] == ("llama-server", 12)
+    assert (found["results"][0]["tool"], found["results"][0]["tps"]) == ("llama-server", 12)
     assert [skipped["line"] for skipped in found["skipped"]] == [2, 3, 4, 5] and len(found["results"]) == 3
 
 

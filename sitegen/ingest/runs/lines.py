@@ -132,6 +132,12 @@ def is_chatter(raw: str) -> bool:
     return classify(raw).meaning in (Output(), "diagnostic")
 
 
+def without_stamp(line: str) -> str:
+    """Return a line without the time that a logger put in front of it."""
+    stamp = _STAMP.match(line)
+    return line[stamp.end() :] if stamp else line
+
+
 def _classify(raw: str) -> LogLine:
     if is_garbled(raw):
         advice = "Save each shell's output in a file of its own."
@@ -140,9 +146,7 @@ def _classify(raw: str) -> LogLine:
         if any(sign in raw for sign in ("avg_ts", "±", " GiB ", " MiB ")):
             return LogLine(Unreadable(f"the line is longer than {MAX_LINE} characters", ONE_ROW_A_LINE))
         return LogLine("other")
-    text = raw.rstrip()
-    if stamp := _STAMP.match(text):
-        text = text[stamp.end() :]
+    text = without_stamp(raw.rstrip())
     line = text.strip()
     if not line:
         return LogLine("blank")

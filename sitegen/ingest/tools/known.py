@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from sitegen.ingest.runs.lines import without_stamp
 from sitegen.ingest.tools.batched import read_batched
 from sitegen.ingest.tools.benchy import read_benchy
 from sitegen.ingest.tools.piece import Piece
@@ -27,4 +28,5 @@ def find_pieces(text: str, lines: Sequence[str]) -> dict[int, tuple[str, Piece]]
     """Return each piece with its tool, by the number of its first line."""
     lowered = text.lower()
     present = [tool for tool in TOOLS if any(sign in lowered for sign in tool.signs)]
-    return {piece.line: (tool.name, piece) for tool in present for piece in tool.read(lines)}
+    plain = [without_stamp(line).strip(" ") for line in lines] if present else []
+    return {piece.line: (tool.name, piece) for tool in present for piece in tool.read(plain)}

@@ -51,9 +51,9 @@ def read_tables(
     for number, line in enumerate(lines, 1):
         if len(line) > _LONGEST_LINE:
             yield number, None
-        elif header.search(line):
+        elif match := header.search(line):
             table = Table.under(line)._replace(line=number)
-            first = next((place for place, name in enumerate(table.columns) if re.search(r"\w", name)), 0)
+            first = line.count(table.delimiter, 0, match.start()) if table.delimiter else 0
             yield number, table
         elif table and (is_separator(line) or row_start.match("|".join(table.cells(line)[first:]))):
             yield number, table
