@@ -1,8 +1,11 @@
 """An owner's own records into results, by the fields that the configuration names. Nothing is guessed."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -12,10 +15,26 @@ from sitegen.ingest.naming.labels import Labels, Naming, label_file
 from sitegen.ingest.naming.model_names import name_from_path
 from sitegen.ingest.naming.quants import quant_in_name
 from sitegen.ingest.own_records import MismatchError, OwnRecord, csv_records, json_fields, json_records
-from sitegen.records import Backend, FieldMap, Findings, Model, Origin, Result, Rules, Settings, Setup, Skipped, Test
+from sitegen.records import (
+    Backend,
+    FieldMap,
+    Findings,
+    Model,
+    Notice,
+    Origin,
+    Result,
+    Rules,
+    Settings,
+    Setup,
+    Skipped,
+    Test,
+)
 
 _MOST_REPORTED = 200  # records of one file
 _LONGEST_TEXT = 300  # characters
+_NOT_TEXT = re.compile("[\0-\x1f\ud800-\udfff]")
+_EPOCH = re.compile(r"\d{10}(?:\.\d++)?")
+_WHOLE_DATE = re.compile(r"\d{8}|\d{4}\W\w++\W++\d|\w\W++\w++\W++\d{4}")
 
 
 class _CellKey(NamedTuple):
@@ -39,15 +58,21 @@ def read_own_file(file: str, text: str, naming: Naming, field_map: FieldMap) -> 
     is_csv = file.lower().endswith((".csv", ".tsv"))
     names = [name for name in field_map.fields.values() if isinstance(name, str)]
     records = list(csv_records(text, names) if is_csv else json_records(text, field_map.records))
-    if not records and not is_csv:
+    if not records and is_csv:
+        return Findings(skipped=[Skipped(naming.source, file, None, "a header with no records under it.")])
+    if not records:
         raise MismatchError(f"records at {field_map.records!r}" if field_map.records else "records", json_fields(text))
     spellings = _spellings(names, records, naming.rules)
     cells: dict[_CellKey, list[_Sample]] = defaultdict(list)
-    lost = []
+    lost, untimed = [], []
     for record in records:
+        reader = _Reader(record, field_map, spellings)
         try:
-            for key, sample in list(_Reader(record, field_map, spellings).samples(naming.rules)):
+            for key, sample in list(reader.samples(naming.rules)):
                 cells[key].append(sample)
+            if (written := reader.mapped("time")) and not reader.time():
+                message = f"the time {written[:40]!r} is ambiguous or no date, so it is left out. Write 2026-05-15."
+                untimed.append(Notice(message, naming.source, file, record.line))
         except UnreadableError as error:
             reason = f"{record.place or 'this record'} cannot be read: {error}; skipped. Mend it, or remove it."
             lost.append(Skipped(naming.source, file, record.line, reason))
@@ -58,7 +83,7 @@ def read_own_file(file: str, text: str, naming: Naming, field_map: FieldMap) -> 
     origin = Origin(naming.source, file, 1, labels.machine, labels.campaign, labels.experiment, tool=field_map.tool)
     form = "csv" if is_csv else "json" if file.lower().endswith(".json") else "jsonl"
     results = [_result(key, samples, origin, labels, form) for key, samples in cells.items()]
-    return Findings.join([Findings(results=results), *map(Findings.lost, lost)])
+    return Findings.join([Findings(results=results, warnings=untimed[:1]), *map(Findings.lost, lost)])
 
 
 def _spellings(required: Sequence[str], records: Sequence[OwnRecord], rules: Rules) -> dict[str, str]:
@@ -98,8 +123,8 @@ class _Reader:
 
     def text(self, name: str) -> str:
         value = self.record.fields.get(self.spellings[name]) if self.spellings[name] else None
-        text = "" if value is None else str(value).strip()
-        if isinstance(value, (list, dict)) or len(text) > _LONGEST_TEXT or not text.isprintable():
+        text = "" if value is None else unicodedata.normalize("NFC", str(value).strip())
+        if isinstance(value, (list, dict)) or len(text) > _LONGEST_TEXT or _NOT_TEXT.search(text):
             raise UnreadableError(f"its {name} is not one short value")
         return text
 
@@ -119,21 +144,31 @@ class _Reader:
         return count
 
     def time(self) -> str | None:
-        """A time with no zone stays as it is written."""
-        text = self.mapped("time")
-        if not text:
-            return None
-        try:
-            is_epoch = text.partition(".")[0].isdigit() and len(text.partition(".")[0]) == len("1700000000")
-            time = datetime.fromtimestamp(float(text), UTC) if is_epoch else datetime.fromisoformat(text)
-            return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if time.tzinfo else time.isoformat(timespec="seconds")
-        except (ValueError, OverflowError):
-            raise UnreadableError(f"{text[:40]!r} is not a time such as 2026-05-15T10:40:12") from None
+        """A time that cannot be read is left out, since it costs no speed. `read_own_file` warns of it."""
+        return _parse_time(self.mapped("time") or "")
+
+
+@lru_cache(maxsize=1024)
+def _parse_time(text: str) -> str | None:
+    """A time with no zone stays as it is written. One such as 05/06/2026 is ambiguous."""
+    import pandas as pd
+
+    try:
+        if _EPOCH.fullmatch(text):
+            readings = {datetime.fromtimestamp(float(text), UTC)}
+        else:
+            orders = (False,) if text[:4].isdigit() else (False, True)
+            readings = {pd.to_datetime(text, format="mixed", dayfirst=order).to_pydatetime(False) for order in orders}
+        (time,) = readings if _WHOLE_DATE.search(text) else ()
+        return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if time.tzinfo else time.isoformat(timespec="seconds")
+    except (ValueError, OverflowError):
+        return None
 
 
 def _result(key: _CellKey, samples: list[_Sample], origin: Origin, labels: Labels, form: str) -> Result:
     """A record's own fields go before what its path and its source say. With no model at all, the file is named."""
-    stated = (key.model and (name_from_path(key.model) or key.model)) or labels.model
+    from_file = name_from_path(key.model) if key.model and key.model.lower().endswith(".gguf") else None
+    stated = from_file or key.model or labels.model
     name = stated or file_stem(origin.file)
     speeds = [sample.tps for sample in samples]
     measured = defaultdict(list)

@@ -50,6 +50,20 @@ def test_every_field(tmp_path):
     assert [reply[key] for key in keys] == expected
 
 
+@pytest.mark.parametrize(
+    ("written", "time"),
+    [
+        *((day, "2026-05-15T00:00:00") for day in ("15/05/2026", "5/15/2026", "15.05.2026", "15 May 2026")),
+        ("2026/05/06 10:40", "2026-05-06T10:40:00"),
+        (1778841612, "2026-05-15T10:40:12Z"),
+        *((unclear, None) for unclear in ("05/06/2026", "10:40", "now")),
+    ],
+)
+def test_a_time_is_read_or_else_left_out_with_a_warning(tmp_path, written, time):
+    found = dataset(project(tmp_path, {"a.json": json.dumps(RECORDS[0] | {"at": written})}, f'{FIELDS}time = "at"'))
+    assert (found.records.results[0].time, len(found.records.warnings)) == (time, time is None)
+
+
 def test_a_record_that_cannot_be_read_is_reported_and_the_others_stand(tmp_path):
     text = lines(RECORDS[0], RECORDS[1] | {"speed": "fast"}, RECORDS[1] | {"speed": None}) + '{"model": "her\n[1]\n'
     found = exported(project(tmp_path, {"a.jsonl": text + lines(RECORDS[2]), "b.log": log()}))

@@ -150,6 +150,13 @@ def test_benchy_formats(name, expected):
     assert (speeds(found), found.failures, found.skipped) == (expected, [], [])
 
 
+def test_benchy_in_another_order():
+    report = dict(reversed(json.loads(text_of("benchy/saved.json")).items()))
+    assert speeds(read(json.dumps(report))) == speeds(read(text_of("benchy/saved.json")))
+    table = "".join(",".join(line.split(",")[::-1]) + "\n" for line in text_of("benchy/saved.csv").split())
+    assert speeds(read(table)) == speeds(read(text_of("benchy/saved.csv")))
+
+
 def test_benchy_json_among_its_progress_lines():
     found = read(text_of("benchy/Q8_0-prefix-caching.json.log"))
     assert [test for test, *_ in speeds(found)] == ["pp128", "tg8 @ d128", "pp64 @ d128", "tg8 @ d192"]

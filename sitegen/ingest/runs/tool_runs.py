@@ -1,5 +1,6 @@
 """The pieces of other tools' output join runs, and so share the rules for banners, commands, errors and headings."""
 
+from sitegen.ingest.formats.row import CutShortError
 from sitegen.ingest.runs.run import Ending, Run
 from sitegen.ingest.runs.run_builder import RunBuilder
 from sitegen.ingest.text.redact import redact
@@ -27,7 +28,11 @@ def take_piece(builder: RunBuilder, tool: str, piece: Piece) -> None:
         run.rows.append(row._replace(facts=row.facts._replace(model_file=row.facts.model_file or run.model_file)))
         run.errors, run.cut = [], None
     for error in piece.errors:
-        builder.unreadable(error, "")
+        if isinstance(error, CutShortError):
+            builder.unreadable(error, "")
+        else:
+            builder.lose(str(error), f"Compare it with what {tool} printed.")
+            run.has_unreadable_rows = True
     if refusal := piece.refusal:
         run.ending = Ending(builder.number, refusal.kind, redact(refusal.message), refusal.hint)
         run.model_file, run.planned = refusal.model, refusal.tests

@@ -16,9 +16,10 @@ from sitegen.ingest.tools.piece import Piece
 from sitegen.ingest.tools.tables import Table, is_separator, read_tables
 
 _HEADER = re.compile(
-    r"\bmodel\W++test(?:_name)?\W.{0,400}?(?:ttfr|est_ppt|peak t/s|t/s \(total\)|t_s_mean)", re.IGNORECASE
+    r"^(?=.*\bmodel\b)(?=.*\btest)(?=.*(?:ttfr|est_ppt|peak t/s|t/s \(total\)|t_s_mean))(?:[^|\t;,]*+[|\t;,]){2}",
+    re.IGNORECASE,
 )
-_ROW_START = re.compile(r"[^|]{1,300}+\|(?:ctx_|pp\d|tg\d)", re.IGNORECASE)
+_ROW_START = re.compile(r"(?:[^|]*+\|)*?(?:ctx_|pp\d|tg\d)", re.IGNORECASE)
 _LABEL = re.compile(r"(?:(pp|tg)([1-9]\d{0,8})|(ctx_pp|ctx_tg)(?=@d[1-9]))(?:@d(\d{1,9}))?(?:\(c([1-9]\d{0,5})\))?")
 # Each figure's headings in Markdown, and the start of its two columns in CSV.
 _FIGURES = {
@@ -63,7 +64,7 @@ def _read_table(lines: Sequence[str], table: Table, numbers: list[int]) -> Itera
 
 def _speed(number: int, line: str, table: Table, *, is_last: bool) -> Speed:
     fields = table.fields(line, is_last=is_last)
-    label = fields.get("test") or fields.get("test_name", "")
+    label = fields.get("test") or fields.get("test_name") or fields.get("test name", "")
     match = _LABEL.fullmatch(label.lower().replace(" ", ""))
     if not match:
         raise UnreadableError(f"{label[:40]!r} is not a test such as pp2048 @ d8192 (c2)")

@@ -13,7 +13,9 @@ from sitegen.ingest.text.redact import without_folders
 from sitegen.ingest.tools.benchy_tests import Speed, rows_of
 from sitegen.ingest.tools.piece import Piece
 
-_START = re.compile(r'\{\s*+"(?:version|benchmarks)": ?+(?:"[^"]{1,40}",\s*+"timestamp"|\[\s*+\{\s*+"concurrency")')
+_START = re.compile(
+    r'\{\s*+"(?:version|timestamp|latency_(?:mode|ms)|model|prefix_caching_enabled|max_concurrency|benchmarks)":'
+)
 _Count = Annotated[int, Field(ge=0, lt=10**9)]
 _Rate = Annotated[float, Field(ge=0, lt=1e12)]
 
@@ -50,7 +52,7 @@ def read_reports(lines: Sequence[str]) -> Iterator[Piece]:
     line, counted = 1, 0
     for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
         line, counted = line + text.count("\n", counted, start), start
-        if '"latency_mode"' in text[start:end] or '_throughput"' in text[start:end]:
+        if '"latency_mode"' in text[start:end] or '"pp_throughput"' in text[start:end]:
             yield _piece(text[start:end], line)
 
 
