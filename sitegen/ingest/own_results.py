@@ -153,13 +153,15 @@ def _parse_time(text: str) -> str | None:
     """A time with no zone stays as it is written. One such as 05/06/2026 is ambiguous."""
     import pandas as pd
 
+    if not _WHOLE_DATE.search(text):
+        return None
     try:
         if _EPOCH.fullmatch(text):
             readings = {datetime.fromtimestamp(float(text), UTC)}
         else:
             orders = (False,) if text[:4].isdigit() else (False, True)
             readings = {pd.to_datetime(text, format="mixed", dayfirst=order).to_pydatetime(False) for order in orders}
-        (time,) = readings if _WHOLE_DATE.search(text) else ()
+        (time,) = readings
         return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if time.tzinfo else time.isoformat(timespec="seconds")
     except (ValueError, OverflowError):
         return None

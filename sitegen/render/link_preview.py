@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from sitegen.dataset.parts import tool_words
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import NothingFoundError
+from sitegen.records import LLAMA_BENCH
 from sitegen.render.captions import caption_of
 from sitegen.sources.project import Project
 from sitegen.summary.chart import WIDTH, to_card
@@ -30,7 +32,9 @@ def link_preview(project: Project, dataset: Dataset, title: str) -> LinkPreview 
         table = choose_table(dataset, Choice(by=by), config.baseline)
     except NothingFoundError:
         return None
-    sentence = finding(table)
+    sentence, result = finding(table), next(iter(table.rows[0].bests.values())).result
+    if result.origin.tool != LLAMA_BENCH:
+        sentence += f" Measured with {tool_words(result.origin.tool, result.test.concurrency)}."
     for count in range(_MOST_ROWS, 0, -1):
         few = _few_rows(table, count)
         caption = caption_of(project, few, is_small=True)
