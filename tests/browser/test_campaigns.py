@@ -37,11 +37,11 @@ def test_machines_side_by_side_name_their_best_backend(reader, demo):
 
     reader.open(demo)
     reader.choose("#filter-machine", "All, side by side")
-    assert speeds() == ["42951.61 ± 1272.56 · cuda-nographs", "66.59 ± 2.25 · openblas"]
+    assert speeds() == ["42951.61 ± 1272.56 · cuda-nographs", "66.59 ± 2.25 · openblas", "no result"]
     reader.click("#backend-list [value=cuda-nographs]")
     assert speeds()[0] == "40307.53 ± 1336.05 · vulkan"
     reader.click("#reset-layout")
-    assert reader.columns() == ["H200", "EPYC, 2 cores"]
+    assert reader.columns() == ["H200", "EPYC, 2 cores", "H100"]
 
 
 def test_changes_are_counted_and_listed_biggest_first(reader, history):
@@ -95,7 +95,7 @@ def test_side_by_side_a_swept_machine_meets_one_that_ran_the_default(reader, cas
 
 def test_side_by_side_what_is_hidden_never_reads_as_no_result(reader, demo):
     reader.open(demo, "view=grid&columns=machine&hide=cpu&hide=openblas")
-    assert reader.columns() == ["H200"]
+    assert reader.columns() == ["H200", "H100"]
     reader.follow("view=grid&columns=machine&hide=cuda&q=14B")
     assert reader.cells(state="none", backend="cuda") == []
 

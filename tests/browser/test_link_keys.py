@@ -36,6 +36,7 @@ LINKS = {
         ("view=flags&backend=vulkan&over=cuda", "#option-backend :checked, #option-over :checked", ["vulkan", "cuda"]),
         ("view=planner&prompt=300&reply=7", "#option-prompt, #option-reply@value", ["300", "7"]),
         ("view=planner&max-gib=1", "#tables a.model-name", [TINY]),
+        ("view=planner&memory-gib=32", "[data-answer=over] a.model-name", [BIG]),
         ("view=failures", ".cause@data-kind", ["oom"]),
         ("view=charts&chart=depth&kind=pp", "#option-kind [aria-pressed=true]@value", ["pp"]),
         ("view=charts&chart=depth&scale=share", "#option-scale :checked@value", ["share"]),
@@ -54,7 +55,12 @@ LINKS = {
     ],
     "demo": [
         ("view=grid&machine=EPYC, 2 cores", _COLUMNS, ["cpu", "openblas"]),
-        ("view=grid&columns=machine", _COLUMNS, ["H200", "EPYC, 2 cores"]),
+        ("view=grid&columns=machine", _COLUMNS, ["H200", "EPYC, 2 cores", "H100"]),
+        (
+            "view=summary&tool=batched-bench&concurrency=4",
+            "#filter-tool, #filter-concurrency@value",
+            ["batched-bench", "4"],
+        ),
         ("view=scoreboard&model=llama-65B-synth-Q5_0", "tr[data-machine]@data-machine", ["H200"]),
         ("view=scoreboard&q=epyc", "tr[data-machine]@data-machine", ["EPYC, 2 cores"]),
     ],

@@ -17,7 +17,7 @@ VIEWS = {
     "overview": ".overview td button",
     "charts": ".plot .main-svg",
     "flags": "[data-flag] .figure",
-    "planner": ".time-bar",
+    "planner": ".memory-bar",
     "changes": ".typical a",
     "failures&columns=machine": ".cause",
     "grid": "td[data-state=best]",

@@ -44,7 +44,8 @@ def test_twelve_prompt_lengths_share_one_table(reader, build):
     assert [cell["test"] for cell in reader.cells()] == [*(f"pp{n}" for n in LENGTHS), "tg128"]
     assert reader.verdict() == reader.cells(state="best") == reader.texts(".winner") == []  # a size wins nothing
     reader.visit("Plan")
-    assert reader.rows()[0][5].startswith("pp2048")
+    reader.dialog("tbody td:last-child button")
+    assert reader.text(".rates").startswith("pp2048")
 
 
 def test_prompt_lengths_on_two_backends_become_rows(reader, build):

@@ -8,11 +8,16 @@ def layout(*paths):
     return {m.name: [(s.campaign, len(s.results), len(s.failures)) for s in m.sheets] for m in dataset(*paths).machines}
 
 
-def test_the_demo_has_two_machines_and_two_h200_campaigns():
-    assert layout(DEMO) == {
-        "H200": [("Release b9222", 24, 0), ("November 2026", 124, 0)],
-        "EPYC, 2 cores": [(None, 22, 3)],
-    }
+def test_the_demo_has_three_machines_and_two_h200_campaigns():
+    assert [
+        (m.tool, m.name, [(s.campaign, len(s.results), len(s.failures)) for s in m.sheets])
+        for m in dataset(DEMO).machines
+    ] == [
+        ("llama-bench", "H200", [("Release b9222", 24, 0), ("November 2026", 124, 0)]),
+        ("llama-bench", "EPYC, 2 cores", [(None, 22, 3)]),
+        ("llama-bench", "H100", [(None, 23, 3)]),
+        ("batched-bench", "H100", [(None, 60, 0)]),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -126,6 +131,7 @@ def test_only_a_configuration_orders_sources(tmp_path):
     config = '[[source]]\npath = "x"\n[[source]]\npath = "y"'
     write(tmp_path, {"x/m__a.log": log(build=1), "y/m__a.log": log(build=0), "sitegen.toml": config})
     assert [sheet.campaign for sheet in dataset(tmp_path).sheets] == ["abc0001 (1)", "abc0000 (0)"]
+    (tmp_path / "sitegen.toml").unlink()
     assert [sheet.campaign for sheet in dataset(tmp_path / "x", tmp_path / "y").sheets] == [None]
 
 
