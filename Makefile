@@ -1,6 +1,5 @@
 PYTHON ?= python3
 LOGS ?= data/demo
-BESIDE ?= c20b242
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
@@ -26,7 +25,7 @@ format: .venv/.installed-dev node_modules/.package-lock.json
 	npx biome check --write && npx tsc
 
 bench: browser
-	"$(BIN)/python" -m tests.benchmarks "$(LOGS)" $(SIZES) --beside "$(BESIDE)"
+	"$(BIN)/python" -m tests.benchmarks "$(LOGS)" $(SIZES) $(if $(BESIDE),--beside "$(BESIDE)")
 
 browser: .venv/.installed-dev
 	"$(BIN)/python" -m tests.chromium

@@ -1,4 +1,4 @@
-"""`make bench`: speed, memory and weight on collections of several sizes, beside another commit in the same run."""
+"""`make bench`: speed, memory and weight on collections of several sizes, and of another commit if asked."""
 
 import argparse
 import compileall
