@@ -38,7 +38,9 @@ def test_links_to_sections_lead_to_headings():
         return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
-    links = [(page, *link) for page in pages for link in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))]
+    links = [
+        (page, *link) for page in pages for link in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))
+    ]
     assert links
     assert [link for page, *link in links if link[1] not in anchors(page.parent / (link[0] or page.name))] == []
 

@@ -7,6 +7,7 @@ import { changeState, formatState, openingState } from "./core/state.js";
 import { wireHistory, writeAddress } from "./ui/address.js";
 import { closeAllDialogs, closeTopDialog, wireDialogs } from "./ui/dialogs.js";
 import { byId, keepingFocus } from "./ui/dom.js";
+import { isEmbedded, leadOutOfFrame } from "./ui/embed.js";
 import { wireFilters } from "./ui/filters.js";
 import { showDrawing, showError, showFrame } from "./ui/frame.js";
 import { loadChosenPart } from "./ui/parts.js";
@@ -83,11 +84,13 @@ export function start(first, views) {
   wireDialogs();
   wirePopups();
   wireFilters(() => ({ ...context, state: asked }), render);
-  wireSharing(() => ({ drawing, view: asked.view, site: context?.site }));
+  wireSharing(() => ({ drawing, state: asked, site: context?.site }));
   // The page follows its own links, so that it alone decides what the history holds.
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href^='#view=']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    // A frame has no way back, so its links open the whole site beside it.
+    if (isEmbedded(asked)) return leadOutOfFrame(link);
     event.preventDefault();
     closeAllDialogs();
     navigate(openingState(link.getAttribute("href") ?? "", first), "");

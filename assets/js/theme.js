@@ -29,3 +29,6 @@ document.addEventListener("click", ({ target }) => {
   apply();
 });
 apply();
+
+// An embedded view must not show the site's header while its script loads.
+root.toggleAttribute("data-embedded", /[#&]embed=1(&|$)/.test(location.hash));

@@ -13,6 +13,7 @@
  * @property {string} defaultView
  * @property {string[]} facts What is true of all experiments together.
  * @property {string} baseline The one for all experiments together.
+ * @property {string} url The published address, where the owner gave it.
  * @property {string} start The fragment that stands for an empty one.
  * @property {Record<string, string>} kinds Names of the failure kinds.
  * @property {Record<string, string>} badges

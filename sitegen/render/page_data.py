@@ -40,6 +40,7 @@ def page_data(project: Project, dataset: Dataset, scored: Sequence[Scored], hash
         hashed.put(path, content)
     return first | {
         "parts": [(part.tool, part.concurrency, path) for (part, _), path in zip(scored, paths, strict=True)],
+        "url": config.url.rstrip("/") + "/" if config.url else "",
         "start": config.start or "",
         "kinds": FAILURE_KINDS,
         "badges": BADGES,

@@ -15,6 +15,7 @@ LINKS = {
     "small": [
         ("view=grid&depth=4096&q=tiny&hide=cuda&hide=cuda-fast", "td[data-state]", ["1000.00 ± 0.10", "50.00 ± 0.10"]),
         ("view=grid&q=q4_0+big", _MODELS, [BIG]),
+        ("view=grid&embed=1&q=big", "#embed-view:visible", ["Grid, exact · big"]),
         ("view=grid&quant=Q4_0", _MODELS, [BIG, TINY]),
         ("view=grid&min-params=1&max-params=10", _MODELS, [MID]),
         ("view=grid&column-order=name", _COLUMNS, ["cuda", "cuda-fast", "vulkan"]),

@@ -58,7 +58,7 @@ export function changeState(state, change) {
  * @returns {Change} */
 export function resetChange(state) {
   const { view, experiment, machine, campaign } = state;
-  const kept = ["tool", "concurrency", ...(view === "model" ? ["model"] : [])];
+  const kept = ["tool", "concurrency", "embed", ...(view === "model" ? ["model"] : [])];
   const cleared = [...state.options.keys()].filter((key) => !kept.includes(key));
   const options = Object.fromEntries(cleared.map((key) => [key, ""]));
   const columns = state.columns === "machine" ? "machine" : "";

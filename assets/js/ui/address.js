@@ -35,8 +35,9 @@ function flush() {
   waiting = undefined;
 }
 
-/** @param {boolean} isNew @param {string} target */
-function write(isNew, target) {
+/** @param {boolean} isStep @param {string} target */
+function write(isStep, target) {
+  const isNew = isStep && window === window.top; // the history of a frame is that of the page around it
   written.push(performance.now());
   try {
     if (isNew) history.pushState({ entry: entry + 1 }, "", target);

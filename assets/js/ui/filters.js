@@ -36,6 +36,7 @@ export function wireFilters(current, redraw) {
 }
 
 /** The five filters of the template are moved and never rebuilt, which keeps their focus and their ids.
+ * Returns those that are set, in words.
  * @param {Context} context @param {View} view @param {Drawing} drawing */
 export function showFilters(context, view, drawing) {
   const hasScope = view.covers === "sheet" || view.covers === "experiments";
@@ -71,6 +72,7 @@ export function showFilters(context, view, drawing) {
   byId("chips").replaceChildren(
     ...folded.flatMap((filter) => (filter.isOffered && filter.chip ? chip(context, filter) : [])),
   );
+  return filters.flatMap((filter) => (filter.isOffered && filter.chip) || []);
 }
 
 /** @param {Context} context @param {Filter} filter */

@@ -4,6 +4,7 @@
 import { shownCells } from "../core/filter.js";
 import { formatPart, plural } from "../core/format.js";
 import { byId, h } from "./dom.js";
+import { showEmbedding } from "./embed.js";
 import { showFilters } from "./filters.js";
 import { setChildren } from "./patch.js";
 import { machineNames } from "./scopes.js";
@@ -28,7 +29,8 @@ export function showFrame(context, view, offered, drawing) {
     note.toggleAttribute("hidden", view.covers === "site" || !isShown);
   }
   showExplanation(view.covers === "site" ? site.machines : scope.sheets.map(({ machine }) => machine));
-  showFilters(context, view, drawing);
+  const filters = showFilters(context, view, drawing);
+  showEmbedding(context, view, site.concurrency > 1 ? [tool, ...filters] : filters);
 }
 
 /** The owner's explanation of an experiment stands above a view of that experiment alone.

@@ -1,12 +1,13 @@
-/** @import {Drawing, SiteData} from "../types.js" */
+/** @import {Drawing, SiteData, State} from "../types.js" */
 import { toCsv, toMarkdown, withTool } from "../core/exports.js";
 import { currentAddress } from "./address.js";
 import { showDetails } from "./dialogs.js";
 import { byId, h } from "./dom.js";
+import { frameCode } from "./embed.js";
 import { closePopup } from "./popups.js";
 import { SCORES } from "./scores.js";
 
-/** @param {() => {drawing: Drawing | undefined, view: string, site: SiteData}} current */
+/** @param {() => {drawing: Drawing | undefined, state: State, site: SiteData}} current */
 export function wireSharing(current) {
   /** @param {string} id @param {(drawing: Drawing) => void} action */
   const on = (id, action) =>
@@ -17,6 +18,7 @@ export function wireSharing(current) {
     });
 
   on("copy-link", () => copy(currentAddress(), "Link"));
+  on("copy-embed", () => copy(frameCode(current().site, current().state), "Embed code"));
   on("copy-markdown", (drawing) => {
     const textsOf = (/** @type {string} */ selector) =>
       [...document.querySelectorAll(selector)].map((part) => part.textContent?.trim() ?? "");
@@ -28,10 +30,15 @@ export function wireSharing(current) {
   });
   on("download-csv", async (drawing) => {
     const tables = (await (drawing.records ?? drawing.exports)()).map((table) => withTool(current().site, table));
-    const href = URL.createObjectURL(new Blob([toCsv(tables)], { type: "text/csv" }));
-    h("a", { href, download: `${current().view}.csv` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 10_000);
+    saveFile(new Blob([toCsv(tables)], { type: "text/csv" }), `${current().state.view}.csv`);
   });
+}
+
+/** @param {Blob} content @param {string} name */
+export function saveFile(content, name) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
 
 /** @param {string} text @param {string} what */

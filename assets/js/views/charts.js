@@ -12,14 +12,16 @@ import { columnStyles, valueIn } from "../core/figures/look.js";
 import { sizeFigure } from "../core/figures/size.js";
 import { sweepFigure } from "../core/figures/sweep.js";
 import { settingOf, shownCells } from "../core/filter.js";
-import { formatRow, SHORT_NAMES } from "../core/format.js";
+import { formatPart, formatRow, SHORT_NAMES } from "../core/format.js";
 import { kindsAtDepths, offeredCharts } from "../core/offers.js";
 import { ascending, depthAmong, FOLD_FROM, rowKey } from "../core/sheet.js";
 import { hasResult } from "../core/winners.js";
 import { differenceNote, quietLine } from "../ui/caveats.js";
 import { byId, h } from "../ui/dom.js";
+import { isEmbedded } from "../ui/embed.js";
 import { loadMeasurement } from "../ui/loader.js";
-import { figureCards, loadPlotting } from "../ui/plot.js";
+import { PICTURE_WIDTH } from "../ui/picture.js";
+import { figureCards, loadPlotting, savePicture } from "../ui/plot.js";
 import {
   asChoice,
   chosenOption,
@@ -39,11 +41,14 @@ import { backendPicker } from "./chart-picker.js";
  * @property {string} [advice] What to say where there is no group.
  * @property {Node[]} [controls]
  * @property {Node[]} [picker]
+ * @property {Cell[]} [choices] Those of all the backends that the picker offers.
  * @property {Menu[]} [menus]
  * @property {number[]} [depths]
  * @property {(title: string) => Export} [exported] Its numbers, where they are more than those of its cells.
  */
 
+/** In pixels. The second is what the captions and the keys take of a frame. */
+const [LEAST_PLOT, AROUND_EMBEDDED_PLOT] = [220, 220];
 const USUAL_SIZES = { pp: 512, tg: 128, mixed: 640 };
 /** @type {Choices} */
 const SCALES = [
@@ -68,11 +73,12 @@ export async function drawCharts(context) {
   const template = await loadPlotting(site);
   const colors = template.layout.colorway;
   const style = columnStyles(scope.columns, colors);
-  const look = { site, colors, measurement, style, width: byId("tables").clientWidth };
+  const mostHeight = isEmbedded(state) ? Math.max(LEAST_PLOT, innerHeight - AROUND_EMBEDDED_PLOT) : undefined;
+  const look = { site, colors, measurement, style, width: byId("tables").clientWidth, mostHeight };
   const charts = offeredCharts(scope, site);
   const name = chosenOption(context, "chart", charts);
   const selection = await CHARTS[name](context, look);
-  const { groups, figure, advice, controls = [], picker = [], menus = [], depths, exported } = selection;
+  const { groups, figure, advice, controls = [], picker = [], choices, menus = [], depths, exported } = selection;
   const spansConcurrencies = name === "concurrency";
   const measures = spansConcurrencies ? [] : scope.measurements.map(asChoice);
 
@@ -80,6 +86,16 @@ export async function drawCharts(context) {
   const cards = h("div", { class: shown.length > 4 ? "cards is-many" : "cards", "data-chart": name });
   const compared = name === "backends" ? groups : groups.flatMap((cells) => groupsOf(cells, comparisonOf));
   const title = `${new Map(charts).get(name)} chart`;
+  /** A picture has its own width, so its figure is laid out anew. @param {number} place */
+  const save = async (place) => {
+    const wide = await CHARTS[name](context, { ...look, width: PICTURE_WIDTH });
+    const drawn = withCoverage(wide.figure(wide.groups[place]), choices);
+    const tool = spansConcurrencies ? site.tool : site.measuredWith;
+    const notes = [...drawn.notes, tool && `Measured with ${tool}`];
+    const file = [drawn.file, spansConcurrencies ? "" : measure, tool].join(" ");
+    await savePicture(site, { ...drawn, notes, file }, template);
+  };
+  const inFrame = (/** @type {Cell[]} */ cells) => ({ ...withCoverage(figure(cells), choices), hint: "" });
   return {
     depths,
     spansConcurrencies,
@@ -87,11 +103,20 @@ export async function drawCharts(context) {
     controls: [optionSegments(context, "chart", "Chart", charts), ...controls],
     menus: [...menus, optionMenu(context, "measure", "Show", [["", "Speed"], ...measures])],
     body: [...picker, shown.length ? cards : emptyState(context, advice), ...more],
-    mounted: () => cards.append(...figureCards(shown.map(figure), template, measure)),
+    mounted: () => cards.append(...figureCards(shown.map(isEmbedded(state) ? inFrame : figure), template, save)),
     exports: () => [
       exported?.(title) ?? listPlaces(site, title, groups.flat().map(placeOf), measurement ? [measurement] : []),
     ],
   };
+}
+
+/** Where the picker is out of sight, a figure itself says that it leaves backends out. @param {Figure} figure
+ * @param {Cell[]} choices @returns {Figure} */
+function withCoverage(figure, choices = []) {
+  const models = new Set(figure.cells.map(({ row }) => modelKey(row)));
+  const countColumns = (/** @type {Cell[]} */ cells) => new Set(cells.map(({ column }) => column)).size;
+  const [drawn, all] = [figure.cells, choices.filter(({ row }) => models.has(modelKey(row)))].map(countColumns);
+  return drawn < all ? { ...figure, notes: [...figure.notes, formatPart(drawn, all, "backend")] } : figure;
 }
 
 /** @param {Context} context @param {Look} look @returns {Selection} */
@@ -125,6 +150,7 @@ function depthChart(context, look) {
     advice: "No model shown was measured at two depths in this test.",
     controls: [optionSegments(context, "kind", "Test", kinds)],
     picker,
+    choices: atDepths.flat(),
     menus: [optionMenu(context, "scale", "Scale", SCALES)],
     depths: [],
   };
@@ -164,6 +190,7 @@ function sizeChart(context, look) {
     groups: groupsOf(cells, ({ test }) => test).map((group) => fastestOfEach(group, pointOf)),
     figure: (group) => sizeFigure(look, group),
     picker,
+    choices: usualTests(sized),
     depths,
   };
 }

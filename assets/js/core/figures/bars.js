@@ -46,6 +46,8 @@ export function barFigure(look, cells) {
     title: formatRow(look.site, row, []),
     notes: [formatTest(test), isOneRow ? row.sweep.map(formatSetting).join(", ") : "Each at its fastest settings"],
     file: `backends ${test.name} depth ${test.depth}`,
+    cells,
+    isOneComparison: true,
     traces: [bars],
     layout: {
       height: Math.max(LEAST_HEIGHT, 60 + (14 + 16 * mostLines) * sorted.length),

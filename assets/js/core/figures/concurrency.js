@@ -40,6 +40,8 @@ export function concurrencyFigure(look, cells, shareOf) {
   return {
     title: formatRow(look.site, row, []),
     notes: [formatTest(test), ...notes, isTimed ? "Each request was timed on its own" : "", few.note],
+    hint: few.hint,
+    cells: few.lines.flat(),
     file: `concurrency ${test.name} depth ${test.depth}`,
     traces,
     layout: {

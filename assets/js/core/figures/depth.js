@@ -27,6 +27,8 @@ export function depthFigure(look, cells, isShare) {
   return {
     title: formatRow(look.site, cells[0].row, []),
     notes: [...notes, few.note],
+    hint: few.hint,
+    cells: few.lines.flat(),
     file: `depth ${testNames(few.lines.flat()).join(" ")}${isShare ? " share" : ""}`,
     traces: lineTraces(look, series, places, isShare ? shareScale : undefined),
     layout: {

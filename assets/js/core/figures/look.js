@@ -12,15 +12,33 @@ import { hasResult } from "../winners.js";
  * @property {(column: Column) => Style} style
  * @property {string[]} colors
  * @property {number} width In pixels.
+ * @property {number} [mostHeight] In a frame, what is left for a plot.
  * @property {Measurement | undefined} measurement What is drawn in place of speed.
  *
  * @typedef {{meta?: {name: string, style: Style}} & Record<string, unknown>} Trace Its `meta` makes its key.
- * @typedef {{title: string, notes: string[], file: string, traces: Trace[], layout: Record<string, any>}} Figure
- *   `file` is what sets it apart from other figures of that title.
+ *
+ * @typedef {object} Figure
+ * @property {string} title
+ * @property {string[]} notes
+ * @property {string} [hint] What the reader can do on the page. A saved picture leaves it out.
+ * @property {string} file What sets it apart from other figures of that title.
+ * @property {Cell[]} cells Those that it draws.
+ * @property {boolean} [isOneComparison] Whether all its cells are rivals, and not only those of one row and test.
+ * @property {Trace[]} traces
+ * @property {Record<string, any>} layout
  */
 
 const DASHES = ["solid", "dash", "dot", "dashdot"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
+/** @type {Record<string, number[]>} */
+const DASH_LENGTHS = { solid: [], dash: [6, 3], dot: [2, 2], dashdot: [6, 2, 2, 2] };
+/** @type {Record<string, string>} */
+const MARKS = {
+  circle: "M10 4a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+  square: "M10 0h8v8h-8z",
+  diamond: "M14-1l5 5-5 5-5-5z",
+  "triangle-up": "M14-1l5 9h-10z",
+};
 /** A tooltip of this many letters fits beside any point of a phone's chart. */
 const TOOLTIP_LETTERS = 24;
 export const HOVER = "%{text}<extra></extra>";
@@ -67,6 +85,13 @@ export function columnStyles(columns, colors) {
     return { color: colors[group % colors.length], dash: DASHES[form % 4], symbol: SYMBOLS[form % 4] };
   };
 }
+
+/** Returns the paths of a line's key, in a box of 28 by 8 pixels. @param {Style} style */
+export const keyShapes = ({ dash, symbol }) => ({
+  line: symbol === "x" ? "M10 0l8 8m0-8l-8 8" : "M0 4H28",
+  dashes: DASH_LENGTHS[dash],
+  mark: MARKS[symbol] ?? "",
+});
 
 /** @param {string} name @param {Style} style */
 export const lineTrace = (name, style) => ({

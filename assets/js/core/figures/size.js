@@ -12,7 +12,8 @@ const MOST_LABELLED = 40;
 /** Returns generation speed against model size, with the quants of a family joined. @param {Look} look
  * @param {Cell[]} cells Results of one test, one for each model and column. @returns {Figure} */
 export function sizeFigure(look, cells) {
-  const { site, style, width, measurement } = look;
+  const { site, style, width, measurement, mostHeight = HEIGHT } = look;
+  const height = Math.min(HEIGHT, mostHeight);
   const bySize = cells.toSorted((a, b) => (a.row.size ?? 0) - (b.row.size ?? 0));
   const families = Map.groupBy(bySize, ({ row, setup }) => withGpus(row.family, setup.gpus));
   const traces = [...new Set(cells.map(({ column }) => column))].map((column) => {
@@ -33,7 +34,7 @@ export function sizeFigure(look, cells) {
     cells.map((cell) => Math.log10(valueIn(look, cell) ?? 1)),
   ];
   const [across, up] = [paddedRange(xs), paddedRange(ys)];
-  const room = [width - FRAME[0], HEIGHT - FRAME[1]];
+  const room = [width - FRAME[0], height - FRAME[1]];
   const points = cells.map(({ row }, index) => ({
     name: row.family,
     x: (room[0] * (xs[index] - across[0])) / (across[1] - across[0]),
@@ -58,9 +59,10 @@ export function sizeFigure(look, cells) {
       families.size < new Set(cells.map(({ row }) => row.model)).size ? "Lines join the quants of one model" : "",
     ],
     file: `size ${cells[0].test.name} depth ${cells[0].test.depth}`,
+    cells,
     traces,
     layout: {
-      height: HEIGHT,
+      height,
       annotations,
       xaxis: logAxis("size, GiB", across),
       yaxis: logAxis(plain(measurement?.name ?? "tokens per second"), up),

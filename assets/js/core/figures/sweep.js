@@ -34,6 +34,8 @@ export function sweepFigure(look, cells, key) {
   return {
     title: formatRow(look.site, row, []),
     notes: [tests, ...notes, few.note],
+    hint: few.hint,
+    cells: few.lines.flat(),
     file: `sweep ${key} ${hasSizes ? test.kind : test.name} depth ${test.depth}`,
     traces: lineTraces(look, series, ticks),
     layout: {

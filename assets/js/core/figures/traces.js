@@ -14,8 +14,9 @@ const CROSS = { color: "#e5484d", dash: "solid", symbol: "x" };
  * @param {(cell: Cell) => number} placeOf @param {number} most */
 export function fewLines(lines, placeOf, most) {
   const few = new Set(byMerit(fastestLinesFirst(lines), placeOf).slice(0, most));
-  const note = `${few.size} of ${formatCount(lines.length)} lines. Filter to see the rest`;
-  return { lines: lines.filter((line) => few.has(line)), note: few.size < lines.length ? note : "" };
+  if (few.size === lines.length) return { lines, note: "", hint: "" };
+  const note = `${few.size} of ${formatCount(lines.length)} lines`;
+  return { lines: lines.filter((line) => few.has(line)), note, hint: "Filter to see the rest" };
 }
 
 /** A line has its column's style, unless a column has several lines. One with nothing to draw has no trace.
