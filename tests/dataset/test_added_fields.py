@@ -78,3 +78,10 @@ def test_the_owner_says_what_a_field_is(tmp_path):
     (sheet,) = dataset(write(tmp_path, {"a.jsonl": text, "sitegen.toml": config})).sheets
     assert [row.detail for row in sheet.rows] == ["watts=1.5", "watts=2.5"]
     assert [result.measurements for result in sheet.results] == [(("fan", 1),), (("fan", 2),)]
+
+
+def test_a_switch_that_is_one_or_empty_does_not_restate_the_test(tmp_path):
+    results = exported(write(tmp_path, {"a.jsonl": lines(record(50, tuned="1"), record(40, tuned="", day=2))}))[
+        "results"
+    ]
+    assert [result["settings"]["tuned"] for result in results] == [1, ""]

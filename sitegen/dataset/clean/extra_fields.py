@@ -122,7 +122,10 @@ def _reason_to_ignore(name: str, column: _Column) -> str | None:
 def _restates_size(filled: _Column) -> bool:
     """Say whether a number always equals one and the same size of the test."""
     tests = [(entry.result.test, _number(entry.text)) for entry in filled]
-    agreements = [[size == number for size in (*test, test.n_prompt + test.n_gen)] for test, number in tests]
+    agreements = [
+        [size == number for size in (test.n_prompt, test.n_gen, test.depth, test.n_prompt + test.n_gen)]
+        for test, number in tests
+    ]
     return any(number for _, number in tests) and any(map(all, zip(*agreements, strict=True)))
 
 

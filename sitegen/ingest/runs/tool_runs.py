@@ -16,7 +16,8 @@ def take_piece(builder: RunBuilder, tool: str, piece: Piece) -> None:
     if run.command and tool not in run.command.program:
         run.command = None  # such as a server's, which may have been started otherwise
     run.tool, run.is_foreign = tool, False
-    builder.in_lookalike = builder.after_command = False
+    builder.after_command = False
+    builder.in_lookalike = bool(piece.rows)  # figures that are quoted right below are not llama-bench's
     if not piece.length:
         return
     if not run.opened:
