@@ -44,6 +44,12 @@ def test_a_request_that_was_timed_keeps_its_own_speed(reader, build):
     assert (total["y"], each["y"]) == ([24.07, 10.64], [24.07, 8.44])
 
 
+def test_plan_starts_from_the_prompt_that_the_tool_measured(reader, build):
+    reader.open(build(shared("other-tools/public/benchy")), "view=planner&q=rtx5090+27B")
+    assert reader.page.input_value("#option-prompt") == "2048"
+    assert reader.rows()[0][1:3] == ["9.78 s", "0.57 s"]
+
+
 def test_details_give_the_tools_own_label(reader, build):
     reader.open(build(FIXTURES / "logs/tools/benchy/Q8_0.md.log"))
     details = reader.details(test="pp192")

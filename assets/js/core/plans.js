@@ -142,7 +142,9 @@ function stageOf(results, from, tokens) {
   if (first < 0) return { cells: [], seconds: Number.NaN, beyond: tokens };
   const last = points.findIndex(({ test }) => test.depth >= from + tokens);
   const cells = last < 0 ? points.slice(first) : points.slice(first, last + 1);
-  const beyond = Math.max(0, from + tokens - Math.max(from, cells[cells.length - 1].test.depth));
+  const { depth, size } = cells[cells.length - 1].test;
+  const isMeasuredWhole = depth === from && size === tokens;
+  const beyond = isMeasuredWhole ? 0 : Math.max(0, from + tokens - Math.max(from, depth));
   return { cells, seconds: secondsAlong(cells, from, tokens), beyond };
 }
 

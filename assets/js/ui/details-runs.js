@@ -33,7 +33,7 @@ export async function runsAndLog(site, cell) {
   const labels = { model: row.model, backend: column.backend, variant: column.variant, machine, experiment };
   return [
     pairList([
-      [`In ${site.tool}'s words`, label && h("code", {}, label)],
+      ["Tool's label", label && h("code", {}, label)],
       ["Measured", facts.filter(Boolean).join(" · ")],
       ["Also measured", measured.length > 0 && h("div", { class: "settings" }, measured)],
       inferredPair(inferred, labels),

@@ -9,6 +9,7 @@ import { formatCount, formatReading, formatRow, formatSome, plural } from "../co
 import { fitOf, RESERVE_MIB } from "../core/memory.js";
 import { doubtOf, withDoubt } from "../core/places.js";
 import { answerFor, curvesOf } from "../core/plans.js";
+import { ascending } from "../core/sheet.js";
 import { differenceNote, quietLine } from "../ui/caveats.js";
 import { h } from "../ui/dom.js";
 import { loadGauge } from "../ui/loader.js";
@@ -32,7 +33,9 @@ const NO_MEMORY = "Memory is read only from llama-bench, so it is not known for 
 /** @param {Context} context @returns {Promise<Drawing>} */
 export async function drawPlanner(context) {
   const { site, scope, state, depth } = context;
-  const texts = FIELDS.map(({ option, usual }) => state.options.get(option) ?? usual);
+  const texts = FIELDS.map(
+    ({ option, usual }) => state.options.get(option) ?? (option === "prompt" ? usualPrompt(context, usual) : usual),
+  );
   const toolbar = FIELDS.map((field, index) => numberField(context, field, texts[index]));
   const problem = problemWith(texts);
   if (problem) return { toolbar, body: [h("p", { class: "empty", role: "alert" }, problem)], exports: () => [] };
@@ -76,6 +79,14 @@ export async function drawPlanner(context) {
     ],
     exports: () => [exportPlans(context, answers, job, memory)],
   };
+}
+
+/** Other tools time generation only after their own prompt, so a shorter one would have no estimate.
+ * @param {Context} context @param {string} usual */
+function usualPrompt({ site, scope, depth }, usual) {
+  const replies = scope.sheets.flatMap(({ tests }) => tests.filter(({ kind }) => kind === "tg"));
+  const [shallowest = 0] = site.tool === "llama-bench" ? [] : ascending(replies.map((test) => test.depth));
+  return String(Math.max(Number(usual), shallowest - depth));
 }
 
 /** With the reader's memory, what fits comes first, and of that the largest. Else the quickest comes first.
