@@ -268,7 +268,7 @@ class Config(_Description):
         return [(source, (folder / os.path.expanduser(source.path)).resolve()) for source in sources]
 
     def content_files(self) -> list[Path]:
-        """Return what the site is made from besides logs. Scans pass these over, and the preview watches them."""
+        """Return what the site is made from besides logs. The preview watches them."""
         explanations = [entry.file for entry in (*self.legend, *self.experiment)]
         files = [self.stylesheet, self.templates, *explanations, *(page.file for page in self.page)]
         return [file for file in files if file]

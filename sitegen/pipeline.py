@@ -26,7 +26,8 @@ def read_dataset(
 ) -> Dataset:
     """Return the project's dataset. `other` is what it will be compared with, and `keeps_stored` is for an export."""
     config = project.config
-    ignore = {str(path.resolve()) for path in (*config.content_files(), project.config_path) if path}
+    explanations = {entry.file for entry in config.experiment}  # an experiment's README may hold its results
+    ignore = {str(path.resolve()) for path in {*config.content_files(), project.config_path} - explanations if path}
     known_logs = {result.origin.file for result in other.records.results} if other else ()
     findings = collect(project.places, ignore=ignore, cache=cache, progress=progress, known_logs=known_logs)
     _refuse_site_beside_its_logs(project, findings)

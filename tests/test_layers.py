@@ -22,6 +22,7 @@ LAYERS = [
     ("ingest",),
     ("ingest.naming",),
     ("ingest.runs",),
+    ("ingest.tools",),
     ("ingest.formats",),
     ("ingest.text",),
     ("report",),

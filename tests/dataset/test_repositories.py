@@ -34,6 +34,7 @@ def document(name):
 
 
 def results(name, **wanted):
+    wanted = {"tool": "llama-bench"} | wanted
     return [result for result in document(name)["results"] if wanted.items() <= result.items()]
 
 

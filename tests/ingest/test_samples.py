@@ -69,7 +69,7 @@ def test_captured_runs_have_at_most_one_failure(name, count, failure):
 def test_other_peoples_files():
     for answer in json.loads(shared("wild/expected.json").read_text(encoding="utf-8")):
         records = dataset(shared("wild") / answer["file"]).records
-        results = [measured(result) for result in records.results]
+        results = [measured(result) for result in records.results if result.origin.tool == "llama-bench"]
         assert len(results) == answer["n_results"], answer["file"]
         assert sum(result["tps"] for result in results) == pytest.approx(answer["sum_tps"], abs=0.011)
         assert (results[:1] + results[-1:] or [None, None]) == [answer["first"], answer["last"]]

@@ -48,7 +48,7 @@ def logs_in(*folders):
 def speeds_of_both(logs):
     """Yield each log with the speeds that the page reads, and those that Python reads."""
     for (path, text), pasted in zip(logs.items(), read_pasted(list(logs.values())), strict=True):
-        rows = [row for run in split_runs(text).runs for row in run.rows]
+        rows = [row for run in split_runs(text).runs if run.tool == "llama-bench" for row in run.rows]
         ours = [(row.facts.test.name, row.facts.test.depth, row.tps, row.stddev) for row in rows]
         theirs = [(r["test"]["name"], r["test"]["depth"], r["tps"], r["sd"]) for r in pasted["results"]]
         yield path, theirs, ours

@@ -10,16 +10,13 @@ from sitegen.ingest.formats.headings import Columns
 from sitegen.ingest.runs.causes import SCRIPT_REPORT
 from sitegen.ingest.runs.command import Command, parse_command
 from sitegen.ingest.runs.diagnose import Symptom, find_symptom
-from sitegen.ingest.text.decode import is_garbled
+from sitegen.ingest.text.decode import is_garbled, without_stamp
 from sitegen.ingest.text.redact import hide_folders, without_folders
 from sitegen.records import Build
 
 MAX_LINE = 8192  # characters; JSON is lifted out before this applies
 ONE_ROW_A_LINE = "Put each row on a line of its own."
 
-_STAMP = re.compile(
-    r"(?:\[[^\[\]|]{1,60}\] ++|\d{4}-\d\d-\d\d[T ][\d:.,]++(?:Z|[+-][\d:]++)? ++|\d++(?:\.\d++){3} [IWED] ){1,3}(?=\S)"
-)
 _BUILD = re.compile(
     r"[*`_]{0,2}build\*{0,2}:\*{0,2} `?(?:([\w.+~-]{1,60}) \((\d{1,9})\)|([0-9a-f]{7,40})(?= \(\w+ |[*`_]*$))"
     r"[*`_]{0,2}(?!.* with )",
@@ -130,12 +127,6 @@ def classify(raw: str) -> LogLine:
 def is_chatter(raw: str) -> bool:
     """Return whether a line is a message that says nothing about a run that went well."""
     return classify(raw).meaning in (Output(), "diagnostic")
-
-
-def without_stamp(line: str) -> str:
-    """Return a line without the time that a logger put in front of it."""
-    stamp = _STAMP.match(line)
-    return line[stamp.end() :] if stamp else line
 
 
 def _classify(raw: str) -> LogLine:

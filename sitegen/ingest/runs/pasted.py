@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from itertools import groupby, takewhile
 
 from sitegen.identity.products import hardware_in
-from sitegen.ingest.naming.model_names import model_cells
 from sitegen.ingest.runs.command import Command
 from sitegen.ingest.runs.run import Run
 from sitegen.records import LLAMA_BENCH, NO_BUILD
@@ -62,7 +61,7 @@ def fill_model_files(runs: list[Run], *, ends_with_file: bool) -> None:
 
 def _share_model(described: list[Run], others: Iterable[list[Run]]) -> None:
     """Under one repository's address, other tools ran the model that llama-bench describes, if there is just one."""
-    models = {model_cells(row.facts): row.facts for run in described for row in run.rows}
+    models = {(row.facts.model_type, row.facts.size_gib): row.facts for run in described for row in run.rows}
     for facts in models.values() if len(models) == 1 else ():
         cells = {key: getattr(facts, key) for key in ("model_type", "params_b", "size_gib", "model_file")}
         for run in (run for runs in others for run in runs if not any(row.facts.model_file for row in run.rows)):

@@ -11,6 +11,9 @@ _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\
 _CONTROL_BYTES = bytes([*range(1, 7), *range(14, 27), *range(28, 32)])
 _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,400}(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>])?")
 _QUOTING = re.compile(r"^ {0,3}>[> ]*+", re.MULTILINE)
+_STAMP = re.compile(
+    r"(?:\[[^\[\]|]{1,60}\] ++|\d{4}-\d\d-\d\d[T ][\d:.,]++(?:Z|[+-][\d:]++)? ++|\d++(?:\.\d++){3} [IWED] ){1,3}(?=\S)"
+)
 _LOG_WORDS = re.compile(rb"(?:t/s|avg_ts|[GM]iB|error|ggml_|build)[ -~\n\r]{8}")
 # After a line of UTF-16, a stretch with no NUL. It ends at a line break of one byte, or with the file.
 _APPENDED_BYTES = re.compile(rb"(?<=\n\0)[^\0]{8,}(?:\n(?!\0)|\Z)")
@@ -74,3 +77,9 @@ def decode_document(data: bytes, name: object) -> str:
         return guess_bytes(data)[0].removeprefix("\ufeff")
     except UnicodeDecodeError:
         raise UsageError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
+
+
+def without_stamp(line: str) -> str:
+    """Return a line without the time that a logger put in front of it."""
+    stamp = _STAMP.match(line)
+    return line[stamp.end() :] if stamp else line

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from sitegen.ingest.runs.lines import without_stamp
+from sitegen.ingest.text.decode import without_stamp
 from sitegen.ingest.tools.batched import read_batched
 from sitegen.ingest.tools.benchy import read_benchy
 from sitegen.ingest.tools.piece import Piece
