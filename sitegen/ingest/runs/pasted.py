@@ -4,10 +4,10 @@ What a table gets in this way is marked as inferred.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import groupby, takewhile
 
 from sitegen.identity.products import hardware_in
+from sitegen.ingest.formats.row import Facts
 from sitegen.ingest.runs.command import Command
 from sitegen.ingest.runs.run import Run
 from sitegen.records import LLAMA_BENCH, NO_BUILD
@@ -49,28 +49,29 @@ def fill_model_files(runs: list[Run], *, ends_with_file: bool) -> None:
         by_tool = defaultdict(list)
         for run in below:
             by_tool[run.tool].append(run)
-        if file and not file.endswith(".gguf"):
-            _share_model(by_tool.pop(LLAMA_BENCH, []), by_tool.values())
-        for first, *later in by_tool.values() if file else ():
-            unbroken = takewhile(lambda run: not run.follows_prompt, later)
-            for run in (first, *(run for run in unbroken if _models(run) == _models(first))):
-                if not any(row.facts.model_file for row in run.rows) and not (run.rows and _is_shared(run)):
-                    run.named_file = file
-                    run.carried |= {"model"}
-
-
-def _share_model(described: list[Run], others: Iterable[list[Run]]) -> None:
-    """Under one repository's address, other tools ran the model that llama-bench describes, if there is just one."""
-    models = {(row.facts.model_type, row.facts.size_gib): row.facts for run in described for row in run.rows}
-    for facts in models.values() if len(models) == 1 else ():
-        cells = {key: getattr(facts, key) for key in ("model_type", "params_b", "size_gib", "model_file")}
-        for run in (run for runs in others for run in runs if not any(row.facts.model_file for row in run.rows)):
-            run.rows = [row._replace(facts=row.facts._replace(**cells)) for row in run.rows]
+        if not file:
+            continue
+        # A repository holds several quants, so it says less than llama-bench's own description.
+        described = [] if file.endswith(".gguf") else by_tool.pop(LLAMA_BENCH, [])
+        models = {(row.facts.model_type, row.facts.size_gib): row.facts for run in described for row in run.rows}
+        for run in (run for of_tool in by_tool.values() for run in _unnamed_like_first(of_tool)):
+            if len(models) == 1:
+                _describe_as(run, *models.values())
+            else:
+                run.named_file = file
             run.carried |= {"model"}
 
 
-def _is_shared(run: Run) -> bool:
-    return run.tool != LLAMA_BENCH and run.rows[0].facts.model_type is not None
+def _unnamed_like_first(runs: list[Run]) -> list[Run]:
+    """Return the first run and those that show its model, up to the next typed command, unless they name a file."""
+    first, *later = runs
+    alike = [run for run in takewhile(lambda run: not run.follows_prompt, later) if _models(run) == _models(first)]
+    return [run for run in (first, *alike) if not any(row.facts.model_file for row in run.rows)]
+
+
+def _describe_as(run: Run, model: Facts) -> None:
+    cells = {key: getattr(model, key) for key in ("model_type", "params_b", "size_gib", "model_file")}
+    run.rows = [row._replace(facts=row.facts._replace(**cells)) for row in run.rows]
 
 
 def fill_from_above(runs: list[Run]) -> None:
