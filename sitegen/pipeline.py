@@ -99,7 +99,8 @@ def require_usable(dataset: Dataset, *, strict: bool = False) -> None:
         reasons = [f"\n  {skipped.file}: {skipped.reason}" for skipped in records.skipped[:3]]
         raise NothingFoundError(
             f"no llama-bench results or failed runs were found.{''.join(reasons)}\n"
-            "Point sitegen at saved output, such as that of: llama-bench -m model.gguf > run.log 2>&1"
+            "Point sitegen at saved output, such as that of: llama-bench -m model.gguf > run.log 2>&1\n"
+            "Your own JSON or CSV needs a [source.fields] table in sitegen.toml."
         )
     if strict and records.warnings:
         count = plural(len(records.warnings), "warning")

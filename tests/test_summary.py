@@ -104,3 +104,9 @@ def test_hardware_that_is_not_recorded_is_listed_last_however_fast_it_is(tmp_pat
     banners = {"a.md": "", "b.md": cuda_banner("NVIDIA L4"), "c.md": cuda_banner()}
     write(tmp_path, {name: banner + log({"tg128": 90 - at}) for at, (name, banner) in enumerate(banners.items())})
     assert [best["file"] for best in best_speeds(dataset(tmp_path), by="machine")] == ["b.md", "c.md", "a.md"]
+
+
+def test_a_name_without_a_quant_chooses_all_its_quants(tmp_path):
+    names = ("heron-Q4_0", "heron-Q8_0", "heron-large-Q4_0")
+    found = dataset(write(tmp_path, {f"{name}__cpu.log": log() for name in names}))
+    assert {entry["model"] for entry in best_speeds(found, model="heron")} == set(names[:2])

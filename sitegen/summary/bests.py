@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sitegen.dataset.cells import Cell, RowKey, column_of, fastest, natural
 from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import Sheet
-from sitegen.identity.settings import differing_settings, effective_settings
-from sitegen.records import Result, Settings, Setup, Test, distinct
+from sitegen.identity.settings import differing_settings, effective_settings, meant_settings
+from sitegen.records import Result, Settings, Setup, Test, Value, distinct
 
 USUAL_TESTS = ("pp512", "tg128")
 
@@ -133,7 +133,12 @@ def _ratios(best: Result, fastest_first: list[Result], baseline: str) -> tuple[R
 def _varying(setups: frozenset[Setup]) -> list[str]:
     known = [effective_settings(setup) for setup in setups]
     printed = {key for setup in setups for key, _ in setup.settings}
-    return sorted(key for key in printed if len({settings[key] for settings in known if key in settings}) > 1)
+    meant = [meant_settings(setup) for setup in setups]  # `-ngl 99` and `-ngl -1` are one value there
+
+    def count(key: str, among: list[dict[str, Value]]) -> int:
+        return len({settings[key] for settings in among if key in settings})
+
+    return sorted(key for key in printed if count(key, known) > 1 and count(key, meant) != 1)
 
 
 def _winners(results: list[Result]) -> Iterator[Result]:

@@ -10,6 +10,7 @@ from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.errors import NothingFoundError, UsageError
 from sitegen.export.wording import doubt_words, test_words
 from sitegen.export.writers import markdown_table, markdown_text
+from sitegen.identity.models import family
 from sitegen.report import some
 from sitegen.summary.bests import Best, best_speeds
 from sitegen.summary.opening import baselines, default_baseline
@@ -50,8 +51,7 @@ def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) ->
     if not bests:
         raise NothingFoundError("there is no prompt or generation speed to sum up. `sitegen check` says what was read.")
     if choice.model is not None:
-        model = _named("model", choice.model, sorted({best.line.model for best in bests}))
-        bests = [best for best in bests if best.line.model == model]
+        bests = _of_model(bests, choice)
     depths = sorted({best.result.test.depth for best in bests})
     if choice.depth is not None and choice.depth not in depths:
         known = some(map(str, depths), _MOST_CHOICES)
@@ -59,6 +59,16 @@ def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) ->
     if choice.by == "machine":
         return next(iter(scoreboard_tables(bests, choice.depth, baseline).values()))
     return summary_table(bests, choice.depth, baseline)
+
+
+def _of_model(bests: list[Best], choice: Choice) -> list[Best]:
+    """In a summary by model, a name without a quant stands for all its quants, as on the page."""
+    asked, names = choice.model or "", sorted({best.line.model for best in bests})
+    quants = [best for best in bests if family(best.result.model).casefold() == asked.casefold()]
+    if quants and choice.by == "model" and asked not in names:
+        return quants
+    model = _named("model", asked, names)
+    return [best for best in bests if best.line.model == model]
 
 
 def _named(option: str, asked: str, names: Collection[str]) -> str:

@@ -86,7 +86,7 @@ def test_typing_keeps_its_place_and_back_restores_the_field(reader, small):
 
 def test_a_model_without_an_estimate_is_named_with_the_reason(reader, small, build):
     reader.open(small, "view=planner&hide=cuda&hide=cuda-fast")
-    assert reader.text(".lead.warning").endswith("as runs failed at a depth that this request reaches: big-Q4_0.")
+    assert reader.text(".lead.warning").endswith("as runs that this request needs failed: big-Q4_0.")
     reader.open(build({"a__x.log": log(), "b__x.log": log({"pp512": 9}) + log({"pp512": 8})}), "view=planner")
     assert reader.text(".lead.warning").startswith("No estimate for 1 model, for lack of a prompt or generation speed")
 

@@ -9,6 +9,8 @@ import { fastestFirst, hasResult, isAhead } from "./winners.js";
 /** @typedef {{cell: Cell, baseline: Cell, value: number, differs: string[]}} Ratio What else sets the two runs apart. */
 
 const UNCHANGED_WITHIN = 0.05;
+/** No spread excuses a fall of over a quarter, as in `sitegen compare`. */
+const NEVER_NOISE_BELOW = 0.75;
 /** @type {Record<string, {verb: string, noun: string}>} */
 const WORDS = { pp: { verb: "reads prompts", noun: "Prompt speed" }, tg: { verb: "generates", noun: "Generation" } };
 
@@ -54,23 +56,29 @@ export function verdictAgainst(baseline, cells) {
   const columns = [...Map.groupBy(ratios, ({ cell }) => cell.column.key).values()];
   const gain = (/** @type {Ratio[]} */ ofColumn) => ofColumn.reduce((sum, { value }) => sum + Math.log(value), 0);
   const [best = []] = columns.sort((a, b) => gain(b) - gain(a));
+  // Its figures are of one backend, which is named where the variant ran on others too.
+  const { variant, key } = best[0]?.cell.column ?? {};
+  const namesBackend = ratios.some(
+    ({ cell: { column } }) => variant && column.variant === variant && column.key !== key,
+  );
   const byKind = SPEEDS.map((kind) => best.filter(({ cell }) => cell.test.kind === kind));
   return byKind
     .filter((ofKind) => ofKind.length)
     .map((ofKind, place) => ({
       kind: ofKind[0].cell.test.kind,
-      phrase: sentence(baseline, ofKind, place === 0),
+      phrase: sentence(baseline, ofKind, place === 0, namesBackend),
       ratios: ofKind,
     }));
 }
 
 /** @param {Ratio} ratio */
 const isUnchanged = ({ cell, baseline, value }) =>
-  Math.abs(value - 1) <= UNCHANGED_WITHIN || !(isAhead(cell, baseline) || isAhead(baseline, cell));
+  Math.abs(value - 1) <= UNCHANGED_WITHIN ||
+  (value >= NEVER_NOISE_BELOW && !isAhead(cell, baseline) && !isAhead(baseline, cell));
 
 /** @param {string} baseline @param {Ratio[]} ratios Of one column and kind. @param {boolean} isFirst
- * @returns {Phrase} */
-function sentence(baseline, ratios, isFirst) {
+ * @param {boolean} namesBackend @returns {Phrase} */
+function sentence(baseline, ratios, isFirst, namesBackend) {
   const rising = ratios.toSorted((a, b) => a.value - b.value);
   const [lowest, highest] = [rising[0], rising[rising.length - 1]];
   const { column, test } = highest.cell;
@@ -79,7 +87,7 @@ function sentence(baseline, ratios, isFirst) {
   const opening = [
     isFirst && hasSettings ? "With the same settings, " : "",
     { name: column.variant || column.key },
-    ` ${verb} `,
+    `${namesBackend ? ` on ${column.backend}` : ""} ${verb} `,
   ];
   if (ratios.every(isUnchanged))
     return isFirst ? [...opening, "as fast as ", { name: baseline }, "."] : [`${noun} is unchanged.`];

@@ -27,10 +27,14 @@ export function atShallowest(cells) {
 /** Returns the settings of a run that vary among its rivals. @param {Cell} cell @param {Cell[]} rivals
  * @returns {Setting[]} */
 export function varyingSettings(cell, rivals) {
-  const all = [...new Set(rivals.map(({ setup }) => setup))].flatMap(({ settings }) => settings);
+  const setups = [...new Set(rivals.map(({ setup }) => setup))];
+  const all = setups.flatMap(({ settings }) => settings);
+  const { meant } = cell.setup;
+  const meansTheSame = (/** @type {string} */ key) =>
+    key in meant && setups.every((setup) => (setup.meant[key] ?? meant[key]) === meant[key]);
   const printed = new Set(all.filter(([, , isImplied]) => !isImplied).map(([key]) => key));
   return cell.setup.settings
-    .filter(([key, value]) => value !== "" && printed.has(key))
+    .filter(([key, value]) => value !== "" && printed.has(key) && !meansTheSame(key))
     .filter(([key, value]) => all.some(([name, other]) => name === key && other !== value))
     .map(([key, value]) => [key, value]);
 }

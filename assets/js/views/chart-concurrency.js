@@ -4,10 +4,10 @@
 /** @import {Share} from "../core/figures/concurrency.js" */
 /** @import {Look} from "../core/figures/look.js" */
 /** @import {Selection} from "./charts.js" */
-import { listPlaces, placeOf } from "../core/exports.js";
 import { concurrencyFigure } from "../core/figures/concurrency.js";
 import { shownCells } from "../core/filter.js";
-import { SHORT_NAMES } from "../core/format.js";
+import { formatReading, formatRow, formatTest, SHORT_NAMES } from "../core/format.js";
+import { doubtOf, withDoubt } from "../core/places.js";
 import { ascending, depthAmong, rowKey, scopeOf } from "../core/sheet.js";
 import { hasResult } from "../core/winners.js";
 import { loadMeasurement } from "../ui/loader.js";
@@ -41,7 +41,21 @@ export async function concurrencyChart(context, look) {
     advice: "No model shown was measured at two concurrencies.",
     controls: [optionSegments(context, "kind", "Test", kinds)],
     depths,
-    exported: (title) => listPlaces(context.site, title, groups.flat().map(placeOf), columns),
+    exported: (title) => ({
+      title,
+      header: ["Model", "Backend", "Test", "At once", "Total t/s", "Per user t/s"],
+      rows: groups
+        .flat()
+        .map((cell) => [
+          formatRow(context.site, cell.row),
+          cell.column.key,
+          formatTest(cell.test),
+          shareOf(cell).concurrency,
+          withDoubt(formatReading(cell.tps), doubtOf(cell)),
+          formatReading(shareOf(cell).each),
+        ]),
+    }),
+    columns,
   };
 }
 

@@ -1,6 +1,6 @@
 // Which charts there are, and which cells go into each.
 
-/** @import {Cell, Choices, Context, Drawing, Export, Menu, Row} from "../types.js" */
+/** @import {Cell, Choices, Context, Drawing, Export, Measurement, Menu, Row} from "../types.js" */
 /** @import {Figure, Look} from "../core/figures/look.js" */
 import { sweepsByEffect } from "../core/axis.js";
 import { findDifferences } from "../core/differences.js";
@@ -44,7 +44,8 @@ import { backendPicker } from "./chart-picker.js";
  * @property {Cell[]} [choices] Those of all the backends that the picker offers.
  * @property {Menu[]} [menus]
  * @property {number[]} [depths]
- * @property {(title: string) => Export} [exported] Its numbers, where they are more than those of its cells.
+ * @property {(title: string) => Export} [exported] Its numbers as a table for reading.
+ * @property {Measurement[]} [columns] What its CSV holds besides the cells.
  */
 
 /** In pixels. The second is what the captions and the keys take of a frame. */
@@ -96,6 +97,8 @@ export async function drawCharts(context) {
     await savePicture(site, { ...drawn, notes, file }, template);
   };
   const inFrame = (/** @type {Cell[]} */ cells) => ({ ...withCoverage(figure(cells), choices), hint: "" });
+  const listed = () =>
+    listPlaces(site, title, groups.flat().map(placeOf), selection.columns ?? (measurement ? [measurement] : []));
   return {
     depths,
     spansConcurrencies,
@@ -104,9 +107,8 @@ export async function drawCharts(context) {
     menus: [...menus, optionMenu(context, "measure", "Show", [["", "Speed"], ...measures])],
     body: [...picker, shown.length ? cards : emptyState(context, advice), ...more],
     mounted: () => cards.append(...figureCards(shown.map(isEmbedded(state) ? inFrame : figure), template, save)),
-    exports: () => [
-      exported?.(title) ?? listPlaces(site, title, groups.flat().map(placeOf), measurement ? [measurement] : []),
-    ],
+    exports: () => [exported?.(title) ?? listed()],
+    records: async () => [listed()],
   };
 }
 

@@ -13,6 +13,7 @@ import { ascending } from "../core/sheet.js";
 import { differenceNote, quietLine } from "../ui/caveats.js";
 import { h } from "../ui/dom.js";
 import { loadGauge } from "../ui/loader.js";
+import { machineNames } from "../ui/scopes.js";
 import { emptyState, firstItems, listTable, muted } from "../ui/widgets.js";
 import { MEMORY_PARTS, memoryTexts, PLAN_HEADER, planRow, withPlace } from "./plan-rows.js";
 
@@ -67,7 +68,7 @@ export async function drawPlanner(context) {
     body: [
       ...(isMeasured ? [] : [h("p", { class: "lead muted" }, site.tool === "llama-bench" ? ONLY_WEIGHTS : NO_MEMORY)]),
       ...planTables(context, answers, tokens, memory),
-      ...leftOut(context, failing, "as runs failed at a depth that this request reaches"),
+      ...leftOut(context, failing, "as runs that this request needs failed"),
       ...leftOut(
         context,
         unmeasured,
@@ -133,7 +134,7 @@ function planTables(context, answers, tokens, memory) {
   };
   const tables = [...Map.groupBy(shown, ({ fit }) => fit.answer)].flatMap(([answer, alike]) => {
     const count = answers.filter(({ fit }) => fit.answer === answer).length;
-    const facts = muted(` ${plural(count, "model")}, with ${formatCount(tokens)} tokens in ${memory} GiB`);
+    const facts = muted(` ${plural(count, lineNoun(context))}, with ${formatCount(tokens)} tokens in ${memory} GiB`);
     const title = h("h2", { class: "board-title" }, ANSWERS[answer], facts);
     const table = listTable(
       memory === null ? "Estimates" : ANSWERS[answer],
@@ -145,6 +146,9 @@ function planTables(context, answers, tokens, memory) {
   });
   return [...tables, ...more];
 }
+
+/** A model has a line for each machine. @param {Context} context */
+const lineNoun = ({ scope }) => (machineNames(scope).length > 1 ? "setup" : "model");
 
 function memoryKey() {
   const parts = MEMORY_PARTS.map((part) => h("span", {}, h("i", { class: part }), part));
@@ -159,7 +163,7 @@ function memoryKey() {
 /** @param {Context} context @param {Cell[]} cells One of each model. @param {string} reason */
 function leftOut(context, cells, reason) {
   const names = cells.map((cell) => withPlace(context, formatRow(context.site, cell.row, []), cell));
-  const text = `No estimate for ${plural(names.length, "model")}, ${reason}: ${formatSome(names, 5)}.`;
+  const text = `No estimate for ${plural(names.length, lineNoun(context))}, ${reason}: ${formatSome(names, 5)}.`;
   return names.length ? [h("p", { class: "lead warning" }, text)] : [];
 }
 

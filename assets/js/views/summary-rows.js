@@ -55,6 +55,20 @@ function facts({ scope }, { sheet, gpus }, text) {
   return h("span", { class: "model-facts" }, machine && h("span", { class: "machine" }, `${machine} · `), text);
 }
 
+/** Returns the fastest in the heading's test. Where no quant ran that, it is the fastest in the test that most did.
+ * @param {Layout["heads"][number]} head @param {Entry[]} quants */
+function fastestQuant(head, quants) {
+  const cellOf = (/** @type {Entry} */ entry) => entry[head.kind]?.cell;
+  const byTest = Map.groupBy(
+    quants.filter(cellOf),
+    (entry) => `${cellOf(entry)?.test.name} ${cellOf(entry)?.test.depth}`,
+  );
+  const fastestOfEach = [...byTest.values()]
+    .sort((a, b) => b.length - a.length)
+    .map((alike) => alike.sort((a, b) => (cellOf(b)?.tps ?? 0) - (cellOf(a)?.tps ?? 0))[0]);
+  return fastestOfEach.sort((a, b) => bySpeed(head, 1)(cellOf(a), cellOf(b)))[0] ?? quants[0];
+}
+
 /** Folded, it shows the fastest of its quants. @param {Context} context @param {Layout} layout @param {Entry[]} quants
  * @param {boolean} isOpen */
 function familyRow(context, { heads }, quants, isOpen) {
@@ -73,7 +87,7 @@ function familyRow(context, { heads }, quants, isOpen) {
     facts(context, first, text.join(" · ")),
   );
   const speeds = heads.map((head) => {
-    const [fastest] = quants.toSorted((a, b) => bySpeed(head, 1)(a[head.kind]?.cell, b[head.kind]?.cell));
+    const fastest = fastestQuant(head, quants);
     const best = fastest[head.kind];
     if (isOpen || !best) return h("td", {});
     return speedCell(head, {
