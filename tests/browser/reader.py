@@ -129,7 +129,7 @@ class Reader:
 
     def offered(self):
         """The ids of the menus that the reader can use, in sight or behind More filters."""
-        menus = self.page.locator("#filters .field:not([hidden]) select")
+        menus = self.page.locator(".controls .field:not([hidden]) select")
         return menus.evaluate_all("(all) => all.map((menu) => menu.id)")
 
     def chips(self):

@@ -146,12 +146,12 @@ def test_a_folded_model_shows_its_fastest_quant_in_a_test_of_its_own(reader, bui
     usual = {f"m{number}-Q4_0__cpu.log": log() for number in range(41)}
     odd = {f"odd-{quant}__cpu.log": log({"pp256": tps}) for quant, tps in (("Q3_K_M", 112), ("Q4_K_S", 149))}
     reader.open(build(usual | odd), "view=summary")
-    assert reader.speeds("[data-family=odd]")[0].split() == ["149", "pp256", "best", "with", "Q4_K_S"]
+    assert reader.rows()[-1][1] == "149 pp256 best with Q4_K_S"
 
 
 def test_no_spread_hides_a_large_fall_from_the_baseline(reader, build):
-    stock = log({"pp512": 1000, "pp512 @ d4096": (4720, 2047)}, ngl=99)
-    patched = log({"pp512": 1070, "pp512 @ d4096": (2857, 873)}, ngl=-1)
+    stock = log({"pp512": 1000, "pp512 @ d4096": (4720, 2047)}, ngl=99, fa=1)
+    patched = log({"pp512": 1070, "pp512 @ d4096": (2857, 873)}, ngl=-1, fa=1, build=9500)
     reader.open(build({"stock.log": stock, "patched.log": patched}), "view=summary")
     assert reader.verdict() == ["With the same settings, patched reads prompts 0.61× to 1.07× as fast as stock."]
     assert "GPU layers" not in reader.text("#tables")

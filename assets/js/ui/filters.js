@@ -53,7 +53,6 @@ export function showFilters(context, view, drawing) {
   const inSight = (/** @type {Filter[]} */ some) => some.filter(({ isInSight }) => isInSight).map(({ field }) => field);
   const folded = filters.filter(({ isInSight }) => !isInSight);
   const places = [
-    toolMenu(context),
     ...(drawing.spansConcurrencies ? [] : [concurrencyMenu(context)]),
     ...(hasScope ? [experimentMenu(context, view), machineMenu(context, view)] : []),
   ];
@@ -64,6 +63,7 @@ export function showFilters(context, view, drawing) {
   );
   setChildren(byId("main-filters"), inSight(lasting));
   setChildren(byId("backend-place"), inSight([backends]));
+  byId("tool-place").replaceChildren(menuField(context, toolMenu(context)));
   byId("scope-controls").replaceChildren(
     ...places.map((menu) => menuField(context, menu)),
     ...(drawing.controls ?? []),
