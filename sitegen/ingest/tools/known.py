@@ -27,6 +27,8 @@ SIGNS = tuple(dict.fromkeys(sign for tool in TOOLS for sign in tool.signs))
 def find_pieces(text: str, lines: Sequence[str]) -> dict[int, tuple[str, Piece]]:
     """Return each piece with its tool, by the number of its first line."""
     lowered = text.lower()
+    if not any(map(lowered.__contains__, SIGNS)):
+        return {}
     present = [tool for tool in TOOLS if any(sign in lowered for sign in tool.signs)]
-    plain = [without_stamp(line).strip(" ") for line in lines] if present else []
+    plain = [without_stamp(line).strip(" ") for line in lines]
     return {piece.line: (tool.name, piece) for tool in present for piece in tool.read(plain)}
