@@ -138,9 +138,12 @@ def _follow(streams: _Streams, watch: Watch | None, deadline: float) -> StoppedB
     while time.monotonic() < deadline:
         is_benchmark_running = watch and watch.look()
         has_program_ended = _PROGRAM in streams.ended
-        if has_program_ended and not is_benchmark_running:
-            return None
         next_look = min(deadline, time.monotonic() + _LOOK_SECONDS)
+        if has_program_ended and not is_benchmark_running:
+            # One look misses a process that is just forking or starting. That still holds the output open.
+            streams.take(next_look, until={_STDOUT, _STDERR})
+            if not (watch and watch.look()):
+                return None
         if streams.take(next_look, until={_NEVER if has_program_ended else _PROGRAM}) == "output limit":
             return "output limit"
     return "timeout"

@@ -2,7 +2,6 @@
 
 /** @import {Cell, ItemKind, Measurement, Scope, SiteData} from "../types.js" */
 import { keep } from "../core/keep.js";
-import { MEMORY_NAMES, makeGauge } from "../core/memory.js";
 
 /** @type {Map<string, Promise<any>>} */
 const loading = new Map();
@@ -53,7 +52,3 @@ export async function loadMeasurement(site, { sheets }, name) {
 /** @param {SiteData} site @param {Scope} scope */
 export const loadMeasurements = (site, scope) =>
   Promise.all(scope.measurements.map((name) => loadMeasurement(site, scope, name)));
-
-/** @param {SiteData} site @param {Scope} scope */
-export const loadGauge = async (site, scope) =>
-  makeGauge(await Promise.all(MEMORY_NAMES.map((name) => loadMeasurement(site, scope, name))));

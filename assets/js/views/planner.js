@@ -12,7 +12,7 @@ import { answerFor, curvesOf } from "../core/plans.js";
 import { ascending } from "../core/sheet.js";
 import { differenceNote, quietLine } from "../ui/caveats.js";
 import { h } from "../ui/dom.js";
-import { loadGauge } from "../ui/loader.js";
+import { loadGauge } from "../ui/gauge.js";
 import { machineNames } from "../ui/scopes.js";
 import { emptyState, firstItems, listTable, muted } from "../ui/widgets.js";
 import { MEMORY_PARTS, memoryTexts, PLAN_HEADER, planRow, withPlace } from "./plan-rows.js";
