@@ -56,7 +56,9 @@ def test_every_view_a_filter_a_dialog_and_a_link(driver, demo_url):
     assert shown("td[data-state=best]").value_of_css_property("background-color") != "rgba(0, 0, 0, 0)"
 
     driver.find_element(By.ID, "filter-search").send_keys("30B")
-    shown("tbody:not(:has(tr + tr)) td[data-model^=qwen3moe] button").click()
+    # "30" already leaves one row, so a click must wait until the last key has been drawn.
+    WebDriverWait(driver, 60, 0.05).until(lambda _: "q=30B" in driver.current_url)
+    shown("#tables:not([aria-busy]) tbody:not(:has(tr + tr)) td[data-model^=qwen3moe] button").click()
     assert "pp512" in shown("#details mark").get_attribute("textContent")
     driver.back()
     shown("body:not(:has(dialog[open])) a.model-name").click()
