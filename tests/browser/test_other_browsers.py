@@ -39,9 +39,11 @@ def driver(request):
 
 
 def test_every_view_a_filter_a_dialog_and_a_link(driver, demo_url):
+    wait = WebDriverWait(driver, 60, 0.05)
+
     def shown(selector):
         script = "return [...document.querySelectorAll(arguments[0])].find((e) => e.getBoundingClientRect().width)"
-        return WebDriverWait(driver, 60, 0.05).until(lambda _: driver.execute_script(script, selector), selector)
+        return wait.until(lambda _: driver.execute_script(script, selector), selector)
 
     driver.get(demo_url)
     shown("#tables:not([aria-busy]) .board")
@@ -57,7 +59,7 @@ def test_every_view_a_filter_a_dialog_and_a_link(driver, demo_url):
 
     driver.find_element(By.ID, "filter-search").send_keys("30B")
     # "30" already leaves one row, so a click must wait until the last key has been drawn.
-    WebDriverWait(driver, 60, 0.05).until(lambda _: "q=30B" in driver.current_url)
+    wait.until(lambda _: "q=30B" in driver.current_url)
     shown("#tables:not([aria-busy]) tbody:not(:has(tr + tr)) td[data-model^=qwen3moe] button").click()
     assert "pp512" in shown("#details mark").get_attribute("textContent")
     driver.back()

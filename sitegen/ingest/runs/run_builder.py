@@ -114,6 +114,11 @@ class RunBuilder:
             self.note_device(banner)
         self.late = []
 
+    def claim_mentions(self) -> None:
+        """Give the current run the hardware that prose has named above it, so that no later run gets it."""
+        self.run.mentions |= self.mentions
+        self.mentions = frozenset()
+
     def keep(self, text: str) -> None:
         if not self.run.line:
             self.run.above = self.outline.above
@@ -202,7 +207,7 @@ class RunBuilder:
                 while run.text and run.text[-1][0] >= self.run.line:
                     self.run.text.insert(0, run.text.pop())
                 self.settle_devices()
-        self.run.mentions, self.mentions = self.run.mentions | self.mentions, frozenset()
+        self.claim_mentions()
         self.run.opened[form] = self.number
         self.outline.pass_table()
         if not self.run.rows:

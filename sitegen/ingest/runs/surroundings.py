@@ -64,7 +64,7 @@ class Surroundings(RunBuilder):
             self.close()
             run = self.run
         if self.mentions and not run.rows:
-            run.mentions, self.mentions = run.mentions | self.mentions, frozenset()
+            self.claim_mentions()
         if banner.device and run.rows:
             self.late.append((self.number, banner))
         elif banner.device:

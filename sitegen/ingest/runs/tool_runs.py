@@ -22,7 +22,7 @@ def take_piece(builder: RunBuilder, tool: str, piece: Piece) -> None:
         return
     if not run.opened:
         run.opened[tool], run.above = builder.number, builder.outline.above
-        run.mentions, builder.mentions = run.mentions | builder.mentions, frozenset()
+        builder.claim_mentions()
         builder.outline.pass_table()
     builder.keep(piece.text)
     for row in piece.rows:
