@@ -3,15 +3,18 @@ LOGS ?= data/demo
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint format bench browser
+.PHONY: demo quick test lint format bench browser
 
 demo: .venv/.installed
 	"$(BIN)/sitegen" build data/demo -o site
 
+quick: lint
+	"$(BIN)/python" -m pytest -q -n auto --dist worksteal -m "not slow"
+
 test: lint browser
 	"$(BIN)/python" -m tests.drivers
 	"$(BIN)/python" -m tests.llama_bench
-	"$(BIN)/python" -m pytest
+	"$(BIN)/python" -m pytest -n auto --dist worksteal
 
 lint: .venv/.installed-dev node_modules/.package-lock.json
 	"$(BIN)/ruff" check

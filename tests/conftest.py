@@ -4,6 +4,12 @@ from playwright.sync_api import sync_playwright
 from tests import chromium
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames or item.path.parent.name == "browser":
+            item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def separate_cache(tmp_path_factory, monkeypatch):
     """No test touches the user's cache of Git sources."""

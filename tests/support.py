@@ -1,21 +1,31 @@
 """What many tests need: the command line, the shared inputs, and small logs of our own."""
 
+import gc
 import json
 import os
 import subprocess
 import sys
+from contextlib import chdir, suppress
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 
 from sitegen.check.account import describe_grouping
+from sitegen.cli import main
+from sitegen.config import load_config
+from sitegen.errors import SitegenError
 from sitegen.export.writers import json_chunks
 from sitegen.pipeline import read_dataset
+from sitegen.sources.git_source import fetch_source
 from sitegen.sources.project import Request, open_project
 from sitegen.summary.request import Choice, choose_table, to_json
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
+CAPTURES = FIXTURES / "captures"
 DEMO = ROOT / "data" / "demo"
 REPOSITORIES = (
     *("strix-halo-testing", "strix-halo-llamacpp", "bonsai-community", "bc250-lab", "pi-quants", "cloud-servers"),
@@ -31,12 +41,38 @@ def shared(name):
     return path
 
 
-def sitegen(*arguments, cwd=None, stdin=None, env=None):
-    """Run the real command in a process of its own."""
+def r9700_logs(source="latest"):
+    """The logs of one source of `data/r9700`: from ../shared, else from their pinned commit."""
+    folder = ROOT.parent / "shared" / "r9700" / {"earlier": "earlier-logs", "latest": "logs"}[source]
+    if folder.exists():
+        return folder
+    return _fetched_r9700_logs(source) or pytest.skip("needs the R9700 logs, and Git cannot reach their repository")
+
+
+@cache
+def _fetched_r9700_logs(name):
+    (source,) = (source for source in load_config(ROOT / "data/r9700/sitegen.toml").source if source.name == name)
+    with patch.dict(os.environ, SITEGEN_CACHE_DIR=str(ROOT / ".pytest_cache" / "sources")), suppress(SitegenError):
+        return fetch_source(name, source.git, source.rev, source.path)
+    return None
+
+
+def sitegen(*arguments, cwd=None, stdin=None):
+    """Run the command in this process, which saves the second that starting Python takes."""
+    words = list(map(str, arguments))
+    with chdir(cwd or "."):
+        done = CliRunner().invoke(main, words, stdin, catch_exceptions=False, prog_name="sitegen")
+    gc.unfreeze()  # The command turns collection off, since it expects to exit.
+    gc.enable()
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout, done.stderr)
+
+
+def sitegen_process(*arguments, cwd=None, env=None):
+    """Run the command in a process of its own, for a test of its environment, its signals or its start."""
     done = subprocess.run(
         [sys.executable, "-m", "sitegen", *map(str, arguments)],
         cwd=cwd,
-        input=stdin or "",
+        input="",
         env={**os.environ, **(env or {})},
         capture_output=True,
         encoding="utf-8",

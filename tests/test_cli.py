@@ -4,12 +4,12 @@ import re
 import pytest
 
 from sitegen.cli import main
-from tests.support import ROOT, log, sitegen, write
+from tests.support import ROOT, log, sitegen, sitegen_process, write
 
 
 @pytest.mark.parametrize("arguments", [["--version"], ["--help"], *([name, "--help"] for name in main.commands)])
 def test_help_gives_examples_without_importing_pandas(arguments):
-    done = sitegen(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    done = sitegen_process(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert done.returncode == 0
     assert ("version 0." if arguments == ["--version"] else "Example") in done.stdout
     assert ("click" in done.stderr, "pandas" in done.stderr) == (True, False)
@@ -100,8 +100,10 @@ def test_an_exported_csv_among_the_logs_is_not_read_again(tmp_path):
 def test_works_in_an_ascii_locale(tmp_path):
     write(tmp_path, {"modèle__a.log": log(), "sitegen.toml": 'title = "速度"'})
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert "| modèle | 1000.00 ± 0.10 |" in sitegen("export", "--format=md", cwd=tmp_path, env=ascii_only).stdout
-    assert sitegen("build", cwd=tmp_path, env=ascii_only).returncode == 0
+    assert (
+        "| modèle | 1000.00 ± 0.10 |" in sitegen_process("export", "--format=md", cwd=tmp_path, env=ascii_only).stdout
+    )
+    assert sitegen_process("build", cwd=tmp_path, env=ascii_only).returncode == 0
     assert "速度" in (tmp_path / "site/index.html").read_text("utf-8")
 
 

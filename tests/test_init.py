@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support import ROOT, git, log, sitegen, write
+from tests.support import ROOT, git, log, sitegen, sitegen_process, write
 
 SOURCE = "git+https://github.com/OWNER/REPO@v1"
 WORKFLOW = ".github/workflows/sitegen.yml"
@@ -58,7 +58,7 @@ def test_the_workflow_installs_from_where_this_copy_came_from(tmp_path, record, 
         tmp_path / "lib/llama_bench_sitegen-1.dist-info",
         {"direct_url.json": text, "METADATA": "Name: llama-bench-sitegen"},
     )
-    done = sitegen("init", tmp_path / "new", env={"PYTHONPATH": str(tmp_path / "lib")})
+    done = sitegen_process("init", tmp_path / "new", env={"PYTHONPATH": str(tmp_path / "lib")})
     assert f"SITEGEN_SOURCE: {expected}\n" in (tmp_path / "new" / WORKFLOW).read_text()
     assert ("--install-from" in done.stderr) == ("vars." in expected)
 

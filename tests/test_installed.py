@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import urllib.request
 import venv
 from pathlib import Path
@@ -13,11 +14,20 @@ import pytest
 
 from tests.support import ROOT, git, log, write
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, cwd):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def test_the_dependencies_resolve_for_the_oldest_python_that_is_claimed():
+    claimed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["requires-python"]
+    oldest = claimed.removeprefix(">=") + ".0"
+    chosen = run(sys.executable, "-m", "uv", "pip", "compile", "--python-version", oldest, "pyproject.toml", cwd=ROOT)
+    assert "pandas==" in chosen
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

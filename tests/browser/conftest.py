@@ -10,7 +10,7 @@ import pytest
 import sitegen
 from tests import support
 from tests.browser.reader import PHONE, Reader
-from tests.support import DEMO, FIXTURES, ROOT, log, shared, write
+from tests.support import DEMO, FIXTURES, ROOT, log, r9700_logs, shared, write
 
 LOAD_ERROR = "main: error: failed to load model 'x.gguf'\n"
 
@@ -48,7 +48,7 @@ def demo(build):
 def r9700(tmp_path_factory):
     """Both sources point at local copies, so nothing is fetched."""
     site = tmp_path_factory.mktemp("r9700") / "site"
-    sources = f"--source=earlier={shared('r9700/earlier-logs')}", f"--source=latest={shared('r9700/logs')}"
+    sources = f"--source=earlier={r9700_logs('earlier')}", f"--source=latest={r9700_logs()}"
     done = support.sitegen("build", "-c", ROOT / "data/r9700/sitegen.toml", *sources, "-o", site)
     assert done.returncode == 0, done.stderr
     return site

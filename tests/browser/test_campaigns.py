@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support import log, shared
+from tests.support import DEMO, log, r9700_logs
 
 
 def test_every_result_of_the_demo_is_on_the_page(reader, demo):
@@ -139,14 +139,14 @@ def test_inferred_campaigns_open_on_the_latest_and_keep_the_rest_as_history(read
 def test_a_folder_of_another_machine_leaves_two_rounds_their_changes(reader, build):
     files = {
         f"{folder}{path.name}": path.read_bytes()
-        for folder, source in (("", "earlier-logs"), ("2025-12-27/", "logs"))
-        for path in shared(f"r9700/{source}").iterdir()
+        for folder, source in (("", "earlier"), ("2025-12-27/", "latest"))
+        for path in r9700_logs(source).iterdir()
         if re.fullmatch(r"(gpt-oss-20b|llama-2-7b).*__(rocm6_4_4|vulkan_radv)__fa1(__single)?\.log", path.name)
     }
     assert len(files) == 8
     for backend in ("cuda", "vulkan"):
         name = f"llama-1B-synth-Q4_0__{backend}.log"
-        files[f"workstation/{name}"] = shared(f"demo/h200/f5e6915c2/{name}").read_bytes()
+        files[f"workstation/{name}"] = (DEMO / f"h200/f5e6915c2/{name}").read_bytes()
     reader.open(build(files), "view=changes")
     reader.choose("#filter-machine", next(name for name in reader.texts("#filter-machine option") if "R9700" in name))
     reader.visit("Compare", "Changes")

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import exported, shared
+from tests.support import exported, r9700_logs, shared
 
 DEPTHS = (0, 16384, 32768)
 
@@ -37,7 +37,7 @@ def test_all_published_numbers_are_in_the_grid(reader, r9700):
 
 
 def test_every_failure_marks_both_tables(reader, r9700):
-    failures = exported(shared("r9700/logs"))["failures"]
+    failures = exported(r9700_logs())["failures"]
     gaps = [cell for cell in all_cells(reader, r9700) if cell["state"] not in ("ok", "best")]
     expected = [
         (f["model"], f["backend"], f["depth"], kind, "incomplete" if f["kind"] == "incomplete" else "failed")

@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.support import exported, log, shared
+from tests.support import FIXTURES, exported, log, shared
 
 LENGTHS = [2**n for n in range(4, 16)]
 
@@ -78,7 +78,8 @@ def test_every_swept_setting_of_a_row_can_be_read(request, device, build):
     ],
 )
 def test_no_choice_of_columns_loses_a_result(reader, build, name):
-    site, results = build(shared(name)), exported(shared(name))["results"]
+    path = shared(name) if name.startswith("wild") else FIXTURES / name
+    site, results = build(path), exported(path)["results"]
     speeds = {f"{result['tps']:.2f}" for result in results}
     places = {(r["machine"] or "", r["campaign"] or "", r["depth"]) for r in results}
     counts = Counter()

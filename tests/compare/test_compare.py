@@ -6,7 +6,7 @@ from sitegen.compare.report import compare_datasets, to_json, to_markdown
 from sitegen.errors import SitegenError
 from sitegen.pipeline import read_dataset
 from sitegen.sources.project import Request, open_project
-from tests.support import cuda_banner, dataset, exported, log, shared, sitegen, write
+from tests.support import cuda_banner, dataset, exported, log, r9700_logs, sitegen, write
 
 OOM = cuda_banner() + "CUDA error: out of memory\n"
 
@@ -97,12 +97,12 @@ def test_the_command_gates_against_an_exported_baseline(tmp_path):
 
 
 def test_the_two_r9700_campaigns():
-    comparison = compare_datasets(dataset(shared("r9700/earlier-logs")), dataset(shared("r9700/logs")), 5)
+    comparison = compare_datasets(dataset(r9700_logs("earlier")), dataset(r9700_logs()), 5)
     measured = {"faster": 288, "slower": 65, "unchanged": 611}
     assert counts(comparison) == measured | {"fixed": 280, "added": 292, "removed": 126, "no_result": 102}
     for change in comparison.changes:
         if change.status in ("fixed", "added", "removed"):
-            other_side = shared("r9700/logs" if change.old else "r9700/earlier-logs")
+            other_side = r9700_logs("latest" if change.old else "earlier")
             assert (other_side / change.origin.file).exists() == (change.status == "fixed")
     worst = comparison.changes[0]
     assert (worst.row.model, worst.column.backend, worst.old.tps, worst.new.tps) == (

@@ -7,7 +7,7 @@ import pytest
 from sitegen.compare.changes import compare_sheets
 from sitegen.dataset.cells import crowded_cells, is_range
 from sitegen.export.writers import markdown_chunks
-from tests.support import FIXTURES, best_speeds, dataset, exported, shared, sitegen
+from tests.support import DEMO, FIXTURES, best_speeds, dataset, exported, r9700_logs, sitegen
 
 CASES = FIXTURES / "cases"
 
@@ -119,14 +119,14 @@ def test_another_machines_folder_leaves_two_rounds_their_campaigns(tmp_path):
         for model in ("gpt-oss-20b", "llama-2-7b")
         for name in ("rocm6_4_4", "vulkan_radv")
     ]
-    for folder, source in ((tmp_path, "r9700/earlier-logs"), (tmp_path / "2025-12-27", "r9700/logs")):
+    for folder, source in ((tmp_path, "earlier"), (tmp_path / "2025-12-27", "latest")):
         folder.mkdir(exist_ok=True)
         for pattern in patterns:
-            (file,) = shared(source).glob(pattern)
+            (file,) = r9700_logs(source).glob(pattern)
             shutil.copy(file, folder)
     (tmp_path / "workstation").mkdir()
     for backend in ("cuda", "vulkan"):
-        shutil.copy(shared(f"demo/h200/f5e6915c2/llama-1B-synth-Q4_0__{backend}.log"), tmp_path / "workstation")
+        shutil.copy((DEMO / f"h200/f5e6915c2/llama-1B-synth-Q4_0__{backend}.log"), tmp_path / "workstation")
     first, second = dataset(tmp_path).machines
     assert (first.experiment, second.experiment, "R9700" in first.name, "H200" in second.name) == (
         None,

@@ -2,7 +2,7 @@ import pytest
 
 from sitegen.dataset.cells import crowded_cells, is_range
 from sitegen.records import Failure
-from tests.support import DEMO, cuda_banner, dataset, log, shared, sitegen, write
+from tests.support import DEMO, cuda_banner, dataset, log, r9700_logs, sitegen, write
 
 OOM = "CUDA error: out of memory\n"
 
@@ -119,7 +119,7 @@ def test_the_demo_has_two_cut_off_cells():
 
 
 def test_each_r9700_failure_marks_its_prompt_and_its_generation_cell():
-    (only,) = dataset(shared("r9700/logs")).sheets
+    (only,) = dataset(r9700_logs()).sheets
     assert (len(only.rows), len(gaps(only))) == (15, 84)
 
 

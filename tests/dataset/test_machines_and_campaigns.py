@@ -1,7 +1,7 @@
 import pytest
 
 from sitegen.dataset.sheets import counted_sheets
-from tests.support import DEMO, cuda_banner, dataset, exported, log, shared, sitegen, write
+from tests.support import DEMO, cuda_banner, dataset, exported, log, r9700_logs, sitegen, write
 
 
 def layout(*paths):
@@ -96,7 +96,7 @@ def test_inferred_labels_survive_an_export(tmp_path):
 
 
 def test_the_r9700_logs_are_one_machine_with_two_campaigns():
-    assert layout(shared("r9700/logs"), shared("r9700/earlier-logs")) == {
+    assert layout(r9700_logs(), r9700_logs("earlier")) == {
         None: [("6016d0bd4 (7285) + 22577583a (7312)", 1090, 175), ("2aa45ef9e (7423)", 1536, 42)]
     }
 

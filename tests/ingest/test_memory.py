@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ingest.reading import read
-from tests.support import DEMO, exported, log, shared
+from tests.support import CAPTURES, DEMO, exported, log, shared
 
 PARTS = ("weights", "cache", "compute", "device", "host")
 
@@ -67,10 +67,10 @@ def test_the_full_logs_give_the_same_memory_as_the_short_ones(h100):
     [("b5649", [92.45, 92.45], 5760.7), ("b7126", [102.71, 102.71], 5765.62), ("b9222", [96.49, 91.67], 5765.62)],
 )
 def test_older_builds_on_a_cpu(build, host, needed):
-    results = read(shared(f"captures/{build}/verbose-merged.md.log").read_bytes()).results
+    results = read((CAPTURES / build / "verbose-merged.md.log").read_bytes()).results
     assert [memory(result.measurements) for result in results] == [(0, 0, 0, 0, mib) for mib in host]
     assert {result.model.trained_context for result in results} == {1024}
-    (failure,) = read(shared(f"captures/{build}/fail-oom-verbose.md.log").read_bytes()).failures
+    (failure,) = read((CAPTURES / build / "fail-oom-verbose.md.log").read_bytes()).failures
     assert dict(failure.measurements)["needed_cache_mib"] == needed
 
 

@@ -235,7 +235,7 @@ def test_compare_matches_hidden_values_by_what_they_hide(tmp_path):
 def test_check_lists_the_chosen_names_that_look_private(tmp_path):
     names = ["ann@example.org.log", "zelda/b.log", "c.log"]
     write(tmp_path, {name: log({"tg8": 1 + number}) for number, name in enumerate(names)})
-    listed = support.sitegen("check", tmp_path, env={"LOGNAME": "zelda"}).stdout.partition("look private")[2]
+    listed = support.sitegen_process("check", tmp_path, env={"LOGNAME": "zelda"}).stdout.partition("look private")[2]
     assert [name for name in names if name in listed.partition("\n\n")[0]] == names[:2]
     assert "look private" not in support.sitegen("check", tmp_path / "c.log").stdout
 
@@ -318,7 +318,7 @@ def test_no_file_of_a_site_holds_a_field_that_names_a_host_a_user_or_a_folder(tm
 def test_names_of_the_builder_and_of_a_prompt_are_hidden_but_not_in_hardware(tmp_path):
     text = f"yorick@r9700:~$ llama-bench\n{cuda_banner('AMD Radeon R9700')}{log(build=None, tag='zelda-1')}"
     write(tmp_path, {"logs/a.log": text + "CUDA error: out of memory for Zelda and yorick on r9700\n"})
-    support.sitegen("build", "logs", cwd=tmp_path, env={"LOGNAME": "zelda"})
+    support.sitegen_process("build", "logs", cwd=tmp_path, env={"LOGNAME": "zelda"})
     site = all_text(tmp_path / "site")
     assert not re.search("(?i:zelda|yorick)|r9700", site)
     assert "Device 0: AMD Radeon R9700" in site

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.ingest.reading import kinds
-from tests.support import FIXTURES, dataset, exported, shared, sitegen
+from tests.support import CAPTURES, FIXTURES, dataset, exported, r9700_logs, shared, sitegen
 
 LOGS = FIXTURES / "logs"
 REPORTS = json.loads((LOGS / "reports" / "expected.json").read_text(encoding="utf-8"))
@@ -35,13 +35,8 @@ def test_pasted_reports(name):
     assert kinds(records) == [answer["failure_kind"]] * answer["failures"]
 
 
-@pytest.mark.parametrize("stem", ["fa", "ctk", "ngl"])
-def test_two_formats_of_a_run_agree_and_count_once(stem):
-    assert_one_run(*sorted((LOGS / "captures").glob(f"{stem}.*")))
-
-
 def test_every_captured_pair_agrees_and_counts_once():
-    pairs = [path for path in shared("captures").glob("*/*.stderr.*") if path.suffix != ".log"]
+    pairs = [path for path in CAPTURES.glob("*/*.stderr.*") if path.suffix != ".log"]
     assert len(pairs) == 15
     for path in pairs:
         assert_one_run(*sorted(path.parent.glob(path.name.partition(".")[0] + ".*")))
@@ -120,5 +115,5 @@ def test_the_r9700_logs_and_their_dataset_give_the_published_numbers():
 
 
 def test_the_earlier_r9700_logs():
-    records = dataset(shared("r9700/earlier-logs")).records
+    records = dataset(r9700_logs("earlier")).records
     assert (len(records.results), len(records.failures)) == (1090, 175)

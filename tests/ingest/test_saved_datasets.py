@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from tests.support import FIXTURES, cuda_banner, dataset, exported, log, shared, write
+from tests.support import CAPTURES, DEMO, FIXTURES, cuda_banner, dataset, exported, log, shared, write
 
 
 def assert_round_trip(source, tmp_path):
@@ -13,11 +13,14 @@ def assert_round_trip(source, tmp_path):
     assert exported(write(tmp_path, {"results.json": json.dumps(first)}) / "results.json") == first
 
 
-def test_a_round_trip_loses_no_field(tmp_path):
-    assert_round_trip(FIXTURES / "logs", tmp_path)
+@pytest.mark.parametrize(
+    "source", [FIXTURES / "logs", CAPTURES, DEMO / "h200", DEMO / "cpu"], ids=lambda path: path.name
+)
+def test_a_round_trip_loses_no_field(source, tmp_path):
+    assert_round_trip(source, tmp_path)
 
 
-@pytest.mark.parametrize("name", ["captures", "wild", "demo", "reference", "r9700/published-results.json"])
+@pytest.mark.parametrize("name", ["wild", "reference", "r9700/published-results.json"])
 def test_a_round_trip_of_shared_logs_loses_no_field(name, tmp_path):
     assert_round_trip(shared(name), tmp_path)
 

@@ -9,7 +9,7 @@ from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.ingest.runs.splitter import split_runs
 from sitegen.ingest.text.decode import decode
 from tests.js.test_scripts import node, pytestmark  # noqa: F401
-from tests.support import DEMO, FIXTURES, ROOT, cuda_banner, dataset, lines, log, record, shared, write
+from tests.support import CAPTURES, DEMO, FIXTURES, ROOT, cuda_banner, dataset, lines, log, record, shared, write
 
 SCRIPT = f"""
     import {{ readPasted }} from {json.dumps((ROOT / "assets/js/core/paste.js").as_uri())};
@@ -55,7 +55,7 @@ def speeds_of_both(logs):
 
 
 def untouched_logs():
-    return logs_in(DEMO, FIXTURES / "logs" / "captures")
+    return logs_in(DEMO, CAPTURES, FIXTURES / "logs" / "captures")
 
 
 def public_logs():

@@ -8,7 +8,7 @@ import sitegen as api
 from sitegen.render import downloads
 from sitegen.render.linker import link
 from tests.benchmarks import growth
-from tests.support import DEMO, ROOT, exported, log, sitegen, write
+from tests.support import DEMO, ROOT, exported, log, sitegen, sitegen_process, write
 
 
 def files(site):
@@ -26,12 +26,12 @@ def build(tmp_path, inputs):
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     site = tmp_path_factory.mktemp("demo") / "site"
-    sitegen("build", DEMO, "-o", site, "--strict", env={"PYTHONHASHSEED": "1"})
+    sitegen_process("build", DEMO, "-o", site, "--strict", env={"PYTHONHASHSEED": "1"})
     return files(site)
 
 
 def test_the_same_input_builds_the_same_bytes(demo, tmp_path):
-    sitegen("build", "-o", tmp_path / "site", cwd=DEMO, env={"PYTHONHASHSEED": "2", "TZ": "Asia/Tokyo"})
+    sitegen_process("build", "-o", tmp_path / "site", cwd=DEMO, env={"PYTHONHASHSEED": "2", "TZ": "Asia/Tokyo"})
     assert files(tmp_path / "site") == demo
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support import exported, sitegen, write
+from tests.support import exported, sitegen_process, write
 
 
 class Bench:
@@ -34,7 +34,7 @@ class Bench:
         write(self.folder, {"sitegen.toml": f'[[source]]\npath = "logs"\n[run]\nmodels = ["models"]\n{text}'})
 
     def run(self, *arguments, status=0):
-        done = sitegen("run", *arguments, cwd=self.folder, env=self.env)
+        done = sitegen_process("run", *arguments, cwd=self.folder, env=self.env)
         assert done.returncode == status, done.stderr
         return done
 

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 DETACHING = f"""#!{sys.executable} -S
 import os, sys, time
 if not os.fork():

@@ -8,6 +8,8 @@ import urllib.request
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def failures(bench):
     return {f["model"]: (f["kind"], f["message"]) for f in bench.data["failures"]}

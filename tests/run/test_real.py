@@ -16,7 +16,9 @@ import pytest
 
 from tests import llama_bench
 from tests.browser.reader import Reader
-from tests.support import exported, sitegen, write
+from tests.support import exported, sitegen, sitegen_process, write
+
+pytestmark = pytest.mark.slow
 
 SMALL = ["-p", "16", "-n", "4", "-r", "2", "-t", "1"]
 
@@ -27,7 +29,7 @@ def run(tmp_path, monkeypatch):
         pytest.skip("needs conda-forge's CPU build of llama.cpp, which `make test` installs with micromamba or conda")
     monkeypatch.setenv("PATH", f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}")
     llama_bench.write_model(tmp_path / "models/tiny-F32.gguf")
-    return lambda *arguments: sitegen("run", "models", *arguments, cwd=tmp_path)
+    return lambda *arguments: sitegen_process("run", "models", *arguments, cwd=tmp_path)
 
 
 def test_from_a_folder_of_models_to_a_page(run, tmp_path, page):

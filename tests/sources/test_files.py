@@ -6,7 +6,7 @@ import pytest
 
 from sitegen.sources.files import MAX_FILE_BYTES
 from tests.ingest.reading import LATER_PAIR, LATER_RATES, PAIR, PAIR_RATES, printed, rates, read
-from tests.support import dataset, log, sitegen, write
+from tests.support import dataset, log, sitegen, sitegen_process, write
 
 
 def reasons(records):
@@ -115,5 +115,5 @@ def test_strict_makes_a_lost_row_on_standard_input_fatal():
 
 def test_check_works_in_an_ascii_locale(tmp_path):
     write(tmp_path, {"a.log": log(model="héron 7B Q4_0")})
-    done = sitegen("check", tmp_path, env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    done = sitegen_process("check", tmp_path, env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
     assert "2 results" in done.stdout

@@ -5,7 +5,7 @@ import pytest
 
 from sitegen.errors import SitegenError
 from sitegen.sources.git_source import cache_folder
-from tests.support import ROOT, dataset, git, log, shared, sitegen, write
+from tests.support import ROOT, dataset, git, log, r9700_logs, sitegen, write
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_explains_what_cannot_be_fetched(upstream, rev, path, message):
 
 
 def test_the_r9700_site_builds_from_local_copies(tmp_path):
-    sources = [f"--source=earlier={shared('r9700/earlier-logs')}", f"--source=latest={shared('r9700/logs')}"]
+    sources = [f"--source=earlier={r9700_logs('earlier')}", f"--source=latest={r9700_logs()}"]
     assert "2,626 results" in sitegen("build", ROOT / "data/r9700", *sources, "--strict", cwd=tmp_path).stderr
     assert not any(cache_folder().iterdir())
 
