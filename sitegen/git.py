@@ -39,9 +39,9 @@ def without_credentials(text: str) -> str:
     return re.sub(r"(?<=://)[^/@\s]+@", "", text)
 
 
-def try_git(folder: Path, *arguments: str) -> str | None:
+def try_git(folder: Path, *arguments: str, stdin: bytes = b"") -> str | None:
     """Return what Git prints, or None if it fails, which is how it answers "no" to many questions."""
     try:
-        return git(folder, *arguments)
+        return git(folder, *arguments, stdin=stdin)
     except GitError:
         return None

@@ -10,7 +10,7 @@ from sitegen.dataset.assemble import assemble
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import NothingFoundError, SitegenError, UsageError
 from sitegen.records import Findings, Notice
-from sitegen.report import describe_warnings, plural
+from sitegen.report import describe_foreign_folders, describe_warnings, plural
 from sitegen.sources.collect import Progress, ReadCache, collect
 from sitegen.sources.project import Project, Request, open_project, site_of
 from sitegen.summary.opening import baselines
@@ -111,7 +111,7 @@ def read_quietly(request: Request, *, strict: bool = False, keeps_stored: bool =
     """Read for the Python API, where warnings go through the `warnings` module."""
     project = open_project(request)
     dataset = read_dataset(project, keeps_stored=keeps_stored)
-    for message in describe_warnings(dataset.records, most=20):
+    for message in (*describe_foreign_folders(dataset.records), *describe_warnings(dataset.records, most=20)):
         warnings.warn(message, stacklevel=3)
     require_usable(dataset, strict=strict)
     return project, dataset

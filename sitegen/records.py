@@ -91,6 +91,7 @@ class Origin(NamedTuple):
     hardware: str | None = None  # what a `Hardware:` or `GPU:` line above the run, or its file's title, calls it
     gpus: int | None = None  # how many were used, where a tag such as `single` states it
     tool: str = LLAMA_BENCH
+    is_run_campaign: bool = False  # `sitegen run` began its campaign, and the owner did not state it
 
     @property
     def run(self) -> RunKey:
@@ -293,6 +294,7 @@ class Findings(NamedTuple):
     skipped: Sequence[Skipped] = ()
     warnings: Sequence[Notice] = ()
     logs: Sequence[Log] = ()
+    foreign_folders: Sequence[str] = ()  # other repositories and what Git ignores. Their names are never published
 
     @staticmethod
     def join(parts: Iterable["Findings"]) -> "Findings":

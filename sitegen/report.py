@@ -52,5 +52,13 @@ def describe_warnings(records: Findings, most: int | None = None) -> list[str]:
     return lines
 
 
+def describe_foreign_folders(records: Findings) -> list[str]:
+    """Return one line about the folders that were passed over, if there are any."""
+    if not records.foreign_folders:
+        return []
+    names = some(records.foreign_folders, 5)
+    return [f"Passed over other repositories and folders that Git ignores: {names}. To read one, name it as a PATH."]
+
+
 def place_words(records: Findings, source: str | None, file: str, line: int | None) -> str:
     return (f"{source}/" if len(records.sources) > 1 else "") + file + (f":{line}" if line else "")

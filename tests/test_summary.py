@@ -110,3 +110,15 @@ def test_a_name_without_a_quant_chooses_all_its_quants(tmp_path):
     names = ("heron-Q4_0", "heron-Q8_0", "heron-large-Q4_0")
     found = dataset(write(tmp_path, {f"{name}__cpu.log": log() for name in names}))
     assert {entry["model"] for entry in best_speeds(found, model="heron")} == set(names[:2])
+
+
+def test_a_model_that_lacks_the_lowest_concurrency_has_its_own_lowest(tmp_path):
+    def batched(*counts):
+        rows = (f"| 512 | 128 | {count} | {640 * count} | {5000 * count}.00 | {100 * count}.00 |\n" for count in counts)
+        return "| PP | TG | B | N_KV | S_PP t/s | S_TG t/s |\n|---|---|---|---|---|---|\n" + "".join(rows)
+
+    text = sitegen(
+        "summary", write(tmp_path, {"heron__cuda.log": batched(1, 4), "ibis__cuda.log": batched(4, 8)})
+    ).stdout
+    assert "| heron | 5,000 | cuda | 100 | cuda |" in text
+    assert "| ibis | 20,000 (pp512, total of 4 at once) | cuda | 400 (tg128 at depth 512, total of 4 at once) |" in text

@@ -10,6 +10,7 @@
  * @property {string} tool
  * @property {number} concurrency
  * @property {string} measuredWith Both in words. It is empty on a site of llama-bench alone.
+ * @property {string[]} otherModels Those that this tool ran only at other concurrencies.
  * @property {string} defaultView
  * @property {string[]} facts What is true of all experiments together.
  * @property {string} baseline The one for all experiments together.
@@ -45,6 +46,7 @@
  * @property {string} name
  * @property {SheetData | number} sheet
  * @property {boolean} counts Whether best speeds are looked for in it. A newer stated campaign replaces it.
+ * @property {number | null} counted Its sheet without the cells that `sitegen run` measured again, where there are any.
  * @property {boolean} hasFailures
  * @property {number | null} changes
  * @property {string[]} gone The columns that only the campaign before it has.
@@ -58,8 +60,8 @@
  * @property {[number, number[], number[], number[], number[], number[], (number | null)[]][]} cells
  *   For each depth: the rows, columns, tests, setups, speeds and deviations. Cells are numbered through all depths.
  * @property {[number, number, number | null, number][]} repeats Cell, runs, low end where they disagree, and slowest.
- * @property {[number, number, number, number, number, number, string][]} gaps
- *   Row, column, test, setup, failure (or -1), log (or -1), and the kind of failure.
+ * @property {[number, string][]} slower The cells whose setup was much slower in its newest run, and that in words.
+ * @property {[number, number, number, number][]} gaps Row, column, test and failure.
  * @property {Failure[]} failures
  * @property {string[]} quoted The variants that are only the owner's words.
  * @property {[string, string][]} unread Where input that may hold results could not be read, and why.
@@ -114,6 +116,7 @@
  * @property {string} message
  * @property {string} hint
  * @property {string | null} need What it asked for when it ran out of memory, in words.
+ * @property {string | null} fixedIn The later campaign in which the same run finished.
  * @property {number} askedMib What it had on its devices and asked for, together.
  * @property {string} file
  * @property {number | null} line
@@ -137,7 +140,8 @@
  *   Machine, campaign, GPUs, test, depth, speed, deviation, low end, how, ties and doubt.
  * @typedef {object} ScoreboardData
  * @property {[RowData, ScoreData[]][]} models The one that most machines ran comes first.
- * @property {[string, Setting[], string | null][]} hows Column, the settings that vary, and an older build.
+ * @property {[string, Setting[], string | null, string | null][]} hows
+ *   Column, the settings that vary, an older build, and how much slower the newest run is.
  */
 
 /**
@@ -169,6 +173,7 @@
  * @property {Failure | null} failure
  * @property {number | null} low The slowest run's speed, where the runs disagree.
  * @property {number} [slowest] The same wherever there are several runs.
+ * @property {string} [slower] How much slower the newest run of its setup is, in words.
  * @property {number} runs
  *
  * @typedef {object} Sheet One campaign of one machine.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sitegen.export.wording import need_words
 from sitegen.identity.files import file_stem
-from sitegen.ingest.own_records import OWN_ENDINGS
+from sitegen.ingest.own_records import is_own_file
 from sitegen.records import LLAMA_BENCH, Findings, Record, Result, distinct
 from sitegen.report import place_words, plural
 
@@ -33,9 +33,7 @@ def point_to_fields(findings: Findings) -> Iterator[str]:
     unread = {
         skipped.file
         for skipped in findings.skipped
-        if skipped.file.lower().endswith(OWN_ENDINGS)
-        and not skipped.lost
-        and (skipped.source, skipped.file) not in read
+        if is_own_file(skipped.file) and not skipped.lost and (skipped.source, skipped.file) not in read
     }
     if unread:
         count = plural(len(unread), "JSON or CSV file")

@@ -12,7 +12,7 @@ import click
 
 from sitegen.cli.printing import say
 from sitegen.errors import UsageError
-from sitegen.report import describe_warnings
+from sitegen.report import describe_foreign_folders, describe_warnings
 
 if TYPE_CHECKING:
     from sitegen.dataset.sheets import Dataset
@@ -64,6 +64,8 @@ def read(
     gc.freeze()
     if is_showing:
         click.echo("\r".ljust(51) + "\r", nl=False, err=True)
+    for line in describe_foreign_folders(dataset.records):
+        say(line)
     return project, dataset
 
 

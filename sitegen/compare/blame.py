@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from sitegen.compare.sides import Side, backend_family
 from sitegen.dataset.cells import RowKey
-from sitegen.dataset.gaps import lacks_end
+from sitegen.dataset.cut_off import lacks_end
 from sitegen.dataset.labels.path_words import words_of
 from sitegen.identity.files import file_stem
 from sitegen.identity.settings import effective_settings

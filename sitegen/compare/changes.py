@@ -7,7 +7,8 @@ from math import hypot
 from typing import NamedTuple
 
 from sitegen.compare.blame import Blame, place_of
-from sitegen.compare.matching import Repeats, pair_repeats, split_repeats
+from sitegen.compare.hidden import pair_hidden
+from sitegen.compare.matching import Repeats, is_same_test, pair_repeats, split_repeats
 from sitegen.compare.sides import CellFacts, Side, make_sides
 from sitegen.dataset.cells import Cell, Column, RowKey, Sweep, column_of
 from sitegen.dataset.parts import tool_words
@@ -18,6 +19,7 @@ from sitegen.identity.settings import differing_settings
 from sitegen.records import DEFAULT_THRESHOLD, LLAMA_BENCH, Origin, Result, Setup, Test
 
 STATUSES = ("slower", "newly_failing", "faster", "fixed", "unchanged", "added", "removed", "no_result")
+_HOST_UNKNOWN = "the baseline does not say which hidden value this is, so the worst case is shown"
 _NEVER_NOISE = 0.25  # the share of its speed that a cell may lose before no spread excuses it
 
 
@@ -54,12 +56,41 @@ def _differences(old: Setup, new: Setup) -> list[tuple[str, str, str]]:
     return differing_settings(old, new) + ([("hardware", str(hardware[old]), str(hardware[new]))] if hardware else [])
 
 
-def compare_sheets(old: Sequence[Sheet], new: Sequence[Sheet], threshold: float = DEFAULT_THRESHOLD) -> list[Change]:
-    """Return every cell of either side, by status, and within a status the biggest move first."""
-    comparer = _Comparer(*make_sides(old, new), threshold)
+def compare_sheets(
+    old: Sequence[Sheet], new: Sequence[Sheet], threshold: float = DEFAULT_THRESHOLD, *, is_stored: bool = False
+) -> list[Change]:
+    """Return every cell of either side, by status, and within a status the biggest move first.
+
+    `is_stored` says that a side is an exported dataset, whose inferred names and hidden values may not be the other's.
+    """
+    comparer = _Comparer(*make_sides(old, new, is_stored=is_stored), threshold)
     changes = {facts: list(comparer.changes(facts)) for facts in comparer.old.cells | comparer.new.cells}
-    found = [change for alike in changes.values() for change in alike] + comparer.without_result(changes)
-    return sorted(found, key=biggest_first)
+    found = [change for alike in changes.values() for change in alike]
+    if is_stored:
+        found = _paired_by_log(found, threshold)
+    return sorted(found + comparer.without_result(changes), key=biggest_first)
+
+
+def _paired_by_log(changes: list[Change], threshold: float) -> list[Change]:
+    """Pair the removed and the added cells that are one test in a log of one name, whatever was inferred of it."""
+    logs: dict[Hashable, list[Change]] = defaultdict(list)
+    paired = []
+    for change in changes:
+        if change.status in ("removed", "added") and (result := change.old or change.new):
+            logs[result.origin.file, result.model.type, result.test.depth, result.test.concurrency].append(change)
+        else:
+            paired.append(change)
+    for alike in logs.values():
+        removed = [change for change in alike if change.old]
+        for added in (change for change in alike if change.new):
+            fitting = [change for change in removed if change.old and added.new and is_same_test(change.old, added.new)]
+            if len(fitting) == 1 and fitting[0].old and added.new:
+                removed.remove(fitting[0])
+                status, caveat = _judge(fitting[0].old, added.new, threshold)
+                added = added._replace(status=status, old=fitting[0].old, caveat=caveat)
+            paired.append(added)
+        paired += removed
+    return paired
 
 
 def biggest_first(change: Change) -> tuple[int, bool, float]:
@@ -97,9 +128,18 @@ class _Comparer:
         if broken:  # no run from elsewhere may stand in for a log that now fails
             measured = {place_of(result) for run in new for result in run.results}
             broken = [run for run in broken if place_of(run.latest) not in measured]
-        for before, after in pair_repeats(old, new, ignored=self.ignored, settled=broken):
+        guessed = pair_hidden(old, new) if self.old.is_stored else {}
+        pairs = pair_repeats(
+            [run for run in old if run not in guessed],
+            [run for run in new if run not in guessed.values()],
+            ignored=self.ignored,
+            settled=broken,
+        )
+        for before, after in (*guessed.items(), *pairs):
             if before and after:
                 status, caveat = _judge(before.latest, after.latest, self.threshold)
+                if before in guessed and len(old) != len(new):
+                    caveat = _HOST_UNKNOWN
                 yield Change(*_cell(facts, after), status, before.latest, after.latest, caveat=caveat)
             elif before:
                 kind = _failure(self.new_blame, before, is_alone=len(old) == 1)
@@ -115,15 +155,15 @@ class _Comparer:
         failed: dict[Hashable, Change] = {}
         for side, explained in ((self.old, ("fixed", "added")), (self.new, ("newly_failing", "removed"))):
             gaps = ((row, *gap) for sheet in side.sheets for row, gaps in sheet.gaps.items() for gap in gaps.items())
-            for row, (column, test), (kind, cause) in gaps:
+            for row, (column, test), cause in gaps:
                 facts = side.facts_of(cause, test)
                 if not any(change.status in explained for change in changes.get(facts, ())):
                     blank = Change(cause.origin, facts.row._replace(sweep=row.sweep), column, test, "no_result")
                     change = failed.get((facts, row.sweep, column), blank)
                     if side is self.old:
-                        failed[facts, row.sweep, column] = change._replace(old_failure=kind)
+                        failed[facts, row.sweep, column] = change._replace(old_failure=cause.kind)
                     else:
-                        failed[facts, row.sweep, column] = change._replace(new_failure=kind)
+                        failed[facts, row.sweep, column] = change._replace(new_failure=cause.kind)
         return list(failed.values())
 
 

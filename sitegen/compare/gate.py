@@ -24,43 +24,50 @@ def find_faults(old: Dataset, new: Dataset, comparison: Comparison, *, allow_mis
             yield f"{counts[status]} {status.replace('_', ' ')}"
     fallen = _fallen_to_cpu(comparison.changes)
     if fallen:
-        yield f"{plural(fallen, 'cell')} ran on the CPU because no GPU was found"
-    if unread := _newly_unread(old, new):
+        yield f"{plural(len(fallen), 'cell')} ran on the CPU because no GPU was found"
+    if unread := _newly_unread(old, new, comparison.new):
         yield f"a result could not be read in {some(unread, 3)}"
-    if covered := _covered_failures(old, new, comparison.changes):
+    if covered := _covered_failures(comparison):
         yield f"a run failed in {some(covered, 3)}, and may be the latest repeat of a cell"
-    if counts["removed"] > fallen and not allow_missing:
+    missing = counts["removed"] - sum(change.status == "removed" for change in fallen)
+    if missing and not allow_missing:
         advice = "" if unread else " (--allow-missing passes those)"
-        yield f"{plural(counts['removed'] - fallen, 'cell')} of OLD with no result in NEW{advice}"
+        yield f"{plural(missing, 'cell')} of OLD with no result in NEW{advice}"
 
 
-def _fallen_to_cpu(changes: Sequence[Change]) -> int:
-    """Count the removed cells whose test ran on the CPU instead, which names it another backend."""
+def _fallen_to_cpu(changes: Sequence[Change]) -> list[Change]:
+    """Return the cells of OLD whose test now ran on the CPU, which names it another backend."""
     on_cpu = {
         (change.row.model, change.test)
         for change in changes
         if change.new and any(NO_DEVICE in warning for warning in change.new.setup.warnings)
         if change.status == "added"
     }
-    return sum(change.status == "removed" and (change.row.model, change.test) in on_cpu for change in changes)
+    unrepeated = (change for change in changes if change.old and (change.status == "removed" or _is_same_log(change)))
+    return [change for change in unrepeated if (change.row.model, change.test) in on_cpu]
 
 
-def _newly_unread(old: Dataset, new: Dataset) -> list[str]:
+def _is_same_log(change: Change) -> bool:
+    """Say whether a cell was compared with itself."""
+    old, new = change.old, change.new
+    return bool(old and new and (old.origin.file, old.tps) == (new.origin.file, new.tps))
+
+
+def _newly_unread(old: Dataset, new: Dataset, compared: Sequence[Sheet]) -> list[str]:
     """Return the files of NEW that lost a result, unless OLD's did too or a later campaign has replaced them."""
     known = {(skipped.file, skipped.reason) for skipped in old.records.skipped}
-    replaced = _files(new.sheets) - _files(_current_sheets(new))
+    replaced = _files(new.sheets) - _files(compared)
     lost = [skipped for skipped in new.records.skipped if skipped.lost and (skipped.file, skipped.reason) not in known]
     return sorted({skipped.file for skipped in lost if (skipped.source, skipped.file) not in replaced})
 
 
-def _covered_failures(old: Dataset, new: Dataset, changes: Sequence[Change]) -> list[str]:
+def _covered_failures(comparison: Comparison) -> list[str]:
     """Return the files with a new failure that marks no cell, because an earlier run has filled them all."""
-    known = {(place_of(failure), failure.kind) for sheet in _current_sheets(old) for failure in sheet.failures}
-    compared = [change.new for change in changes if change.old and change.new]
+    known = {(place_of(failure), failure.kind) for sheet in comparison.old for failure in sheet.failures}
+    compared = [change.new for change in comparison.changes if change.old and change.new]
     files = set()
-    for sheet in _current_sheets(new):
-        shown = {gap.cause for gaps in sheet.gaps.values() for gap in gaps.values()}
-        for failure in set(sheet.failures) - shown:
+    for sheet in comparison.new:
+        for failure in set(sheet.failures) - sheet.placed_failures:
             is_new = (place_of(failure), failure.kind) not in known
             if is_new and any(_stands_in(result, failure) for result in compared):
                 files.add(failure.origin.file)
@@ -95,10 +102,6 @@ def _folder(record: Record) -> tuple[str, str]:
 def _position(record: Record) -> tuple[str, int]:
     """Return what orders the runs of one folder, oldest first."""
     return natural(record.origin.file), record.origin.run_line
-
-
-def _current_sheets(dataset: Dataset) -> list[Sheet]:
-    return [machine.current for machine in dataset.machines]
 
 
 def _files(sheets: Sequence[Sheet]) -> set[tuple[str, str]]:

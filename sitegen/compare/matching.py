@@ -13,6 +13,8 @@ from sitegen.dataset.cells import Cell, Sweep, column_of, sort_oldest_first
 from sitegen.dataset.labels.path_words import counters, free_stem, free_words
 from sitegen.dataset.labels.series import label_of, series_of
 from sitegen.identity.products import product_in
+from sitegen.identity.settings import differing_settings
+from sitegen.ingest.tools.known import KNOWN_TOOLS
 from sitegen.records import Result, Setup
 
 _Words = tuple[str, ...]
@@ -36,8 +38,27 @@ class Repeats:
         return self.sweep, column_of(self.latest.backend), self.latest.origin.experiment, self.latest.origin.machine
 
     @cached_property
+    def path_words(self) -> tuple[_Words, _Words]:
+        return _path_words(self.results)[-1]
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """Return the numbers that stand as words in its path, other than dates."""
+        return [int(word) for words in self.path_words for word in words if word.isdecimal()]
+
+    @cached_property
+    def unnumbered(self) -> Hashable:
+        """Return what it shares with the runs whose logs are only numbered differently."""
+        result = self.latest
+        stated = [
+            label_of(result, label) for label in ("backend", "variant", "experiment") if label not in result.inferred
+        ]
+        words = [word for words in self.path_words for word in words if not word.isdecimal()]
+        return self.sweep, tuple(filter(None, stated)), result.origin.machine, tuple(words)
+
+    @cached_property
     def traits(self) -> tuple[Hashable, ...]:
-        folder, name = _path_words(self.results)[-1]
+        folder, name = self.path_words
         origin = self.latest.origin
         return self.sweep, folder, name, column_of(self.latest.backend), (origin.experiment, origin.machine)
 
@@ -78,6 +99,9 @@ def pair_repeats(
     taken = {*pairs, *pairs.values()}
     if len(taken) == len(old) + len(new):
         return
+    for earlier, later in _numbered_on(old, new, taken, settled):
+        yield _joined(earlier), _joined(later)
+        taken |= {*earlier, *later}
     cells: dict[Hashable, tuple[list[Repeats], list[Repeats]]] = defaultdict(lambda: ([], []))
     for side, runs in enumerate((old, new)):
         for run in runs:
@@ -88,6 +112,41 @@ def pair_repeats(
         else:
             yield from ((run, None) for run in before if run not in taken)
             yield from ((None, run) for run in after if run not in taken)
+
+
+def _numbered_on(
+    old: Sequence[Repeats], new: Sequence[Repeats], taken: Collection[Repeats], settled: Collection[Repeats]
+) -> list[tuple[list[Repeats], list[Repeats]]]:
+    """Return the old runs and the unpaired new ones whose logs differ only in a number, such as that of the night.
+
+    Where some of them are paired by their names, the numbers must count up, unlike those of `150` and `200` watts.
+    """
+    groups: dict[Hashable, tuple[list[Repeats], list[Repeats]]] = defaultdict(lambda: ([], []))
+    for side, runs in enumerate((old, new)):
+        for run in runs:
+            groups[run.unnumbered][side].append(run)
+    found = []
+    for before, after in groups.values():
+        later = [run for run in after if run not in taken]
+        numbers = {run.numbers[-1] for run in (*before, *after) if run.numbers}
+        counts_up = bool(numbers) and max(numbers) - min(numbers) < len(numbers)
+        is_free = not any(run in taken for run in (*before, *after))
+        if before and later and numbers and (is_free or counts_up) and not any(run in settled for run in before):
+            found.append((before, later))
+    return found
+
+
+def is_same_test(old: Result, new: Result) -> bool:
+    """Say whether two results of one log and model are one test, as far as no release reads it differently.
+
+    An owner's records count as the length that most of them have, which changes as records are added.
+    """
+    sizes = [(result.test.n_prompt, result.test.n_gen) for result in (old, new)]
+    is_near = (old.tool_label or new.tool_label) and old.origin.tool not in KNOWN_TOOLS
+    is_same_size = all(a == b or (is_near and a < 2 * b < 4 * a) for a, b in zip(*sizes, strict=True))
+    is_same_setup = old.setup.warnings == new.setup.warnings and not differing_settings(old.setup, new.setup)
+    is_same_backend = (old.backend.name == "CPU") == (new.backend.name == "CPU")
+    return is_same_size and is_same_setup and is_same_backend and not _contradict(old, new, ("backend",))
 
 
 def _by_traits(

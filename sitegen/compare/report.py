@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sitegen.compare.changes import STATUSES, Change, biggest_first, compare_sheets, single_labels
+from sitegen.compare.newest import baseline_sheets, is_stored, newest_sheets
 from sitegen.compare.typical import COUNTED, typical_changes
 from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.errors import SitegenError
@@ -25,6 +26,8 @@ class Comparison:
     threshold: float
     changes: list[Change]
     single_labels: list[str]  # those of which each side has only one
+    old: list[Sheet]
+    new: list[Sheet]
 
     @property
     def summary(self) -> dict[str, int]:
@@ -37,15 +40,16 @@ class Comparison:
 
 
 def compare_datasets(old: Dataset, new: Dataset, threshold: float) -> Comparison:
-    """Compare the current sheets of each side, in all experiments, tool by tool."""
-    before, after = ([machine.current for machine in side.machines] for side in (old, new))
+    """Compare the newest runs of each side, in all experiments, tool by tool."""
+    before, after = baseline_sheets(old, new), newest_sheets(old, new)
     changes = []
     for tool in dict.fromkeys(sheet.tool for sheet in (*before, *after)):
         was, now = ([sheet for sheet in sheets if sheet.tool == tool] for sheets in (before, after))
-        changes += compare_sheets(was, now, threshold)
-    if not any(change.status in _IN_COMMON for change in changes):
+        changes += compare_sheets(was, now, threshold, is_stored=is_stored(old) or is_stored(new))
+    is_whole = sum(len(sheet.results) for sheet in after) == sum(len(m.current.results) for m in new.machines)
+    if is_whole and not any(change.status in _IN_COMMON for change in changes):
         raise SitegenError(_explain_mismatch(before, after))
-    return Comparison(threshold, sorted(changes, key=biggest_first), single_labels(before, after))
+    return Comparison(threshold, sorted(changes, key=biggest_first), single_labels(before, after), before, after)
 
 
 def _explain_mismatch(old: list[Sheet], new: list[Sheet]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from sitegen.compare.hidden import is_hidden, unnumbered
 from sitegen.dataset.cells import Cell, RowKey
 from sitegen.dataset.sheets import Sheet
 from sitegen.identity.computers import name_computers
@@ -28,19 +29,25 @@ class Side:
     models: Mapping[str | None, str]  # the names that must change to mean the same on both sides
     shared_machines: frozenset[str | None]
     hardware: Mapping[Setup, str] | None  # None where each side has one machine, whatever it is
+    is_stored: bool  # some side is an exported dataset, which numbered its hidden values by itself
 
     def machine_of(self, record: Record) -> str | None:
         """Return its machine's name if both sides know it, else its hardware."""
         if self.hardware is None:
             return None
         name = record.origin.machine
+        if self.is_stored and name and is_hidden(name):
+            return unnumbered(name)
         return name if name in self.shared_machines else self.hardware.get(record.setup)
 
     def row_of(self, record: Record) -> RowKey:
         return RowKey(self.models.get(record.model.name, record.model.name or ""), record.model.badges)
 
     def facts_of(self, record: Record, test: Test) -> CellFacts:
-        return CellFacts(self.machine_of(record), self.row_of(record), backend_family(record), test)
+        backend = backend_family(record)
+        return CellFacts(
+            self.machine_of(record), self.row_of(record), unnumbered(backend) if self.is_stored else backend, test
+        )
 
     @cached_property
     def cells(self) -> dict[CellFacts, list[Cell]]:
@@ -65,14 +72,14 @@ def backend_family(record: Record) -> str | None:
     return "Vulkan" if name and name.startswith("Vulkan") else name
 
 
-def make_sides(old: Sequence[Sheet], new: Sequence[Sheet]) -> tuple[Side, Side]:
+def make_sides(old: Sequence[Sheet], new: Sequence[Sheet], *, is_stored: bool) -> tuple[Side, Side]:
     old_machines, new_machines = ({sheet.machine for sheet in sheets} for sheets in (old, new))
     shared = frozenset(old_machines & new_machines) - {None}
     hardware = None
     if len(old_machines) > 1 or len(new_machines) > 1:
         hardware = name_computers({setup for sheet in (*old, *new) for setup in distinct(sheet.records, "setup")})
     old_names, new_names = _model_names(_models(old), _models(new))
-    return Side(old, old_names, shared, hardware), Side(new, new_names, shared, hardware)
+    return Side(old, old_names, shared, hardware, is_stored), Side(new, new_names, shared, hardware, is_stored)
 
 
 def _models(sheets: Iterable[Sheet]) -> dict[str | None, Model]:

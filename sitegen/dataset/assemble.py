@@ -9,10 +9,10 @@ from sitegen.dataset.clean.extra_fields import sort_added
 from sitegen.dataset.clean.jobs import settle_jobs
 from sitegen.dataset.clean.models import name_models
 from sitegen.dataset.clean.privacy import hide_private, redact_stored
+from sitegen.dataset.cut_off import cut_off_runs
 from sitegen.dataset.labels.apply import Labelled, Statements, apply_labels
-from sitegen.dataset.labels.campaign_order import SourceOrder
 from sitegen.dataset.labels.series import label_of
-from sitegen.dataset.sheets import Dataset, Doubts
+from sitegen.dataset.sheets import Dataset, Doubts, SourceOrder
 from sitegen.dataset.warnings import find_warnings
 from sitegen.identity.forks import mark_forks
 from sitegen.records import Failure, Findings, Notice, Record, Result, Rules, Source
@@ -40,27 +40,27 @@ def assemble(
     results = merge_duplicates(findings.results, stored)
     failures = without_copied(findings.failures, findings.results, results)
     results, fields, field_warnings = sort_added(results, rules)
-    cleaned, hidden = hide_private([*results, *failures], stored if keeps_stored else (), other.hidden if other else {})
+    whole, known = stored if keeps_stored else (), other.hidden if other else {}
+    cleaned, hidden = hide_private([*results, *failures], whole, known, findings.sources)
     named, aliases = name_models(mark_forks(cleaned), rules)
 
     sources = [_renamed(source) for source in findings.sources]
     order = SourceOrder.of(sources, is_configured=is_configured)
     labelled = apply_labels(named, Statements(rules, order, explained_tags))
     records = labelled.records
+    records += cut_off_runs(records)
     machines = arrange(records, order)
 
     warnings = [*findings.warnings, *field_warnings, *_idle_renames(rules, cleaned, labelled)]
     warnings += [warning for machine in machines for warning in find_warnings(machine)]
-    settled = Findings(
-        sources,
-        tuple(record for record in records if isinstance(record, Result)),
-        tuple(record for record in records if isinstance(record, Failure)),
-        findings.skipped,
-        tuple(warnings),
-        findings.logs,
+    settled = findings._replace(
+        sources=sources,
+        results=tuple(record for record in records if isinstance(record, Result)),
+        failures=tuple(record for record in records if isinstance(record, Failure)),
+        warnings=tuple(warnings),
     )
     copies = len(findings.results) - len(results)
-    return Dataset(settled, machines, Doubts(_offers(labelled), aliases, fields), copies, hidden)
+    return Dataset(settled, machines, order, Doubts(_offers(labelled), aliases, fields), copies, hidden)
 
 
 def _renamed(source: Source) -> Source:

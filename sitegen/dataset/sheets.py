@@ -2,14 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from sitegen.dataset.cells import Column, Rows, group_rows
 from sitegen.dataset.gaps import Gaps, find_gaps
 from sitegen.dataset.sweeps import split_sweeps
-from sitegen.records import Failure, Findings, Record, Result
+from sitegen.records import Failure, Findings, Record, Result, Source
+
+
+class SourceOrder(NamedTuple):
+    positions: dict[str, int]
+    labelled: set[str | None]  # the campaigns that sources state
+    is_configured: bool  # only then is the order a statement; a shell sorts `*` by name
+
+    @classmethod
+    def of(cls, sources: Sequence[Source], *, is_configured: bool) -> "SourceOrder":
+        positions = {source.name: index for index, source in enumerate(sources)}
+        return cls(positions, {source.campaign for source in sources}, is_configured)
+
+    def first(self, records: Sequence[Record]) -> int:
+        return min(self.positions.get(record.origin.source, 0) for record in records)
+
+    def last(self, records: Sequence[Record]) -> int:
+        return max(self.positions.get(record.origin.source, 0) for record in records)
 
 
 class Round(NamedTuple):
@@ -29,6 +46,9 @@ class Sheet:
     results: list[Result]
     failures: list[Failure]
     round: Round | None = None
+    position: int | None = None  # among its machine's campaigns, from the oldest, where that is known
+    replaced: frozenset[Result] = frozenset()  # those whose cells a later campaign of `sitegen run` ran again
+    fixed: Mapping[Failure, str | None] = field(default_factory=dict)  # the later campaign in which each one ran
 
     @property
     def records(self) -> list[Record]:
@@ -38,8 +58,21 @@ class Sheet:
     def tool(self) -> str:
         return (self.results or self.failures)[0].origin.tool
 
+    @property
+    def is_begun_by_run(self) -> bool:
+        return (self.results or self.failures)[0].origin.is_run_campaign
+
     def is_inferred(self, label: str) -> bool:
         return label in (self.results or self.failures)[0].inferred
+
+    @cached_property
+    def counted(self) -> "Sheet":
+        """Return the sheet without its replaced results."""
+        if not self.replaced:
+            return self
+        return replace(
+            self, results=[result for result in self.results if result not in self.replaced], replaced=frozenset()
+        )
 
     @cached_property
     def sources(self) -> set[str]:
@@ -60,7 +93,12 @@ class Sheet:
 
     @cached_property
     def gaps(self) -> Gaps:
-        return find_gaps(self.rows, self.failures)
+        return find_gaps(self.rows, self.failures) if self.failures else {}
+
+    @property
+    def placed_failures(self) -> set[Failure]:
+        """Return the failures that mark some empty cell."""
+        return {failure for cells in self.gaps.values() for failure in cells.values()}
 
 
 @dataclass(frozen=True)
@@ -71,7 +109,7 @@ class Machine:
     name: str | None
     sheets: list[Sheet]  # oldest first
     is_ordered: bool  # False when nothing shows which campaign is newer
-    latest: Sheet | None = None  # each cell's newest result, where campaigns were inferred
+    latest: Sheet | None = None  # each cell's newest result, unless the configuration states all campaigns
 
     @property
     def current(self) -> Sheet:
@@ -86,7 +124,8 @@ def counted_sheets(machines: Sequence[Machine]) -> list[Sheet]:
     """Return the sheets in which a best speed is looked for. Only a stated campaign replaces an older one."""
     sheets = [sheet for machine in machines for sheet in machine.sheets]
     newest = dict(sorted((sheet.round for sheet in sheets if sheet.round), key=lambda round: round.number))
-    return [sheet for sheet in sheets if not sheet.round or sheet.round.number == newest[sheet.round.scope]]
+    standing = [sheet.counted for sheet in sheets if not sheet.round or sheet.round.number == newest[sheet.round.scope]]
+    return [sheet for sheet in standing if sheet.results or sheet.failures]
 
 
 class AddedField(NamedTuple):
@@ -111,6 +150,7 @@ class Doubts(NamedTuple):
 class Dataset:
     records: Findings
     machines: list[Machine]  # by tool, and of each those of the experiment with the most cells first
+    order: SourceOrder
     doubts: Doubts = field(default_factory=Doubts)
     copies: int = 0
     hidden: Mapping[str, str] = field(default_factory=dict)  # what stands for each private value; never published

@@ -20,7 +20,7 @@ def find_warnings(machine: Machine) -> Iterator[Notice]:
 
 def _covered_failures(sheet: Sheet) -> Iterator[Notice]:
     """A crashed run prints no build, so it cannot start a campaign, and an older result may stand in its place."""
-    covered = set(sheet.failures) - {gap.cause for cells in sheet.gaps.values() for gap in cells.values()}
+    covered = set(sheet.failures) - sheet.placed_failures
     models = {failure.model.name for failure in covered}
     results = [result for result in sheet.results if result.model.name in models]
     advice = "If the failed run is from a later round, give each folder a campaign in sitegen.toml."

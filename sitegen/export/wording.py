@@ -3,7 +3,7 @@
 import math
 
 from sitegen.dataset.cells import ALL_LAYERS, Cell, RowKey, fastest, is_range, setting_text
-from sitegen.records import Failure, Test, Value
+from sitegen.records import Failure, Result, Test, Value
 
 SETTINGS = {
     "flash_attn": "flash attention",
@@ -67,12 +67,18 @@ def reading_speed(tps: float) -> str:
     return fixed(tps, 1 if tps >= 9.995 else 2)
 
 
-def doubt_words(cell: Cell) -> str | None:
-    """Say why the figure of a cell needs care, if it does."""
+def slower_words(newest: Result) -> str:
+    build = newest.setup.build.number
+    return f"its newest run gives {reading_speed(newest.tps)}" + (f", with build {build}" if build else "")
+
+
+def doubt_words(cell: Cell, slower: Result | None = None) -> str | None:
+    """Say why the figure of a cell needs care, if it does. `slower` is a newer run that fell far short of it."""
+    doubt = next(iter(fastest(cell).setup.warnings), None)
     if len(cell) > 1 and is_range(cell):
         slowest = min(result.tps for result in cell)
-        return f"its runs range from {reading_speed(slowest)} to {reading_speed(fastest(cell).tps)}"
-    return next(iter(fastest(cell).setup.warnings), None)
+        doubt = f"its runs range from {reading_speed(slowest)} to {reading_speed(fastest(cell).tps)}"
+    return "; ".join(filter(None, (slower and slower_words(slower), doubt))) or None
 
 
 def need_words(failure: Failure) -> str | None:
@@ -84,8 +90,10 @@ def need_words(failure: Failure) -> str | None:
     return None
 
 
-def test_words(test: Test) -> str:
-    return f"{test.name} at depth {test.depth:,}" if test.depth else test.name
+def test_words(test: Test, usual: Test | None = None) -> str:
+    """The title above a speed gives the concurrency of the `usual` test, so only another one is named."""
+    words = f"{test.name} at depth {test.depth:,}" if test.depth else test.name
+    return f"{words}, total of {test.concurrency} at once" if usual and usual.concurrency != test.concurrency else words
 
 
 def setting_words(key: str, value: Value) -> str:

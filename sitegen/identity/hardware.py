@@ -11,7 +11,15 @@ GENERIC_WORDS = frozenset(
     {"amd", "ati", "radeon", "intel", "arc", "nvidia", "geforce", "tegra", "apple", "qualcomm", "adreno", "arm", "mali"}
     | {"graphics", "gpu", "device", "series", "generic", "unknown", "tm", "llvmpipe", "instinct"}
 )
-_VENDOR = re.compile("amd|nvidia|intel|apple|qualcomm")
+# Each maker, by the words of a device's name, or else by how its architecture or its driver is called.
+_MAKERS = {
+    "amd": re.compile(r"\b(?:amd|radeon|instinct|gfx\d|radv)"),
+    "nvidia": re.compile(r"\b(?:nvidia|geforce|tesla|quadro|[rg]tx|cc \d)"),
+    "intel": re.compile(r"\b(?:intel|arc\b)"),
+    "apple": re.compile(r"\bapple"),
+    "qualcomm": re.compile(r"\b(?:qualcomm|adreno)"),
+    "arm": re.compile(r"\bmali"),
+}
 _ADDRESS = re.compile(r"<address>|^\S+:\d{2,5}\]?$|^RPC\d*\[")
 _INTEGRATED = re.compile(r"Processor|Ryzen|llvmpipe|\bUHD Graphics|Iris")
 
@@ -45,8 +53,13 @@ def is_different(one: Device, other: Device) -> bool:
         return is_family and _has_other_chip(one, other)
     if _has_other_chip(one, other):
         return True
-    first, second = _VENDOR.findall(one.name.lower()), _VENDOR.findall(other.name.lower())
-    return bool(first and second) and first[0] != second[0]
+    return len({maker_of(one), maker_of(other)} - {None}) > 1
+
+
+@lru_cache(maxsize=4096)
+def maker_of(device: Device) -> str | None:
+    texts = (text.lower() for text in (device.name, device.arch, device.driver) if text)
+    return next((maker for text in texts for maker, words in _MAKERS.items() if words.search(text)), None)
 
 
 def _has_other_chip(one: Device, other: Device) -> bool:
@@ -139,6 +152,13 @@ def label_hardware(setups: Collection[Setup]) -> dict[Setup, str | None]:
 def states_hardware(record: Record) -> bool:
     """Say whether a run's output, or a line above it, names the hardware that it ran on."""
     return bool(record.setup.devices or record.setup.cpu or record.origin.hardware)
+
+
+def names_own_hardware(record: Record) -> bool:
+    """Say whether the name of a run's machine is one that its own output, or a line above it, gives."""
+    machine, setup = record.origin.machine or "", record.setup
+    names = [*(device.name for device in setup.devices), setup.cpu and cpu_name(setup.cpu), record.origin.hardware]
+    return any(name in machine or signature(name) == signature(machine) != "" for name in names if name)
 
 
 def shares_memory(setup: Setup) -> bool:

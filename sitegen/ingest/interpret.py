@@ -14,6 +14,8 @@ from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
 from sitegen.ingest.runs.memory import Allocation, allocations_of
 from sitegen.ingest.runs.plan import completed_rows, failed_step
 from sitegen.ingest.runs.run import Ending, Run
+from sitegen.ingest.text.redact import redact
+from sitegen.ingest.tools.piece import Refusal
 from sitegen.records import LLAMA_BENCH, Failure, Findings, Log, Notice, Origin, Result, Skipped, Test, marked
 
 _Record = TypeVar("_Record", Result, Failure)
@@ -58,7 +60,8 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
         failure = _with_memory(failure, run.memory.refused)
     other_pieces = tuple((naming.source, *place) for place in run.other_pieces)
     log = Log((naming.source, run.file, run.line), _publishable(run), other_pieces)
-    found = Findings((), results, [failure] if failure else (), (), warnings, [log])
+    refused = [_refused(line, refusal, origin, describer) for line, refusal in run.refusals]
+    found = Findings((), results, [*refused, failure] if failure else refused, (), warnings, [log])
     return _without_nameless(found) if results and results[0].model.name is None else found
 
 
@@ -136,14 +139,22 @@ def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
 
 
 def _failure_of_tool(run: Run, failure: Failure) -> Failure:
-    """A run with rows failed on their model and settings. Its tests are known only where its reader states them."""
-    if run.planned:
-        last = run.planned[-1]
-        return failure._replace(planned=run.planned, depth=last.depth, concurrency=last.concurrency)
+    """A run with rows failed on their model and settings."""
     if run.rows:
         failure = failure._replace(setup=failure.setup._replace(settings=run.rows[-1].facts.settings))
         return _named_for_file(failure)
     return failure
+
+
+def _refused(line: int, refusal: Refusal, origin: Origin, describer: Describer) -> Failure:
+    model, backend, setup = describer.unmeasured(refusal.model, None, ())
+    failure = Failure(
+        origin, line, model, backend, setup, None, refusal.kind, redact(refusal.message), refusal.hint, None
+    )
+    if not refusal.tests:
+        return failure
+    last = refusal.tests[-1]
+    return failure._replace(planned=refusal.tests, depth=last.depth, concurrency=last.concurrency)
 
 
 def _ending(run: Run, rows: list[Row]) -> Ending | None:
@@ -154,7 +165,7 @@ def _ending(run: Run, rows: list[Row]) -> Ending | None:
         return Ending(line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values()))
     if run.cut:
         return Ending(run.cut[0], "incomplete", run.cut[1], INCOMPLETE_HINT)
-    if rows:
+    if rows or run.refusals:
         return None
     if run.opened:
         return Ending(max(run.opened.values()), "incomplete", "the table has no rows", INCOMPLETE_HINT)

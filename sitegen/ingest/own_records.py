@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.report import some
 
-OWN_ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+_ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
 _MOST_LISTED = 30
 _MOST_TITLE_LINES = 20
 _SPACE = re.compile(r"\s*+")
@@ -21,7 +21,6 @@ class OwnRecord(NamedTuple):
     place: str  # such as "record 3", where the line does not tell
     fields: Mapping[str, object]  # by dotted name, with those of the objects around it
     problem: str = ""
-    has_decimal_comma: bool = False
 
 
 class MismatchError(UnreadableError):
@@ -29,6 +28,11 @@ class MismatchError(UnreadableError):
 
     def __init__(self, missing: str, present: Collection[str]) -> None:
         super().__init__(f"it has no {missing}. Its fields are: {some(present, _MOST_LISTED)}.")
+
+
+def is_own_file(name: str) -> bool:
+    """Say whether a source with `fields` reads this file by them. Its other files are read as logs."""
+    return name.lower().endswith(_ENDINGS)
 
 
 def json_records(text: str, path: str) -> Iterator[OwnRecord]:
@@ -116,7 +120,7 @@ def csv_records(text: str, wanted: Collection[str]) -> Iterator[OwnRecord]:
                 is_even = len(cells) >= len(names) and not any(cells[len(names) :])
                 problem = "" if is_even else f"it has {len(cells)} fields, and the header {len(names)}"
                 fields = dict(zip(names, cells, strict=False))
-                yield OwnRecord(start + 1 + reader.line_num, "", fields, problem, delimiter != ",")
+                yield OwnRecord(start + 1 + reader.line_num, "", fields, problem)
     except csv.Error as error:
         yield OwnRecord(start + 1 + reader.line_num, "", {}, f"it is not CSV ({error})")
 

@@ -2,18 +2,17 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
-from statistics import fmean, stdev
 from typing import NamedTuple
 
 from sitegen.identity.files import file_stem
-from sitegen.ingest.formats.row import UnreadableError, make_settings, parse_count, parse_number, parse_rate
+from sitegen.ingest.formats.row import UnreadableError, make_settings, parse_count
 from sitegen.ingest.naming.labels import Labels, Naming, label_file
 from sitegen.ingest.naming.model_names import name_from_path
 from sitegen.ingest.naming.quants import quant_in_name
+from sitegen.ingest.own_numbers import decimal_marks, read_number
 from sitegen.ingest.own_records import MismatchError, OwnRecord, csv_records, json_fields, json_records
 from sitegen.records import (
     Backend,
@@ -24,7 +23,6 @@ from sitegen.records import (
     Origin,
     Result,
     Rules,
-    Settings,
     Setup,
     Skipped,
     Test,
@@ -37,24 +35,11 @@ _EPOCH = re.compile(r"\d{10}(?:\.\d++)?")
 _WHOLE_DATE = re.compile(r"\d{8}|\d{4}\W\w++\W++\d|\w\W++\w++\W++\d{4}")
 
 
-class _CellKey(NamedTuple):
-    machine: str | None
-    model: str | None
-    backend: str | None
-    variant: str | None
-    settings: Settings
-    test: Test
-
-
-class _Sample(NamedTuple):
-    line: int
-    tps: float
-    time: str | None
-    measurements: dict[str, float]
-
-
 def read_own_file(file: str, text: str, naming: Naming, field_map: FieldMap) -> Findings:
-    """Return a result for each cell. A file that lacks a named path or field raises MismatchError."""
+    """Return a result for each speed of each record, a failed request's 0 too. `combine_samples` makes cells of them.
+
+    A file that lacks a named path or field raises MismatchError.
+    """
     is_csv = file.lower().endswith((".csv", ".tsv"))
     names = [name for name in field_map.fields.values() if isinstance(name, str)]
     records = list(csv_records(text, names) if is_csv else json_records(text, field_map.records))
@@ -63,13 +48,16 @@ def read_own_file(file: str, text: str, naming: Naming, field_map: FieldMap) -> 
     if not records:
         raise MismatchError(f"records at {field_map.records!r}" if field_map.records else "records", json_fields(text))
     spellings = _spellings(names, records, naming.rules)
-    cells: dict[_CellKey, list[_Sample]] = defaultdict(list)
+    labels = label_file(file, naming)
+    origin = Origin(naming.source, file, 1, labels.machine, labels.campaign, labels.experiment, tool=field_map.tool)
+    form = "csv" if is_csv else "json" if file.lower().endswith(".json") else "jsonl"
+    layout = _Layout(origin, labels, form, naming.rules, field_map.fields, spellings, _marks(records, spellings))
+    found: list[Result] = []
     lost, untimed = [], []
     for record in records:
-        reader = _Reader(record, field_map, spellings)
+        reader = _Reader(record, layout)
         try:
-            for key, sample in list(reader.samples(naming.rules)):
-                cells[key].append(sample)
+            found += list(reader.samples())
             if (written := reader.mapped("time")) and not reader.time():
                 message = f"the time {written[:40]!r} is ambiguous or no date, so it is left out. Write 2026-05-15."
                 untimed.append(Notice(message, naming.source, file, record.line))
@@ -79,11 +67,14 @@ def read_own_file(file: str, text: str, naming: Naming, field_map: FieldMap) -> 
     if len(lost) > _MOST_REPORTED:
         more = f"{len(lost) - _MOST_REPORTED:,} more records from here on cannot be read. Check the whole file."
         lost[_MOST_REPORTED:] = [lost[_MOST_REPORTED]._replace(reason=more)]
-    labels = label_file(file, naming)
-    origin = Origin(naming.source, file, 1, labels.machine, labels.campaign, labels.experiment, tool=field_map.tool)
-    form = "csv" if is_csv else "json" if file.lower().endswith(".json") else "jsonl"
-    results = [_result(key, samples, origin, labels, form) for key, samples in cells.items()]
-    return Findings.join([Findings(results=results, warnings=untimed[:1]), *map(Findings.lost, lost)])
+    return Findings.join([Findings(results=found, warnings=untimed[:1]), *map(Findings.lost, lost)])
+
+
+def _marks(records: Sequence[OwnRecord], spellings: Mapping[str, str]) -> dict[str, set[str]]:
+    columns = {name: [record.fields.get(spelling) for record in records] for name, spelling in spellings.items()}
+    return decimal_marks(
+        {name: [cell.strip() for cell in cells if isinstance(cell, str)] for name, cells in columns.items()}
+    )
 
 
 def _spellings(required: Sequence[str], records: Sequence[OwnRecord], rules: Rules) -> dict[str, str]:
@@ -97,29 +88,69 @@ def _spellings(required: Sequence[str], records: Sequence[OwnRecord], rules: Rul
     return spellings
 
 
+class _Layout(NamedTuple):
+    """What the records of one file have in common."""
+
+    origin: Origin
+    labels: Labels
+    format: str
+    rules: Rules
+    names: Mapping[str, str | int]  # the owner's name for each of our fields, or a constant
+    spellings: Mapping[str, str]  # of those names in this file
+    decimal_marks: Mapping[str, set[str]]  # by the owner's name for a field
+
+
 class _Reader:
     """The values of one record."""
 
-    def __init__(self, record: OwnRecord, field_map: FieldMap, spellings: Mapping[str, str]) -> None:
-        self.record, self.names, self.spellings = record, field_map.fields, spellings
+    def __init__(self, record: OwnRecord, layout: _Layout) -> None:
+        self.record, self.layout, self.names, self.spellings = record, layout, layout.names, layout.spellings
 
-    def samples(self, rules: Rules) -> Iterator[tuple[_CellKey, _Sample]]:
+    def samples(self) -> Iterator[Result]:
+        """Yield a result for each of its speeds. A record's own fields go before what its path and its source say."""
         if self.record.problem:
             raise UnreadableError(self.record.problem)
-        speeds = {key: text for key in ("prompt_tps", "gen_tps") if (text := self.mapped(key))}
+        speeds = {key: self.number(str(self.names[key])) for key in ("prompt_tps", "gen_tps") if self.mapped(key)}
         if not speeds:
             raise UnreadableError("it has no speed")
-        model = self.mapped("model")
-        if "model" in self.names and not model:
+        origin, labels, rules = self.layout.origin, self.layout.labels, self.layout.rules
+        model = self.model()
+        for key, tps in speeds.items():
+            if not 0 <= tps < 1e12:
+                raise UnreadableError(f"{tps:g} is not a possible speed")
+            yield Result(
+                origin=origin._replace(machine=self.mapped("machine") or origin.machine),
+                line=self.record.line,
+                model=model,
+                backend=Backend(
+                    self.mapped("backend") or labels.backend, (), True, self.mapped("variant") or labels.variant
+                ),
+                setup=Setup(make_settings({name: self.text(name) for name in rules.settings or ()})),
+                test=self.test(is_prompt=key == "prompt_tps", has_failed=not tps),
+                tps=tps,
+                stddev=None,
+                repetitions=1,
+                time=self.time(),
+                format=self.layout.format,
+                inferred=() if model.is_given else ("model",),
+                measurements=tuple((name, self.number(name)) for name in rules.measurements if self.text(name)),
+            )
+
+    def model(self) -> Model:
+        """With no model at all, the file's name stands in."""
+        written, labels = self.mapped("model"), self.layout.labels
+        if "model" in self.names and not written:
             raise UnreadableError(f"it has no {self.names['model']}")
-        settings = make_settings({name: self.text(name) for name in rules.settings or ()})
-        labels = self.mapped("machine"), model, self.mapped("backend"), self.mapped("variant")
-        measurements = {name: self.number(name) for name in rules.measurements if self.text(name)}
-        for key, text in speeds.items():
-            tps, _ = parse_rate(text, None, decimal_comma=self.record.has_decimal_comma)
-            sizes = (self.count("n_prompt", 1), 0) if key == "prompt_tps" else (0, self.count("n_gen", 1))
-            test = Test(*sizes, self.count("depth", 0), self.count("concurrency", 1))
-            yield _CellKey(*labels, settings, test), _Sample(self.record.line, tps, self.time(), measurements)
+        from_file = name_from_path(written) if written and written.lower().endswith(".gguf") else None
+        stated = from_file or written or labels.model
+        name = stated or file_stem(self.layout.origin.file)
+        return Model(name, quant_in_name(name), labels.tags.badges, is_given=bool(stated))
+
+    def test(self, *, is_prompt: bool, has_failed: bool) -> Test:
+        """A request that failed may have counted no tokens."""
+        size = 0 if has_failed else self.count("n_prompt" if is_prompt else "n_gen", 1)
+        sizes = (size, 0) if is_prompt else (0, size)
+        return Test(*sizes, self.count("depth", 0), self.count("concurrency", 1))
 
     def text(self, name: str) -> str:
         value = self.record.fields.get(self.spellings[name]) if self.spellings[name] else None
@@ -133,7 +164,9 @@ class _Reader:
         return (self.text(name) or None) if isinstance(name, str) else None
 
     def number(self, name: str) -> float:
-        return parse_number(self.text(name), decimal_comma=self.record.has_decimal_comma)
+        """A number in JSON has no thousands marks."""
+        is_text = isinstance(self.record.fields.get(self.spellings[name]), str)
+        return read_number(self.text(name), self.layout.decimal_marks[name] if is_text else set())
 
     def count(self, key: str, least: int) -> int:
         """A count that the configuration leaves out is the least that it can be."""
@@ -165,30 +198,3 @@ def _parse_time(text: str) -> str | None:
         return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if time.tzinfo else time.isoformat(timespec="seconds")
     except (ValueError, OverflowError):
         return None
-
-
-def _result(key: _CellKey, samples: list[_Sample], origin: Origin, labels: Labels, form: str) -> Result:
-    """A record's own fields go before what its path and its source say. With no model at all, the file is named."""
-    from_file = name_from_path(key.model) if key.model and key.model.lower().endswith(".gguf") else None
-    stated = from_file or key.model or labels.model
-    name = stated or file_stem(origin.file)
-    speeds = [sample.tps for sample in samples]
-    measured = defaultdict(list)
-    for sample in samples:
-        for measurement, value in sample.measurements.items():
-            measured[measurement].append(value)
-    return Result(
-        origin=origin._replace(machine=key.machine or origin.machine),
-        line=samples[0].line,
-        model=Model(name, quant_in_name(name), labels.tags.badges, is_given=bool(stated)),
-        backend=Backend(key.backend or labels.backend, (), True, key.variant or labels.variant),
-        setup=Setup(key.settings),
-        test=key.test,
-        tps=fmean(speeds),
-        stddev=stdev(speeds) if len(speeds) > 1 else None,
-        repetitions=len(speeds),
-        time=min(filter(None, (sample.time for sample in samples)), default=None),
-        format=form,
-        inferred=() if stated else ("model",),
-        measurements=tuple((measurement, fmean(values)) for measurement, values in measured.items()),
-    )

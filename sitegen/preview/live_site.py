@@ -12,7 +12,7 @@ from sitegen.export.writers import csv_chunks, json_chunks
 from sitegen.pipeline import read_dataset
 from sitegen.render.downloads import publishable
 from sitegen.render.site import Pages
-from sitegen.report import describe_warnings, summarize
+from sitegen.report import describe_foreign_folders, describe_warnings, summarize
 from sitegen.resources import ASSETS, TEMPLATES
 from sitegen.sources.collect import ReadCache
 from sitegen.sources.project import Project, Request, open_project
@@ -88,6 +88,8 @@ class LiveSite:
         dataset, last = read_dataset(project, cache=self.cache), self.snapshot
         records = dataset.records
         warnings = describe_warnings(records, most=10)
+        for line in () if last else describe_foreign_folders(records):
+            self.say(line, "")
         for warning in warnings:
             if warning not in self.warnings:
                 self.say(warning, "warning")

@@ -7,6 +7,7 @@ from typing import Any
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.parts import Part, names_tools
 from sitegen.dataset.sheets import Dataset, Machine, Sheet, counted_sheets
+from sitegen.dataset.slower import slower_since
 from sitegen.export.wording import SETTINGS, SWITCHES
 from sitegen.identity.hardware import GENERIC_WORDS
 from sitegen.identity.settings import effective_settings
@@ -61,6 +62,8 @@ class _Writer:
         self.project, self.hashed, self.unread = project, hashed, Unread(dataset)
         self.names_tools = names_tools(dataset)
         self.numbers = {_key(machine): number for number, machine in enumerate(dataset.machines)}
+        tools = {machine.tool for machine in dataset.machines}
+        self.models = {tool: _models([m for m in dataset.machines if m.tool == tool]) for tool in tools}
         self.bundles = {kind: Bundle(kind, hashed) for kind in _BUNDLES}
         records: list[Record] = [*dataset.records.results, *dataset.records.failures]
         self.stores = Stores(
@@ -69,6 +72,7 @@ class _Writer:
             self.bundles["measurements"],
             {column_of(backend): backend.tags for backend in distinct(records, "backend")},
             _telling_settings(distinct(records, "setup")),
+            slower_since(counted_sheets(dataset.machines)),
         )
 
     def part_data(self, part: Part, scores: Sequence[Best], *, is_first: bool) -> dict[str, Any]:
@@ -79,6 +83,7 @@ class _Writer:
             "tool": part.tool,
             "concurrency": part.concurrency,
             "measuredWith": part.words if self.names_tools else "",
+            "otherModels": sorted(self.models[part.tool] - _models(dataset.machines)),
             "defaultView": config.default_view or opening_view(dataset),
             "facts": site_facts(self.project, dataset),
             "baseline": default_baseline(dataset.machines, config.baseline) or "",
@@ -97,12 +102,15 @@ class _Writer:
             {
                 "name": sheet.campaign or _UNLABELLED,
                 "sheet": self.stored(sheet, embedded),
-                "counts": id(sheet) in counted,
+                "counts": id(sheet.counted) in counted,
+                "counted": self.stored(sheet.counted, None)
+                if sheet.replaced and id(sheet.counted) in counted
+                else None,
                 "hasFailures": bool(sheet.failures),
                 "changes": before and store_changes(before, sheet, self.bundles["changes"]),
                 "gone": [column.label for column in before.columns if column not in sheet.columns] if before else [],
             }
-            for before, sheet in zip([None, *machine.sheets], machine.sheets, strict=False)
+            for before, sheet in zip(_campaigns_before(machine), machine.sheets, strict=False)
         ]
         columns = {c for s in machine.sheets for c in (*s.columns, *(column_of(f.backend) for f in s.failures))}
         latest = machine.latest
@@ -127,8 +135,17 @@ class _Writer:
         return data if sheet is embedded else self.bundles["sheet"].add(data, size)
 
 
+def _campaigns_before(machine: Machine) -> list[Sheet | None]:
+    """Return what each sheet is compared with. Runs outside the campaigns are before none of them."""
+    return [None, *(None if machine.is_ordered and sheet.position is None else sheet for sheet in machine.sheets)]
+
+
 def _key(machine: Machine) -> tuple[str | None, ...]:
     return machine.tool, machine.experiment, machine.name
+
+
+def _models(machines: Sequence[Machine]) -> set[str]:
+    return {row.model for sheet in counted_sheets(machines) for row in sheet.unsplit}
 
 
 def opening_facts(data: dict[str, Any]) -> list[str]:

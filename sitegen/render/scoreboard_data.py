@@ -6,7 +6,7 @@ from typing import Any
 
 from sitegen.dataset.cells import RowKey, column_of
 from sitegen.dataset.sheets import Dataset
-from sitegen.export.wording import doubt_words
+from sitegen.export.wording import slower_words
 from sitegen.identity.settings import SETTING_RULES
 from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model, distinct
@@ -30,7 +30,7 @@ def catalogue_data(dataset: Dataset) -> dict[str, Any]:
 def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
     """Models start with the one that most machines ran. A speed names its cell, whose sheet loads when it is opened."""
     places = {
-        id(sheet): (number, campaign)
+        id(sheet.counted): (number, campaign)
         for number, machine in enumerate(dataset.machines)
         for campaign, sheet in enumerate(machine.sheets)
     }
@@ -40,9 +40,11 @@ def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
     for best in bests:
         result, cell, row, sheet = best.entrant
         models.setdefault(row.model, result.model)
-        how = hows[column_of(result.backend).label, best.settings, best.older_build]
+        how = hows[
+            column_of(result.backend).label, best.settings, best.older_build, best.slower and slower_words(best.slower)
+        ]
         figures = result.test.name, result.test.depth, result.tps, result.stddev, low_end(cell)
-        speeds[row.model].append((*places[id(sheet)], best.line.gpus, *figures, how, best.ties, doubt_words(cell)))
+        speeds[row.model].append((*places[id(sheet)], best.line.gpus, *figures, how, best.ties, best.doubt))
     order = scoreboard_tables(bests)
     return {
         "models": [(describe_row(RowKey(name, ()), models[name]), speeds[name]) for name in order],

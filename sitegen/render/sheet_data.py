@@ -8,11 +8,11 @@ from sitegen.dataset.cells import Cell, Column, RowKey, column_of, fastest, is_r
 from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import Sheet
 from sitegen.export.commands import Commands, commands_for
-from sitegen.export.wording import need_words
-from sitegen.identity.hardware import name_hardware, shares_memory
+from sitegen.export.wording import need_words, slower_words
+from sitegen.identity.hardware import name_hardware, names_own_hardware, shares_memory
 from sitegen.identity.models import family, is_known_dense
 from sitegen.identity.settings import default_settings, effective_settings, meant_settings
-from sitegen.records import LLAMA_BENCH, Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct
+from sitegen.records import LLAMA_BENCH, Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct, marked
 from sitegen.render.bundles import Bundle, Numbering
 
 DETAILS_PER_ITEM = 8000
@@ -27,6 +27,7 @@ class Stores(NamedTuple):
     measurements: Bundle
     tags: Mapping[Column, tuple[str, ...]]
     settings: Collection[str]  # those worth showing
+    slower: Mapping[Result, Result]  # the newest run of a result's setup, where that is much slower
 
 
 class _Circumstances(NamedTuple):
@@ -44,7 +45,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     rows = sorted(sheet.rows.keys() | sheet.gaps.keys(), key=lambda row: row.order)
     figures: dict[int, list[tuple[object, ...]]] = defaultdict(list)  # by depth
     cells_at: dict[int, list[Cell]] = defaultdict(list)
-    failure_numbers: dict[Record, int] = {failure: number for number, failure in enumerate(sheet.failures)}
+    failure_numbers = {failure: number for number, failure in enumerate(sheet.failures)}
     gaps = []
 
     def setup_of(record: Record) -> int:
@@ -58,10 +59,11 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
             best = fastest(cell)
             figures[test.depth].append((number, columns[column], tests[test], setup_of(best), best.tps, best.stddev))
             cells_at[test.depth].append(cell)
-        for (column, test), (kind, cause) in sheet.gaps.get(row, {}).items():
-            place = number, columns[column], tests[test], setup_of(cause)
-            gaps.append((*place, failure_numbers.get(cause, -1), stores.logs[cause.origin.run], kind))
-    failures = [_failure(failure, setup_of(failure), stores.logs) for failure in sheet.failures]
+        for (column, test), failure in sheet.gaps.get(row, {}).items():
+            gaps.append((number, columns[column], tests[test], failure_numbers[failure]))
+    failures = [
+        _failure(failure, setup_of(failure), stores.logs, sheet.fixed.get(failure)) for failure in sheet.failures
+    ]
     cells = [cell for alike in cells_at.values() for cell in alike]
     models = {model.name: model for model in sorted(distinct(sheet.results, "model"), key=str)}
     hardware = name_hardware({circumstances.setup for circumstances in setups})
@@ -76,6 +78,11 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
             for index, cell in enumerate(cells)
             if len(cell) > 1
         ],
+        "slower": [
+            (index, slower_words(newest))
+            for index, cell in enumerate(cells if stores.slower else ())
+            if (newest := stores.slower.get(fastest(cell)))
+        ],
         "gaps": gaps,
         "failures": failures,
         "quoted": sorted({result.backend.variant or "" for result in sheet.results if "variant" in result.inferred}),
@@ -88,7 +95,7 @@ def _model_of(row: RowKey, sheet: Sheet, known: Mapping[str | None, Model]) -> M
     if cells := sheet.rows.get(row):
         models = [cell[-1].model for cell in cells.values()]
     else:
-        models = [gap.cause.model for gap in sheet.gaps[row].values()]
+        models = [failure.model for failure in sheet.gaps[row].values()]
         models.append(known.get(row.model, models[0]))
     return max(models, key=lambda model: (bool(model.params_b), bool(model.trained_context)))
 
@@ -115,8 +122,14 @@ def _stored_details(cells: list[Cell], stores: Stores) -> dict[str, Any]:
 def _details(result: Result, logs: Numbering[RunKey]) -> tuple[object, ...]:
     facts = result.tps, result.stddev, result.repetitions, result.time, result.line, logs[result.origin.run]
     if result.inferred or result.measurements or result.tool_label:
-        return *facts, result.inferred, dict(result.measurements), result.tool_label
+        return *facts, _unstated(result), dict(result.measurements), result.tool_label
     return facts
+
+
+def _unstated(record: Record) -> tuple[str, ...]:
+    """Return the inferred fields, less a machine that is named for the hardware which the run itself states."""
+    is_stated = "machine" in record.inferred and "devices" not in record.inferred and names_own_hardware(record)
+    return marked(record.inferred, "machine", False) if is_stated else record.inferred
 
 
 def describe_column(column: Column, tags: Mapping[Column, tuple[str, ...]]) -> dict[str, Any]:
@@ -142,12 +155,12 @@ def describe_test(test: Test) -> dict[str, Any]:
     return {"name": test.name, "prompt": test.n_prompt, "gen": test.n_gen, "depth": test.depth}
 
 
-def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str, Any]:
+def _failure(failure: Failure, setup: int, logs: Numbering[RunKey], fixed_in: str | None) -> dict[str, Any]:
     return {
         "model": failure.model.name,
         "quant": failure.model.quant,
         "column": column_of(failure.backend).label if failure.backend.name else None,
-        "inferred": failure.inferred,
+        "inferred": _unstated(failure),
         "depth": failure.depth,
         "kind": failure.kind,
         "message": failure.message,
@@ -156,6 +169,7 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey]) -> dict[str,
         "askedMib": sum(mib for name, mib in failure.measurements if name in _PARTS),
         "file": failure.origin.file,
         "line": failure.line,
+        "fixedIn": fixed_in,
         "setup": setup,
         "log": logs[failure.origin.run],
     }

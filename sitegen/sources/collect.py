@@ -15,6 +15,7 @@ from sitegen.identity.files import file_stem, is_piece
 from sitegen.ingest.evidence import Part, compacted, settle_suspects
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.own_samples import combine_samples
 from sitegen.ingest.stored.dataset import may_be_dataset, read_dataset
 from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Log, Notice, Result, RunKey, Skipped, Source
@@ -76,6 +77,7 @@ def collect(
         findings = settle_suspects(found, known_logs)
         if naming.rules.field_map:
             _refuse_idle_map(naming.source, naming.rules.field_map.tool, findings)
+            findings = combine_samples(findings)
         if place.is_configured and not findings.results and not findings.failures:
             message = f"source {naming.source!r} gives no result. Check its path, and what `exclude` leaves out."
             findings = findings._replace(warnings=[*findings.warnings, Notice(message)])
@@ -117,7 +119,9 @@ def _list_files(place: Place, ignore: Collection[str]) -> tuple[list[File], list
             found.append(Findings(skipped=[Skipped(naming.source, name, None, _EXCLUDED)]))
             continue
         if str(path) != STDIN and path.is_dir():
-            files += scan(path, place.exclusion, ignore)
+            scanned = scan(path, place.exclusion, ignore)
+            files += scanned.files
+            found.append(Findings(foreign_folders=scanned.foreign))
             continue
         try:
             if parts := _read_directly(path, name, naming):

@@ -9,7 +9,7 @@ from typing import IO
 from sitegen.ingest.evidence import Part, nothing_in
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming, label_file
-from sitegen.ingest.own_records import OWN_ENDINGS, MismatchError
+from sitegen.ingest.own_records import MismatchError, is_own_file
 from sitegen.ingest.own_results import read_own_file
 from sitegen.ingest.reading import read_texts
 from sitegen.ingest.stored.dataset import MAX_DATASET_BYTES, may_be_dataset, read_dataset
@@ -30,7 +30,7 @@ def read_group(files: Sequence[File], naming: Naming) -> list[Part]:
     """Return what the files hold. They are parsed only if their bytes or their names show that they may be a run."""
     contents, unread = _load_all(files, naming)
     if field_map := naming.rules.field_map:
-        for name in [name for name in contents if name.lower().endswith(OWN_ENDINGS)]:
+        for name in [name for name in contents if is_own_file(name)]:
             unread.append(_read_own(name, contents.pop(name), naming, field_map))
     marked = {name for name, data in contents.items() if _is_marked(name, data)}
     is_run = bool(marked) or any(label_file(name, naming).names_run for name in contents)
@@ -92,7 +92,7 @@ def _load_all(files: Sequence[File], naming: Naming) -> tuple[dict[str, bytes], 
     contents, unread = {}, []
     for file in files:
         try:
-            data = _load(file, is_wanted=bool(naming.rules.field_map) and file.name.lower().endswith(OWN_ENDINGS))
+            data = _load(file, is_wanted=bool(naming.rules.field_map) and is_own_file(file.name))
         except (OSError, UnreadableError) as error:
             unread.append(unread_file(naming, file.name, error))
             continue

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from sitegen.dataset.cells import Cell, RowKey, column_of, fastest, natural
 from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import Sheet
+from sitegen.dataset.slower import slower_since
+from sitegen.export.wording import doubt_words
 from sitegen.identity.settings import differing_settings, effective_settings, meant_settings
 from sitegen.records import Result, Settings, Setup, Test, Value, distinct
 
@@ -48,6 +50,11 @@ class Best(NamedTuple):
     older_build: str | None  # its build, where the machine ran a newer one too
     ratio: Ratio | None
     like_for_like: Ratio | None  # of the fastest run whose baseline has the same settings
+    slower: Result | None  # the newest run of its setup, where that is over 10% slower
+
+    @property
+    def doubt(self) -> str | None:
+        return doubt_words(self.entrant.cell, self.slower)
 
     @property
     def result(self) -> Result:
@@ -61,11 +68,11 @@ class Best(NamedTuple):
 def best_speeds(sheets: Sequence[Sheet], *, by: str, baseline: str | None = None) -> list[Best]:
     """Return a best speed for each line, depth and kind of test, with each line's shallowest first."""
     entrants = _entrants(sheets)
-    newest = _newest_builds(sheets)
+    newest, slower = _newest_builds(sheets), slower_since(sheets)
     bests = []
     for line, test in _chosen_tests(entrants, by):
         fastest_first = sorted(entrants[line, test], key=lambda entrant: -entrant.result.tps)
-        bests.append(_best(line, fastest_first, baseline, newest[line.machine]))
+        bests.append(_best(line, fastest_first, baseline, newest[line.machine], slower))
     return sorted(bests, key=lambda best: best.result.test.order)
 
 
@@ -82,7 +89,7 @@ def _entrants(sheets: Sequence[Sheet]) -> dict[tuple[Line, Test], list[Entrant]]
 
 
 def _chosen_tests(entrants: dict[tuple[Line, Test], list[Entrant]], by: str) -> Iterator[tuple[Line, Test]]:
-    """Of several sizes take llama-bench's own, else the commonest, then the smallest.
+    """Of several sizes take llama-bench's own, else the commonest, then the nearest to llama-bench's.
 
     Machines are ranked on one test, so `by` machine the commonest is the model's, and not each line's.
     """
@@ -90,10 +97,16 @@ def _chosen_tests(entrants: dict[tuple[Line, Test], list[Entrant]], by: str) -> 
     sizes = defaultdict(list)
     for (line, test), alike in entrants.items():
         uses[line.model if by == "machine" else line, test] += sum(len(entrant.cell) for entrant in alike)
-        sizes[line, _kind(test), test.depth].append(test)
-    for (line, _, _), tests in sizes.items():
+        sizes[line, _kind(test), test.depth, test.concurrency].append(test)
+    for (line, *_), tests in sizes.items():
         voter = line.model if by == "machine" else line
-        yield line, min((test.name not in USUAL_TESTS, -uses[voter, test], test) for test in tests)[-1]
+        yield line, min((test.name not in USUAL_TESTS, -uses[voter, test], _distance(test), test) for test in tests)[-1]
+
+
+def _distance(test: Test) -> float:
+    """Return how many times as large as the other this test or llama-bench's own is."""
+    size, usual = (test.n_prompt, 512) if test.n_prompt else (test.n_gen, 128)
+    return max(size / usual, usual / size)
 
 
 def _kind(test: Test) -> str:
@@ -108,7 +121,9 @@ def _newest_builds(sheets: Sequence[Sheet]) -> dict[str | None, int]:
     return newest
 
 
-def _best(line: Line, fastest_first: list[Entrant], baseline: str | None, newest_build: int) -> Best:
+def _best(
+    line: Line, fastest_first: list[Entrant], baseline: str | None, newest_build: int, slower: dict[Result, Result]
+) -> Best:
     results = [entrant.result for entrant in fastest_first]
     level = (entrant for entrant in fastest_first if entrant.result.tps == results[0].tps)
     best = min(level, key=lambda entrant: natural(column_of(entrant.result.backend).label))
@@ -119,7 +134,16 @@ def _best(line: Line, fastest_first: list[Entrant], baseline: str | None, newest
     number = best.result.setup.build.number
     older_build = str(number) if number and number < newest_build else None
     ratio, like_for_like = _ratios(best.result, results, baseline) if baseline else (None, None)
-    return Best(line, best, settings, len(ways) - 1, older_build, ratio, like_for_like)
+    return Best(
+        line,
+        best,
+        settings,
+        len(ways) - 1,
+        older_build,
+        ratio,
+        like_for_like,
+        slower.get(best.result) if slower else None,
+    )
 
 
 def _ratios(best: Result, fastest_first: list[Result], baseline: str) -> tuple[Ratio | None, Ratio | None]:

@@ -139,7 +139,7 @@ def _bar(best: Best, baseline: str | None, panel: _Panel, top: int) -> _Block:
     width = max(1, round((panel.room - _FIGURE) * best.result.tps / (panel.highest_tps or 1)))
     bar = f'<rect class="{panel.kind}" x="{panel.left}" y="{top + 2}" width="{width}" height="{_BAR}" rx="2"/>'
     figure = _text(reading_speed(best.result.tps), "bold", panel.left + width + 6, top, _ROOM)
-    notes = [] if best.result.test == panel.test else [test_words(best.result.test)]
+    notes = [] if best.result.test == panel.test else [test_words(best.result.test, panel.test)]
     notes.append(how(best))
     note = _text(" · ".join(notes), "note", panel.left, figure.bottom, panel.room)
     ratio = baseline and one_ratio(best, baseline)

@@ -1,7 +1,7 @@
 """A table of best speeds in one sentence. It gives figures and names no winner: only the page's ranking does that."""
 
 from sitegen.dataset.cells import column_of
-from sitegen.export.wording import doubt_words, fixed, reading_speed, test_words
+from sitegen.export.wording import fixed, reading_speed, test_words
 from sitegen.records import UNRECORDED
 from sitegen.report import plural
 from sitegen.summary.bests import Best, Ratio
@@ -75,5 +75,5 @@ def _name(row: SummaryRow) -> str:
 
 
 def _speed(best: Best, remark: str) -> str:
-    remarks = filter(None, (remark, doubt_words(best.entrant.cell)))
+    remarks = filter(None, (remark, best.doubt))
     return f"{reading_speed(best.result.tps)} t/s ({'; '.join(remarks)})"

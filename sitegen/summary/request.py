@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 from sitegen.dataset.gpus import gpu_count
-from sitegen.dataset.parts import names_tools, split_parts
+from sitegen.dataset.parts import names_tools, tool_words
 from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.errors import NothingFoundError, UsageError
-from sitegen.export.wording import doubt_words, test_words
+from sitegen.export.wording import test_words
 from sitegen.export.writers import markdown_table, markdown_text
 from sitegen.identity.models import family
 from sitegen.report import some
-from sitegen.summary.bests import Best, best_speeds
+from sitegen.summary.bests import Best, Line, best_speeds
 from sitegen.summary.opening import baselines, default_baseline
 from sitegen.summary.tables import Table, scoreboard_tables, summary_table
 from sitegen.summary.text import text_table
@@ -30,14 +31,21 @@ class Choice(NamedTuple):
 
 
 def choose_table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> Table:
-    """Return the table of one tool, at the lowest concurrency that it has results for."""
-    parts = split_parts(dataset)
+    """Return the table of one tool, with each model at the lowest concurrency that it has results for."""
+    tool = next((sheet for sheet in dataset.sheets if sheet.results), dataset.sheets[0]).tool
     if choice.tool is not None:
-        tool = _named("tool", choice.tool, list(dict.fromkeys(part.tool for part in parts)))
-        parts = [part for part in parts if part.tool == tool]
-    part = next((part for part in parts if any(sheet.results for sheet in part.dataset.sheets)), parts[0])
-    table = _table(part.dataset, choice, configured_baseline)
-    return table._replace(title=f"{table.title} ({part.words})") if names_tools(dataset) else table
+        tool = _named("tool", choice.tool, list(dict.fromkeys(machine.tool for machine in dataset.machines)))
+    of_tool = replace(dataset, machines=[machine for machine in dataset.machines if machine.tool == tool])
+    table = _table(of_tool, choice, configured_baseline)
+    fewest = min((best.result.test.concurrency for row in table.rows for best in row.bests.values()), default=1)
+    return table._replace(title=f"{table.title} ({tool_words(tool, fewest)})") if names_tools(dataset) else table
+
+
+def _at_lowest_concurrency(bests: list[Best]) -> list[Best]:
+    lowest: dict[Line, int] = {}
+    for best in bests:  # which stand from the lowest concurrency up
+        lowest.setdefault(best.line, best.result.test.concurrency)
+    return [best for best in bests if best.result.test.concurrency == lowest[best.line]]
 
 
 def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> Table:
@@ -47,7 +55,7 @@ def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) ->
     baseline = default_baseline(machines, configured_baseline) if choice.by == "model" else None
     if choice.baseline is not None:
         baseline = _named("baseline", choice.baseline, baselines(machines))
-    bests = best_speeds(counted_sheets(machines), by=choice.by, baseline=baseline)
+    bests = _at_lowest_concurrency(best_speeds(counted_sheets(machines), by=choice.by, baseline=baseline))
     if not bests:
         raise NothingFoundError("there is no prompt or generation speed to sum up. `sitegen check` says what was read.")
     if choice.model is not None:
@@ -124,7 +132,7 @@ def _entry(best: Best) -> dict[str, object]:
         "settings": dict(sorted((dict(result.setup.settings) | dict(best.settings)).items())),
         "build": result.setup.build.label,
         "ties": best.ties,
-        "doubt": doubt_words(best.entrant.cell),
+        "doubt": best.doubt,
         "file": result.origin.file,
         "line": result.line,
         **_ratio(best),

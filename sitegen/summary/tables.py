@@ -27,7 +27,7 @@ class Table(NamedTuple):
 
     def usual_test(self, kind: str) -> Test | None:
         tests = Counter(row.bests[kind].result.test for row in self.rows if kind in row.bests)
-        return min(tests, key=lambda test: (-tests[test], test.order), default=None)
+        return min(tests, key=lambda test: (test.concurrency, -tests[test], test.order), default=None)
 
 
 def summary_table(bests: Sequence[Best], depth: int | None = None, baseline: str | None = None) -> Table:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.export.text_tables import TextSection, TextTable
-from sitegen.export.wording import SETTINGS, doubt_words, fixed, reading_speed, setting_words, test_words
+from sitegen.export.wording import SETTINGS, fixed, reading_speed, setting_words, test_words
 from sitegen.records import Test
 from sitegen.summary.bests import Best, Ratio, best_speeds
 from sitegen.summary.opening import default_baseline
@@ -19,7 +19,7 @@ def how(best: Best) -> str:
     words = [*filter(None, [name]), *(setting_words(*setting) for setting in best.settings)]
     if best.older_build:
         words.append(f"build {best.older_build}")
-    remarks = [", ".join(words), doubt_words(best.entrant.cell), best.ties and f"tied with {best.ties} more"]
+    remarks = [", ".join(words), best.doubt, best.ties and f"tied with {best.ties} more"]
     return "; ".join(remark for remark in remarks if remark)
 
 
@@ -72,7 +72,7 @@ def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None, at_eve
     for kind, test in usual.items():
         if best := row.bests.get(kind):
             speed = reading_speed(best.result.tps)
-            yield speed if best.result.test == test else f"{speed} ({test_words(best.result.test)})"
+            yield speed if best.result.test == test else f"{speed} ({test_words(best.result.test, test)})"
             yield how(best) or "–"
         else:
             yield from ("–", "–")

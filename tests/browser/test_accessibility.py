@@ -27,7 +27,6 @@ DIALOGS = [
     "td[data-state=incomplete]",
     "td[data-state=none]",
     "td.winner button",
-    "[data-key=cut-off]",
     "[data-key=method]",
     ".pill:text('nographs')",
     ".pill:text('How to read this')",

@@ -123,3 +123,16 @@ def test_a_tie_in_a_short_test_does_not_decide_a_sweep(reader, case):
         "No clear winner for prompts (pp512): n_ubatch 512, n_ubatch 1024 and n_ubatch 2048 are level on both models."
         " At pp4096, n_ubatch 2048 leads."
     ]
+
+
+def test_a_best_speed_that_no_longer_holds_has_the_newest_beside_it(reader, case):
+    reader.open(case("slower-since"), "view=summary")
+    assert "its newest run gives 60.0, with build 7400" in reader.text("td[data-test=tg128]")
+
+
+def test_a_machine_that_its_banner_names_is_not_called_unstated(reader, case):
+    reader.open(case("two-makers"), "view=summary")
+    texts = [reader.dialog("tr:has-text('Intel') td[data-test=pp512] .speed")]
+    reader.page.keyboard.press("Escape")
+    texts.append(reader.dialog("tr:has-text('Tesla') td[data-test=pp512] .speed"))
+    assert ["not stated for this run" in text for text in texts] == [True, False]

@@ -39,7 +39,7 @@ def test_a_mixture_of_experts_has_no_memory_traffic(reader, demo):
 
 def test_cells_without_a_result_say_why(reader, demo, small):
     reader.open(demo, "view=grid&depth=16384")
-    assert "The log stops before this test" in reader.details(state="incomplete")
+    assert "the table stops before tg128 @ d16384" in reader.details(state="incomplete")
     assert "have no result for this" in reader.details(state="none")
     reader.open(small)
     assert "Device memory allocation of size" in reader.details(state="failed")

@@ -39,3 +39,19 @@ def test_logs_that_fail_alike_are_told_apart_by_file_and_claim_no_depth(reader, 
     assert "depth" not in reader.text(".cause li")
     assert [row["Depth"] for row in reader.records()] == ["", ""]
     assert "depth 0" not in reader.dialog(".logs button")
+
+
+def test_a_failure_that_was_since_fixed_stands_apart_and_last(reader, build):
+    failed = "ggml_vulkan: Device memory allocation of size 1073741824 failed.\nmain: error: failed to load model 'x'\n"
+    files = {f"2026-0{month}/wren__a.log": log({"tg128": month}) for month in (1, 2)}
+    files |= {"2026-01/heron__a.log": failed, "2026-02/heron__a.log": log(), "2026-02/ibis__a.log": failed}
+    reader.open(build(files), "view=failures")
+    assert reader.texts(".cause h2") == ["Out of memory 1 run", "Since fixed: Out of memory 1 run"]
+    assert reader.text("#stats-line").startswith("2 failed runs (1 since fixed)")
+
+
+def test_a_sweep_that_was_cut_short_is_a_failed_run_in_every_view(reader, case):
+    reader.open(case("sweep-cut-short"), "view=summary")
+    assert "1 run failed" in reader.text("main")
+    reader.visit("Failures")
+    assert reader.texts(".cause h2") == ["Cut off 1 run"]

@@ -43,13 +43,11 @@ def test_one_model_gets_speeds_and_the_winners_of_the_grid(reader, small):
     ]
 
 
-def test_cut_off_cells_are_counted_and_listed(reader, demo):
+def test_runs_that_were_cut_off_are_counted_and_listed_as_failures(reader, demo):
     reader.open(demo, "view=grid&depth=16384")
-    assert "2 tests cut off" in reader.caveats()
-    reader.dialog("[data-key=cut-off]")
-    assert reader.rows("#details") == [
-        ["llama-65B-synth-Q5_0", backend, "tg128 at depth 16,384"] for backend in ("vulkan", "vulkan-nocm2")
-    ]
+    assert "2 runs failed" in reader.caveats()
+    reader.click("a:text('2 runs failed')")
+    assert reader.texts("[data-kind=incomplete] .logs button") == ["vulkan", "vulkan-nocm2"]
 
 
 def test_settings_that_differ_are_named(reader, build):

@@ -85,7 +85,7 @@ def test_one_card_and_eight_are_two_lines_and_an_older_build_can_be_the_best():
     ]
     scoreboard = sitegen("summary", CASES / "gpu-counts", "--by=machine").stdout
     assert "| NVIDIA GeForce RTX 4090 (8 GPUs) | 15,000 |" in scoreboard
-    assert "| 115 | CUDA, build 7000 |" in scoreboard
+    assert "| 115 | CUDA, build 7000; its newest run gives 89.0, with build 7200 |" in scoreboard
 
 
 def test_a_path_is_no_setting_and_a_tiny_deviation_is_known():

@@ -1,7 +1,6 @@
 import pytest
 
 from sitegen.dataset.cells import crowded_cells, is_range
-from sitegen.records import Failure
 from tests.support import DEMO, cuda_banner, dataset, log, r9700_logs, sitegen, write
 
 OOM = "CUDA error: out of memory\n"
@@ -22,7 +21,7 @@ def speeds(sheet, test="pp512"):
 
 def gaps(sheet):
     return {
-        (row.model, column.label, test.label): gap.kind if isinstance(gap.cause, Failure) else "no build line"
+        (row.model, column.label, test.label): gap.kind
         for row, cells in sheet.gaps.items()
         for (column, test), gap in cells.items()
     }
@@ -108,13 +107,13 @@ def test_a_pasted_command_says_what_a_failed_run_would_have_filled(tmp_path):
 
 def test_a_run_with_no_build_line_is_cut_off_only_beside_siblings_that_have_one(tmp_path):
     short = log({"pp512": 1}, build=None)
-    assert gaps(sheet(tmp_path / "a", {"m__a.log": log(), "m__b.log": short})) == {("m", "b", "tg128"): "no build line"}
+    assert gaps(sheet(tmp_path / "a", {"m__a.log": log(), "m__b.log": short})) == {("m", "b", "tg128"): "incomplete"}
     assert gaps(sheet(tmp_path / "b", {"m__a.log": log(build=None), "m__b.log": short})) == {}
 
 
 def test_the_demo_has_two_cut_off_cells():
     assert gaps(dataset(DEMO).machines[0].sheets[-1]) == {
-        ("llama-65B-synth-Q5_0", backend, "tg128 @ d16384"): "no build line" for backend in ("vulkan", "vulkan-nocm2")
+        ("llama-65B-synth-Q5_0", backend, "tg128 @ d16384"): "incomplete" for backend in ("vulkan", "vulkan-nocm2")
     }
 
 

@@ -168,7 +168,7 @@ def test_a_folder_for_each_machine_and_then_for_each_backend(tmp_path):
     found = labels(tmp_path, files, "machine", "experiment", "variant")
     assert found == {
         "desk/cuda/a.md": ("NVIDIA GeForce RTX 3090", None, None),
-        "desk/cpu/a.md": ("Hardware not recorded (desk)", None, None),
+        "desk/cpu/a.md": ("NVIDIA GeForce RTX 3090", None, None),
         "mac/metal/a.md": ("Hardware not recorded (mac)", None, None),
         "mac/cpu/a.md": ("Hardware not recorded (mac)", None, None),
     }

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from posixpath import dirname
 from random import Random
 from typing import NamedTuple
 
@@ -171,22 +172,23 @@ def test_no_run_hides_and_runs_that_disagree_are_a_range_with_their_files(tmp_pa
         disagrees = max(result.tps for result in cell) > 1.1 * min(result.tps for result in cell)
         assert all((f"{result.tps:.2f} in {result.origin.file}" in text) == disagrees for result in cell)
         in_range |= {result.tps for result in cell if disagrees}
-    assert all((entry["doubt"] is not None) == (entry["tps"] in in_range) for entry in summary(found))
+    assert all(("range" in (entry["doubt"] or "")) == (entry["tps"] in in_range) for entry in summary(found))
 
 
-def test_a_machine_holds_one_logged_card_and_lends_it_to_no_run_among_several(tmp_path, seed):
+def test_a_machine_holds_one_logged_card_and_lends_it_only_to_the_runs_in_its_folder(tmp_path, seed):
     runs = invent(Random(seed), cards=[None, *CARDS])
     found, cards = read(tmp_path, runs), {run.file: run.card for run in runs}
-    is_one_machine = len({*cards.values()} - {None}) < 2
+    is_one_card = len({*cards.values()} - {None}) < 2
     for entry in export(found)["results"] + summary(found):
         card = cards[entry["file"]]
         assert entry.get("devices", [card])[:1] == [card] or not card
-        if is_one_machine:
-            assert entry["machine"] is None
-        else:
-            assert card or entry["machine"].startswith(UNRECORDED)
-    machines = {(result["machine"], cards[result["file"]]) for result in export(found)["results"]}
-    assert is_one_machine or len(machines) == len(dict(machines))
+        beside = {other for file, other in cards.items() if dirname(file) == dirname(entry["file"])} - {None}
+        if not card and not is_one_card:
+            assert entry["machine"] == min(beside) if len(beside) == 1 else entry["machine"].startswith(UNRECORDED)
+    machines = {
+        (result["machine"], cards[result["file"]]) for result in export(found)["results"] if cards[result["file"]]
+    }
+    assert len(machines) == len(dict(machines))
 
 
 def test_different_cpus_are_different_machines_whatever_they_ran(tmp_path, seed):
@@ -213,7 +215,7 @@ def test_only_a_log_that_failed_is_newly_failing(tmp_path, seed):
     after = read(tmp_path / "new", new)
     assert {failure["file"] for failure in export(after)["failures"]} == failed
     assert {
-        gap.cause.origin.file for sheet in after.sheets for gaps in sheet.gaps.values() for gap in gaps.values()
+        gap.origin.file for sheet in after.sheets for gaps in sheet.gaps.values() for gap in gaps.values()
     } <= failed
     statuses = {(file, status) for (file, _, _), status in outcomes(read(tmp_path / "old", old), after).items()}
     assert not any((file, "removed") in statuses for file in failed)
@@ -231,13 +233,12 @@ def unrelated(chance, runs):
 
 
 def test_a_new_folder_leaves_the_other_runs_grouped_as_they_were(tmp_path, seed):
-    """Only the name of a run's inferred campaign may change, where the folder brings its machine the first ones."""
-
     def groups(found):
-        """Return the files of each experiment, machine and variant, and those of each current cell."""
+        """Return the files of each experiment, machine and variant, each file's campaigns, and the current cells."""
         files = defaultdict(set)
         for result in (result for result in found.records.results if result.model.name != "vole"):
             files[result.origin.experiment, result.origin.machine, result.backend.variant].add(result.origin.file)
+            files[result.origin.file].add(str(result.origin.campaign))
         rows = [row for machine in found.machines for row in machine.current.rows.items()]
         cells = [cell for row, cells in rows if row.model != "vole" for cell in cells.values()]
         return sorted(map(sorted, files.values())), sorted(sorted(result.tps for result in cell) for cell in cells)

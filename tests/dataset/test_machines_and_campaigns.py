@@ -1,7 +1,7 @@
 import pytest
 
 from sitegen.dataset.sheets import counted_sheets
-from tests.support import DEMO, cuda_banner, dataset, exported, log, r9700_logs, sitegen, write
+from tests.support import DEMO, FIXTURES, cuda_banner, dataset, exported, lines, log, r9700_logs, record, sitegen, write
 
 
 def layout(*paths):
@@ -13,7 +13,7 @@ def test_the_demo_has_three_machines_and_two_h200_campaigns():
         (m.tool, m.name, [(s.campaign, len(s.results), len(s.failures)) for s in m.sheets])
         for m in dataset(DEMO).machines
     ] == [
-        ("llama-bench", "H200", [("Release b9222", 24, 0), ("November 2026", 124, 0)]),
+        ("llama-bench", "H200", [("Release b9222", 24, 0), ("November 2026", 124, 2)]),
         ("llama-bench", "H100", [(None, 23, 3)]),
         ("llama-bench", "EPYC, 2 cores", [(None, 22, 3)]),
         ("batched-bench", "H100", [(None, 60, 0)]),
@@ -40,13 +40,12 @@ def test_different_gpus_are_different_machines_even_in_different_cells(tmp_path)
     assert list(layout(tmp_path)) == ["RTX 3090", "RTX 3060"]
 
 
-def test_among_several_machines_a_run_with_no_banner_is_named_by_its_place(tmp_path):
+def test_among_several_machines_a_run_with_no_banner_goes_with_its_folder(tmp_path):
     files = {"1/m__a.log": cuda_banner("RTX 3090") + log(), "2/m__a.log": cuda_banner("RTX 3060") + log()}
     write(tmp_path, files | {"1/m__cpu.log": log(), "attic/m__cpu.log": log({"tg8": 1})})
     assert set(layout(tmp_path)) == {
         "RTX 3090",
         "RTX 3060",
-        "Hardware not recorded (1)",
         "Hardware not recorded (attic)",
     }
 
@@ -151,3 +150,40 @@ def test_dated_files_in_a_new_folder_leave_the_campaigns_of_other_folders_to_the
     dated = {f"3/2026-01-0{day}.log": log({"tg8": day}, model="otter 3B Q8_0", size="3.00 GiB") for day in (1, 2)}
     results = exported(write(tmp_path, files | dated))["results"]
     assert {result["campaign"] for result in results if result["model"] == "m"} == {"abc7000 (7000)", "abc7100 (7100)"}
+
+
+def machines_by_file(path):
+    return {result["file"]: result["machine"] for result in exported(path)["results"]}
+
+
+def test_a_generic_name_of_another_maker_is_another_machine_and_takes_the_runs_in_its_folder():
+    assert machines_by_file(FIXTURES / "cases" / "two-makers") == {
+        "bench/heron-sycl.log": "Intel(R) Graphics (BMG G21)",
+        "bench/heron.log": "Intel(R) Graphics (BMG G21)",
+        "desk/heron.log": "Tesla T4",
+    }
+
+
+def test_a_cpu_run_in_a_folder_of_its_own_is_not_the_only_gpus():
+    found = machines_by_file(FIXTURES / "cases" / "cpu-in-its-own-folder")
+    assert found["laptop/heron__cpu.log"] == "Hardware not recorded (laptop)"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "machine"),
+    [
+        ("laptop/a.jsonl", lines(record(backends="CPU", gpu_info="")), "Example CPU 1"),
+        ("a.jsonl", lines(record(backends="CPU", gpu_info="")), None),
+        ("cpu/a.log", log(backend="CPU"), None),
+        ("tuning/a.log", log({"tg8": 1}), None),
+        ("a.log", log(backend="ROCm"), "Hardware not recorded (a)"),
+    ],
+)
+def test_a_run_joins_the_only_gpu_by_its_folder_or_its_backend(tmp_path, name, text, machine):
+    assert machines_by_file(write(tmp_path, {"m.log": cuda_banner() + log(), name: text}))[name] == machine
+
+
+def test_a_table_with_no_sizes_renames_no_model(tmp_path):
+    table = "# An RTX 4090\n\n| model | test | t/s |\n|---|---|---|\n| heron-Q4_0 | tg128 | 190.00 ± 1.00 |\n"
+    write(tmp_path, {"heron-Q4_0__cuda.log": cuda_banner() + log(), "README.md": table})
+    assert {result["model"] for result in exported(tmp_path)["results"]} == {"heron-Q4_0"}

@@ -21,7 +21,7 @@ def documented_fields():
 def test_json_has_the_documented_fields():
     document = exported(DEMO)
     assert list(document) == ["schema", "sources", "results", "failures", "skipped"]
-    assert (len(document["results"]), len(document["failures"]), document["skipped"]) == (253, 6, [])
+    assert (len(document["results"]), len(document["failures"]), document["skipped"]) == (253, 8, [])
     shared, of_results, of_failures = documented_fields()
     assert document["results"][0].keys() == shared | of_results
     assert document["failures"][0].keys() == shared | of_failures
@@ -35,7 +35,7 @@ def test_csv_and_the_python_api_hold_what_json_holds():
     ]
     tables = api.load(DEMO)
     assert tables.results.astype(object).where(tables.results.notna(), None).to_dict("records") == results
-    assert tables.failures["kind"].value_counts().to_dict() == {"load": 2, "oom": 2, "hang": 2}
+    assert tables.failures["kind"].value_counts().to_dict() == {"load": 2, "oom": 2, "hang": 2, "incomplete": 2}
     assert tables.failures["build_number"].dtype == pd.Int64Dtype()
 
 

@@ -24,7 +24,6 @@ def origins(text, name="run.log"):
         ("master (a1b2c3d):", "master (a1b2c3d)"),
         ("**170 W:**", "170 W"),
         ("<details><summary>After</summary>", "After"),
-        ("## From /home/alice/runs", "From <path>"),
         ("I ran the same command at three power limits:", "Top"),
         ("```\n# a shell's comment", "Top"),
         ("==========", "Top"),

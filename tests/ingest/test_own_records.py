@@ -112,3 +112,80 @@ def test_speculative_decoding(tmp_path):
     dense, experts = best_speeds(found)
     assert (round(dense["tps"], 2), round(dense["ratio"], 2), dense["variant"]) == (13.54, 2.09, "mtp-3")
     assert (round(experts["tps"], 2), experts["backend"]) == (74.56, "vulkan-radv-mtp")
+
+
+COUNTED = 'model = "model"\nn_gen = "tokens"\ngen_tps = "speed"\n'
+
+
+def test_replies_of_about_one_length_are_one_test_in_all_files(tmp_path):
+    files = {
+        "a.csv": "heron,base,212,50\nheron,base,301,51\nheron,base,4,300",
+        "b.csv": "heron,mtp,256,80\nheron,mtp,340,82",
+    }
+    files = {name: f"model,mode,tokens,speed\n{rows}\n" for name, rows in files.items()}
+    (best,) = best_speeds(dataset(project(tmp_path, files, COUNTED + 'variant = "mode"')))
+    assert (best["variant"], best["test"], best["tps"]) == ("mtp", "tg256", 81)
+    assert [result["tool_label"] for result in exported(tmp_path)["results"]] == [
+        "212 to 301 tokens",
+        None,
+        "256 to 340 tokens",
+    ]
+
+
+def test_lengths_that_somebody_chose_stay_apart(tmp_path):
+    found = exported(project(tmp_path, {"a.csv": "model,tokens,speed\nheron,128,50\nheron,192,51\n"}, COUNTED))
+    assert [result["test"] for result in found["results"]] == ["tg128", "tg192"]
+
+
+@pytest.mark.parametrize(("today", "status"), [("101,50.0", 1), ("0,0", 1), ("97,100.3", 0)])
+def test_each_day_is_a_run_of_its_own_so_the_gate_sees_the_last(tmp_path, today, status):
+    history = "model,tokens,speed,day\n" + "".join(
+        f"heron,{80 + day},100.{day % 3},2026-01-{day}\n" for day in range(10, 30)
+    )
+    project(tmp_path, {"a.csv": history}, COUNTED + 'time = "day"')
+    sitegen("export", "-o", ".baseline.json", cwd=tmp_path)
+    write(tmp_path, {"runs/a.csv": f"{history}heron,{today},2026-02-01\n"})
+    assert sitegen("compare", ".baseline.json", ".", "--fail-on-regression", cwd=tmp_path).returncode == status
+
+
+def test_a_speed_of_zero_is_a_failed_request(tmp_path):
+    text = "model,tokens,speed\nheron,128,50\nheron,0,0\nheron,128,52\nibis,128,0\n"
+    found = exported(project(tmp_path, {"a.csv": text}, COUNTED))
+    assert [(result["tps"], result["repetitions"]) for result in found["results"]] == [(51, 2)]
+    assert [(failure["model"], failure["kind"], failure["line"]) for failure in found["failures"]] == [
+        ("ibis", "request", 5)
+    ]
+    assert [skipped["line"] for skipped in found["skipped"]] == [3]
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "column", "speeds"),
+    [
+        ("\t", ["1,234", "12,345.6"], [1234, 12345.6]),
+        (";", ["1.234", "987,5"], [1234, 987.5]),
+        (";", ["1,234", "987,5"], [1.234, 987.5]),
+        ("\t", ["1.234", "987"], [1.234, 987]),
+        (",", ['"1,234"', "987.5"], [1234, 987.5]),
+        (";", ["1,234", "987"], [987]),
+    ],
+)
+def test_a_numbers_separators_are_judged_by_its_column(tmp_path, delimiter, column, speeds):
+    rows = [("model", "tokens", "speed"), *((f"m{at}", "128", text) for at, text in enumerate(column))]
+    found = exported(project(tmp_path, {"a.csv": "".join(delimiter.join(row) + "\n" for row in rows)}, COUNTED))
+    assert [result["tps"] for result in found["results"]] == speeds
+    assert ["ambiguous" in skipped["reason"] for skipped in found["skipped"]] == [True] * (len(column) - len(speeds))
+
+
+def test_mapped_fields_are_redacted_and_stay_apart_unless_renamed(tmp_path):
+    rows = ["/home/zelda/bin/llama-server,10.1.2.3", "http://box.lan:8080,10.1.2.4", "vllm,zelda@box", "vllm,10.1.2.5"]
+    text = "binary,host,model,tokens,speed\n" + "".join(f"{row},heron,128,50\n" for row in rows)
+    fields = COUNTED + 'backend = "binary"\nmachine = "host"\n[rename.machine]\n"10.1.2.5" = "Desk"'
+    assert [
+        (result["backend"], result["machine"])
+        for result in exported(project(tmp_path, {"a.csv": text}, fields))["results"]
+    ] == [
+        (".../llama-server", "<address>"),
+        ("http://<address>", "<address> #2"),
+        ("vllm", "<user>@<host>"),
+        ("vllm", "Desk"),
+    ]

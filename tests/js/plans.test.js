@@ -16,7 +16,7 @@ function cell(key, depth, tps, kind, size) {
 const pp = (column, depth, tps, prompt = 512) => cell(column, depth, tps, "pp", prompt);
 const tg = (column, depth, tps) => cell(column, depth, tps, "tg", 128);
 const ranWith = (facts, run) => ({ ...run, row: { ...row }, setup: { ...run.setup, ...facts } });
-const failed = (cell) => ({ ...cell, state: "failed", tps: Number.NaN, failure: {} });
+const failed = (cell) => ({ ...cell, state: "failed", tps: Number.NaN, failure: { fixedIn: null } });
 const notKnown = () => ({ answer: "unknown" });
 const answers = (cells, prompt, reply, start = 0) =>
   makeCurves([cells]).map((curves) => answerFor(curves, { start, prompt, reply }, notKnown));

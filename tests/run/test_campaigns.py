@@ -159,3 +159,14 @@ def test_a_folder_of_the_first_format_notices_what_changed_since(first_format, c
         os.utime(write(first_format.folder, {change: "new"}) / change, (time.time() + 1,) * 2)
     assert f"Ran {count} jobs" in first_format.run().stderr
     assert "Ran 0 jobs" in first_format.run().stderr
+
+
+def test_a_new_campaign_replaces_only_the_cells_that_it_ran_again(bench):
+    bench.models(heron="", ibis="")
+    bench.run("models")
+    bench.env |= {"BUILD": "4", "SPEED": "25"}
+    bench.run("models/heron.gguf")
+    sitegen("export", bench.logs, "-o", bench.folder / "saved.json")
+    for path in (bench.logs, bench.folder / "saved.json"):
+        bests = [best for best in best_speeds(dataset(path)) if best["test"].startswith("tg")]
+        assert [(best["model"], int(best["tps"])) for best in bests] == [("heron", 25), ("ibis", 50)]

@@ -15,9 +15,9 @@ export const stateOf = (line, columns, place) =>
 export const causeOf = (cell) => (cell && cell.state !== "ok" ? (cell.failure?.kind ?? "incomplete") : null);
 
 /** Says why the figure of a cell needs care, if it does. @param {Cell} cell */
-export function doubtOf({ state, tps, low, setup }) {
-  if (low !== null) return `its runs range from ${formatReading(low)} to ${formatReading(tps)}`;
-  return (state === "ok" && setup.warnings[0]) || null;
+export function doubtOf({ state, tps, low, setup, slower }) {
+  const range = low !== null && `its runs range from ${formatReading(low)} to ${formatReading(tps)}`;
+  return [slower, range || (state === "ok" && setup.warnings[0])].filter(Boolean).join("; ") || null;
 }
 
 /** Keeps the doubt mark in text. @param {string} figure @param {string | null} doubt */

@@ -44,7 +44,7 @@ export function makeCurves(byDepth) {
         curve = { cell, pp: [], tg: [], failures: [] };
         curves.push(curve);
       }
-      if (cell.failure) curve.failures.push(cell);
+      if (cell.failure && cell.failure.fixedIn === null) curve.failures.push(cell);
       if (!(cell.tps > 0) || cell.test.kind === "mixed") continue;
       if (curve.cell.state !== "ok") curve.cell = cell;
       curve[cell.test.kind].push(cell);

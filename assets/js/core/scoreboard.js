@@ -18,6 +18,7 @@ import { fastestFirst } from "./winners.js";
  * @property {string} column
  * @property {Setting[]} settings
  * @property {string | null} olderBuild
+ * @property {string | null} slower
  * @property {number} ties
  * @property {string | null} doubt
  *
@@ -33,7 +34,7 @@ export function computersAt(site, { hows }, scores, asked) {
   for (const [number, campaignNumber, gpus, name, depth, tps, sd, low, how, ties, doubt] of scores) {
     if (asked !== null && depth !== asked) continue;
     const machine = site.machines[number];
-    const [column, settings, olderBuild] = hows[how];
+    const [column, settings, olderBuild, slower] = hows[how];
     const fullName = withGpus(machine.name, gpus);
     /** @type {Computer} */
     const computer = keep(computers, fullName, () => ({ name: fullName, gpus, machine }));
@@ -46,6 +47,7 @@ export function computersAt(site, { hows }, scores, asked) {
       column,
       settings,
       olderBuild,
+      slower,
       ties,
       doubt,
     };

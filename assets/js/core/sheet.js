@@ -103,14 +103,18 @@ function makeCells(sheet, depth) {
       for (const [index, runs, low, slowest] of data.repeats) {
         if (cells[index - first]) Object.assign(cells[index - first], { runs, low, slowest });
       }
+      for (const [index, slower] of data.slower) {
+        if (cells[index - first]) cells[index - first].slower = slower;
+      }
     }
     first += speeds.length;
   }
-  for (const [row, column, test, setup, failure, log, kind] of data.gaps) {
+  for (const [row, column, test, number] of data.gaps) {
     if (tests[test].depth !== depth) continue;
-    const cell = add(row, column, test, setup, log);
-    cell.failure = data.failures[failure] ?? null;
-    cell.state = kind === "incomplete" ? kind : "failed";
+    const failure = data.failures[number];
+    const cell = add(row, column, test, failure.setup, failure.log);
+    cell.failure = failure;
+    cell.state = failure.kind === "incomplete" ? "incomplete" : "failed";
   }
   return cells;
 }
@@ -164,7 +168,7 @@ export const ascending = (numbers) => [...new Set(numbers)].sort((a, b) => a - b
 /** The depth asked for if it is among these, else the lowest. @param {number[]} depths @param {number | null} asked */
 export const depthAmong = (depths, asked) => depths.find((depth) => depth === asked) ?? depths[0] ?? 0;
 
-/** Of several sizes of one kind of test, returns llama-bench's own, else the one run most, then the smallest.
+/** Of several sizes of one kind of test, returns llama-bench's own, else the one run most, then the nearest to llama-bench's.
  * @param {Pick<Cell, "test" | "runs">[]} cells */
 export function preferredTest(cells) {
   const usual = cells.find(({ test }) => USUAL_TESTS.includes(test.name));
@@ -173,5 +177,11 @@ export function preferredTest(cells) {
     ...alike[0].test,
     runs: alike.reduce((sum, { runs }) => sum + runs, 0),
   }));
-  return tests.sort((a, b) => b.runs - a.runs || a.size - b.size)[0]?.name;
+  return tests.sort((a, b) => b.runs - a.runs || distance(a) - distance(b) || a.size - b.size)[0]?.name;
+}
+
+/** Returns how many times as large as the other this test or llama-bench's own is. @param {Test} test */
+function distance({ kind, size }) {
+  const usual = kind === "tg" ? 128 : 512;
+  return Math.max(size / usual, usual / size);
 }

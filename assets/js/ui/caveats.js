@@ -4,15 +4,14 @@
 /** @import {Difference} from "../core/differences.js" */
 /** @import {Child} from "./dom.js" */
 import { formatDifferences } from "../core/differences.js";
-import { shownCells, shownFailures } from "../core/filter.js";
-import { formatCount, formatRow, formatSome, formatTest, plural, settingName, valueWords } from "../core/format.js";
+import { shownFailures } from "../core/filter.js";
+import { formatCount, formatSome, plural, settingName, valueWords } from "../core/format.js";
 import { showDetails } from "./dialogs.js";
 import { h } from "./dom.js";
 import { dialogLink, listTable, stateLink } from "./widgets.js";
 
 /** @param {Context} context @param {Child[]} notes Those of the view itself. */
-export const quietLine = (context, notes) =>
-  noteLine([...notes, failedRuns(context), cutOffCells(context), unreadInput(context)]);
+export const quietLine = (context, notes) => noteLine([...notes, failedRuns(context), unreadInput(context)]);
 
 /** @param {Child[]} notes */
 export function noteLine(notes) {
@@ -45,21 +44,6 @@ function failedRuns(context) {
   };
   const text = `${plural(found.length, "run")} failed${details.length ? ` (${details.join(", ")})` : ""}`;
   return stateLink(context, { view: "failures", ...place }, text);
-}
-
-/** These logs show no error, so they are not among the failed runs. @param {Context} context */
-function cutOffCells({ site, scope, state, depth }) {
-  if (!scope.sheets.some(({ data }) => data.gaps.some(([, , , , failure]) => failure < 0))) return null;
-  const cells = shownCells(scope, state, [depth]).filter((cell) => cell.state === "incomplete" && !cell.failure);
-  if (!cells.length) return null;
-  return tableNote(
-    "cut-off",
-    `${plural(cells.length, "test")} cut off`,
-    "Tests that were cut off",
-    "The logs of these runs stop before the test and show no error.",
-    ["Model", "Backend", "Test"],
-    () => cells.map(({ row, column, test }) => [formatRow(site, row), column.key, formatTest(test)]),
-  );
 }
 
 /** @param {Context} context */

@@ -32,7 +32,7 @@ export function showCell(site, cell, rivals) {
     formatRowFacts(row),
     ...placeNames(site, sheet, cell.setup),
   ];
-  const summary = cell.state === "ok" ? resultSummary(site, cell) : gapSummary(site, cell.failure);
+  const summary = cell.failure ? gapSummary(site, cell.failure) : resultSummary(site, cell);
   showDetails(
     formatRow(site, row),
     h("p", { class: "muted" }, place.filter(Boolean).join(" · ")),
@@ -110,6 +110,7 @@ function resultSummary({ concurrency }, cell) {
   return [
     h("p", { class: "figure" }, formatSpeed(cell.tps, cell.sd), h("span", {}, " tokens per second")),
     !cell.sd && h("p", { class: "muted" }, noSpread),
+    cell.slower && h("p", { class: "callout incomplete" }, `This is not current: ${cell.slower}.`),
     ...cell.setup.warnings.map((warning) => h("p", { class: "callout incomplete" }, warning)),
     traffic !== null &&
       h(
@@ -121,19 +122,15 @@ function resultSummary({ concurrency }, cell) {
   ];
 }
 
-/** @param {SiteData} site @param {Failure | null} failure */
+/** @param {SiteData} site @param {Failure} failure */
 function gapSummary(site, failure) {
-  if (!failure) {
-    const text =
-      "The log stops before this test, unlike the logs of similar runs, and shows no error. The run was stopped, or its end was trimmed.";
-    return h("div", { class: "callout incomplete" }, h("strong", {}, "Cut off"), h("p", {}, text));
-  }
   return h(
     "div",
     { class: `callout ${failure.kind === "incomplete" ? "incomplete" : "failed"}` },
     h("strong", {}, site.kinds[failure.kind]),
     h("p", {}, h("code", {}, failure.message)),
     h("p", {}, failure.need && `${failure.need} `, failure.hint),
+    failure.fixedIn !== null && h("p", {}, h("strong", {}, `Since fixed: it ran in ${failure.fixedIn}.`)),
   );
 }
 

@@ -1,12 +1,12 @@
 // Which sheets a state means, and loading them.
 
-/** @import {CampaignData, MachineData, Scope, Sheet, SiteData, State, View} from "../types.js" */
+/** @import {CampaignData, MachineData, Scope, Sheet, SheetData, SiteData, State, View} from "../types.js" */
 import { keep } from "../core/keep.js";
 import { makeScope, makeSheet, scopeOf } from "../core/sheet.js";
 import { loadItem } from "./loader.js";
 
-/** @type {WeakMap<CampaignData, Sheet>} */
-const sheets = new WeakMap();
+/** @type {Map<SheetData | number, Sheet>} */
+const sheets = new Map();
 /** @type {Map<string, Scope>} */
 const scopes = new Map();
 
@@ -26,16 +26,18 @@ export const chosenMachines = (site, state) =>
   narrowed(narrowed(site.machines, "experiment", state.experiment), "name", state.machine);
 
 /** @param {SiteData} site @param {MachineData} machine @param {CampaignData} campaign */
-export async function loadSheet(site, machine, campaign) {
-  const data = typeof campaign.sheet === "number" ? await loadItem(site, "sheet", campaign.sheet) : campaign.sheet;
-  return keep(sheets, campaign, () => makeSheet(data, machine, campaign));
+export async function loadSheet(site, machine, campaign, stored = campaign.sheet) {
+  const data = typeof stored === "number" ? await loadItem(site, "sheet", stored) : stored;
+  return keep(sheets, stored, () => makeSheet(data, machine, campaign));
 }
 
 /** Loads the sheets in which best speeds are looked for. @param {SiteData} site @param {MachineData[]} machines */
 export const loadCounted = (site, machines) =>
   Promise.all(
     machines.flatMap((machine) =>
-      machine.campaigns.filter(({ counts }) => counts).map((campaign) => loadSheet(site, machine, campaign)),
+      machine.campaigns
+        .filter(({ counts }) => counts)
+        .map((campaign) => loadSheet(site, machine, campaign, campaign.counted ?? campaign.sheet)),
     ),
   );
 

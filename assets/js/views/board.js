@@ -41,10 +41,12 @@ export const headsOf = (speedsOf) =>
     return { kind, test: commonest[0].test, top: commonest.reduce((top, { tps }) => Math.max(top, tps), 0) };
   });
 
-/** @param {SiteData} site @param {Setting[]} settings @param {string | number | null} build An older one. */
-export const howWords = (site, settings, build) => [
+/** @param {SiteData} site @param {Setting[]} settings @param {string | number | null} build An older one.
+ * @param {string | null} [slower] How much slower the newest run is. */
+export const howWords = (site, settings, build, slower) => [
   ...settings.map((setting) => formatWords(site, setting)),
   ...(build ? [`build ${build}`] : []),
+  ...(slower ? [slower] : []),
 ];
 
 /** @param {Context} context @param {Best} best @returns {Shown} */
@@ -63,7 +65,7 @@ export function shownBest({ site, scope }, best) {
     test,
     tps,
     column: scope.columns.length > 1 ? column.key : "",
-    words: howWords(site, settings, olderBuild(cell, scope.sheets)),
+    words: howWords(site, settings, olderBuild(cell, scope.sheets), cell.slower),
     ties: tied.length - 1,
     doubt: doubtOf(cell),
     open: () => showCell(site, cell, sameRow),

@@ -17,10 +17,11 @@ const VARYING = /0x[\da-f]+|\d+ us\b/g;
 export function drawFailures(context) {
   const found = shownFailures(context.scope, context.state);
   const causes = byCause(found);
+  const fixed = found.filter(isFixed).length;
   const rows = () =>
     causes
       .flat()
-      .map(([{ kind, model, column, depth, message, hint, file }]) => [
+      .map(([{ kind, model, column, depth, message, hint, file, fixedIn }]) => [
         kind,
         model,
         column,
@@ -28,38 +29,49 @@ export function drawFailures(context) {
         message,
         hint,
         file,
+        fixedIn,
       ]);
   return {
-    stats: `${plural(found.length, "failed run")}, at any context`,
+    stats: `${plural(found.length, "failed run")}${fixed ? ` (${fixed} since fixed)` : ""}, at any context`,
     depths: [],
     verdict: noteLine([unreadInput(context)]),
     body: found.length
       ? causes.map((runs) => causeCard(context, runs))
       : [emptyState(context, "No run failed among these models and backends.")],
     exports: () => [
-      { title: "Failed runs", header: ["Kind", "Model", "Backend", "Depth", "Message", "Hint", "File"], rows: rows() },
+      {
+        title: "Failed runs",
+        header: ["Kind", "Model", "Backend", "Depth", "Message", "Hint", "File", "Fixed in"],
+        rows: rows(),
+      },
     ],
   };
 }
 
-/** The commonest first. @param {[Failure, Sheet][]} runs */
+/** @param {[Failure, Sheet]} run */
+const isFixed = ([{ fixedIn }]) => fixedIn !== null;
+
+/** The commonest first, and those that were since fixed last. @param {[Failure, Sheet][]} runs */
 export const byCause = (runs) =>
-  [...Map.groupBy(runs, ([{ kind, hint }]) => kind + hint).values()].sort((a, b) => b.length - a.length);
+  [...Map.groupBy(runs, (run) => `${isFixed(run)} ${run[0].kind} ${run[0].hint}`).values()].sort(
+    (a, b) => Number(isFixed(a[0])) - Number(isFixed(b[0])) || b.length - a.length,
+  );
 
 /** Runs that failed alike stand together, with a button for each one's log.
  * @param {Context} context @param {[Failure, Sheet][]} runs */
 export function causeCard(context, runs) {
   const { site, scope } = context;
   const [[{ kind, hint }]] = runs;
-  const alike = Map.groupBy(runs, ([{ model, depth, message }, sheet]) =>
-    JSON.stringify([sheet.machine.name, model, depth, message.replace(VARYING, "")]),
+  const alike = Map.groupBy(runs, ([{ model, depth, message, fixedIn }, sheet]) =>
+    JSON.stringify([sheet.machine.name, model, depth, fixedIn, message.replace(VARYING, "")]),
   );
   const [groups, more] = firstItems(context, [...alike.values()], 12);
   const items = groups.map((group) => {
-    const [[{ model, depth, message, need }, sheet]] = group;
+    const [[{ model, depth, message, need, fixedIn }, sheet]] = group;
     const place = [
       depth !== null && `depth ${formatCount(depth)}`,
       machineNames(scope).length > 1 && sheet.machine.name,
+      fixedIn !== null && `ran in ${fixedIn}`,
     ];
     // A backend names a log only where no other log of the group has it.
     const byColumn = Map.groupBy(group, ([{ column }]) => column);
@@ -95,7 +107,7 @@ export function causeCard(context, runs) {
   return h(
     "section",
     { class: "cause card", "data-kind": kind },
-    h("div", {}, h("h2", {}, site.kinds[kind], " ", count), h("p", {}, hint)),
+    h("div", {}, h("h2", {}, isFixed(runs[0]) && "Since fixed: ", site.kinds[kind], " ", count), h("p", {}, hint)),
     h("div", {}, h("ul", {}, items), more),
   );
 }

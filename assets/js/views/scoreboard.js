@@ -134,7 +134,7 @@ function shownScore(site, model, score) {
   const showError = (/** @type {Error} */ error) =>
     showDetails(model, h("p", { class: "callout failed" }, error.message));
   const open = () => openScore(site, model, score).catch(showError);
-  return { ...score, words: howWords(site, score.settings, score.olderBuild), open };
+  return { ...score, words: howWords(site, score.settings, score.olderBuild, score.slower), open };
 }
 
 /** @param {SiteData} site @param {string} model @param {Score} score */

@@ -5,7 +5,7 @@
 /** @import {Layout} from "./summary-rows.js" */
 import { entriesOf, familiesOf } from "../core/entries.js";
 import { listPlaces, placeOf } from "../core/exports.js";
-import { shallowCells, shownCells } from "../core/filter.js";
+import { shallowCells, shownCells, textFilter } from "../core/filter.js";
 import { formatSome, plural, withGpus } from "../core/format.js";
 import { modelNamed, SPEEDS } from "../core/sheet.js";
 import { baselineMenu, chosenBaseline } from "../ui/baseline.js";
@@ -71,15 +71,20 @@ function sorted(families, heads, { key, sign }) {
   return families.map((quants) => quants.sort(order)).sort(([a], [b]) => order(a, b));
 }
 
-/** Names the models that were measured only at other depths. @param {Context} context @param {Entry[]} entries */
-function elsewhere({ scope, state, depth }, entries) {
-  if (depth === scope.depths[0]) return [];
+/** Names the models that were measured only at other depths or concurrencies. @param {Context} context
+ * @param {Entry[]} entries */
+function elsewhere({ site, scope, state, depth }, entries) {
   const here = new Set(entries.map(({ row }) => row.model));
-  const names = [...new Set(shallowCells(scope, state).map(({ row }) => row.model))].filter(
-    (model) => !here.has(model),
-  );
-  const text = `${plural(names.length, "model")} ran only at another context: ${formatSome(names, 5)}.`;
-  return names.length ? [h("p", { class: "lead muted" }, text)] : [];
+  const shallow = depth === scope.depths[0] ? [] : shallowCells(scope, state).map(({ row }) => row.model);
+  const absent = {
+    "at another context": [...new Set(shallow)].filter((model) => !here.has(model)),
+    "with another number at once": site.otherModels.filter(textFilter(state.q)),
+  };
+  return Object.entries(absent)
+    .filter(([, names]) => names.length)
+    .map(([where, names]) =>
+      h("p", { class: "lead muted" }, `${plural(names.length, "model")} ran only ${where}: ${formatSome(names, 5)}.`),
+    );
 }
 
 /** @param {Context} context @param {Layout} layout @param {Entry[]} entries @returns {Export} */

@@ -75,7 +75,9 @@ def _with_campaigns(pairs: list[_Pair]) -> list[_Pair]:
     for record, job in pairs:
         campaigns = names[record.origin.source, record.origin.folder]
         if len(campaigns) > 1:
-            record = record._replace(origin=record.origin._replace(campaign=campaigns[job.campaign]))
+            name = campaigns[job.campaign]
+            origin = record.origin._replace(campaign=name, is_run_campaign=name != record.origin.campaign)
+            record = record._replace(origin=origin)
         named.append((record, job))
     return named
 

@@ -3,7 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from sitegen.identity.models import architecture, has_same_weights, is_nameless, is_same_model, with_size
+from sitegen.identity.models import (
+    architecture,
+    family,
+    has_same_weights,
+    is_nameless,
+    is_same_model,
+    plain_name,
+    with_size,
+)
 from sitegen.records import NO_BUILD, Backend, Build, Model, Record, Rules, distinct, marked, with_parts
 
 
@@ -46,12 +54,17 @@ def _unified(models: Collection[Model]) -> dict[Model, Model]:
     changed = {}
     for group in alike.values():
         heads: list[Model] = []
+        by_spelling: dict[str, list[Model]] = defaultdict(list)
         for model in group:
+            spellings = {(model.name or "").casefold(), plain_name(model).casefold(), family(model).casefold()}
+            near = heads if is_nameless(model) else [head for name in spellings for head in by_spelling[name]]
             # Two fine-tunes share a fingerprint, and what fits both joins neither.
-            fits = {head.name: head for head in heads if is_same_model(head, model) and has_same_weights(head, model)}
+            fits = {head.name: head for head in near if is_same_model(head, model) and has_same_weights(head, model)}
             kin = [head for head in fits.values() if is_nameless(head) == is_nameless(model)] or list(fits.values())
             if model.name in fits or len(kin) != 1:
                 heads.append(model)
+                for name in spellings:
+                    by_spelling[name].append(model)
             else:
                 changed[model] = model._replace(name=kin[0].name, quant=kin[0].quant)
     return changed
@@ -65,10 +78,10 @@ def _fullest_first(model: Model) -> tuple[object, ...]:
 
 
 def _separated(sightings: Iterable[tuple[Model, Backend, Build]]) -> dict[Model, Model]:
-    """Give new names to different models that share one. Only those that change are returned."""
+    """Give new names to models that share one and differ in size. Only those that change are returned."""
     by_name: dict[str, dict[Model, set[tuple[Backend, Build]]]] = defaultdict(lambda: defaultdict(set))
     for model, backend, build in sightings:
-        if model.name and model.type:
+        if model.name and model.type and (model.params_b or model.size_gib):
             by_name[model.name][model] |= set() if build == NO_BUILD else {(backend, build)}
     renamed: dict[Model, Model] = {}
     for seen in by_name.values():

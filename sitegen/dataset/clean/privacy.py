@@ -3,14 +3,26 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sitegen.identity.settings import is_llama_bench_setting
 from sitegen.ingest.private_names import without_names
 from sitegen.ingest.text.names import local_names, name_hider
 from sitegen.ingest.text.paths import is_rooted
 from sitegen.ingest.text.redact import is_version_name, placeholder_for, redact, redact_name
-from sitegen.records import Backend, Failure, Findings, Model, Record, Result, Setup, distinct
+from sitegen.ingest.tools.known import KNOWN_TOOLS
+from sitegen.records import (
+    Backend,
+    Failure,
+    Findings,
+    Model,
+    Origin,
+    Record,
+    Result,
+    Setup,
+    Source,
+    distinct,
+)
 
 _Record = TypeVar("_Record", Result, Failure)
 _Rule = Callable[[str], str]
@@ -45,15 +57,23 @@ def _cut_file(file: str) -> str:
 
 
 def hide_private(
-    records: Sequence[Record], whole: Collection[str], known: Mapping[str, str]
+    records: Sequence[Record], whole: Collection[str], known: Mapping[str, str], sources: Sequence[Source]
 ) -> tuple[Sequence[Record], dict[str, str]]:
     """Return the records, and what stands for each hidden value. `known` is that of a dataset to compare with.
 
-    Records of the `whole` sources stay as they are.
+    Records of the `whole` sources stay as they are, and so do the names that a configuration gives or renames.
     """
     chosen = [record for record in records if record.origin.source not in whole] if whole else records
-    parts = {part: distinct(chosen, part) for part in _HIDERS}
+    own = [record for record in chosen if record.origin.tool not in KNOWN_TOOLS]
+    parts = {hider: distinct(own if hider.is_for_own else chosen, hider.part) for hider in _HIDERS}
     private, public = _sorted_texts(parts)
+    for source in sources:
+        for name in (
+            source.machine,
+            *source.rules.renames.get("machine", ()),
+            *source.rules.renames.get("backend", ()),
+        ):
+            private.pop(name or "", None)
     hidden = _numbered(private, public, known)
     if not private:
         return records, hidden
@@ -61,16 +81,17 @@ def hide_private(
     def hide(text: Any, rule: _Rule) -> Any:
         return hidden[text] if text in private and rule(text) != text else text
 
-    new = {part: {value: _HIDERS[part](value, hide) for value in values} for part, values in parts.items()}
+    new = {hider: {value: hider.apply(value, hide) for value in values} for hider, values in parts.items()}
 
     def shown(record: Record) -> Record:
-        return record._replace(**{part: new[part][getattr(record, part)] for part in new})
+        hiders = [hider for hider in _HIDERS if not hider.is_for_own or record.origin.tool not in KNOWN_TOOLS]
+        return record._replace(**{hider.part: new[hider][getattr(record, hider.part)] for hider in hiders})
 
     return [record if record.origin.source in whole else shown(record) for record in records], hidden
 
 
-def _sorted_texts(parts: Mapping[str, Collection[Any]]) -> tuple[dict[str, str], set[str]]:
-    """Return the texts of models, backends and setups that redaction changes, with their new forms, and the others."""
+def _sorted_texts(parts: Mapping["_Hider", Collection[Any]]) -> tuple[dict[str, str], set[str]]:
+    """Return the texts that redaction changes, with their new forms, and the others."""
     private: dict[str, str] = {}
     public = set()
 
@@ -81,9 +102,9 @@ def _sorted_texts(parts: Mapping[str, Collection[Any]]) -> tuple[dict[str, str],
             public.add(text)
         return text
 
-    for part, values in parts.items():
+    for hider, values in parts.items():
         for value in values:
-            _HIDERS[part](value, note)
+            hider.apply(value, note)
     return private, public
 
 
@@ -112,6 +133,24 @@ def _backend(backend: Backend, hide: _Hide) -> Backend:
     return backend._replace(name=name, variant=hide(backend.variant, redact))
 
 
+def _origin(origin: Origin, hide: _Hide) -> Origin:
+    if not origin.heading and not origin.hardware:
+        return origin
+    return origin._replace(heading=hide(origin.heading, redact), hardware=hide(origin.hardware, redact))
+
+
+def _own_model(model: Model, hide: _Hide) -> Model:
+    return model._replace(name=hide(model.name, redact_name))
+
+
+def _own_backend(backend: Backend, hide: _Hide) -> Backend:
+    return backend._replace(name=hide(backend.name, redact), variant=hide(backend.variant, redact))
+
+
+def _own_origin(origin: Origin, hide: _Hide) -> Origin:
+    return origin._replace(machine=hide(origin.machine, redact))
+
+
 def _setup(setup: Setup, hide: _Hide) -> Setup:
     return setup._replace(
         settings=tuple((key, hide(value, partial(_redact_setting, key))) for key, value in setup.settings),
@@ -128,4 +167,18 @@ def _redact_setting(key: str, value: str) -> str:
     return redacted if is_llama_bench_setting(key) else name_hider(local_names())(redacted)
 
 
-_HIDERS: dict[str, Callable[[Any, _Hide], Any]] = {"model": _model, "backend": _backend, "setup": _setup}
+class _Hider(NamedTuple):
+    part: str  # of a record
+    apply: Callable[[Any, _Hide], Any]
+    is_for_own: bool = False  # The labels of an owner's own records come from fields, which may hold anything.
+
+
+_HIDERS = (
+    _Hider("model", _model),
+    _Hider("backend", _backend),
+    _Hider("setup", _setup),
+    _Hider("origin", _origin),
+    _Hider("model", _own_model, is_for_own=True),
+    _Hider("backend", _own_backend, is_for_own=True),
+    _Hider("origin", _own_origin, is_for_own=True),
+)

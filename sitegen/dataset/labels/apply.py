@@ -6,13 +6,18 @@ from functools import partial
 from typing import NamedTuple
 
 from sitegen.dataset.clean.models import tag_backends
-from sitegen.dataset.labels.campaign_order import SourceOrder
-from sitegen.dataset.labels.campaigns import campaigns_beside_undated, campaigns_by_build, campaigns_by_date
+from sitegen.dataset.labels.campaigns import (
+    campaigns_beside_undated,
+    campaigns_by_build,
+    campaigns_by_date,
+    related_runs,
+)
 from sitegen.dataset.labels.collisions import crowded_cells
 from sitegen.dataset.labels.folders import quote_experiments
 from sitegen.dataset.labels.machines import name_drivers, name_machines
 from sitegen.dataset.labels.series import Names, Series, label_of, records_of, series_of, with_label
 from sitegen.dataset.labels.variants import Quotes, named_word, quote_file_names, quote_folders, quote_headings
+from sitegen.dataset.sheets import SourceOrder
 from sitegen.records import Record, Rules
 
 
@@ -174,5 +179,6 @@ def _with_campaigns(state: Labelled, find: Callable[[Sequence[Series]], Names]) 
             machines[run.origin.experiment, run.origin.machine].append(run)
     names: dict[int, str] = {}
     for series in machines.values():
-        names |= find(series)
+        for related in related_runs(series):
+            names |= find(related)
     return _quote(state, "campaign", names)

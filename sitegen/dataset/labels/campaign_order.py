@@ -1,32 +1,16 @@
 """Which of a machine's campaigns is the newer one."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from sitegen.dataset.cells import natural
 from sitegen.dataset.labels.path_words import Date, date_in
+from sitegen.dataset.sheets import SourceOrder
 from sitegen.identity.settings import upstream_number
-from sitegen.records import NO_BUILD, Record, Result, Source, distinct
+from sitegen.records import NO_BUILD, Record, Result, distinct
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Campaigns = Mapping[str | None, Sequence[Record]]
-
-
-class SourceOrder(NamedTuple):
-    positions: dict[str, int]
-    labelled: set[str | None]  # the campaigns that sources state
-    is_configured: bool  # only then is the order a statement; a shell sorts `*` by name
-
-    @classmethod
-    def of(cls, sources: Sequence[Source], *, is_configured: bool) -> "SourceOrder":
-        positions = {source.name: index for index, source in enumerate(sources)}
-        return cls(positions, {source.campaign for source in sources}, is_configured)
-
-    def first(self, records: Sequence[Record]) -> int:
-        return min(self.positions.get(record.origin.source, 0) for record in records)
-
-    def last(self, records: Sequence[Record]) -> int:
-        return max(self.positions.get(record.origin.source, 0) for record in records)
 
 
 def order_campaigns(campaigns: _Campaigns, sources: SourceOrder) -> tuple[list[str | None], bool]:

@@ -3,11 +3,35 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from sitegen.dataset.labels.campaign_order import SourceOrder, order_by_evidence
+from sitegen.dataset.labels.campaign_order import order_by_evidence
 from sitegen.dataset.labels.collisions import find_collisions
 from sitegen.dataset.labels.path_words import Date, date_in, free_stem
 from sitegen.dataset.labels.series import Names, Series
+from sitegen.dataset.sheets import SourceOrder
 from sitegen.records import NO_BUILD, Build, Record
+
+
+def related_runs(series: Sequence[Series]) -> list[list[Series]]:
+    """Group one machine's runs by the folders that share a model. No group has a say in another's campaigns."""
+    roots: dict[Hashable, Hashable] = {}
+
+    def root_of(member: Hashable) -> Hashable:
+        while roots.setdefault(member, member) != member:
+            roots[member] = roots[roots[member]]
+            member = roots[member]
+        return member
+
+    for folder, name in {(run.folder, run.model.name or run.stem) for run in series}:
+        roots[root_of(folder)] = root_of(name)
+    # A failed run may name no model. It then goes with the logs of its name.
+    nameless = {run.stem for run in series if not run.model.name}
+    for run in series if nameless else ():
+        if run.stem in nameless:
+            roots[root_of(run.folder)] = root_of(run.stem)
+    groups = defaultdict(list)
+    for run in series:
+        groups[root_of(run.folder)].append(run)
+    return list(groups.values())
 
 
 def campaigns_by_date(series: Sequence[Series]) -> Names:
@@ -63,9 +87,12 @@ def campaigns_by_build(series: Sequence[Series], sources: SourceOrder) -> Names:
         if len(together) > 1:
             for build in together:
                 contested[build].add(number)
+    # A build that repeats nothing joins a round only where it lies in a folder with one that does.
+    folders = {run.folder for run in series if builds.get(run.number) in contested}
+    builds = {run.number: builds[run.number] for run in series if run.number in builds and run.folder in folders}
     records: dict[Build, list[Record]] = defaultdict(list)
     for run in series:
-        if run.setup.build != NO_BUILD:
+        if run.setup.build != NO_BUILD and run.folder in folders:
             records[run.setup.build.short] += run.records
     order = order_by_evidence(records, sources) if contested else None
     if not order:
@@ -74,7 +101,7 @@ def campaigns_by_build(series: Sequence[Series], sources: SourceOrder) -> Names:
     for members in _rounds(order, contested):
         labels = [min(record.setup.build.label or "" for record in records[build]) for build in members]
         names |= dict.fromkeys(members, " + ".join(labels) if len(labels) < 3 else f"{labels[0]} to {labels[-1]}")
-    return {number: names[build] for number, build in builds.items()}
+    return {number: names[build] for number, build in builds.items() if build in names}
 
 
 def _rounds(order: list[Build], contested: dict[Build, set[int]]) -> list[list[Build]]:

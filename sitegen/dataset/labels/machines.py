@@ -1,5 +1,6 @@
 """Machines that nobody labelled. A run is on the hardware that its own files name, and on no other."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -7,24 +8,84 @@ from sitegen.dataset.labels.folders import Tree, common_folder, only_restates, t
 from sitegen.dataset.labels.path_words import free_stem
 from sitegen.dataset.labels.series import Names, Path, Series
 from sitegen.identity.computers import name_computers
-from sitegen.identity.hardware import signature
+from sitegen.identity.hardware import cpu_name, maker_of, signature
 from sitegen.identity.products import product_in, products_in
 from sitegen.records import UNRECORDED
 
 _NOT_ON_A_MAC = ("cuda", "rocm", "hip", "sycl", "musa", "cann")
+_MAKERS_OF_BACKENDS = {"cuda": "nvidia", "rocm": "amd", "hip": "amd", "sycl": "intel", "metal": "apple"}
 
 
 def name_machines(series: Sequence[Series], *, has_others: bool) -> Names:
-    """Name the machine of each series. Where the input shows only one, it needs no name, and every run joins it."""
-    logged = _logged(series)
+    """Name the machine of each series. Where the input shows only one, it needs no name."""
+    unlinked = _cpus_beside_gpus(series)
+    logged = _logged([run for run in series if run.number not in unlinked])
     names = logged | _written(series, logged)
-    count = len(set(names.values()))
-    if count <= (0 if has_others else 1) and not _exclude_each_other(series):
+    if not series or not (names or has_others or _exclude_each_other(series)):
         return {}
-    if count == 1 and not _exclude_each_other(series):
-        return dict.fromkeys((run.number for run in series), min(names.values()))
+    names = unlinked | names | _joined(series, names)
+    if len(names) == len(series) and len(set(names.values())) == 1:
+        return names if has_others else {}
     tree = tree_of(series)
     return _unrecorded(tree, names) | names | _named_by_folder(tree, names)
+
+
+def _cpus_beside_gpus(series: Sequence[Series]) -> dict[int, str]:
+    """Return the CPU of each run that shows no GPU, where the others show no CPU. Nothing links the two."""
+    setups = {run.setup for run in series}
+    with_gpus = [setup for setup in setups if setup.devices]
+    if not with_gpus or any(setup.cpu for setup in with_gpus):
+        return {}
+    return {run.number: cpu_name(run.setup.cpu) for run in series if run.setup.cpu}
+
+
+def _joined(series: Sequence[Series], names: dict[int, str]) -> dict[int, str]:
+    """Return the machines of the runs that name no hardware, where the runs around them leave only one.
+
+    Such a run goes with the runs in its folder. Elsewhere it joins the only machine, if that ran its backend or if
+    its folder only restates a backend, a model or a date.
+    """
+    if len(names) == len(series):
+        return {}
+    runs: dict[str, list[Series]] = defaultdict(list)
+    folders: dict[Path, list[Series]] = defaultdict(list)
+    for run in series:
+        folders[run.folder].append(run)
+        if run.number in names:
+            runs[names[run.number]].append(run)
+    makers = {name: {maker_of(device) for run in runs[name] for device in run.setup.devices} for name in runs}
+    root = common_folder(folders)
+    joined: dict[int, str] = {}
+    for inside in folders.values():
+        near = _machines_in(inside, names)
+        if not near and len(runs) == 1 and _fits_only_machine(inside, runs[min(runs)], root):
+            near = set(runs)
+        if len(near) == 1:
+            (machine,) = near
+            silent = (run for run in inside if run.number not in names)
+            joined |= {run.number: machine for run in silent if _may_run_on(run, makers[machine])}
+    return joined
+
+
+def _fits_only_machine(inside: list[Series], of_machine: list[Series], root: Path) -> bool:
+    """Say whether the runs of a folder that names no hardware may be taken for the only machine's."""
+    shared = max((common_folder([inside[0].folder, folder]) for folder in {run.folder for run in of_machine}), key=len)
+    own_names = inside[0].folder[max(len(root), len(shared)) :]
+    backends = {_backend_kind(run) for run in of_machine}
+    has_known_backend = any(_backend_kind(run) in backends for run in inside) or not any(
+        run.backend.name for run in inside
+    )
+    return has_known_backend or all(only_restates(name, inside) for name in own_names)
+
+
+def _backend_kind(run: Series) -> str:
+    """Return the letters that its backend's name starts with, such as `vulkan` or `rocm`."""
+    return re.split(r"[^a-z]", (run.backend.name or "").lower())[0]
+
+
+def _may_run_on(run: Series, makers: set[str | None]) -> bool:
+    maker = _MAKERS_OF_BACKENDS.get(_backend_kind(run))
+    return not maker or not makers or None in makers or maker in makers
 
 
 def _logged(series: Sequence[Series]) -> dict[int, str]:

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.identity.products import product_in, products_in
-from sitegen.ingest.text.redact import redact
 
 _LONGEST_LINE = 200  # characters
 _INNERMOST = 7  # the level of a heading that has no `#` marks to count
@@ -29,7 +28,7 @@ _NAME_START = re.compile(r"(?:[A-Z\d]\S*+ ){0,3}")  # such as `2x NVIDIA GeForce
 
 
 class Above(NamedTuple):
-    """The nearest of each kind of statement above some line. All of it may be published."""
+    """The nearest of each kind of statement above some line, as it was written."""
 
     heading: str | None = None
     hardware: str | None = None
@@ -58,7 +57,7 @@ class Outline:
         elif heading := _heading_on(line, self._is_in_fence):
             self._enter_section(*heading)
         if match := _model_on(line):
-            self._name_model(redact(match[1]))
+            self._name_model(match[1])
 
     @property
     def awaits_table(self) -> bool:
@@ -112,15 +111,15 @@ def _model_on(line: str) -> re.Match[str] | None:
 def _hardware_on(line: str) -> str | None:
     """Return what a `Hardware:` or `GPU:` line names. A name has a digit or several words, unlike `GPU: Yes`."""
     match = _HARDWARE_LINE.match(line)
-    return redact(match[1].strip()) if match and re.search(r"[\d ]", match[1].strip()) else None
+    return match[1].strip() if match and re.search(r"[\d ]", match[1].strip()) else None
 
 
 @lru_cache(maxsize=1024)
 def _heading_on(line: str, is_in_fence: bool) -> tuple[int, str] | None:
     """Return the level and the words of a heading. In a code fence, `# words` is a shell's comment."""
     if match := _HASHES.fullmatch(line):
-        return None if is_in_fence and not match[3] else (len(match[1]), redact(match[2]))
+        return None if is_in_fence and not match[3] else (len(match[1]), match[2])
     for pattern in _OTHER_HEADINGS:
         if match := pattern.fullmatch(line):
-            return _INNERMOST, redact(match[1])
+            return _INNERMOST, match[1]
     return None

@@ -9,7 +9,8 @@ from sitegen.ingest.runs.above import Above
 from sitegen.ingest.runs.command import Command, gpu_variables
 from sitegen.ingest.runs.diagnose import Symptom
 from sitegen.ingest.runs.memory import Memory
-from sitegen.records import LLAMA_BENCH, NO_BUILD, Build, Device, Settings, Test
+from sitegen.ingest.tools.piece import Refusal
+from sitegen.records import LLAMA_BENCH, NO_BUILD, Build, Device, Settings
 
 
 class Ending(NamedTuple):
@@ -55,8 +56,8 @@ class Run:
     rows_elsewhere: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
     other_pieces: list[tuple[str, int]] = field(default_factory=list)  # the file and line of its other pieces
     is_explained: bool = False  # that file reports this run's failure, if there is one
-    ending: Ending | None = None  # what the record of its job, or another tool's reader, states
-    planned: tuple[Test, ...] | None = None  # the tests that failed, as another tool's reader states them
+    ending: Ending | None = None  # what the record of its job states
+    refusals: list[tuple[int, Refusal]] = field(default_factory=list)  # by line: the tests that a server failed
 
     @property
     def environment(self) -> dict[str, str]:

@@ -1,9 +1,8 @@
 """The pieces of other tools' output join runs, and so share the rules for banners, commands, errors and headings."""
 
 from sitegen.ingest.formats.row import CutShortError
-from sitegen.ingest.runs.run import Ending, Run
+from sitegen.ingest.runs.run import Run
 from sitegen.ingest.runs.run_builder import RunBuilder
-from sitegen.ingest.text.redact import redact
 from sitegen.ingest.tools.piece import Piece
 
 
@@ -34,10 +33,7 @@ def take_piece(builder: RunBuilder, tool: str, piece: Piece) -> None:
         else:
             builder.lose(str(error), f"Compare it with what {tool} printed.")
             run.has_unreadable_rows = True
-    if refusal := piece.refusal:
-        run.ending = Ending(builder.number, refusal.kind, redact(refusal.message), refusal.hint)
-        run.model_file, run.planned = refusal.model, refusal.tests
-        builder.close()
+    run.refusals += [(builder.number, refusal) for refusal in piece.refusals]
 
 
 def _ends_before(run: Run, tool: str, piece: Piece) -> bool:

@@ -33,6 +33,8 @@ from sitegen.records import (
 MAX_DATASET_BYTES = 2**30
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_RUN_CAMPAIGN = re.compile(r"\d{4}-\d\d-\d\d|.* #\d+")
+_JOB_FILE = re.compile(r"\.d\d+(?:\.campaign\d+)?(?:\.try\d+)?\.(?:jsonl?|stderr\.log|run\.json)$")
 _SIGNS = re.compile(r'\s*\{\s*"(?:schema"\s*:\s*\d|meta"\s*:\s*\{|(?:sources|results|failures|skipped|runs)"\s*:\s*\[)')
 
 
@@ -113,6 +115,7 @@ def _shared_fields(entry: RecordEntry, naming: Naming) -> dict[str, Any]:
             experiment=entry.experiment,
             gpus=label_file(entry.file, Naming(entry.source)).tags.gpus,
             tool=entry.tool,
+            is_run_campaign=_is_run_campaign(entry) and "campaign" not in naming.labels,
         ),
         "line": entry.line,
         "model": Model(
@@ -130,6 +133,12 @@ def _shared_fields(entry: RecordEntry, naming: Naming) -> dict[str, Any]:
         "inferred": tuple(field for field in entry.inferred or () if field not in naming.labels),
         "measurements": tuple((entry.measurements or {}).items()),
     }
+
+
+def _is_run_campaign(entry: RecordEntry) -> bool:
+    """`sitegen run` names a campaign for its first day, or numbers the owner's name for the one before it."""
+    is_stated = "campaign" not in (entry.inferred or ())
+    return is_stated and bool(_RUN_CAMPAIGN.fullmatch(entry.campaign or "") and _JOB_FILE.search(entry.file))
 
 
 def _setup(entry: RecordEntry) -> Setup:

@@ -10,11 +10,14 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import islice
 
+from sitegen.identity.programs import RELAYS
 from sitegen.ingest.text.paths import cut_paths, is_home
 from sitegen.records import Added
 
 SECRET = "<token>"
 _MOST_PATHS = 100
+_DEATHS = ("fault", "abort", "killed", "terminated", "instruction", "error", "exception", "trap", "dumped", "line ")
+_RPC_PORTS = range(50052, 50100)
 
 _SECRET_NAME = re.compile(
     r"(?:pass(?:words?|wd|phrase)|secrets?|credentials?|(?:api|access|private|secret|license|ssh)_?keys?)(?:_|$)"
@@ -96,6 +99,13 @@ def _ipv6(match: re.Match[str]) -> str:
     return "<address>" if any(char.isdigit() for char in match[0]) else match[0]
 
 
+def _host_and_port(match: re.Match[str]) -> str:
+    """`PR:17485` and `ctx:8192` are a label and its number, unless the number is the port of an RPC server."""
+    name, number = match[1], int(match[2])
+    is_label = name.isalpha() and (len(name) <= 2 or name.lower() in ("build", "issue") or number % 512 == 0)
+    return match[0] if is_label and number not in _RPC_PORTS else "<address>"
+
+
 _Rule = tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]]  # lower-case cues, pattern, replacement
 _NAME_CUES = (
     *("token", "key", "secret", "pass", "hft", "auth", "credential", "cookie", "webhook", "pwd"),
@@ -135,7 +145,7 @@ _ADDRESSES: tuple[_Rule, ...] = (
     (
         ("@",),
         r"(?<![\w.+-])(?!(?i:(?:pp\d+\+)?(?:pp|tg)\d+@(?:pp|d)\d))[A-Za-z_][\w.+-]{0,63}"
-        r"@(?!(?i:i?q\d|b?f(?:16|32)|\d++bit|v\d)(?![a-z.]))[A-Za-z0-9][\w.-]{0,80}+(?<!\.gguf)",
+        r"@(?!(?i:i?q\d|b?f(?:16|32)|v\d|\d[\d.]*+(?:bit|w|[mg]hz|m?v|k))(?![a-z.]))[A-Za-z0-9][\w.-]{0,80}+(?<!\.gguf)",
         "<user>@<host>",
     ),
     (("rpc",), r"""((?<!\S)--?rpc[ =]++["']?)[^\s"']++""", r"\1<address>"),
@@ -154,10 +164,24 @@ _ADDRESSES: tuple[_Rule, ...] = (
     # host:port, unless it is file:line or a device's index.
     (
         (":",),
-        r"(?<![\w./\\:-])[A-Za-z][\w.-]{0,80}+(?<!\.c)(?<!\.h)(?<!\.m)(?<!\.S)(?<!\.cu)(?<!\.cc)(?<!pp)(?<!\.cuh)"
-        r"(?<!line):\d{4,5}(?![\w:.])",
-        "<address>",
+        r"(?<![\w./\\:-])([A-Za-z][\w.-]{0,80}+)(?<!\.c)(?<!\.h)(?<!\.m)(?<!\.S)(?<!\.cu)(?<!\.cc)(?<!pp)(?<!\.cuh)"
+        r"(?<!line):(\d{4,5})(?![\w:.])",
+        _host_and_port,
     ),
+)
+# Schedulers name their nodes, and a shell repeats the command that died, with whatever started it on another computer.
+_HOSTS: tuple[_Rule, ...] = (
+    (("slurmstepd",), r"(?<=slurmstepd-)[^\s:]++", "<host>"),
+    (("***",), r"(\*\*\* (?:JOB|STEP) \S++ ON )\S++", r"\1<host>"),
+    (("srun",), r"(srun: error: )\S+?(?=: tasks? \d)", r"\1<host>"),
+    (("[",), r"(?m)^\[[A-Za-z][\w.-]{0,80}+(?=:\d++\])", "[<host>"),
+    (
+        _DEATHS,
+        rf"((?i:{'|'.join(_DEATHS)})[^\n]{{0,300}}?)(?<![\w-])({'|'.join(sorted(RELAYS | {'mpirun'}))}) "
+        r"[^\n]{1,2000}?(?=\S{0,300}llama[- ]|\n|\Z)",
+        r"\1\2 ... ",
+    ),
+    (("--post-run-cmd",), rf"(--post-run-cmd[ =]++)(?:{_QUOTED}|\S++)", r"\1<command>"),
 )
 
 
@@ -176,7 +200,7 @@ def _applier(*rules: _Rule) -> Callable[[str], str]:
     return apply
 
 
-redact = _applier(*_PATHS, *_NAMED_VALUES, *_ADDRESSES)
+redact = _applier(*_HOSTS, *_PATHS, *_NAMED_VALUES, *_ADDRESSES)
 redact_secrets = _applier(*_NAMED_VALUES)
 redact_name = _applier(*_PATHS, *_NAMED_VALUES)  # for a model or a version, which may look like an address
 

@@ -10,7 +10,7 @@ from sitegen.ingest.formats.rates import read_rate
 from sitegen.ingest.formats.row import Row, UnreadableError, parse_rate
 from sitegen.ingest.text.redact import without_folders
 from sitegen.ingest.tools.benchy_json import read_reports
-from sitegen.ingest.tools.benchy_progress import read_progress
+from sitegen.ingest.tools.benchy_progress import with_progress
 from sitegen.ingest.tools.benchy_tests import Speed, rows_of, was_cached
 from sitegen.ingest.tools.piece import Piece
 from sitegen.ingest.tools.tables import Table, is_separator, read_tables
@@ -31,8 +31,7 @@ _FIGURES = {
 
 
 def read_benchy(lines: Sequence[str]) -> list[Piece]:
-    results = [*_read_tables(lines), *read_reports(lines)]
-    return [*results, *read_progress(lines, results)]
+    return with_progress(lines, [*_read_tables(lines), *read_reports(lines)])
 
 
 def _read_tables(lines: Sequence[str]) -> Iterator[Piece]:

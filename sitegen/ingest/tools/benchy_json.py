@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
 from sitegen.ingest.text.redact import without_folders
-from sitegen.ingest.tools.benchy_tests import Speed, rows_of
-from sitegen.ingest.tools.piece import Piece
+from sitegen.ingest.tools.benchy_tests import ALL_FAILED_HINT, Speed, refusal_of_some, rows_of, tests_of
+from sitegen.ingest.tools.piece import Piece, Refusal
 
 _START = re.compile(
     r'\{\s*+"(?:version|timestamp|latency_(?:mode|ms)|model|prefix_caching_enabled|max_concurrency|benchmarks)":'
@@ -69,7 +69,13 @@ def _piece(text: str, line: int) -> Piece:
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"]))
         return piece._replace(errors=[UnreadableError(f"the report's {place} is missing or has no usable value")])
-    speeds = [speed for benchmark in report.benchmarks for speed in _speeds(benchmark, report.model, line)]
+    speeds: list[Speed] = []
+    refusals = []
+    for benchmark in report.benchmarks:
+        if refusal := _refusal(benchmark, report):
+            refusals.append(refusal)
+        else:
+            speeds += _speeds(benchmark, report.model, line)
     stamp = report.timestamp
     time = f"{stamp.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if stamp and stamp.tzinfo else None
     outcomes = [outcome for _, outcome in rows_of(speeds, "json", is_cached=report.prefix_caching_enabled, time=time)]
@@ -77,7 +83,24 @@ def _piece(text: str, line: int) -> Piece:
         text=text.replace(json.dumps(report.model), json.dumps(without_folders(report.model))),
         rows=[outcome for outcome in outcomes if isinstance(outcome, Row)],
         errors=[outcome for outcome in outcomes if isinstance(outcome, UnreadableError)],
+        refusals=refusals,
     )
+
+
+def _refusal(benchmark: _Benchmark, report: _Report) -> Refusal | None:
+    """A report has no errors. But a total has a value for each run, and a request's speed one for each answer."""
+    users, depth = benchmark.concurrency, benchmark.context_size
+    sizes = (depth, benchmark.response_size, 0)
+    if not benchmark.is_context_prefill_phase:
+        sizes = (benchmark.prompt_size, benchmark.response_size, depth)
+    tests = tests_of(*sizes, users, is_cached=report.prefix_caching_enabled)
+    if not benchmark.pp_throughput and not benchmark.tg_throughput:
+        return Refusal("request", "the report has no speeds for this test", ALL_FAILED_HINT, report.model, tests)
+    total, request = benchmark.pp_throughput, benchmark.pp_req_throughput
+    if total and request and 0 < len(request.values) < users * len(total.values):
+        sent = users * len(total.values)
+        return refusal_of_some(f"{sent - len(request.values)} of {sent} requests failed", report.model, tests)
+    return None
 
 
 def _speeds(benchmark: _Benchmark, model: str, line: int) -> Iterator[Speed]:

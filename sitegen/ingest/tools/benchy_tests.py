@@ -8,8 +8,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sitegen.ingest.formats.row import Facts, Row, UnreadableError
+from sitegen.ingest.tools.piece import Refusal
 from sitegen.records import Measurements, Test
 
+ALL_FAILED_HINT = "Every request of this test failed. Look in the server's log, and check its context size."
+_SOME_FAILED_HINT = (
+    "The speeds of this test are those of fewer users than it names, so they are left out."
+    " Look in the server's log, and check its context size and its number of slots."
+)
 _UNCLEAR = (
     "llama-benchy's table does not show whether prefix caching was on. Its prompts at a depth are read as the default,"
     " which processes the context too. Save the whole table, or JSON."
@@ -93,3 +99,8 @@ def tests_of(prompt: int, reply: int, depth: int, concurrency: int, *, is_cached
     """Return the two tests of one request."""
     reading = Test(prompt, 0, depth, concurrency) if is_cached else Test(prompt + depth, 0, 0, concurrency)
     return reading, Test(0, reply, prompt + depth, concurrency)
+
+
+def refusal_of_some(message: str, model: str, tests: tuple[Test, ...]) -> Refusal:
+    """Return the failure of a test in which only some of the users got an answer."""
+    return Refusal("request", message, _SOME_FAILED_HINT, model, tests)

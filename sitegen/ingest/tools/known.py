@@ -8,6 +8,7 @@ from sitegen.ingest.tools.batched import read_batched
 from sitegen.ingest.tools.benchy import read_benchy
 from sitegen.ingest.tools.piece import Piece
 from sitegen.ingest.tools.sweep import read_sweep
+from sitegen.records import LLAMA_BENCH
 
 
 class Tool(NamedTuple):
@@ -21,6 +22,7 @@ TOOLS = (
     Tool("sweep-bench", ("s_pp", "s_tg", '"speed_pp"'), read_sweep),
     Tool("llama-benchy", ("ttfr", "est_ppt", "peak t/s", "t/s (total)", "t_s_mean", "llama-benchy ("), read_benchy),
 )
+KNOWN_TOOLS = frozenset({LLAMA_BENCH, *(tool.name for tool in TOOLS)})  # any other name is that of an owner's records
 SIGNS = tuple(dict.fromkeys(sign for tool in TOOLS for sign in tool.signs))
 
 

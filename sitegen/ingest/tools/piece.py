@@ -25,6 +25,6 @@ class Piece(NamedTuple):
     begins_run: bool = False
     rows: Sequence[Row] = ()
     errors: Sequence[UnreadableError] = ()
-    refusal: Refusal | None = None
+    refusals: Sequence[Refusal] = ()
     length: int = 1  # the lines that it takes. With 0, its line is read as any other too
     is_silent: bool = False  # it belongs to no run

@@ -1,0 +1,128 @@
+"""Which runs of each side are compared.
+
+Logs pile up, so NEW may hold the baseline's own runs, and earlier nights too. Those prove nothing about the newest.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+
+from sitegen.dataset.arrange import arrange
+from sitegen.dataset.cells import column_of, row_of
+from sitegen.dataset.labels.path_words import date_in
+from sitegen.dataset.sheets import Dataset, Machine, Sheet
+from sitegen.identity.runs import chosen_setup
+from sitegen.records import Record, Result, distinct
+from sitegen.sources.markers import is_source_code
+
+_Day = tuple[int, int, int]
+
+
+def baseline_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
+    """Return each cell's newest outcome in OLD.
+
+    A stored dataset has the names that its release inferred, so a run that NEW holds too is taken as NEW reads it.
+    What that release read from source code, or from a folder that is now passed over, was never a run.
+    """
+    machines = old.machines
+    if is_stored(old):
+        twins = defaultdict(list)
+        for record in _records(new):
+            twins[_fingerprint(record)].append(record)
+        foreign = tuple(new.records.foreign_folders)
+        stored = [record for record in _records(old) if not record.origin.file.startswith(foreign)]
+        stored = [
+            record for record in stored if not is_source_code(record.origin.file) or _fingerprint(record) in twins
+        ]
+        records = [_as_read_now(record, twins.get(_fingerprint(record), [])) for record in stored]
+        order = new.order if any(_fingerprint(record) in twins for record in stored) else old.order
+        machines = arrange(list(dict.fromkeys(records)), order)
+    return [machine.current for machine in machines]
+
+
+def _records(dataset: Dataset) -> list[Record]:
+    return [*dataset.records.results, *dataset.records.failures]
+
+
+def _as_read_now(stored: Record, twins: list[Record]) -> Record:
+    """A job keeps the name of its model, which NEW gives to the file that replaced it."""
+    fitting = twins if len(twins) == 1 else [twin for twin in twins if twin.line == stored.line]
+    if not fitting:
+        return stored
+    return fitting[0]._replace(model=stored.model) if fitting[0].origin.job else fitting[0]
+
+
+def is_stored(dataset: Dataset) -> bool:
+    return any(source.rules.stored_in for source in dataset.records.sources)
+
+
+def newest_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
+    """Return each cell's newest outcome in NEW, less what the newest runs should have repeated and did not."""
+    known = {_fingerprint(record) for record in _records(old)}
+    known |= {(origin.file, origin.run_line) for origin in distinct(old.records.results, "origin")}
+    added = {record for record in _records(new) if _fingerprint(record) not in known}
+    newest_days = dict(sorted((record.origin.tool, day) for record in added if (day := _folder_day(record))))
+    sheets = []
+    for machine in new.machines:
+        campaigns, is_repeated = _replaced_campaigns(machine, added), _repeats_known_run(machine, added)
+        behind = {
+            record
+            for record in machine.current.records
+            if record.origin.campaign in campaigns
+            or (record not in added and (is_repeated or _is_before(record, newest_days.get(machine.tool))))
+        }
+        sheets.append(_without(machine.current, behind) if behind else machine.current)
+    return [sheet for sheet in sheets if sheet.records]
+
+
+def _fingerprint(record: Record) -> Hashable:
+    """Return what no release reads differently: the file, and the test and its speed or where a failed run begins."""
+    file = record.origin.file
+    return (
+        (file, record.test, record.tps, record.time) if isinstance(record, Result) else (file, record.origin.run_line)
+    )
+
+
+def _replaced_campaigns(machine: Machine, added: set[Record]) -> set[str | None]:
+    """Return the campaigns before the newest, if that one holds new runs.
+
+    Backends may each have builds of their own, so a build is replaced only by one that ran some of its cells.
+    """
+    *earlier, newest = [sheet for sheet in machine.sheets if sheet.position is not None] or machine.sheets[-1:]
+    if added.isdisjoint(newest.records):
+        return set()
+    replaced, later_cells = set(), _cells(newest.results)
+    for sheet in reversed(earlier):
+        cells = _cells(sheet.results)
+        is_build = sheet.is_inferred("campaign") and not date_in(sheet.campaign or "")
+        if not is_build or cells & later_cells:
+            replaced.add(sheet.campaign)
+        later_cells |= cells
+    return replaced
+
+
+def _repeats_known_run(machine: Machine, added: set[Record]) -> bool:
+    """Say whether a new run stands beside the baseline's own in some cell, so that logs pile up."""
+    failed = {failure.origin for sheet in machine.sheets for failure in sheet.failures}
+    results = [result for sheet in machine.sheets for result in sheet.results if result.origin not in failed]
+    new_cells = _cells(result for result in results if result in added)
+    return not new_cells.isdisjoint(_cells(result for result in results if result not in added))
+
+
+def _cells(results: Iterable[Result]) -> set[Hashable]:
+    return {(row_of(result), column_of(result.backend), result.test, chosen_setup(result.setup)) for result in results}
+
+
+def _folder_day(record: Record) -> _Day | None:
+    date = date_in(record.origin.folder)
+    return date[:3] if date and date.year else None
+
+
+def _is_before(record: Record, day: _Day | None) -> bool:
+    own_day = _folder_day(record)
+    return own_day is not None and day is not None and own_day < day
+
+
+def _without(sheet: Sheet, records: set[Record]) -> Sheet:
+    results = [result for result in sheet.results if result not in records]
+    return replace(sheet, results=results, failures=[failure for failure in sheet.failures if failure not in records])

@@ -1,0 +1,100 @@
+"""The gate where logs pile up night after night, and where the baseline is an older release's."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support import FIXTURES, cuda_banner, lines, log, record, sitegen, write
+
+BASELINES = FIXTURES / "stored" / "baselines"
+NO_GPU = "ggml_cuda_init: failed to initialize CUDA: no CUDA-capable device is detected\n"
+
+
+def run(tps, build=7000):
+    return cuda_banner() + log({"tg128": tps}, build=build)
+
+
+def night(day, **speeds):
+    return {f"2026-01-{day:02}/{model}__cuda.log": run(tps) for model, tps in speeds.items()}
+
+
+def gate(folder, first, later, *options):
+    """Export the first files as the baseline, add the later ones, and return the status, the counts and the error."""
+    sitegen("export", write(folder / "logs", first), "-o", folder / "baseline.json")
+    return compare(folder / "baseline.json", write(folder / "logs", later), *options)
+
+
+def compare(old, new, *options):
+    done = sitegen("compare", old, new, "--fail-on-regression", "--format=json", *options)
+    counts = {status: count for status, count in json.loads(done.stdout)["summary"].items() if count}
+    return done.returncode, counts, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("later", "status", "counts"),
+    [
+        ({}, 0, {"unchanged": 2}),
+        (night(2, heron=101, ibis=81), 0, {"unchanged": 2}),
+        (night(2, heron=101), 1, {"unchanged": 1, "removed": 1}),
+        (night(2, heron=101, ibis=81) | night(3, heron=102), 1, {"unchanged": 1, "removed": 1}),
+        (night(2, heron=101, ibis=40) | night(3, heron=102, ibis=82), 0, {"unchanged": 2}),
+        (night(2, egret=50), 1, {"added": 1, "removed": 2}),
+        ({"egret__cuda.log": run(50)}, 0, {"added": 1, "unchanged": 2}),
+        ({"heron__cuda.log": run(50)}, 1, {"slower": 1, "removed": 1}),
+    ],
+)
+def test_only_the_newest_night_is_held_against_the_baseline(tmp_path, later, status, counts):
+    assert gate(tmp_path, night(1, heron=100, ibis=80), later)[:2] == (status, counts)
+
+
+def test_a_baseline_whose_last_night_was_partial_passes_its_own_logs(tmp_path):
+    assert gate(tmp_path, night(1, heron=100, ibis=80) | night(2, heron=101), {})[:2] == (0, {"unchanged": 2})
+
+
+@pytest.mark.parametrize("name", ["2026-01-02/heron.log", "heron-again.log"])
+def test_a_fall_to_the_cpu_fails_beside_the_baselines_own_log(tmp_path, name):
+    later = {name: NO_GPU + log({"tg128": 10}, build=7100)}
+    status, _, error = gate(tmp_path, {"2026-01-01/heron.log": run(100)}, later, "--allow-missing")
+    assert (status, "ran on the CPU" in error) == (1, True)
+
+
+def test_backends_with_builds_of_their_own_are_all_compared(tmp_path):
+    first = {"cuda/7000/heron__cuda.log": run(100, 7000), "vulkan/6990/ibis__vulkan.log": run(80, 6990)}
+    later = {"cuda/7100/heron__cuda.log": run(101, 7100), "vulkan/7090/ibis__vulkan.log": run(81, 7090)}
+    assert gate(tmp_path, first, later)[:2] == (0, {"unchanged": 2})
+
+
+def test_logs_that_are_only_numbered_differently_are_compared():
+    case = FIXTURES / "cases" / "nights-4-to-7"
+    assert compare(case / "old", case / "new")[:2] == (1, {"slower": 6})
+
+
+def test_the_next_numbered_night_is_no_new_variant(tmp_path):
+    first = {f"night-{number}.log": run(100 + number) for number in (14, 15, 16)}
+    status, counts, _ = gate(tmp_path, first, {"night-17.log": run(50)})
+    assert (status, counts["slower"]) == (1, 1)
+
+
+def hosts(speeds):
+    return {"a.jsonl": lines(*(record(tps, devices=f"RPC[10.0.0.{host}:50052]") for host, tps in speeds.items()))}
+
+
+@pytest.mark.parametrize(
+    ("later", "status"),
+    [({7: 50.4}, 1), ({7: 70.4}, 0), ({5: 50.4, 7: 70.4}, 0), ({5: 70.4, 7: 50.4}, 1), ({1: 71, 5: 50.4, 7: 50.3}, 1)],
+)
+def test_hidden_hosts_are_not_paired_by_their_numbers(tmp_path, later, status):
+    assert gate(tmp_path, hosts({5: 50.5, 7: 70.5}), hosts(later), "--allow-missing")[0] == status
+
+
+@pytest.mark.parametrize("release", ["6573b51", "fcdf479"])
+@pytest.mark.parametrize(
+    ("speed", "status", "counts"),
+    [("6.5", 0, {"unchanged": 11}), ("6.4", 0, {"unchanged": 11}), ("3.0", 1, {"unchanged": 10, "slower": 1})],
+)
+def test_an_older_releases_baseline_pairs_with_the_same_logs(tmp_path, release, speed, status, counts):
+    logs = shutil.copytree(BASELINES / "logs", tmp_path / "logs")
+    changed = logs / "cx23" / "llm" / "stdout"
+    changed.write_text(changed.read_text().replace("6.5", speed))
+    assert compare(BASELINES / f"{release}.json", logs)[:2] == (status, counts)
