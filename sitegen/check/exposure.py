@@ -3,7 +3,7 @@
 import re
 
 from sitegen.dataset.sheets import Dataset
-from sitegen.ingest.text.names import local_names, name_hider
+from sitegen.privacy.names import local_names, name_hider
 from sitegen.records import Record, distinct
 
 _MOST = 12

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sitegen.export.wording import setting_words
 from sitegen.identity.hardware import main_devices
 from sitegen.identity.settings import OPTIONS, current_defaults, is_fork, meant_settings
-from sitegen.ingest.text.redact import redact
+from sitegen.privacy.redact import redact
 from sitegen.records import Setup, Value
 
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+")

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitegen.identity.files import file_stem
+from sitegen.ingest.messages.causes import CONTEXT_ERROR, LOAD_ERROR
+from sitegen.ingest.messages.diagnose import INCOMPLETE_HINT
 from sitegen.ingest.naming.labels import Labels
-from sitegen.ingest.runs.causes import CONTEXT_ERROR, LOAD_ERROR
-from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT
-from sitegen.ingest.runs.run import Ending, Run
-from sitegen.ingest.runs.splitter import SplitText
-from sitegen.ingest.text.redact import redact
+from sitegen.ingest.run import Ending, Run
+from sitegen.ingest.splitter import SplitText
+from sitegen.privacy.redact import redact
 from sitegen.records import LLAMA_BENCH, Failure, Findings, Skipped, distinct
 
 _ERROR_WORD = re.compile(

@@ -6,16 +6,16 @@ from typing import TypeVar
 from sitegen.identity.files import file_stem
 from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Row
+from sitegen.ingest.messages.diagnose import INCOMPLETE_HINT, make_hint
+from sitegen.ingest.messages.memory import Allocation, allocations_of
 from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import file_of_failure
 from sitegen.ingest.naming.quants import quant_in_name
-from sitegen.ingest.runs.diagnose import INCOMPLETE_HINT, make_hint
-from sitegen.ingest.runs.memory import Allocation, allocations_of
-from sitegen.ingest.runs.plan import completed_rows, failed_step
-from sitegen.ingest.runs.run import Ending, Run
-from sitegen.ingest.text.redact import redact
+from sitegen.ingest.plan import completed_rows, failed_step
+from sitegen.ingest.run import Ending, Run
 from sitegen.ingest.tools.piece import Refusal
+from sitegen.privacy.redact import redact
 from sitegen.records import LLAMA_BENCH, Failure, Findings, Log, Notice, Origin, Result, Skipped, Test, marked
 
 _Record = TypeVar("_Record", Result, Failure)

@@ -19,15 +19,15 @@ from sitegen.ingest.evidence import (
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.naming.labels import Naming, label_file
-from sitegen.ingest.private_names import without_names
-from sitegen.ingest.runs.pieces import as_notes, join_pieces
-from sitegen.ingest.runs.run import Run
-from sitegen.ingest.runs.run_builder import Remark
-from sitegen.ingest.runs.splitter import SplitText, split_runs
+from sitegen.ingest.run import Run
+from sitegen.ingest.run_builder import Remark
+from sitegen.ingest.splitter import SplitText, split_runs
 from sitegen.ingest.stored.dataset import is_dataset_text
 from sitegen.ingest.stored.job_logs import read_job
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
-from sitegen.ingest.text.names import Names, local_names, names_in
+from sitegen.ingest.streams import as_notes, join_pieces
+from sitegen.privacy.findings import without_names
+from sitegen.privacy.names import Names, local_names, names_in
 from sitegen.records import Findings, Notice, Skipped
 
 _MOST_REMARKS = 200

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from sitegen.config import BackendConfig, RunConfig
 from sitegen.errors import UsageError
 from sitegen.identity.programs import RELAYS, is_llama_bench, program_name
-from sitegen.ingest.runs.command import read_counts, split_options
-from sitegen.ingest.text.redact import is_secret_name
+from sitegen.ingest.messages.command import read_counts, split_options
+from sitegen.privacy.redact import is_secret_name
 
 _INNER_TIMEOUT = re.compile(r"\btimeout(?: -\S+| [\d.]+[smhd]?| kill| term)+ llama")
 _OURS = {

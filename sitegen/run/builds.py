@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from sitegen.identity.programs import program_name
 from sitegen.ingest.formats.banners import parse_banner
-from sitegen.ingest.runs.command import gpu_variables
+from sitegen.ingest.messages.command import gpu_variables
 from sitegen.ingest.stored.job_record import BuildFacts
 from sitegen.ingest.text.decode import decode
-from sitegen.ingest.text.redact import is_secret_name, redact_name
+from sitegen.privacy.redact import is_secret_name, redact_name
 from sitegen.run.backends import BackendCommand, find_program
 from sitegen.run.fingerprints import Fingerprint, fingerprint
 from sitegen.run.host import describe_host

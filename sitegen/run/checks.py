@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sitegen.errors import UsageError
-from sitegen.ingest.runs.command import command_of, split_options
-from sitegen.ingest.runs.diagnose import find_symptom, make_hint
+from sitegen.ingest.messages.command import command_of, split_options
+from sitegen.ingest.messages.diagnose import find_symptom, make_hint
 from sitegen.ingest.text.decode import decode
-from sitegen.ingest.text.redact import redact_secrets
+from sitegen.privacy.redact import redact_secrets
 from sitegen.run.backends import BackendCommand
 from sitegen.run.builds import InstalledBuild, ask_build
 from sitegen.run.process import Launcher, Outcome

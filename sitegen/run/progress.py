@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from sitegen.ingest.runs.command import command_of
-from sitegen.ingest.runs.splitter import split_runs
+from sitegen.ingest.messages.command import command_of
+from sitegen.ingest.splitter import split_runs
 from sitegen.ingest.text.decode import decode
 from sitegen.records import Result, Settings, Test
 from sitegen.run.jobs import PlannedJob

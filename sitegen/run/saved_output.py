@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
-from sitegen.ingest.runs.command import Command, split_options
-from sitegen.ingest.runs.lines import classify
+from sitegen.ingest.lines import classify
+from sitegen.ingest.messages.command import Command, split_options
 from sitegen.ingest.stored.job_task import HIDDEN, Task
 from sitegen.ingest.text.decode import decode
-from sitegen.ingest.text.redact import SECRET, is_version_name, redact, redact_name
+from sitegen.privacy.redact import SECRET, is_version_name, redact, redact_name
 from sitegen.sources.files import MAX_FILE_BYTES
 
 # Each of these is printed for every tensor, layer, token, kernel or graph. Any line that is not listed stays.

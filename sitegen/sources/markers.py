@@ -2,7 +2,7 @@
 
 import re
 
-from sitegen.ingest.runs.causes import CONTEXT_ERROR, LOAD_ERROR
+from sitegen.ingest.messages.causes import CONTEXT_ERROR, LOAD_ERROR
 from sitegen.ingest.tools.known import SIGNS
 
 _SOURCE_ENDINGS = re.compile(

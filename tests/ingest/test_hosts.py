@@ -2,7 +2,7 @@
 
 import pytest
 
-from sitegen.ingest.text.redact import redact
+from sitegen.privacy.redact import redact
 from tests.support import cuda_banner, dataset, exported, log, write
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sitegen.identity.settings import effective_settings
-from sitegen.ingest.runs.command import parse_command
+from sitegen.ingest.messages.command import parse_command
 from tests.ingest.reading import PAIR_RATES, kinds, published, rates, read
 from tests.support import cuda_banner, dataset, lines, log, record, write
 

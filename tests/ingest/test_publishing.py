@@ -9,7 +9,7 @@ import time
 import pytest
 
 import sitegen
-from sitegen.ingest.text.redact import is_secret_name, redact
+from sitegen.privacy.redact import is_secret_name, redact
 from tests import support
 from tests.ingest.reading import FORMATS, Record, fields, printed, published, read
 from tests.support import cuda_banner, dataset, exported, lines, log, record, write

@@ -6,7 +6,7 @@ import pytest
 
 from sitegen.identity.settings import SETTING_RULES, meant_settings
 from sitegen.ingest.formats.row import SETTING_NAMES
-from sitegen.ingest.runs.splitter import split_runs
+from sitegen.ingest.splitter import split_runs
 from sitegen.ingest.text.decode import decode
 from tests.js.test_scripts import node, pytestmark  # noqa: F401
 from tests.support import CAPTURES, DEMO, FIXTURES, ROOT, cuda_banner, dataset, lines, log, record, shared, write

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitegen.dataset.sheets import AddedField
 from sitegen.ingest.formats.row import SETTING_NAMES
-from sitegen.ingest.text.redact import is_secret_name
+from sitegen.privacy.redact import is_secret_name
 from sitegen.records import Notice, Result, Rules, Setup, Value
 
 _MOST_VALUES = 8  # of a whole number that is a setting

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from sitegen.identity.settings import is_llama_bench_setting
-from sitegen.ingest.private_names import without_names
-from sitegen.ingest.text.names import local_names, name_hider
-from sitegen.ingest.text.paths import is_rooted
-from sitegen.ingest.text.redact import is_version_name, placeholder_for, redact, redact_name
 from sitegen.ingest.tools.known import KNOWN_TOOLS
+from sitegen.privacy.findings import without_names
+from sitegen.privacy.names import local_names, name_hider
+from sitegen.privacy.paths import is_rooted
+from sitegen.privacy.redact import is_version_name, placeholder_for, redact, redact_name
 from sitegen.records import (
     Backend,
     Failure,

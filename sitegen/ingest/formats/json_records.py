@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sitegen.ingest.formats.fields import Number, added_fields, is_result, make_row
 from sitegen.ingest.formats.json_spans import Other, Span, find_objects
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.text.redact import is_version_name, redact, redact_name, redact_secrets, without_folders
+from sitegen.privacy.redact import is_version_name, redact, redact_name, redact_secrets, without_folders
 from sitegen.records import Added
 
 MARK = "\0"  # stands where an object was; decoded text has no NULs of its own

@@ -21,7 +21,7 @@ from sitegen.ingest.formats.row import (
     parse_test,
     split_fields,
 )
-from sitegen.ingest.text.redact import is_private_name, redact
+from sitegen.privacy.redact import is_private_name, redact
 from sitegen.records import Test
 
 _UNITS = {"gib": 2**30, "mib": 2**20, "gb": 10**9, "mb": 10**6, "b": 10**9, "m": 10**6}

@@ -11,7 +11,7 @@ from sitegen.ingest.naming.backend_names import gpu_backends, loaded_backends, n
 from sitegen.ingest.naming.labels import Labels
 from sitegen.ingest.naming.model_names import file_name, files_of_rows, model_cells, name_from_path
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
-from sitegen.ingest.runs.run import Run
+from sitegen.ingest.run import Run
 from sitegen.records import NO_BUILD, NO_DEVICE, Backend, Build, Device, Model, Settings, Setup
 
 

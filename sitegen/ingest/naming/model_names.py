@@ -6,8 +6,8 @@ from functools import lru_cache
 from sitegen.ingest.formats.row import Facts, Row
 from sitegen.ingest.naming.labels import clean_model_name
 from sitegen.ingest.naming.quants import quant_in_cell, quant_in_name
-from sitegen.ingest.runs.run import Run
-from sitegen.ingest.text.paths import is_home
+from sitegen.ingest.run import Run
+from sitegen.privacy.paths import is_home
 
 ModelCells = tuple[str | None, float | None, float | None]
 

@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from sitegen.identity.programs import program_name
 from sitegen.ingest.interpret import interpret
+from sitegen.ingest.lines import is_chatter
+from sitegen.ingest.messages.command import Command, command_of, gpu_variables, split_options
+from sitegen.ingest.messages.diagnose import make_hint, symptom_of_signal
+from sitegen.ingest.messages.memory import read_memory
 from sitegen.ingest.naming.labels import Labels, Naming, Tags, label_file
-from sitegen.ingest.runs.command import Command, command_of, gpu_variables, split_options
-from sitegen.ingest.runs.diagnose import make_hint, symptom_of_signal
-from sitegen.ingest.runs.lines import is_chatter
-from sitegen.ingest.runs.memory import read_memory
-from sitegen.ingest.runs.run import Ending, Run
-from sitegen.ingest.runs.splitter import split_runs
+from sitegen.ingest.run import Ending, Run
+from sitegen.ingest.splitter import split_runs
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
-from sitegen.ingest.text.redact import SECRET, is_secret_name, redact
+from sitegen.privacy.redact import SECRET, is_secret_name, redact
 from sitegen.records import NO_BUILD, Findings, Job, Skipped
 
 _UNRECORDED = ("--numa", "--prio", "--delay", "--no-warmup")  # options that change the speed and show in no output

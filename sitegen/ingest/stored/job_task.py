@@ -10,8 +10,8 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from sitegen.identity.programs import RELAYS, is_llama_bench, program_name
-from sitegen.ingest.runs.command import gpu_variables
-from sitegen.ingest.text.redact import SECRET, is_secret_name, redact, redact_name
+from sitegen.ingest.messages.command import gpu_variables
+from sitegen.privacy.redact import SECRET, is_secret_name, redact, redact_name
 
 HIDDEN = "<hidden>"
 

@@ -8,12 +8,12 @@ from operator import itemgetter
 
 from sitegen.ingest.formats.rates import read_rate
 from sitegen.ingest.formats.row import Row, UnreadableError, parse_rate
-from sitegen.ingest.text.redact import without_folders
 from sitegen.ingest.tools.benchy_json import read_reports
 from sitegen.ingest.tools.benchy_progress import with_progress
 from sitegen.ingest.tools.benchy_tests import Speed, rows_of, was_cached
 from sitegen.ingest.tools.piece import Piece
 from sitegen.ingest.tools.tables import Table, is_separator, read_tables
+from sitegen.privacy.redact import without_folders
 
 _HEADER = re.compile(
     r"^(?=.*\bmodel\b)(?=.*\btest)(?=.*(?:ttfr|est_ppt|peak t/s|t/s \(total\)|t_s_mean))(?:[^|\t;,]*+[|\t;,]){2}",

@@ -9,9 +9,9 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.text.redact import without_folders
 from sitegen.ingest.tools.benchy_tests import ALL_FAILED_HINT, Speed, refusal_of_some, rows_of, tests_of
 from sitegen.ingest.tools.piece import Piece, Refusal
+from sitegen.privacy.redact import without_folders
 
 _START = re.compile(
     r'\{\s*+"(?:version|timestamp|latency_(?:mode|ms)|model|prefix_caching_enabled|max_concurrency|benchmarks)":'

@@ -8,8 +8,8 @@ from itertools import groupby, takewhile
 
 from sitegen.identity.products import hardware_in
 from sitegen.ingest.formats.row import Facts
-from sitegen.ingest.runs.command import Command
-from sitegen.ingest.runs.run import Run
+from sitegen.ingest.messages.command import Command
+from sitegen.ingest.run import Run
 from sitegen.records import LLAMA_BENCH, NO_BUILD
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitegen.identity.settings import OPTIONS
 from sitegen.ingest.formats.row import make_settings
-from sitegen.ingest.text.redact import hide_folders
+from sitegen.privacy.redact import hide_folders
 from sitegen.records import Settings, Test, Value
 
 _OTHER_TOOLS = "benchy|batched-bench|sweep-bench|cli|server|perplexity|completion"

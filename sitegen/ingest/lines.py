@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 from sitegen.ingest.formats import csv_rows, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import Banner, parse_banner
 from sitegen.ingest.formats.headings import Columns
-from sitegen.ingest.runs.causes import SCRIPT_REPORT
-from sitegen.ingest.runs.command import Command, parse_command
-from sitegen.ingest.runs.diagnose import Symptom, find_symptom
+from sitegen.ingest.messages.causes import SCRIPT_REPORT
+from sitegen.ingest.messages.command import Command, parse_command
+from sitegen.ingest.messages.diagnose import Symptom, find_symptom
 from sitegen.ingest.text.decode import is_garbled, without_stamp
-from sitegen.ingest.text.redact import hide_folders, without_folders
+from sitegen.privacy.redact import hide_folders, without_folders
 from sitegen.records import Build
 
 MAX_LINE = 8192  # characters; JSON is lifted out before this applies

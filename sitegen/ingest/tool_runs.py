@@ -1,8 +1,8 @@
 """The pieces of other tools' output join runs, and so share the rules for banners, commands, errors and headings."""
 
 from sitegen.ingest.formats.row import CutShortError
-from sitegen.ingest.runs.run import Run
-from sitegen.ingest.runs.run_builder import RunBuilder
+from sitegen.ingest.run import Run
+from sitegen.ingest.run_builder import RunBuilder
 from sitegen.ingest.tools.piece import Piece
 
 

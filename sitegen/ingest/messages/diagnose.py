@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sitegen.ingest.runs.causes import PATTERNS, Pattern
-from sitegen.ingest.text.redact import hide_folders, redact
+from sitegen.ingest.messages.causes import PATTERNS, Pattern
+from sitegen.privacy.redact import hide_folders, redact
 from sitegen.records import Device
 
 INCOMPLETE_HINT = "The log ends early and shows no error. The run may have been stopped, or may still be going."

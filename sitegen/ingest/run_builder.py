@@ -9,10 +9,10 @@ from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.headings import Columns, is_printed_header
 from sitegen.ingest.formats.rates import has_plus_minus
 from sitegen.ingest.formats.row import CutShortError, NoResultError, Row, UnreadableError
-from sitegen.ingest.runs.above import Outline
-from sitegen.ingest.runs.memory import read_memory
-from sitegen.ingest.runs.run import Run
-from sitegen.ingest.text.redact import is_private_name, redact, redact_record
+from sitegen.ingest.messages.memory import read_memory
+from sitegen.ingest.outline import Outline
+from sitegen.ingest.run import Run
+from sitegen.privacy.redact import is_private_name, redact, redact_record
 from sitegen.records import LLAMA_BENCH
 
 _MOST_DEVICES = 50

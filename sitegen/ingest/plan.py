@@ -8,9 +8,9 @@ from math import prod
 from sitegen.identity.settings import HIDDEN, default_settings
 from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Facts, Row
-from sitegen.ingest.runs.command import Command
-from sitegen.ingest.runs.run import Run
-from sitegen.ingest.text.redact import is_secret_name
+from sitegen.ingest.messages.command import Command
+from sitegen.ingest.run import Run
+from sitegen.privacy.redact import is_secret_name
 from sitegen.records import LLAMA_BENCH, Settings, Setup, Test, Value
 
 _Step = tuple[dict[str, Value], Test]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitegen.ingest.text.names import Names, name_hider
+from sitegen.privacy.names import Names, name_hider
 from sitegen.records import Findings, Record
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitegen.ingest.formats.row import Row
-from sitegen.ingest.runs.above import Above
-from sitegen.ingest.runs.command import Command, gpu_variables
-from sitegen.ingest.runs.diagnose import Symptom
-from sitegen.ingest.runs.memory import Memory
+from sitegen.ingest.messages.command import Command, gpu_variables
+from sitegen.ingest.messages.diagnose import Symptom
+from sitegen.ingest.messages.memory import Memory
+from sitegen.ingest.outline import Above
 from sitegen.ingest.tools.piece import Refusal
 from sitegen.records import LLAMA_BENCH, NO_BUILD, Build, Device, Settings
 

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from sitegen.identity.runs import Reading, is_same_run, may_be_one_setup
-from sitegen.ingest.runs.run import Run
+from sitegen.ingest.run import Run
 from sitegen.records import NO_BUILD, Setup
 
 

@@ -4,13 +4,13 @@ import re
 
 from sitegen.identity.products import hardware_in
 from sitegen.ingest.formats.banners import Banner
-from sitegen.ingest.runs.command import Command, exported_variables, parse_command
-from sitegen.ingest.runs.diagnose import Symptom
-from sitegen.ingest.runs.lines import MAX_LINE, Output
-from sitegen.ingest.runs.run_builder import RunBuilder
-from sitegen.ingest.runs.unwrap import is_underline
-from sitegen.ingest.text.redact import redact
+from sitegen.ingest.lines import MAX_LINE, Output
+from sitegen.ingest.messages.command import Command, exported_variables, parse_command
+from sitegen.ingest.messages.diagnose import Symptom
+from sitegen.ingest.run_builder import RunBuilder
+from sitegen.ingest.text.unwrap import is_underline
 from sitegen.ingest.tools.known import TOOLS
+from sitegen.privacy.redact import redact
 from sitegen.records import LLAMA_BENCH, Build
 
 _OPTION = re.compile(r"\s*+--?[a-zA-Z][\w-]*+(?: \S|$)")

@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, assert_never
 
+from sitegen.ingest.context import fill_from_above, fill_model_files, without_quoted_errors
 from sitegen.ingest.formats import csv_rows, json_records, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.dittos import fill_dittos
 from sitegen.ingest.formats.fields import is_result
 from sitegen.ingest.formats.row import CutShortError, Row, UnreadableError
-from sitegen.ingest.runs.command import Command
-from sitegen.ingest.runs.diagnose import Symptom
-from sitegen.ingest.runs.lines import (
+from sitegen.ingest.lines import (
     ONE_ROW_A_LINE,
     Content,
     Header,
@@ -24,14 +23,15 @@ from sitegen.ingest.runs.lines import (
     Unreadable,
     classify,
 )
-from sitegen.ingest.runs.notebook import is_notebook, transcript
-from sitegen.ingest.runs.pasted import fill_from_above, fill_model_files, without_quoted_errors
-from sitegen.ingest.runs.plan import note_variables
-from sitegen.ingest.runs.run import Run
-from sitegen.ingest.runs.run_builder import Remark
-from sitegen.ingest.runs.surroundings import Surroundings
-from sitegen.ingest.runs.tool_runs import take_piece
-from sitegen.ingest.runs.unwrap import unwrap
+from sitegen.ingest.messages.command import Command
+from sitegen.ingest.messages.diagnose import Symptom
+from sitegen.ingest.plan import note_variables
+from sitegen.ingest.run import Run
+from sitegen.ingest.run_builder import Remark
+from sitegen.ingest.surroundings import Surroundings
+from sitegen.ingest.text.notebook import is_notebook, transcript
+from sitegen.ingest.text.unwrap import unwrap
+from sitegen.ingest.tool_runs import take_piece
 from sitegen.ingest.tools.known import find_pieces
 from sitegen.ingest.tools.piece import Piece
 from sitegen.records import Build

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sitegen.ingest.formats.row import UnreadableError
-from sitegen.ingest.runs.command import parse_command
-from sitegen.ingest.runs.unwrap import unwrap
+from sitegen.ingest.messages.command import parse_command
 from sitegen.ingest.text.decode import decode
+from sitegen.ingest.text.unwrap import unwrap
 
 _CELLS = re.compile(r'"cells"\s*+:\s*+\[\s*+\{')
 _TEXT = re.compile(r'(?<!\\)"(?:text|text/plain)"\s*+:\s*+[\["]')

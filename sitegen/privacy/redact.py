@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import islice
 
 from sitegen.identity.programs import RELAYS
-from sitegen.ingest.text.paths import cut_paths, is_home
+from sitegen.privacy.paths import cut_paths, is_home
 from sitegen.records import Added
 
 SECRET = "<token>"

@@ -1,0 +1,1 @@
+"""The lines around the results: commands, errors, and what verbose output says of memory."""

@@ -1,1 +1,0 @@
-"""Text into runs. Only here may a `Run` change."""

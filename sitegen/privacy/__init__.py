@@ -1,0 +1,1 @@
+"""What must not be published: paths, users, hosts, addresses and secrets."""
