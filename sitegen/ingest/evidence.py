@@ -3,15 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitegen.identity.files import file_stem
+from sitegen.ingest.blocks import TextLine
 from sitegen.ingest.messages.causes import CONTEXT_ERROR, LOAD_ERROR
 from sitegen.ingest.messages.diagnose import INCOMPLETE_HINT
 from sitegen.ingest.naming.labels import Labels
+from sitegen.ingest.parse import ParsedText
 from sitegen.ingest.run import Ending, Run
-from sitegen.ingest.splitter import SplitText
 from sitegen.privacy.redact import redact
 from sitegen.records import LLAMA_BENCH, Failure, Findings, Skipped, distinct
 
@@ -24,13 +24,12 @@ _MOST_ERROR_LINES = 3
 _UNKNOWN_ERROR_HINT = "The log holds this error and no output of llama-bench. Check the command that starts it."
 
 
-@dataclass(slots=True)
-class LogFile:
+class LogFile(NamedTuple):
     name: str
     text: str
     labels: Labels
-    split: SplitText
-    runs: list[Run] = field(default_factory=list)  # those that count as llama-bench's
+    parsed: ParsedText
+    runs: Sequence[Run] = ()  # those that count as a benchmark's
 
 
 class Suspect(NamedTuple):
@@ -50,18 +49,18 @@ def nothing_in(*, is_empty: bool) -> str:
 
 def proven_runs(file: LogFile) -> list[Run]:
     """Return the runs in which llama-bench itself shows. A bare header in a Markdown document is an illustration."""
-    runs = [run for run in file.split.runs if run.is_proven]
-    if file.split.has_other_text and file.name.lower().endswith((".md", ".markdown")):
+    runs = [run for run in file.parsed.runs if run.is_proven]
+    if file.parsed.has_other_text and file.name.lower().endswith((".md", ".markdown")):
         return [run for run in runs if run.rows or run.errors or run.has_banner or run.command or run.cut]
     return runs
 
 
 def unproven_runs(file: LogFile) -> list[Run]:
     """Return the banners and errors that any of llama.cpp's programs could have printed."""
-    if len(file.runs) == len(file.split.runs):
+    if len(file.runs) == len(file.parsed.runs):
         return []
     taken = {run.line for run in file.runs}
-    others = [run for run in file.split.runs if run.line not in taken and not run.is_foreign]
+    others = [run for run in file.parsed.runs if run.line not in taken and not run.is_foreign]
     if file.runs:
         return [run for run in others if run.errors and run.has_banner]
     return [run for run in others if run.errors or run.has_banner]
@@ -69,7 +68,7 @@ def unproven_runs(file: LogFile) -> list[Run]:
 
 def is_shown_by_file(run: Run, file: LogFile) -> bool:
     """Return whether a stated name, or the other runs of a plain log, show that an unproven run was llama-bench's."""
-    is_plain = not file.split.has_other_text
+    is_plain = not file.parsed.has_other_text
     if file.labels.names_run:
         return is_plain or bool(run.errors and run.has_banner)
     return bool(file.runs) and is_plain and not run.follows_prompt
@@ -77,7 +76,7 @@ def is_shown_by_file(run: Run, file: LogFile) -> bool:
 
 def is_suspect(run: Run, file: LogFile) -> bool:
     """Return whether the file holds only a banner and a fatal error, or a failed start. `settle_suspects` decides."""
-    if file.runs or file.split.has_other_text or _OTHER_PROGRAM.search(file.name):
+    if file.runs or file.parsed.has_other_text or _OTHER_PROGRAM.search(file.name):
         return False
     return (run.has_banner and run.has_died) or unshown_tool(run) == _ANOTHER_TOOL
 
@@ -88,19 +87,21 @@ def unshown_tool(run: Run) -> str:
     return _ANOTHER_TOOL if is_another else ""
 
 
-def add_unstarted_run(files: Sequence[LogFile]) -> None:
+def with_unstarted_run(files: Sequence[LogFile]) -> Sequence[LogFile]:
     """Give one failure to the files of a stated name that are empty, or hold only an error of an unknown kind."""
     logs = [file for file in files if file.labels.names_run and file_stem(file.name) != file.name]
-    for file in logs:
-        if ending := _only_error(file):
-            file.runs = [Run(file.name, ending.line, [(ending.line, ending.message)], ending=ending)]
-            return
+    failed = [
+        Run(file.name, ending.line, (TextLine(ending.line, ending.message),), ending=ending)
+        for file in logs
+        if (ending := _only_error(file))
+    ]
     if logs and not any(file.text.strip() for file in files):
-        logs[0].runs = [Run(logs[0].name, 1, ending=Ending(1, "incomplete", "the log is empty", INCOMPLETE_HINT))]
+        failed = [Run(logs[0].name, 1, ending=Ending(1, "incomplete", "the log is empty", INCOMPLETE_HINT))]
+    return [file._replace(runs=failed[:1]) if failed and file.name == failed[0].file else file for file in files]
 
 
 def _only_error(file: LogFile) -> Ending | None:
-    if file.split.remarks or file.text.lstrip().startswith(("{", "[\n")):
+    if file.parsed.remarks or file.text.lstrip().startswith(("{", "[\n")):
         return None
     lines = [(number, line.strip()) for number, line in enumerate(file.text.split("\n"), 1) if line.strip()]
     if lines and lines[0][1].startswith("Traceback "):

@@ -1,11 +1,12 @@
 """A run becomes records: its results, at most one failure, its warnings and its publishable text."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import TypeVar
 
 from sitegen.identity.files import file_stem
 from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Row
+from sitegen.ingest.log_text import publishable_text
 from sitegen.ingest.messages.diagnose import INCOMPLETE_HINT, make_hint
 from sitegen.ingest.messages.memory import Allocation, allocations_of
 from sitegen.ingest.naming.describe import Describer
@@ -19,10 +20,10 @@ from sitegen.privacy.redact import redact
 from sitegen.records import LLAMA_BENCH, Failure, Findings, Log, Notice, Origin, Result, Skipped, Test, marked
 
 _Record = TypeVar("_Record", Result, Failure)
-_MOST_CHATTER = 400  # lines of a run's text, beyond one for each row
 
 
 def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
+    """Return the results, failures, warnings and publishable text of one run."""
     origin = Origin(
         source=naming.source,
         file=run.file,
@@ -37,32 +38,63 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
         tool=run.tool,
     )
     if run.command:
-        run = replace(run, rows=completed_rows(run))
+        run = run._replace(rows=tuple(completed_rows(run)))
     describer = Describer(run, labels)
-    asked, inferred = run.command and run.command.repetitions, _inferred(run, labels)
-    results = [
-        Result(
-            origin, line, *describer.row(f), f.test, tps, sd, n or asked, time, f.format, inferred, also, f.added, label
-        )
-        for line, f, tps, sd, n, time, also, label in run.rows
-    ]
-    if run.tool != LLAMA_BENCH:
-        results = list(map(_named_for_file, results))
-    elif run.memory:
-        allocations = allocations_of(run.memory, [result.test for result in results])
-        results = list(map(_with_memory, results, allocations))
-    is_said = run.is_explained and run.rows_elsewhere  # by the other of two streams
-    texts = dict.fromkeys(warning for result in results for warning in result.setup.warnings)
-    warnings = () if is_said else tuple(Notice(text, naming.source, run.file, run.line) for text in texts)
-    is_whole = run.is_finished and run.rows and not run.errors and not run.cut
-    failure = None if is_whole else _failure(run, origin, describer)
-    if failure and run.memory:
-        failure = _with_memory(failure, run.memory.refused)
-    other_pieces = tuple((naming.source, *place) for place in run.other_pieces)
-    log = Log((naming.source, run.file, run.line), _publishable(run), other_pieces)
-    refused = [_refused(line, refusal, origin, describer) for line, refusal in run.refusals]
-    found = Findings((), results, [*refused, failure] if failure else refused, (), warnings, [log])
+    results = _results(run, origin, describer)
+    other_files = tuple((naming.source, *place) for place in run.other_files)
+    found = Findings(
+        results=results,
+        failures=_failures(run, origin, describer),
+        warnings=_warnings(run, origin, results),
+        logs=[Log(origin.run, publishable_text(run), other_files)],
+    )
     return _without_nameless(found) if results and results[0].model.name is None else found
+
+
+def _results(run: Run, origin: Origin, describer: Describer) -> list[Result]:
+    repetitions, inferred = run.command and run.command.repetitions, _inferred(run, describer.labels)
+    results = []
+    for row in run.rows:
+        model, backend, setup = describer.row(row.facts)
+        result = Result(
+            origin=origin,
+            line=row.line,
+            model=model,
+            backend=backend,
+            setup=setup,
+            test=row.facts.test,
+            tps=row.tps,
+            stddev=row.stddev,
+            repetitions=row.repetitions or repetitions,
+            time=row.time,
+            format=row.facts.format,
+            inferred=inferred,
+            measurements=row.measurements,
+            added=row.facts.added,
+            tool_label=row.label,
+        )
+        results.append(result)
+    if run.tool != LLAMA_BENCH:
+        return list(map(_named_for_file, results))
+    if run.memory:
+        return list(map(_with_memory, results, allocations_of(run.memory, [result.test for result in results])))
+    return results
+
+
+def _failures(run: Run, origin: Origin, describer: Describer) -> list[Failure]:
+    failures = [_refused(line, refusal, origin, describer) for line, refusal in run.refusals]
+    is_whole = run.is_finished and run.rows and not run.errors and not run.cut
+    if not is_whole and (failure := _failure(run, origin, describer)):
+        failures.append(_with_memory(failure, run.memory and run.memory.refused))
+    return failures
+
+
+def _warnings(run: Run, origin: Origin, results: list[Result]) -> list[Notice]:
+    """Where both streams have the rows, one of them gives the warnings."""
+    if run.is_reported_elsewhere and run.rows_elsewhere:
+        return []
+    texts = dict.fromkeys(warning for result in results for warning in result.setup.warnings)
+    return [Notice(text, *origin.run) for text in texts]
 
 
 def _named_for_file(record: _Record) -> _Record:
@@ -82,7 +114,7 @@ def _with_memory(record: _Record, allocation: Allocation | None) -> _Record:
 
 
 def _inferred(run: Run, labels: Labels) -> tuple[str, ...]:
-    return tuple(sorted(run.carried - {"model"} if labels.model else run.carried))
+    return tuple(sorted(run.inferred - {"model"} if labels.model else run.inferred)) if run.inferred else ()
 
 
 def _without_nameless(found: Findings) -> Findings:
@@ -91,27 +123,6 @@ def _without_nameless(found: Findings) -> Findings:
     named = [result for result in found.results if result.model.name is not None]
     lost = Findings.lost(Skipped(*first.origin.file_key, first.line, reason))
     return Findings.join([found._replace(results=named), lost])
-
-
-def _publishable(run: Run) -> str:
-    """What is left out leaves an empty line, so that every line keeps its number."""
-    kept = run.text
-    if len(kept) > len(run.rows) + _MOST_CHATTER:
-        # Verbose output: drop chatter from the middle, where it says least.
-        told = {line for line, _ in run.errors}
-        chatter = [index for index, (line, text) in enumerate(kept) if text[0] not in '|{"I' and line not in told]
-        dropped = chatter[_MOST_CHATTER // 2 : -_MOST_CHATTER // 2]
-        notes = dict.fromkeys(dropped, "") | dict.fromkeys(dropped[:1], f"[{len(dropped)} lines left out]")
-        kept = [(line, shown) for index, (line, text) in enumerate(kept) if (shown := notes.get(index, text))]
-    pieces, at = [], run.line
-    for line, text in kept:
-        if line > at:
-            pieces.append("\n" * (line - at))
-            at = line
-        pieces.append(text)
-        if text[0] == "{":
-            at += text.count("\n")
-    return "".join(pieces)
 
 
 def _failure(run: Run, origin: Origin, describer: Describer) -> Failure | None:
@@ -157,14 +168,14 @@ def _refused(line: int, refusal: Refusal, origin: Origin, describer: Describer) 
     return failure._replace(planned=refusal.tests, depth=last.depth, concurrency=last.concurrency)
 
 
-def _ending(run: Run, rows: list[Row]) -> Ending | None:
-    if run.is_explained or (run.has_unreadable_rows and not run.errors and not run.cut):
+def _ending(run: Run, rows: Sequence[Row]) -> Ending | None:
+    if run.is_reported_elsewhere or (run.has_unreadable_rows and not run.errors and not run.cut):
         return None
     if run.errors and (run.has_died or not run.is_finished or not rows):
-        line, symptom = min(run.errors, key=lambda error: error[1].rank)
+        line, symptom = min(run.errors, key=lambda error: error.symptom.rank)
         return Ending(line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values()))
     if run.cut:
-        return Ending(run.cut[0], "incomplete", run.cut[1], INCOMPLETE_HINT)
+        return Ending(run.cut.line, "incomplete", run.cut.reason, INCOMPLETE_HINT)
     if rows or run.refusals:
         return None
     if run.opened:
@@ -172,7 +183,7 @@ def _ending(run: Run, rows: list[Row]) -> Ending | None:
     return Ending(run.line, "incomplete", "no results follow the device banner", INCOMPLETE_HINT)
 
 
-def _failed_depth(labels: Labels, planned: tuple[Test, ...] | None, rows: list[Row]) -> int | None:
+def _failed_depth(labels: Labels, planned: tuple[Test, ...] | None, rows: Sequence[Row]) -> int | None:
     if labels.tags.depth is not None:
         return labels.tags.depth
     if not planned:

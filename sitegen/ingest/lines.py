@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from sitegen.ingest.blocks import ListedBuild, Message
 from sitegen.ingest.formats import csv_rows, lookalikes, sql_rows, table
 from sitegen.ingest.formats.banners import Banner, parse_banner
 from sitegen.ingest.formats.headings import Columns
@@ -73,12 +74,6 @@ class Joined(NamedTuple):
     pieces: list[str]
 
 
-class ListedBuild(NamedTuple):
-    """A build in an author's list, such as `- Build: b6233`."""
-
-    build: Build
-
-
 class Lookalike(NamedTuple):
     reason: str
 
@@ -88,19 +83,13 @@ class Unreadable(NamedTuple):
     advice: str
 
 
-class Output(NamedTuple):
-    """A message of llama.cpp or of a GPU runtime."""
-
-    model_file: str | None = None
-    slow_build: str | None = None
-
-
 # For some lines it is enough to know their kind. The others come with what they say.
 Kind = Literal[
     "blank", "separator", "row", "fragment", "create_table", "usage", "other_program", "diagnostic", "prompt", "other"
 ]
-Content = (
-    Header
+Meaning = (
+    Kind
+    | Header
     | csv_rows.CsvHeader
     | Insert
     | Joined
@@ -111,12 +100,12 @@ Content = (
     | Banner
     | Symptom
     | Command
-    | Output
+    | Message
 )
 
 
 class LogLine(NamedTuple):
-    meaning: Kind | Content
+    meaning: Meaning
     text: str = ""
 
 
@@ -126,7 +115,7 @@ def classify(raw: str) -> LogLine:
 
 def is_chatter(raw: str) -> bool:
     """Return whether a line is a message that says nothing about a run that went well."""
-    return classify(raw).meaning in (Output(), "diagnostic")
+    return classify(raw).meaning in (Message(), "diagnostic")
 
 
 def _classify(raw: str) -> LogLine:
@@ -209,9 +198,9 @@ def _message(text: str, line: str) -> LogLine | None:
     if lookalikes.is_other_program(line):
         return LogLine("other_program")
     if match := _LOADED_FILE.match(line):
-        return LogLine(Output(model_file=match[1]), text.replace(match[1], without_folders(match[1])))
+        return LogLine(Message(model_file=match[1]), text.replace(match[1], without_folders(match[1])))
     if match := _SLOW_BUILD.match(line):
-        return LogLine(Output(slow_build=match[1]), text)
+        return LogLine(Message(slow_build=match[1]), text)
     if is_output:
-        return LogLine(Output(), text)
+        return LogLine(Message(), text)
     return LogLine("diagnostic", text) if is_diagnostic else None

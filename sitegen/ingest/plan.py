@@ -1,7 +1,6 @@
 """What a command states and its table leaves out, for each row and for the test that failed."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice, product
 from math import prod
 
@@ -10,43 +9,28 @@ from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Facts, Row
 from sitegen.ingest.messages.command import Command
 from sitegen.ingest.run import Run
-from sitegen.privacy.redact import is_secret_name
 from sitegen.records import LLAMA_BENCH, Settings, Setup, Test, Value
 
 _Step = tuple[dict[str, Value], Test]
 _CPU_BACKENDS = {"CPU", "BLAS", "ZenDNN", "zDNN", "RPC"}
-_MOST_VARIABLES = 50
 
 
-def note_variables(runs: list[Run]) -> None:
-    """Where the commands of one text differ only in their environment, give each run the variables that differ."""
-    by_command = defaultdict(list)
-    for run in runs:
-        if run.command and run.command.text and run.rows:
-            by_command[run.command._replace(text="")].append(run)
-    for alike in by_command.values():
-        environments = [run.environment for run in alike]
-        seen = sorted(set[str]().union(*environments))[:_MOST_VARIABLES]
-        names = [name for name in seen if len({values.get(name, "") for values in environments}) > 1]
-        for run, values in zip(alike, environments, strict=True):
-            run.variables = tuple((name, values.get(name, "")) for name in names if not is_secret_name(name))
-
-
-def completed_rows(run: Run) -> list[Row]:
+def completed_rows(run: Run) -> Sequence[Row]:
+    """Return the rows with the settings and the model files that only the command gives."""
     rows = _with_asked_settings(run) if run.tool == LLAMA_BENCH else _with_given_settings(run)
     if run.variables:
         rows = [_with_settings(row, dict(run.variables)) for row in rows]
     return _with_asked_models(rows, run) if run.command and len(run.command.models) > 1 else rows
 
 
-def _with_given_settings(run: Run) -> list[Row]:
+def _with_given_settings(run: Run) -> Sequence[Row]:
     """Other tools print only some settings, and sweep none. Their options for the rest are llama-bench's."""
     given = dict(run.command.settings) if run.command else {}
     is_example = not all(_agrees(row.facts, given) for row in run.rows)
     return run.rows if is_example else [_with_settings(row, given) for row in run.rows]
 
 
-def _with_asked_models(rows: list[Row], run: Run) -> list[Row]:
+def _with_asked_models(rows: Sequence[Row], run: Run) -> Sequence[Row]:
     """Two fine-tunes print the same cells. Only the order of the rows tells them apart."""
     command = run.command
     if not command or not command.planned or any(row.facts.model_file or row.facts.variant for row in rows):
@@ -63,7 +47,7 @@ def _with_asked_models(rows: list[Row], run: Run) -> list[Row]:
     return [row._replace(facts=row.facts._replace(model_file=path)) for row, path in zip(rows, paths, strict=True)]
 
 
-def _with_asked_settings(run: Run) -> list[Row]:
+def _with_asked_settings(run: Run) -> Sequence[Row]:
     command = run.command
     if not command or not run.rows or any(row.facts.format != "markdown" or row.facts.variant for row in run.rows):
         return run.rows

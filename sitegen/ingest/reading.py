@@ -4,28 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sitegen.identity.files import file_stem
+from sitegen.ingest.blocks import Remark
 from sitegen.ingest.evidence import (
     LogFile,
     Part,
     Suspect,
-    add_unstarted_run,
     is_shown_by_file,
     is_suspect,
     nothing_in,
     proven_runs,
     unproven_runs,
     unshown_tool,
+    with_unstarted_run,
 )
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.naming.labels import Naming, label_file
+from sitegen.ingest.parse import ParsedText, parse_text
 from sitegen.ingest.run import Run
-from sitegen.ingest.run_builder import Remark
-from sitegen.ingest.splitter import SplitText, split_runs
 from sitegen.ingest.stored.dataset import is_dataset_text
 from sitegen.ingest.stored.job_logs import read_job
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, is_record, parse_record
-from sitegen.ingest.streams import as_notes, join_pieces
+from sitegen.ingest.streams import as_notes, joined_streams
 from sitegen.privacy.findings import without_names
 from sitegen.privacy.names import Names, local_names, names_in
 from sitegen.records import Findings, Notice, Skipped
@@ -64,18 +64,15 @@ def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> lis
 
 
 def _read_logs(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Part]:
-    files = [LogFile(name, text, label_file(name, naming), _split(name, text)) for name, text in texts]
+    files = [LogFile(name, text, label_file(name, naming), _parse(name, text)) for name, text in texts]
     return [part for group in _files_by_run(files) for part in _read_run(group, naming)]
 
 
-def _split(name: str, text: str) -> SplitText:
+def _parse(name: str, text: str) -> ParsedText:
     if is_dataset_text(text):
         reason = "an exported dataset. To read it, name the file itself as a PATH."
-        return SplitText([], [Remark(None, reason, is_loss=False)])
-    split = split_runs(text)
-    for run in split.runs:
-        run.file = name
-    return split
+        return ParsedText([], [Remark(None, reason, is_loss=False)])
+    return parse_text(text, name)
 
 
 def _files_by_run(files: list[LogFile]) -> list[list[LogFile]]:
@@ -85,40 +82,43 @@ def _files_by_run(files: list[LogFile]) -> list[list[LogFile]]:
     stems = defaultdict(list)
     for file in files:
         stems[file_stem(file.name)].append(file)
-    with_output = {file_stem(file.name) for file in files if any(run.has_output for run in file.split.runs)}
+    with_output = {file_stem(file.name) for file in files if any(run.has_output for run in file.parsed.runs)}
     return list(stems.values()) if len(with_output) > 1 else [files]
 
 
-def _read_run(files: list[LogFile], naming: Naming) -> Iterator[Part]:
-    for file in files:
-        file.runs = proven_runs(file)
+def _read_run(files: Sequence[LogFile], naming: Naming) -> Iterator[Part]:
+    files = [file._replace(runs=proven_runs(file)) for file in files]
     if len(files) > 1:
-        _join_files(files)
+        files = _joined(files)
     if not any(file.runs or unproven_runs(file) for file in files):
-        add_unstarted_run(files)
+        files = with_unstarted_run(files)
     for file in files:
         yield from _read_file(file, naming)
 
 
-def _join_files(files: list[LogFile]) -> None:
+def _joined(files: Sequence[LogFile]) -> Sequence[LogFile]:
     """Beside a run, a banner, an error or a command is a piece of it."""
-    has_command = any(run.command and not run.is_foreign for file in files for run in file.split.runs)
+    has_command = any(run.command and not run.is_foreign for file in files for run in file.parsed.runs)
     if not has_command and not any(file.runs for file in files):
-        return
-    for file in files:
-        if not any(run.has_output for run in file.runs):
-            file.runs = [run for run in as_notes(file.split.runs) if _may_be_piece(run)]
-    join_pieces([file.runs for file in files])
-    for file in files:
-        file.runs = [run for run in file.runs if run.is_proven or run.other_pieces]
+        return files
+    streams = [
+        file.runs
+        if any(run.has_output for run in file.runs)
+        else list(filter(_may_be_piece, as_notes(file.parsed.runs)))
+        for file in files
+    ]
+    return [
+        file._replace(runs=[run for run in runs if run.is_proven or run.other_files])
+        for file, runs in zip(files, joined_streams(streams), strict=True)
+    ]
 
 
 def _may_be_piece(run: Run) -> bool:
-    return not run.is_foreign and bool(run.errors or run.has_banner or run.command or run.memory)
+    return not run.is_foreign and bool(run.errors or run.has_banner or run.command or run.memory or run.loaded_files)
 
 
 def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:
-    runs, suspects, remarks = list(file.runs), [], list(file.split.remarks)
+    runs, suspects, remarks = list(file.runs), [], list(file.parsed.remarks)
     for run in unproven_runs(file):
         if is_shown_by_file(run, file):
             runs.append(run)
@@ -126,20 +126,21 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:
             suspects.append(run)
         else:
             remarks.append(Remark(run.line, _NO_EVIDENCE, is_loss=False))
-    for run in (*runs, *suspects):
-        if not run.is_proven and not run.other_pieces:
-            run.tool = unshown_tool(run)
-    for run in runs:
+    for run in map(_with_unshown_tool, runs):
         yield interpret(run, file.labels, naming)
-    for run in suspects:
+    for run in map(_with_unshown_tool, suspects):
         yield Suspect(interpret(run, file.labels, naming), Skipped(naming.source, file.name, run.line, _NO_EVIDENCE))
     if not (runs or suspects or remarks):
         remarks.append(Remark(None, nothing_in(is_empty=not file.text.strip()), is_loss=False))
     yield from _passed_over(naming.source, file.name, remarks)
-    if file.labels.misses_pattern and runs and not any(run.is_explained for run in runs):
+    if file.labels.misses_pattern and runs and not any(run.is_reported_elsewhere for run in runs):
         message = f"the path does not match the pattern {naming.pattern!r}, so its names come from the log."
         advice = "Change the pattern, or exclude the file."
         yield Findings(warnings=[Notice(f"{message} {advice}", naming.source, file.name)])
+
+
+def _with_unshown_tool(run: Run) -> Run:
+    return run if run.is_proven or run.other_files else run._replace(tool=unshown_tool(run))
 
 
 def _passed_over(source: str, name: str, remarks: list[Remark]) -> Iterator[Findings]:
@@ -147,6 +148,6 @@ def _passed_over(source: str, name: str, remarks: list[Remark]) -> Iterator[Find
         reason = f"{len(remarks) - _MOST_REMARKS} more lines from here on could not be read. Check the whole file."
         is_loss = any(remark.is_loss for remark in remarks[_MOST_REMARKS:])
         remarks = [*remarks[:_MOST_REMARKS], Remark(remarks[_MOST_REMARKS].line, reason, is_loss)]
-    for line, reason, is_loss in remarks:
-        skipped = Skipped(source, name, line, reason)
-        yield Findings.lost(skipped) if is_loss else Findings(skipped=[skipped])
+    for remark in remarks:
+        skipped = Skipped(source, name, remark.line, remark.reason)
+        yield Findings.lost(skipped) if remark.is_loss else Findings(skipped=[skipped])

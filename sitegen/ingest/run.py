@@ -1,9 +1,9 @@
 """One invocation of llama-bench or of another tool, as far as its text shows it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sitegen.ingest.blocks import TextLine
 from sitegen.ingest.formats.row import Row
 from sitegen.ingest.messages.command import Command, gpu_variables
 from sitegen.ingest.messages.diagnose import Symptom
@@ -22,42 +22,65 @@ class Ending(NamedTuple):
     hint: str
 
 
-@dataclass(slots=True)
-class Run:
-    file: str = ""
-    line: int = 0
-    text: list[tuple[int, str]] = field(default_factory=list)  # by line: redacted, and only what belongs to the run
-    rows: list[Row] = field(default_factory=list)
-    tool: str = LLAMA_BENCH  # empty where only the files beside it can show which one failed
-    above: Above = field(default_factory=Above)
+class Error(NamedTuple):
+    line: int
+    symptom: Symptom
+
+
+class Cut(NamedTuple):
+    """Where and how the output stops early."""
+
+    line: int
+    reason: str
+
+
+class Run(NamedTuple):
+    file: str
+    line: int
+    text: tuple[TextLine, ...] = ()  # only what belongs to the run
+    tool: str = LLAMA_BENCH  # It is empty where only the files beside it can show which one failed.
+
+    # What it was asked, and what it printed about itself.
     command: Command | None = None
+    exported: Mapping[str, str] = {}  # the GPU-related variables that earlier lines set
+    banners: Mapping[str, str] = {}  # what each backend announced: "found", "none" or "loaded"
+    devices: Mapping[tuple[str, int], Device] = {}  # by backend and index
     build: Build = NO_BUILD
-    build_above: Build = NO_BUILD  # a build line that stands before the table
-    banners: dict[str, str] = field(default_factory=dict)  # backend: "found", "none" or "loaded"
-    devices: dict[tuple[str, int], Device] = field(default_factory=dict)  # by backend and index
-    model_file: str | None = None  # the file that -v output last loaded
-    memory: Memory | None = None
-    named_file: str | None = None  # the model's file, as a line of the author's above the table gives it
+    build_above: Build = NO_BUILD  # that of a build line which stands before the table
     slow_build: str | None = None
-    opened: dict[str, int] = field(default_factory=dict)  # format: the line where its output began
-    columns: tuple[str, ...] | None = None  # of its table
+    loaded_files: tuple[str, ...] = ()  # the models that verbose output loads, in their order
+    memory: Memory | None = None
+
+    # Its results.
+    rows: tuple[Row, ...] = ()
+    opened: Mapping[str, int] = {}  # the line on which the output of each format began
+    columns: tuple[str, ...] | None = None  # of its Markdown table
     has_separator: bool = False  # below that table's header
-    errors: list[tuple[int, Symptom]] = field(default_factory=list)
-    cut: tuple[int, str] | None = None  # where and how the output stops early
     has_unreadable_rows: bool = False
-    follows_prose: bool = False  # so a command above it may be only an example
-    follows_prompt: bool = False  # some other command was typed
-    mentions: frozenset[str] = frozenset()  # the hardware that the prose above it names
-    exported: Mapping[str, str] = field(default_factory=dict)  # the GPU-related variables that earlier lines set
-    variables: Settings = ()  # those of its environment that set it apart from a like command
-    carried: frozenset[str] = frozenset()  # the published fields that come from elsewhere in its file
+
+    # How it ended.
     is_finished: bool = False
-    is_foreign: bool = False  # another program's output
-    rows_elsewhere: list[Row] = field(default_factory=list)  # this run's rows in a file of the same stem
-    other_pieces: list[tuple[str, int]] = field(default_factory=list)  # the file and line of its other pieces
-    is_explained: bool = False  # that file reports this run's failure, if there is one
+    errors: tuple[Error, ...] = ()
+    refusals: tuple[tuple[int, Refusal], ...] = ()  # the tests that a server failed, each with its line
+    cut: Cut | None = None
     ending: Ending | None = None  # what the record of its job states
-    refusals: list[tuple[int, Refusal]] = field(default_factory=list)  # by line: the tests that a server failed
+
+    # The text around it.
+    above: Above = Above()
+    mentions: frozenset[str] = frozenset()  # the hardware that the prose above it names
+    follows_prose: bool = False  # A command above it may then be only an example.
+    follows_prompt: bool = False  # Some other command was typed.
+    is_foreign: bool = False  # It is another program's output.
+
+    # What `context.py` takes from that text.
+    named_file: str | None = None  # the model's file, as a line of the author's gives it
+    variables: Settings = ()  # those of its environment that set it apart from a like command
+    inferred: frozenset[str] = frozenset()  # the published fields that come from elsewhere in its file
+
+    # What `streams.py` takes from the file of its other stream.
+    other_files: tuple[tuple[str, int], ...] = ()  # each with the line on which the run begins there
+    rows_elsewhere: tuple[Row, ...] = ()
+    is_reported_elsewhere: bool = False  # That file reports its failure, if it has one.
 
     @property
     def environment(self) -> dict[str, str]:
@@ -67,7 +90,7 @@ class Run:
 
     @property
     def has_died(self) -> bool:
-        return any(symptom.pattern.is_fatal for _, symptom in self.errors)
+        return any(error.symptom.pattern.is_fatal for error in self.errors)
 
     @property
     def has_banner(self) -> bool:
@@ -82,7 +105,7 @@ class Run:
             return True
         if self.is_foreign:
             return False
-        if (self.command and self.command.is_proof) or self.opened:
+        if (self.command and self.command.is_proof and not self.follows_prompt) or self.opened:
             return bool(self.errors or self.has_banner or self.cut)
         return self.cut is not None or any(symptom.is_llama_bench for _, symptom in self.errors)
 

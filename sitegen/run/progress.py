@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from sitegen.ingest.messages.command import command_of
-from sitegen.ingest.splitter import split_runs
+from sitegen.ingest.parse import parse_text
 from sitegen.ingest.text.decode import decode
 from sitegen.records import Result, Settings, Test
 from sitegen.run.jobs import PlannedJob
@@ -24,7 +24,7 @@ class Speeds:
         whole, brace, self.pending = (self.pending[-_MOST_PENDING:] + chunk).rpartition(b"}")
         if b'"avg_ts"' not in whole:
             return
-        for run in split_runs(decode(whole + brace)).runs:
+        for run in parse_text(decode(whole + brace)).runs:
             for row in run.rows:
                 if row.facts.format != "markdown":
                     self._show(row.facts.test, row.facts.settings, row.tps, row.stddev)

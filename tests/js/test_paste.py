@@ -6,7 +6,7 @@ import pytest
 
 from sitegen.identity.settings import SETTING_RULES, meant_settings
 from sitegen.ingest.formats.row import SETTING_NAMES
-from sitegen.ingest.splitter import split_runs
+from sitegen.ingest.parse import parse_text
 from sitegen.ingest.text.decode import decode
 from tests.js.test_scripts import node, pytestmark  # noqa: F401
 from tests.support import CAPTURES, DEMO, FIXTURES, ROOT, cuda_banner, dataset, lines, log, record, shared, write
@@ -48,7 +48,7 @@ def logs_in(*folders):
 def speeds_of_both(logs):
     """Yield each log with the speeds that the page reads, and those that Python reads."""
     for (path, text), pasted in zip(logs.items(), read_pasted(list(logs.values())), strict=True):
-        rows = [row for run in split_runs(text).runs if run.tool == "llama-bench" for row in run.rows]
+        rows = [row for run in parse_text(text).runs if run.tool == "llama-bench" for row in run.rows]
         ours = [(row.facts.test.name, row.facts.test.depth, row.tps, row.stddev) for row in rows]
         theirs = [(r["test"]["name"], r["test"]["depth"], r["tps"], r["sd"]) for r in pasted["results"]]
         yield path, theirs, ours

@@ -96,7 +96,7 @@ def test_a_lab_notebooks_gpu_faults_fail_but_not_its_digests_or_other_programs()
     ids=["source", "json", "server"],
 )
 def test_a_large_file_that_only_mentions_benchmarks_is_not_parsed(text, tmp_path, monkeypatch):
-    monkeypatch.delattr("sitegen.ingest.reading.split_runs")
+    monkeypatch.delattr("sitegen.ingest.reading.parse_text")
     (skipped,) = dataset(write(tmp_path, {"a.txt": text})).records.skipped
     assert skipped.reason == "no llama-bench output in it."
 

@@ -56,6 +56,11 @@ class Banner(NamedTuple):
     slot: int = 0
     device: Device | None = None
 
+    @property
+    def is_start(self) -> bool:
+        """Some backends describe their devices again for each model, but they announce themselves only once."""
+        return self.event in ("found", "none")
+
 
 def parse_banner(line: str) -> Banner | None:
     if match := _FOUND.match(line):

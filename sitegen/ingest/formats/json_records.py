@@ -38,6 +38,8 @@ class Lifted(NamedTuple):
 
 
 def lift_records(text: str) -> Lifted:
+    if "{" not in text or not ('"avg_ts"' in text or '"build_commit"' in text):
+        return Lifted(text, [], 0)
     text = _WRAPPED.sub(_unwrap, text)
     spans, others = find_objects(text)
     wrapped, read, empty = _read_wrappers(text, others)

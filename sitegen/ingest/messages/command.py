@@ -60,6 +60,7 @@ class Command(NamedTuple):
     is_sweep: bool = False  # some setting was given several values
     has_attention_word: bool = False  # older builds read `-fa on` as off
     is_proof: bool = True  # False for a program of another name, which may be somebody's script
+    is_query: bool = False  # It only asks for the version, the help or the devices.
     program: str = ""  # where it is another of llama.cpp's, or llama-benchy
 
     @property
@@ -95,6 +96,7 @@ def parse_command(line: str) -> Command | None:
         is_sweep=any(len(given) > 1 for given in values.values()),
         has_attention_word=any(word.isalpha() for word in options.get("-fa", ())),
         is_proof=not match["unknown"],
+        is_query=bool(options.keys() & _NO_RUN),
         program=match["other"] or "",
     )
 

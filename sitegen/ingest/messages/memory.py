@@ -34,12 +34,12 @@ class Memory(NamedTuple):
     refused: Allocation | None = None  # what the run had, and asked for, when an allocation failed
 
 
-def read_memory(lines: Sequence[tuple[int, str]]) -> Memory | None:
+def read_memory(lines: Sequence[str]) -> Memory | None:
     """Return the allocations in a run's lines, or None where it printed none."""
-    if not any("buffer size" in text or "buffer of size" in text for _, text in lines):
+    if not any("buffer size" in text or "buffer of size" in text for text in lines):
         return None
     ledger = _Ledger()
-    for _, text in lines:
+    for text in lines:
         ledger.read(text.strip())
     refused = ledger.refusal()
     ledger.end_context()

@@ -37,7 +37,7 @@ class Describer:
         )
         self.rows = rows = run.rows + run.rows_elsewhere
         models = {(row.facts.model_file, model_cells(row.facts)) for row in rows}
-        may_name_files = run.command or run.named_file or run.errors or len(models) > 1
+        may_name_files = run.command or run.loaded_files or run.named_file or run.errors or len(models) > 1
         self.files = files_of_rows(run, rows) if may_name_files else {}
         self.is_mixed = bool(labels.model) and len(models) > 1 and len({model for _, model in models}) > 1
 

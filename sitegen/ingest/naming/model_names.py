@@ -1,6 +1,7 @@
 """Which model file each row of a run, and its failure, is about."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from sitegen.ingest.formats.row import Facts, Row
@@ -37,7 +38,7 @@ def file_name(path: str) -> str:
     return "" if is_home(path) else name
 
 
-def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:
+def files_of_rows(run: Run, rows: Sequence[Row]) -> dict[ModelCells, str]:
     """Return the model files of rows that name none themselves, where the rest of the run leaves no doubt."""
     models = list(dict.fromkeys(model_cells(row.facts) for row in rows))
     known = {(model_cells(row.facts), row.facts.model_file) for row in rows if row.facts.model_file}
@@ -45,7 +46,7 @@ def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:
         return dict(known) if len(known) == len(dict(known)) else {}
     if run.named_file and len(models) == 1 and not _contradicts(run.named_file, models[0]):
         return {models[0]: run.named_file}
-    asked = run.command.models if run.command else ()
+    asked = run.loaded_files or (run.command.models if run.command else ())
     # llama-bench takes the models in order, so a run that died has printed the first few.
     if asked and (len(asked) == len(models) or (len(asked) > len(models) and run.errors)):
         files = dict(zip(models, asked, strict=False))
@@ -54,7 +55,7 @@ def files_of_rows(run: Run, rows: list[Row]) -> dict[ModelCells, str]:
     return {} if asked or len(models) != 1 else _file_in_error(run, rows, models[0])
 
 
-def _file_in_error(run: Run, rows: list[Row], model: ModelCells) -> dict[ModelCells, str]:
+def _file_in_error(run: Run, rows: Sequence[Row], model: ModelCells) -> dict[ModelCells, str]:
     blamed = next((symptom for _, symptom in run.errors if symptom.model_file), None)
     if blamed is None or blamed.model_file is None:
         return {}
@@ -65,7 +66,7 @@ def _file_in_error(run: Run, rows: list[Row], model: ModelCells) -> dict[ModelCe
     return {model: blamed.model_file}
 
 
-def file_of_failure(run: Run, rows: list[Row]) -> str | None:
+def file_of_failure(run: Run, rows: Sequence[Row]) -> str | None:
     """Return the model file that an error or the command blames. None leaves the failure with the last row's model."""
     blamed = next((symptom.model_file for _, symptom in run.errors if symptom.model_file), None)
     asked = run.command.models if run.command else ()
@@ -73,10 +74,10 @@ def file_of_failure(run: Run, rows: list[Row]) -> str | None:
         return blamed or run.named_file
     if len(asked) == 1:
         return asked[0] if not rows else None
-    return blamed or (_next_model(run, rows) if rows else run.model_file or next(iter(asked), None))
+    return blamed or (_next_model(run, rows) if rows else next(iter(run.loaded_files[-1:] or asked), None))
 
 
-def _next_model(run: Run, rows: list[Row]) -> str | None:
+def _next_model(run: Run, rows: Sequence[Row]) -> str | None:
     """Return the model that the command names after the last one printed, if that one finished its tests."""
     command = run.command
     if not command or not command.planned or command.is_sweep:

@@ -4,20 +4,21 @@ import json
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import replace
 
 from sitegen.identity.programs import program_name
+from sitegen.ingest.blocks import TextLine
 from sitegen.ingest.interpret import interpret
 from sitegen.ingest.lines import is_chatter
-from sitegen.ingest.messages.command import Command, command_of, gpu_variables, split_options
+from sitegen.ingest.messages.command import command_of, gpu_variables, split_options
 from sitegen.ingest.messages.diagnose import make_hint, symptom_of_signal
 from sitegen.ingest.messages.memory import read_memory
 from sitegen.ingest.naming.labels import Labels, Naming, Tags, label_file
+from sitegen.ingest.parse import parse_text
 from sitegen.ingest.run import Ending, Run
-from sitegen.ingest.splitter import split_runs
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
+from sitegen.ingest.streams import as_one_run
 from sitegen.privacy.redact import SECRET, is_secret_name, redact
-from sitegen.records import NO_BUILD, Findings, Job, Skipped
+from sitegen.records import Findings, Job, Skipped
 
 _UNRECORDED = ("--numa", "--prio", "--delay", "--no-warmup")  # options that change the speed and show in no output
 _REMOTE = frozenset({"ssh", "adb", "kubectl", "srun"})
@@ -34,23 +35,33 @@ def read_job(record: JobRecord, stem: str, texts: Mapping[str, str], naming: Nam
     (output, lost), (errors, _) = (_stream(name, texts.get(name, "")) for name in (stdout, stem + STDERR_ENDING))
     command = command_of(["-d", str(record.depth), *record.args], record.model_file)
     notes = Run(stem + RECORD_ENDING, 1, _publishable(record, texts[stem + RECORD_ENDING]))
-    whole = _one_run([output, errors], command)
     # The table on stderr only repeats the records.
-    whole.rows = [row for row in output.rows if row.facts.format != "markdown"] or output.rows
-    whole.memory = read_memory(errors.text) or read_memory(output.text)
-    reporter, ending = _ending(record, whole, [errors, output], notes)
+    rows = tuple(row for row in output.rows if row.facts.format != "markdown") or output.rows
+    whole = as_one_run([Run(stdout, 1, command=command), output, errors])._replace(rows=rows)
+    whole = whole._replace(memory=errors.memory or output.memory)
+    failed_in, ending = _ending(record, whole, [errors, output], notes)
     if not ending:
-        errors.text = [(line, text) for line, text in errors.text if not is_chatter(text) or "buffer size" in text]
+        errors = errors._replace(text=tuple(line for line in errors.text if _says_something(line.text)))
     labels = _labels(record, label_file(stdout, naming))
-    pieces = [piece for piece in (output, errors, notes) if piece.text]
+    files = [file for file in (output, errors, notes) if file.text]
     parts = [Findings.lost(Skipped(naming.source, stdout, line, reason)) for line, reason in lost]
-    for piece in pieces:
-        others = [(other.file, other.line) for other in pieces if other is not piece]
-        run = replace(whole, file=piece.file, line=piece.line, text=piece.text, other_pieces=others)
-        run.ending, run.is_explained = (ending, False) if piece is reporter else (None, True)
+    for file in files:
+        run = whole._replace(
+            file=file.file,
+            line=file.line,
+            text=file.text,
+            other_files=tuple((other.file, other.line) for other in files if other is not file),
+            ending=ending if file.file == failed_in else None,
+            is_reported_elsewhere=file.file != failed_in,
+        )
         found = interpret(run, labels, naming)
-        parts.append(found if piece is output else found._replace(results=(), warnings=()))
+        parts.append(found if file is output else found._replace(results=(), warnings=()))
     return Findings.join(parts)
+
+
+def _says_something(line: str) -> bool:
+    """Say whether a line is worth publishing for a job that went well."""
+    return not is_chatter(line) or "buffer size" in line
 
 
 def _labels(record: JobRecord, given: Labels) -> Labels:
@@ -65,28 +76,14 @@ def _labels(record: JobRecord, given: Labels) -> Labels:
 
 def _stream(name: str, text: str) -> tuple[Run, list[tuple[int | None, str]]]:
     """Return all that one stream holds, and the line and reason of each result that could not be read."""
-    split = split_runs(text)
-    run = _one_run(split.runs, None)
-    run.file, run.line = name, split.runs[0].line if split.runs else 1
-    return run, [(remark.line, remark.reason) for remark in split.remarks if remark.is_loss]
+    parsed = parse_text(text, name)
+    run = as_one_run(parsed.runs or [Run(name, 1)])
+    run = run._replace(memory=read_memory([line.text for line in run.text if not line.is_redacted]))
+    return run, [(remark.line, remark.reason) for remark in parsed.remarks if remark.is_loss]
 
 
-def _one_run(pieces: list[Run], command: Command | None) -> Run:
-    run = Run(command=command)
-    for piece in pieces:
-        run.text += piece.text
-        run.rows += piece.rows
-        run.errors += piece.errors
-        run.opened |= piece.opened
-        run.banners, run.devices = piece.banners | run.banners, run.devices or piece.devices
-        run.build = piece.build if run.build == NO_BUILD else run.build
-        run.columns, run.slow_build = run.columns or piece.columns, run.slow_build or piece.slow_build
-        run.is_finished |= piece.is_finished
-    return run
-
-
-def _ending(record: JobRecord, run: Run, streams: list[Run], notes: Run) -> tuple[Run | None, Ending | None]:
-    """Return how the job failed, and the file that shows it. A cause in the log says more than an exit status."""
+def _ending(record: JobRecord, run: Run, streams: list[Run], notes: Run) -> tuple[str | None, Ending | None]:
+    """Return the file that shows how the job failed, and how. A cause in the log says more than an exit status."""
     status = record.exit_status
     planned = run.command and run.command.planned
     is_short = "markdown" in run.opened and len(run.rows) < len(planned or ())  # a launcher may hide the status
@@ -95,10 +92,12 @@ def _ending(record: JobRecord, run: Run, streams: list[Run], notes: Run) -> tupl
     causes = [(symptom, line, stream) for stream in streams for line, symptom in stream.errors]
     if causes and (run.has_died or not record.stopped_by):
         symptom, line, stream = min(causes, key=lambda cause: cause[0].rank)
-        return stream, Ending(line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values()))
+        return stream.file, Ending(
+            line, symptom.pattern.kind, symptom.message, make_hint(symptom, run.devices.values())
+        )
     key = '"stopped_by"' if record.stopped_by else '"exit_status"'
-    line = next(line for line, text in notes.text if key in text)
-    return notes, Ending(line, *_stated_ending(record))
+    line = next(line.number for line in notes.text if key in line.text)
+    return notes.file, Ending(line, *_stated_ending(record))
 
 
 def _stated_ending(record: JobRecord) -> tuple[str, str, str]:
@@ -141,7 +140,7 @@ def _environment(record: JobRecord) -> dict[str, str]:
     return record.environment | {name: value for name, _, value in passed}
 
 
-def _publishable(record: JobRecord, text: str) -> list[tuple[int, str]]:
+def _publishable(record: JobRecord, text: str) -> tuple[TextLine, ...]:
     """Return the record by line, without what stands before llama-bench: that names hosts, keys and mounts."""
     words = record.command[len(record.launcher) :]
     shown = {
@@ -154,4 +153,5 @@ def _publishable(record: JobRecord, text: str) -> list[tuple[int, str]]:
     } | {key: redact(json.dumps(value)) for key, value in record.model_dump(include={*_PUBLISHED}).items()}
     starts = {key: re.search(rf'"{key}"\s*:', text) for key in shown}
     lines = {key: text.count("\n", 0, start.start() if start else 0) + 1 for key, start in starts.items()}
-    return sorted((lines[key], f'  "{key}": {" ".join(value.splitlines())} ') for key, value in shown.items())
+    texts = {key: f'  "{key}": {" ".join(value.splitlines())} ' for key, value in shown.items()}
+    return tuple(sorted(TextLine(lines[key], text, is_redacted=True) for key, text in texts.items()))

@@ -8,7 +8,7 @@ from typing import Any
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.messages.command import parse_command
 from sitegen.ingest.text.decode import decode
-from sitegen.ingest.text.unwrap import unwrap
+from sitegen.ingest.text.repair import unwrap
 
 _CELLS = re.compile(r'"cells"\s*+:\s*+\[\s*+\{')
 _TEXT = re.compile(r'(?<!\\)"(?:text|text/plain)"\s*+:\s*+[\["]')

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from sitegen.ingest.text.decode import without_stamp
+from sitegen.ingest.text.repair import Lines
 from sitegen.ingest.tools.batched import read_batched
 from sitegen.ingest.tools.benchy import read_benchy
 from sitegen.ingest.tools.piece import Piece
@@ -26,11 +27,15 @@ KNOWN_TOOLS = frozenset({LLAMA_BENCH, *(tool.name for tool in TOOLS)})  # any ot
 SIGNS = tuple(dict.fromkeys(sign for tool in TOOLS for sign in tool.signs))
 
 
-def find_pieces(text: str, lines: Sequence[str]) -> dict[int, tuple[str, Piece]]:
-    """Return each piece with its tool, by the number of its first line."""
+def find_pieces(text: str, lines: Lines) -> dict[int, tuple[str, Piece]]:
+    """Return each piece with its tool, by the position of its first line among the lines."""
     lowered = text.lower()
     if not any(map(lowered.__contains__, SIGNS)):
         return {}
-    present = [tool for tool in TOOLS if any(sign in lowered for sign in tool.signs)]
-    plain = [without_stamp(line).strip(" ") for line in lines]
-    return {piece.line: (tool.name, piece) for tool in present for piece in tool.read(plain)}
+    plain = [without_stamp(line).strip(" ") for line in lines.texts]
+    found = {}
+    for tool in (tool for tool in TOOLS if any(sign in lowered for sign in tool.signs)):
+        for piece in tool.read(plain):
+            rows = [row._replace(line=lines.numbers[row.line - 1]) for row in piece.rows]
+            found[piece.line - 1] = tool.name, piece._replace(rows=rows)
+    return found

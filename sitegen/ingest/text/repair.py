@@ -1,6 +1,8 @@
-"""Rejoin what a terminal or a shell spread over several lines, leaving every line number as it was."""
+"""Undo what a terminal, a shell or a chat did to the lines of a text, for the readers of every tool."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from sitegen.ingest.formats import table
 
@@ -10,10 +12,39 @@ _PROMPT = re.compile(r"^\s*+(?:(?:More|Mehr|Plus|¿?Más) ?\? |\w*>+ |∙ )?")
 _OUTPUT = re.compile(r"\s*+\|(?!\s*+tee\b)|[^'\"]*+\|[^|]*+\|")
 _ONE_PIPE = re.compile(r"\n(?:\|.*+(?<!\|)|[^|\n].*+(?<=\|))")  # a line with a pipe at just one of its ends
 _UNDERLINE = re.compile(r"\+ +~+ *$")
+_INNER_SEPARATOR = re.compile(r"(?<=\|) ?(\|(?: ?:?-{2,}+:? ?\|){2,}+) ?(?=\|)")
+
+
+class Lines(NamedTuple):
+    texts: Sequence[str]
+    numbers: Sequence[int]  # in the file, where several of them may stand on one line
+
+
+def repaired_lines(text: str) -> Lines:
+    lines = unwrap(text)
+    if not any(map(text.__contains__, ("-| |", "-||", ":| |", ":||", "- | |", ": | |", "- ||", ": ||"))):
+        return Lines(lines, range(1, len(lines) + 1))
+    parts = [(part, number) for number, line in enumerate(lines, 1) for part in _table_lines(line)]
+    return Lines([part for part, _ in parts], [number for _, number in parts])
+
+
+def _table_lines(line: str) -> list[str]:
+    """Part a table that stands on one line. Its separator says how many cells each row has."""
+    separator = _INNER_SEPARATOR.search(line)
+    if not separator:
+        return [line]
+    cells = separator[1].count("|") - 1
+    before, *header = line[: separator.start()].rsplit("|", cells + 1)
+    rest = line[separator.end() :].split("|")
+    rows = [rest[start : start + cells + 1] for start in range(0, len(rest) - 1, cells + 1)]
+    is_regular = len(header) == cells + 1 and (len(rest) - 1) % (cells + 1) == 0
+    if not is_regular or any(gap.strip() for gap, *_ in rows):
+        return [line]
+    return [before, f"|{'|'.join(header)}", separator[1], *(f"|{'|'.join(row[1:])}|" for row in rows), rest[-1]]
 
 
 def unwrap(text: str) -> list[str]:
-    """Split into lines. A rejoined line stands where it began, and the lines that it took are left empty."""
+    """Split into lines, and rejoin those that were wrapped. A rejoined line stands where it began."""
     lines = text.split("\n")
     if not _has_continuation(text) and not _ONE_PIPE.search(f"\n{text}"):
         return lines
