@@ -1,6 +1,6 @@
 """The dataset as JSON, CSV and Markdown. Text from logs stays text in each.
 
-JSON and CSV are the frames of `dataset.frame`, with each value spelled here. `DataFrame.to_json` would round floats to
+Each value is spelled here. `DataFrame.to_json` would round floats to
 15 digits, and `to_csv` cannot quote a `;` or a tab, where many spreadsheets split, without quoting unknown values too.
 """
 
@@ -8,15 +8,14 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import repeat
 from math import isfinite
-from typing import TYPE_CHECKING
+from operator import is_
 
+from sitegen.dataset.fields import FAILURE_FIELDS, RESULT_FIELDS, Field
 from sitegen.dataset.sheets import Dataset
 from sitegen.export.text_tables import text_sections
 from sitegen.records import SCHEMA_VERSION, Findings, Record, Skipped
-
-if TYPE_CHECKING:
-    from sitegen.dataset.frame import Field
 
 _SLICE_ROWS = 4096
 _NEEDS_QUOTES = re.compile(r'[",;\n\r\t]')
@@ -25,8 +24,6 @@ _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=
 
 def json_chunks(records: Findings) -> Iterator[str]:
     """Yield the text of `results.json`. It has one record to a line, so that it diffs well."""
-    from sitegen.dataset.frame import FAILURE_FIELDS, RESULT_FIELDS
-
     sources = [
         {"name": source.name, "machine": source.machine, "campaign": source.campaign} for source in records.sources
     ]
@@ -40,8 +37,6 @@ def json_chunks(records: Findings) -> Iterator[str]:
 
 def csv_chunks(records: Findings) -> Iterator[str]:
     """Yield the text of `results.csv`."""
-    from sitegen.dataset.frame import RESULT_FIELDS
-
     yield ",".join(RESULT_FIELDS) + "\n"
     for rows in _spelled_rows(records.results, RESULT_FIELDS, lambda _, value: _csv_field(value)):
         yield "\n".join(rows) + "\n"
@@ -68,21 +63,27 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _spelled_rows(
-    records: Sequence[Record], fields: Mapping[str, "Field"], spell: Callable[[str, object], str]
+    records: Sequence[Record], fields: Mapping[str, Field], spell: Callable[[str, object], str]
 ) -> Iterator[Iterable[str]]:
-    """Yield the frame's rows with commas between their values. `spell` takes a field's name and a value.
-
-    They come a few thousand at a time, so that a large frame is never in memory whole.
-    """
-    from sitegen.dataset.frame import make_frame, map_shared
-
+    """Yield some thousand records at a time, with commas between their values. `spell` takes a name and a value."""
     for start in range(0, len(records), _SLICE_ROWS):
-        frame = make_frame(records[start : start + _SLICE_ROWS], fields)
-        columns = [map_shared(partial(spell, name), frame[name].tolist()) for name in fields]
+        some = records[start : start + _SLICE_ROWS]
+        columns = [_spelled_column(some, field, partial(spell, name)) for name, field in fields.items()]
         yield map(",".join, zip(*columns, strict=True))
 
 
-def _json_objects(records: Sequence[Record], fields: Mapping[str, "Field"]) -> Iterator[str]:
+def _spelled_column(records: Sequence[Record], field: Field, spell: Callable[[object], str]) -> list[str]:
+    """Spell a value that many records share only once. Equal is not enough for that: `0` equals `0.0`."""
+    values = list(map(field.read, records))
+    is_constant = all(map(is_, values, repeat(values[0])))
+    identities = [0] * len(values) if is_constant else list(map(id, values))
+    shared = {0: values[0]} if is_constant else dict(zip(identities, values, strict=True))
+    converted = map(field.convert, shared.values()) if field.convert else shared.values()
+    spelled = dict(zip(shared, map(spell, converted), strict=True))
+    return list(map(spelled.__getitem__, identities))
+
+
+def _json_objects(records: Sequence[Record], fields: Mapping[str, Field]) -> Iterator[str]:
     """Yield the records as JSON objects, many to a piece of text."""
     for rows in _spelled_rows(records, fields, _json_member):
         yield ",\n".join(f"{{{row}}}" for row in rows)

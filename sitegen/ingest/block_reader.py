@@ -205,7 +205,8 @@ class _Reader:
                 self.read_separator(text)
             case Build():
                 self.emit(meaning, text)
-                self.end_table()
+                self.table.columns = self.table.csv = None  # With `-oe json`, the array ends after this line.
+                self.table.formats = ()
             case Symptom():
                 self.emit(meaning, text)
                 self.table.has_error = True

@@ -77,7 +77,7 @@ def _results(run: Run, origin: Origin, describer: Describer) -> list[Result]:
     if run.tool != LLAMA_BENCH:
         return list(map(_named_for_file, results))
     if run.memory:
-        return list(map(_with_memory, results, allocations_of(run.memory, [result.test for result in results])))
+        return list(map(_with_memory, results, allocations_of(run.memory, [row.facts for row in run.rows])))
     return results
 
 

@@ -27,7 +27,16 @@ def _with_given_settings(run: Run) -> Sequence[Row]:
     """Other tools print only some settings, and sweep none. Their options for the rest are llama-bench's."""
     given = dict(run.command.settings) if run.command else {}
     is_example = not all(_agrees(row.facts, given) for row in run.rows)
-    return run.rows if is_example else [_with_settings(row, given) for row in run.rows]
+    rows = run.rows if is_example else [_with_settings(row, given) for row in run.rows]
+    return list(map(_in_turn, rows)) if run.command and run.command.generates_in_turn and not is_example else rows
+
+
+def _in_turn(row: Row) -> Row:
+    """Sequences that generate one after the other are one at once. A row that records otherwise stands."""
+    if "is_tg_separate" in dict(row.facts.settings):
+        return row
+    test = row.facts.test._replace(concurrency=1) if row.facts.test.n_gen else row.facts.test
+    return _with_settings(row._replace(facts=row.facts._replace(test=test)), {"is_tg_separate": 1})
 
 
 def _with_asked_models(rows: Sequence[Row], run: Run) -> Sequence[Row]:

@@ -1,4 +1,4 @@
-"""What the Charts view loads on demand: plotly.js from the plotly package, and a validated template per theme."""
+"""What the Charts view loads on demand: plotly.js from the plotly package, and a template for each theme."""
 
 from functools import cache
 from importlib.util import find_spec
@@ -27,20 +27,23 @@ def chart_files() -> tuple[dict[str, str], dict[str, bytes]]:
     library = (Path(spec.origin).parent / "package_data" / "plotly.min.js").read_bytes()
     paths = {
         "library": hashed.add("assets/plotly.js", library),
-        "themes": hashed.add_data("chart-themes", {name: _template(*colours) for name, colours in _THEMES.items()}),
+        "themes": hashed.add_data("chart-themes", templates()),
     }
     return paths, files
 
 
-def _template(text: str, grid: str, paper: str, series: str) -> Any:
-    from plotly.graph_objects import layout
+def templates() -> dict[str, Any]:
+    """Return Plotly's template for each theme. A test has Plotly validate them, which would slow every build."""
+    return {name: _template(*colours) for name, colours in _THEMES.items()}
 
+
+def _template(text: str, grid: str, paper: str, series: str) -> dict[str, Any]:
     font = {"family": _FONTS, "size": 12, "color": text}
     title = {"standoff": 8, "font": {"size": 12}}
     axis = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "automargin": True, "title": title}
     axis |= {"exponentformat": "none", "separatethousands": True, "ticklabelstandoff": 4}
-    return layout.Template(
-        layout={
+    return {
+        "layout": {
             "font": font,
             "paper_bgcolor": paper,
             "plot_bgcolor": paper,
@@ -50,4 +53,4 @@ def _template(text: str, grid: str, paper: str, series: str) -> Any:
             "hoverlabel": {"bgcolor": paper, "bordercolor": grid, "font": font, "align": "left"},
             "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
         }
-    ).to_plotly_json()
+    }

@@ -7,7 +7,7 @@ import pytest
 from sitegen.compare.changes import compare_sheets
 from sitegen.dataset.cells import crowded_cells, is_range
 from sitegen.export.writers import markdown_chunks
-from tests.support import DEMO, FIXTURES, best_speeds, dataset, exported, r9700_logs, sitegen
+from tests.support import DEMO, FIXTURES, best_speeds, dataset, exported, log, r9700_logs, sitegen, write
 
 CASES = FIXTURES / "cases"
 
@@ -137,3 +137,40 @@ def test_another_machines_folder_leaves_two_rounds_their_campaigns(tmp_path):
     assert [{result.origin.folder for result in sheet.results} for sheet in first.sheets] == [{""}, {"2025-12-27"}]
     assert (first.is_ordered, len(second.sheets)) == (True, 1)
     assert [change.percent is not None for change in compare_sheets(first.sheets[:1], first.sheets[1:])] == [True] * 8
+
+
+@pytest.mark.parametrize(("name", "count"), [("build-then-run", 2), ("command-column", 3)])
+def test_a_command_that_is_only_mentioned_is_no_run(name, count):
+    found = exported(CASES / name)
+    assert (len(found["results"]), found["failures"]) == (count, [])
+
+
+def test_a_readme_that_restates_a_log_adds_only_its_other_speeds():
+    results = exported(CASES / "restated-in-readme")["results"]
+    assert sorted((result["file"], result["tps"]) for result in results) == [
+        ("README.md", 44),
+        ("README.md", 850),
+        ("logs/on.log", 45),
+        ("logs/on.log", 900),
+    ]
+    assert {(result["model"], result["size_gib"]) for result in results} == {("heron-7b-Q4_0", 3.56)}
+
+
+def test_a_served_name_has_its_one_quant_or_none(tmp_path):
+    text = (CASES / "served-names" / "c.md").read_text("utf-8").replace("nvfp4", "fp8").replace("5000", "4000")
+    results = exported(CASES / "served-names", write(tmp_path, {"e.md": text}))["results"]
+    assert {result["model"]: result["quant"] for result in results} == {
+        "wren-9b": None,
+        "wren-9b-bf16": "BF16",
+        "wren-9b-nvfp4": "NVFP4",
+        "wren-9b-fp8": "FP8",
+        "finch-9b-NVFP4-BF16": None,
+    }
+
+
+def test_rows_that_are_listed_again_at_the_end_keep_their_headings(tmp_path):
+    stock, patched = ("".join(log({"pp512": tps, "tg128": tps / 10}).splitlines(True)[2:4]) for tps in (1000, 1300))
+    text = f"[08:04:26] === stock ===\n{stock}[08:06:18] === patched ===\n{patched}"
+    text += f"[08:07:03] === DONE ===\n{stock}{patched}"
+    results = exported(write(tmp_path, {"output.txt": text}))["results"]
+    assert [result["variant"] for result in results] == ["stock", "stock", "patched", "patched"]

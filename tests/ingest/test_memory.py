@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ingest.reading import read
-from tests.support import CAPTURES, DEMO, exported, log, shared
+from tests.support import CAPTURES, DEMO, FIXTURES, exported, log, shared
 
 PARTS = ("weights", "cache", "compute", "device", "host")
 
@@ -107,3 +107,26 @@ def test_kinds_of_buffer(text, expected):
 )
 def test_what_a_log_does_not_state_stays_unknown(text):
     assert [result.measurements for result in read(text + log()).results] == [(), ()]
+
+
+def report_text(number):
+    (path,) = (FIXTURES / "logs" / "reports").glob(f"{number}-*")
+    return path.read_text("utf-8")
+
+
+def test_an_uneven_split_by_tensor_has_unknown_memory():
+    results = read(("$ llama-bench -m heron.gguf -sm tensor -ts 3/1\n" + report_text(108)).encode()).results
+    assert [result.measurements for result in results] == [(), ()]
+
+
+def test_a_state_buffer_is_cache():
+    line = "llama_kv_cache:       Meta() KV buffer size =    64.00 MiB\n"
+    state = "llama_kv_cache_dsv4:      CUDA0 DSV4 csa state buffer size =    10.00 MiB\n"
+    first, _ = read(report_text(108).replace(line, line + state + state).encode()).results
+    assert dict(first.measurements)["cache_mib"] == 148
+
+
+def test_a_context_as_large_as_fitc_asks_is_the_tests():
+    text = "$ llama-bench -m heron.gguf -n 0 -fitc 32768\n" + report_text(110).replace("= 512", "= 32768")
+    (result,) = read(text.encode()).results
+    assert dict(result.measurements)["cache_mib"] == 128

@@ -10,7 +10,7 @@ from tests.support import FIXTURES, dataset, exported
 REPORTS = FIXTURES / "logs" / "reports"
 ANSWERS = {
     name: answer
-    for kind in ("more", "source", "third")
+    for kind in ("more", "source", "third", "fourth")
     for name, answer in json.loads((REPORTS / f"expected-{kind}.json").read_text(encoding="utf-8")).items()
 }
 

@@ -120,16 +120,9 @@ def test_benchy_with_prefix_caching_and_several_users():
     assert dict(found.results[-1].measurements) == {"request_tps": 7.79}
 
 
-def test_a_table_without_its_context_rows_is_told_by_its_figures():
-    text = without(text_of("benchy/Q8_0-concurrency-prefix-caching.md.log"), "ctx_")
-    assert speeds(read(text))[0] == ("pp64 @ d64", 1, 149.32)
-
-
-def test_where_nothing_shows_which_prompt_was_meant_the_result_says_so():
-    table = "| model | test | t/s | peak t/s |\n|-|-|-|-|\n| m | pp64 @ d128 | 290.09 ± 1.00 | |\n"
-    found = read(table)
-    assert "does not show whether prefix caching was on" in found.results[0].setup.warnings[0]
-    assert len(found.warnings) == 1
+def test_a_table_with_no_context_rows_had_no_prefix_caching():
+    found = read("| model | test | t/s | peak t/s |\n|-|-|-|-|\n| m | pp64 @ d128 | 290.09 ± 1.00 | |\n")
+    assert (speeds(found), list(found.warnings)) == ([("pp192", 1, 290.09)], [])
 
 
 def test_generation_whose_prompt_is_unknown_is_reported():
@@ -218,3 +211,10 @@ def test_public_files():
     batched = [result for result in upstream if result["tool"] == "batched-bench"]
     assert len(batched) == 2 * 216
     assert {result["model"] for result in batched} == {r["model"] for r in upstream if r["tool"] == "llama-bench"}
+
+
+def test_only_its_command_shows_that_jsonl_was_generated_in_turn(tmp_path):
+    step = {"n_kv_max": 2048, "is_pp_shared": 0, "pp": 64, "tg": 16, "pl": 4, "speed_pp": 900, "speed_tg": 30}
+    text = f"$ llama-batched-bench -m heron.gguf -tgs --output-format jsonl\n{json.dumps(step)}\n"
+    results = exported(write(tmp_path, {"a.log": text}))["results"]
+    assert [(result["test"], result["concurrency"]) for result in results] == [("pp64", 4), ("tg16", 1)]

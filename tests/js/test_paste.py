@@ -127,3 +127,22 @@ def test_settings_mean_what_they_mean_in_python(tmp_path, text):
     (pasted,) = read_pasted([text])
     ours = meant_settings(dataset(write(tmp_path, {"m.log": text})).records.results[0].setup)
     assert {key: pasted["results"][0]["meant"].get(key) for key in ours} == ours
+
+
+def test_a_table_that_was_copied_with_tabs_is_read():
+    (path,) = (FIXTURES / "logs" / "reports").glob("03-*")
+    (pasted,) = read_pasted([path.read_text("utf-8")])
+    assert ([result["tps"] for result in pasted["results"]], pasted["refused"]) == ([412.58, 21.74, 377.1], [])
+
+
+def test_a_table_with_no_model_column_is_told_so():
+    (path,) = (FIXTURES / "logs" / "reports").glob("35-*")
+    (pasted,) = read_pasted([path.read_text("utf-8")])
+    assert ["no model column" in refused["cause"] for refused in pasted["refused"]] == [True, True]
+
+
+def test_csv_needs_only_the_columns_that_python_needs():
+    (pasted,) = read_pasted(["avg_ts,model_type,n_gen,n_threads\n50.5,llama 7B Q4_0,128,8\n"])
+    assert [(result["test"]["name"], result["tps"], result["sd"]) for result in pasted["results"]] == [
+        ("tg128", 50.5, None)
+    ]

@@ -3,9 +3,11 @@ import json
 import re
 
 import pytest
+from plotly.graph_objects import layout
 
 import sitegen as api
 from sitegen.render import downloads
+from sitegen.render.charts import templates
 from sitegen.render.linker import link
 from tests.benchmarks import growth
 from tests.support import DEMO, ROOT, exported, log, sitegen, sitegen_process, write
@@ -139,3 +141,8 @@ def test_an_appended_file_is_not_published_once_for_each_campaign(tmp_path):
         return sum(path.stat().st_size for path in (tmp_path / "site/data").iterdir())
 
     assert weight(2000) < 12 * weight(200)
+
+
+def test_plotly_accepts_the_chart_templates():
+    for template in templates().values():
+        assert layout.Template(template).to_plotly_json() == template

@@ -28,14 +28,15 @@ const WORDS = new Map(Object.entries({ true: 1, false: 0, on: 1, off: 0, auto: -
 
 export class Refusal extends Error {}
 
-/** @param {Map<string, string>} fields Of a JSON or CSV record. @returns {Omit<Pasted, "line">} */
-export function fromRecord(fields) {
+/** @param {Map<string, string>} fields Of a JSON or CSV record. @param {boolean} isWhole
+ * @returns {Omit<Pasted, "line">} */
+export function fromRecord(fields, isWhole) {
   const text = (/** @type {string} */ key) => fields.get(key) ?? "";
   const number = (/** @type {string} */ key) => Number(text(key) || Number.NaN);
-  if (!fields.has("stddev_ts")) throw new Refusal("the record stops before its speed and deviation");
+  if (!isWhole) throw new Refusal("the record stops before its speed and deviation");
   if (!(number("avg_ts") >= 0)) throw new Refusal("its avg_ts is not a speed");
   if (!text("model_type")) throw new Refusal("the record has no model_type");
-  const [prompt, gen, depth] = [number("n_prompt"), number("n_gen"), number("n_depth") || 0];
+  const [prompt, gen, depth] = ["n_prompt", "n_gen", "n_depth"].map((key) => (fields.has(key) ? number(key) : 0));
   if (![prompt, gen, depth].every((count) => Number.isInteger(count) && count >= 0) || !(prompt + gen))
     throw new Refusal("n_prompt, n_gen and n_depth do not say which test this is");
   const named = parseTest(text("test"));
@@ -61,6 +62,7 @@ export function fromRow(cells, header, headings) {
   const named = nameCells(cells, header);
   const text = (/** @type {string} */ name) => named.get(name) ?? "";
   const [test, rate] = [parseTest(text("test")), RATE.exec(text("t/s"))];
+  if (!named.has("model")) throw new Refusal("its table has no model column, so nothing says which model this is");
   if (!/\w/.test(text("model"))) throw new Refusal("the model cell is empty");
   if (!test) throw new Refusal("the test is not one such as pp512 or tg128");
   if (!rate) throw new Refusal("the t/s cell is not a rate such as 812.40 ± 3.15");

@@ -5,9 +5,11 @@ import { fromRecord, fromRow, Refusal, TEST } from "./paste-rows.js";
 
 /** @typedef {{line: number, text: string, cause: string}} Refused */
 
-const TABLE_HEADER = /\|\s*(?:model\s*\|.*\|\s*)?test\s*\|.*\||\|\s*model\s*\|.*\|/i;
+const QUOTING = /^[>\s]+/;
+const TABLE_HEADER = /\|\s*(?:model|size|params|backend)\s*\|.*\|/i;
+const OTHER_HEADER = /\|(?:.*\|)?\s*test\s*\|.*\|/i;
 const TABLE_ROW = new RegExp(`\\|\\s*(?:${TEST}|[\\d.]+ [GM]iB)\\s*\\|`, "i");
-const CSV_HEADER = /build_commit,.*\bavg_ts\b[\w,]*/;
+const CSV_HEADER = /(?:\w+,)*\bavg_ts\b(?:,\w+)*$/;
 const CSV_FIELD = /"((?:[^"]|"")*)"|(?<=^|,)([^,"]*)(?=,|$)/g;
 // Other output can stand between the lines of a JSON record, so its fields are picked out one by one.
 const JSON_PART = /"(\w+)" ?: *(?:"((?:[^"\\]|\\.)*)"|([-+.\w]+)(?= *(?:[,}]|$)))|[{}]/g;
@@ -18,7 +20,7 @@ const DEVICE =
 /** @param {string} text @param {Record<string, string>} headings The setting under each table heading.
  * @returns {{results: Pasted[], refused: Refused[]}} */
 export function readPasted(text, headings) {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
+  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(QUOTING, "").trim());
   /** @type {ReturnType<typeof readPasted>} */
   const found = { results: [], refused: [] };
   /** @param {number} at @param {() => Omit<Pasted, "line">} read */
@@ -30,12 +32,16 @@ export function readPasted(text, headings) {
       found.refused.push({ line: at + 1, text: lines[at], cause: error.message });
     }
   }
-  for (const { at, cells, header, run } of tableRows(lines))
+  for (const { at, cells, header, run } of tableRows(lines.map(withPipes)))
     attempt(at, () => ({ ...fromRow(cells, header, headings), ...run }));
-  for (const { at, fields } of [...jsonRecords(lines), ...csvRecords(lines)]) attempt(at, () => fromRecord(fields));
+  for (const { at, fields } of jsonRecords(lines)) attempt(at, () => fromRecord(fields, fields.has("stddev_ts")));
+  for (const { at, fields, isWhole } of csvRecords(lines)) attempt(at, () => fromRecord(fields, isWhole));
   found.results.sort((a, b) => a.line - b.line);
   return found;
 }
+
+/** A table that was copied from a web page has tabs between its cells. @param {string} line */
+const withPipes = (line) => (line.includes("\t") && !line.includes("|") ? `|${line.replaceAll("\t", "|")}|` : line);
 
 /** Returns each row with the header and the devices above it, and the build below it. @param {string[]} lines */
 function tableRows(lines) {
@@ -49,7 +55,7 @@ function tableRows(lines) {
   let devices = [];
   for (const [at, line] of lines.entries()) {
     const [number, name] = (DEVICE.exec(line) ?? []).slice(1).filter((group) => group !== undefined);
-    const heading = !TABLE_ROW.test(line) && TABLE_HEADER.exec(line);
+    const heading = !TABLE_ROW.test(line) && (TABLE_HEADER.exec(line) ?? OTHER_HEADER.exec(line));
     if (name) devices = [...(Number(number) ? devices : []), name.trim()];
     if (heading) {
       header = cellsOf(heading[0].toLowerCase()).slice(1, -1);
@@ -78,11 +84,12 @@ function csvRecords(lines) {
   /** @type {string[]} */
   let names = [];
   return lines.flatMap((line, at) => {
-    const header = CSV_HEADER.exec(line);
+    const header = line.includes("avg_ts") && line.includes(",") && CSV_HEADER.exec(line.replaceAll('"', ""));
     if (header) names = header[0].split(",");
     if (header || !names.length || 2 * line.split(",").length < names.length) return [];
     const values = [...line.matchAll(CSV_FIELD)].map(([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare);
     const fields = new Map(names.slice(0, values.length).map((name, place) => [name, values[place]]));
-    return /^\d+$/.test(fields.get("build_number") ?? "") ? { at, fields } : [];
+    const isRecord = ["build_number", "n_gen", "avg_ts"].some((name) => /^[\d.]+$/.test(fields.get(name) ?? ""));
+    return isRecord ? { at, fields, isWhole: values.length >= names.length } : [];
   });
 }

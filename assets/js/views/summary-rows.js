@@ -79,7 +79,12 @@ function familyRow(context, { heads }, quants, isOpen) {
     context.update({});
   }
   const attributes = { type: "button", class: "family", "aria-expanded": String(isOpen), "data-key": `family:${key}` };
-  const text = [plural(quants.length, "quant"), first.row.params && formatParams(first.row.params)].filter(Boolean);
+  const known = quants.filter(({ row }) => row.quant).length;
+  const count = plural(known, "quant") + (known < quants.length ? ` and ${quants.length - known} more` : "");
+  const text = [
+    known ? count : plural(quants.length, "name"),
+    first.row.params && formatParams(first.row.params),
+  ].filter(Boolean);
   const name = h(
     "th",
     { scope: "row" },

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
+from sitegen.dataset.clean.restated import without_restated
 from sitegen.identity.models import has_same_weights, is_nameless, is_same_model
 from sitegen.identity.runs import is_same_run, is_same_table
 from sitegen.records import FORMATS, Failure, Origin, Result, distinct
@@ -33,7 +34,7 @@ def merge_duplicates(results: Sequence[Result], stored: Mapping[str, str] = {}) 
             merged[index] = None
         for original in _originals(indexes, runs, stored):
             merged[original.index] = original.result
-    return list(filter(None, merged))
+    return without_restated(list(filter(None, merged)), stored)
 
 
 def without_copied(failures: Sequence[Failure], before: Sequence[Result], after: Sequence[Result]) -> Sequence[Failure]:
@@ -98,6 +99,7 @@ class _Runs:
     def __init__(self, results: Sequence[Result]) -> None:
         self.results = results
         self.tables: dict[Origin, Sequence[Result]] = {}
+        self.digests: dict[Origin, bool] = {}
         self.verdicts: dict[tuple[Origin, Origin], bool] = {}
 
     def table(self, index: int) -> Sequence[Result]:
@@ -108,12 +110,30 @@ class _Runs:
             self.tables[origin] = results[start:end]
         return self.tables[origin]
 
+    def repeats_cells(self, index: int) -> bool:
+        """Say whether a table holds one test twice, as a list of the rows of several runs does."""
+        origin = self.results[index].origin
+        if origin not in self.digests:
+            table = self.table(index)
+            self.digests[origin] = len({(r.model, r.backend, r.setup, r.test, r.added) for r in table}) < len(table)
+        return self.digests[origin]
+
     def preference(self, index: int) -> tuple[object, ...]:
         """Return a sort key that puts first the result that knows most, whatever the order of reading."""
         result = self.results[index]
         file, size = result.origin.file, len(self.table(index))
+        is_digest = self.repeats_cells(index)
         form = FORMATS.index(result.format or "")
-        return form, result.time or "", not result.added, -size, "readme" in file.lower(), len(file), result.origin.run
+        return (
+            form,
+            result.time or "",
+            not result.added,
+            is_digest,
+            -size,
+            "readme" in file.lower(),
+            len(file),
+            result.origin.run,
+        )
 
     def is_copy(self, one: int, other: int) -> bool:
         """Return whether two results in one format are copies, by their times or else by their whole tables."""

@@ -67,6 +67,8 @@ def parse_banner(line: str) -> Banner | None:
         return Banner(match[2], "found" if int(match[1]) else "none")
     if backend := next((name for name, pattern in _NONE_FOUND if pattern.match(line)), None):
         return Banner(backend, "none")
+    if line.startswith("warning: not compiled with GPU offload support"):
+        return Banner("CPU", "found")
     if match := _DROPPED.match(line):
         return Banner("OpenCL", "dropped", 0, Device(match[1] or ""))
     if match := _LOADED.match(line):

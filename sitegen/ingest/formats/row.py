@@ -38,7 +38,6 @@ class Facts(NamedTuple):
     added: Added = ()
     omits_defaults: bool = False  # its table still has all the columns that llama-bench printed
     variant: str | None = None
-    doubt: str | None = None  # why its test may be another
 
 
 class Row(NamedTuple):

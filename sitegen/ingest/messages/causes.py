@@ -301,6 +301,11 @@ PATTERNS = (
     ),
     Pattern(
         "crash",
+        r"^[^\s(]++\(ggml_print_backtrace\+|^#\d++ ++(?:0x\w++ in )?ggml_print_backtrace\b",
+        f"The program crashed, and printed where. {_VERBOSE}",
+    ),
+    Pattern(
+        "crash",
         r" failed \(exit \d+\)$",
         f"The script that ran it says that it failed, and the cause is unknown. {_VERBOSE}",
         is_fatal=False,

@@ -14,7 +14,8 @@ from sitegen.records import Settings, Test, Value
 _OTHER_TOOLS = "benchy|batched-bench|sweep-bench|cli|server|perplexity|completion"
 _PROGRAM = re.compile(
     rf"""(?<![\w-])(?:(?P<other>llama[- ](?:{_OTHER_TOOLS}))|(?P<bench>llama(?:\.exe)? bench|(?:\w{{1,20}}[-_])?"""
-    r"""llama[-_]bench(?:[-_.][\w.-]{1,40}?)??))(?:\.exe)?["']?(?= +[-\\`^]|$)|\$\{?\w*(?i:bench)\w*\}?"?(?= +-)"""
+    r"""llama[-_]bench(?!\.(?:o|cpp)\b)(?:[-_.][\w.-]{1,40}?)??))(?:\.exe)?["']?(?= +[-\\`^]|$)"""
+    r"""|\$\{?\w*(?i:bench)\w*\}?"?(?= +-)"""
     r"""|(?<![\w.-])(?P<unknown>(?![\w.-]*?(?:batched|sweep|llamafile|whisper))[\w.-]{0,40}?bench[\w.-]{0,40}+)"""
     r"""(?= +-.*\.gguf)"""
 )
@@ -60,6 +61,7 @@ class Command(NamedTuple):
     is_sweep: bool = False  # some setting was given several values
     has_attention_word: bool = False  # older builds read `-fa on` as off
     is_proof: bool = True  # False for a program of another name, which may be somebody's script
+    generates_in_turn: bool = False  # batched-bench's `-tgs`, which its JSONL does not record
     is_query: bool = False  # It only asks for the version, the help or the devices.
     program: str = ""  # where it is another of llama.cpp's, or llama-benchy
 
@@ -96,6 +98,7 @@ def parse_command(line: str) -> Command | None:
         is_sweep=any(len(given) > 1 for given in values.values()),
         has_attention_word=any(word.isalpha() for word in options.get("-fa", ())),
         is_proof=not match["unknown"],
+        generates_in_turn=bool(options.keys() & {"-tgs", "--tg-separate"}),
         is_query=bool(options.keys() & _NO_RUN),
         program=match["other"] or "",
     )

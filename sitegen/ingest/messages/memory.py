@@ -8,15 +8,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sitegen.records import Measurements, Test
+from sitegen.ingest.formats.row import Facts
+from sitegen.records import Measurements
 
-_BUFFER = re.compile(r"\w++: ++(\S++) ++(?:(\w++) )?buffer size = ++(\d{1,9}\.\d{1,9}) MiB")
+_BUFFER = re.compile(r"\w++: ++(\S++) ++(?:(\w++) (?:\w++ ){0,2}?)?buffer size = ++(\d{1,9}\.\d{1,9}) MiB")
 _CONTEXT = re.compile(r"\w++: n_ctx ++= (\d{1,9})$")
 _TRAINED = re.compile(r"\w++: n_ctx_train ++= (\d{1,9})$")
+_SHARING = re.compile(r"\w++: creating a Meta device for tensor parallelism from (\d{1,3}) devices")
 _REFUSED = re.compile(r"failed to allocate (\S+) buffer of size (\d{1,16})")
 _REFUSED_PART = re.compile(r"failed to allocate (?:buffer for (?:kv|rs) (cache)|(compute) (?:\w+ )?buffers)")
 _HOST = re.compile(r"CPU(?:_\w+)?|AMX|\w+_Host")
-_PARTS = {"model": "weights", None: "weights", "KV": "cache", "RS": "cache", "compute": "compute"}
+_PARTS = {"model": "weights", None: "weights", "KV": "cache", "RS": "cache", "DSV4": "cache", "compute": "compute"}
 _MOST_PADDING = 4096  # tokens by which llama.cpp may round a context up
 
 
@@ -25,13 +27,20 @@ class Allocation(NamedTuple):
     trained_context: int | None
     measurements: Measurements
 
-    def is_for(self, test: Test) -> bool:
-        return 0 <= self.context - (test.depth + test.n_prompt + test.n_gen) <= _MOST_PADDING
+    def is_for(self, facts: Facts) -> bool:
+        """Current builds allocate at least the context that `-fitc` asks for, and older ones only the test's."""
+        needed = facts.test.depth + facts.test.n_prompt + facts.test.n_gen
+        least = dict(facts.settings).get("fit_min_ctx")
+        sizes = (needed, max(needed, least)) if isinstance(least, int) else (needed,)
+        return any(0 <= self.context - size <= _MOST_PADDING for size in sizes)
 
 
 class Memory(NamedTuple):
     tests: Sequence[Allocation] = ()  # in the order in which they ran
     refused: Allocation | None = None  # what the run had, and asked for, when an allocation failed
+    is_remote: bool = False  # Some buffer is an RPC server's.
+    is_on_host: bool = False  # No buffer is a device's.
+    is_split_by_tensor: bool = False  # Its sums hold only if the devices have even shares.
 
 
 def read_memory(lines: Sequence[str]) -> Memory | None:
@@ -43,15 +52,28 @@ def read_memory(lines: Sequence[str]) -> Memory | None:
         ledger.read(text.strip())
     refused = ledger.refusal()
     ledger.end_context()
-    return Memory(ledger.tests, refused)
+    return Memory(
+        ledger.tests,
+        refused,
+        is_remote=any(name.startswith("RPC") for name in ledger.names),
+        is_on_host=bool(ledger.names) and all(map(_HOST.fullmatch, ledger.names)),
+        is_split_by_tensor=any(name.startswith("Meta(") for name in ledger.names),
+    )
 
 
-def allocations_of(memory: Memory | None, tests: Sequence[Test]) -> list[Allocation | None]:
+def allocations_of(memory: Memory, tests: Sequence[Facts]) -> list[Allocation | None]:
     """Pair tests with contexts in order. One context more is a test that failed, and any other count pairs none."""
-    contexts = memory.tests if memory else ()
+    contexts = memory.tests
     if len(contexts) - len(tests) in (0, 1) and all(map(Allocation.is_for, contexts, tests)):
-        return list(contexts[: len(tests)])
+        return [
+            context._replace(measurements=()) if memory.is_split_by_tensor and _is_uneven(facts) else context
+            for context, facts in zip(contexts, tests, strict=False)
+        ]
     return [None] * len(tests)
+
+
+def _is_uneven(facts: Facts) -> bool:
+    return len(set(str(dict(facts.settings).get("tensor_split", "")).split("/"))) > 1
 
 
 class _Ledger:
@@ -62,6 +84,8 @@ class _Ledger:
         self.trained_context: int | None = None
         self.context = 0
         self.buffers: dict[tuple[str, str], float] = {}
+        self.names: set[str] = set()  # of all buffers so far
+        self.sharing = 0  # the devices that each hold a `Meta` buffer of the printed size
         self.asked: tuple[str, float] | None = None
         self.asked_part: str | None = None
 
@@ -74,6 +98,8 @@ class _Ledger:
         elif match := _TRAINED.match(line):
             self.end_context()
             self.trained_context, self.buffers = int(match[1]) or None, {}
+        elif match := _SHARING.match(line):
+            self.sharing = int(match[1])
         elif match := _REFUSED.search(line):
             self.asked = match[1], int(match[2]) / 2**20
         elif match := _REFUSED_PART.search(line):
@@ -84,7 +110,9 @@ class _Ledger:
         if part == "weights" and self.context:
             self.end_context()
             self.trained_context, self.buffers = None, {}
-        earlier = 0 if part in ("compute", "output") else self.buffers.get((buffer, part), 0)
+        self.names.add(buffer)
+        mib *= max(self.sharing, 1) if buffer.startswith("Meta(") else 1
+        earlier = 0 if part in ("compute", "output", "layer") else self.buffers.get((buffer, part), 0)
         self.buffers[buffer, part] = earlier + mib
 
     def end_context(self) -> None:
@@ -92,7 +120,8 @@ class _Ledger:
         is_trial = bool(weights) and not any(weights.values())  # fitting makes contexts that allocate nothing
         if self.context and not is_trial:
             has_compute = any(part == "compute" for _, part in self.buffers)
-            measurements = _totals(self.buffers) if weights and has_compute else ()
+            is_known = self.sharing or not any(buffer.startswith("Meta(") for buffer, _ in self.buffers)
+            measurements = _totals(self.buffers) if weights and has_compute and is_known else ()
             self.tests.append(Allocation(self.context, self.trained_context, measurements))
         self.context, self.buffers, self.asked, self.asked_part = 0, weights, None, None
 

@@ -23,6 +23,7 @@ class _Context(NamedTuple):
     build: Build
     slow_build: str | None
     has_rpc: bool
+    is_on_cpu: bool  # The build has no GPU support, or every buffer is the host's.
 
 
 class Describer:
@@ -31,9 +32,10 @@ class Describer:
     def __init__(self, run: Run, labels: Labels) -> None:
         self.labels = labels
         self.last: tuple[object, tuple[Model, Backend, Setup]] | None = None
-        has_rpc = bool(run.command and run.command.has_rpc)
+        has_rpc = bool((run.command and run.command.has_rpc) or (run.memory and run.memory.is_remote))
+        is_on_cpu = run.banners == {"CPU": "found"} or bool(run.memory and run.memory.is_on_host and not run.has_banner)
         self.context = _Context(
-            tuple(run.banners.items()), tuple(run.devices.items()), run.build, run.slow_build, has_rpc
+            tuple(run.banners.items()), tuple(run.devices.items()), run.build, run.slow_build, has_rpc, is_on_cpu
         )
         self.rows = rows = run.rows + run.rows_elsewhere
         models = {(row.facts.model_file, model_cells(row.facts)) for row in rows}
@@ -62,8 +64,6 @@ class Describer:
         logged, setup = _setup(
             self.context, printed, facts.settings, facts.devices, facts.cpu, facts.build, facts.omits_defaults
         )
-        if facts.doubt:
-            setup = setup._replace(warnings=(*setup.warnings, facts.doubt))
         return model, _backend(logged, labels.backend, labels.tags.extending, labels.variant or facts.variant), setup
 
     def unmeasured(self, path: str | None, printed: str | None, settings: Settings) -> tuple[Model, Backend, Setup]:
@@ -74,6 +74,8 @@ class Describer:
 
 def _only_backend(context: _Context) -> str | None:
     """Return the backend of a run's devices, if they all have the same."""
+    if context.is_on_cpu:
+        return "CPU"
     backends = {backend for (backend, _), _ in context.devices}
     return backends.pop() if len(backends) == 1 else None
 

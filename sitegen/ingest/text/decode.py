@@ -2,8 +2,6 @@
 
 import re
 
-import webencodings
-
 from sitegen.errors import UsageError
 
 _MAGIC = (b"GGUF", b"\x7fELF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"%PDF", b"SQLite format 3")
@@ -45,7 +43,7 @@ def decode(data: bytes) -> str:
     """Return a log's text with `\\n` line ends and no colour codes, NULs, odd spaces or `>` quoting."""
     if data.startswith(b"\xff\xfe"):
         data = _APPENDED_BYTES.sub(_as_utf_16, data)
-    text: str = webencodings.decode(data, webencodings.UTF8, "replace")[0]
+    text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8", "replace")
     for odd in filter(text.__contains__, _SUBSTITUTES):
         text = text.replace(odd, _SUBSTITUTES[odd])
     if "\r" in text:

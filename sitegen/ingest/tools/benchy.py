@@ -10,7 +10,7 @@ from sitegen.ingest.formats.rates import read_rate
 from sitegen.ingest.formats.row import Row, UnreadableError, parse_rate
 from sitegen.ingest.tools.benchy_json import read_reports
 from sitegen.ingest.tools.benchy_progress import with_progress
-from sitegen.ingest.tools.benchy_tests import Speed, rows_of, was_cached
+from sitegen.ingest.tools.benchy_tests import Speed, rows_of
 from sitegen.ingest.tools.piece import Piece
 from sitegen.ingest.tools.tables import Table, is_separator, read_tables
 from sitegen.privacy.redact import without_folders
@@ -25,7 +25,6 @@ _LABEL = re.compile(r"(?:(pp|tg)([1-9]\d{0,8})|(ctx_pp|ctx_tg)(?=@d[1-9]))(?:@d(
 _FIGURES = {
     "total": (("t/s (total)", "t/s"), "t_s"),
     "request": (("t/s (req)", "t/s"), "t_s_req"),
-    "processing": (("est_ppt (ms)", "ttfr (ms)"), "est_ppt"),
     "first_token": (("e2e_ttft (ms)",), "e2e_ttft"),
 }
 
@@ -53,7 +52,8 @@ def _read_table(lines: Sequence[str], table: Table, numbers: list[int]) -> Itera
             except UnreadableError as error:
                 outcomes[number].append(error)
     form = "csv" if "t_s_mean" in table.columns else "markdown"
-    for number, outcome in rows_of(speeds, form, is_cached=was_cached(speeds)):
+    is_cached = any(speed.kind.startswith("ctx_") for speed in speeds)
+    for number, outcome in rows_of(speeds, form, is_cached=is_cached):
         outcomes[number].append(outcome)
     for number, text in texts.items():
         rows = [outcome for outcome in outcomes[number] if isinstance(outcome, Row)]
@@ -82,7 +82,6 @@ def _speed(number: int, line: str, table: Table, *, is_last: bool) -> Speed:
         concurrency,
         *figures["total"],
         measurements=tuple((name, value) for name, value in also.items() if value is not None),
-        tokens=means.get("request", 0) * means.get("processing", 0) / 1000,
     )
 
 

@@ -16,10 +16,6 @@ _SOME_FAILED_HINT = (
     "The speeds of this test are those of fewer users than it names, so they are left out."
     " Look in the server's log, and check its context size and its number of slots."
 )
-_UNCLEAR = (
-    "llama-benchy's table does not show whether prefix caching was on. Its prompts at a depth are read as the default,"
-    " which processes the context too. Save the whole table, or JSON."
-)
 
 
 class Speed(NamedTuple):
@@ -34,7 +30,6 @@ class Speed(NamedTuple):
     tps: float
     stddev: float | None
     measurements: Measurements
-    tokens: float | None = None  # of one request, by its speed and its time
     repetitions: int | None = None
 
     @property
@@ -43,30 +38,18 @@ class Speed(NamedTuple):
         return f"{self.kind}{self.size or ''}{depth}" + (f" (c{self.concurrency})" if self.concurrency > 1 else "")
 
 
-def was_cached(speeds: Sequence[Speed]) -> bool | None:
-    """Return whether a table was measured with prefix caching, or None where it does not show that."""
-    if any(speed.kind.startswith("ctx_") for speed in speeds):
-        return True
-    fewest = min((speed.concurrency for speed in speeds), default=1)
-    deep = [speed for speed in speeds if speed.kind == "pp" and speed.depth and speed.concurrency == fewest]
-    # Its ctx_ rows may have been left out. Then the tokens that a request counted are those of the prompt alone.
-    answers = {speed.tokens < speed.size + speed.depth / 2 if speed.tokens else None for speed in deep}
-    return None if len(answers) > 1 else next(iter(answers), False)
-
-
 def rows_of(
-    speeds: Sequence[Speed], form: str, *, is_cached: bool | None, time: str | None = None
+    speeds: Sequence[Speed], form: str, *, is_cached: bool, time: str | None = None
 ) -> Iterator[tuple[int, Row | UnreadableError]]:
     """Yield each speed's line, with its row or with why it has none."""
     prompts, replies = _nearest_sizes(speeds, "pp"), _nearest_sizes(speeds[::-1], "tg")[::-1]
     for speed, prompt, reply in zip(speeds, prompts, replies, strict=True):
         try:
-            test = _test(speed, prompt, reply, is_cached=bool(is_cached))
+            test = _test(speed, prompt, reply, is_cached=is_cached)
         except UnreadableError as error:
             yield speed.line, error
             continue
-        doubt = _UNCLEAR if is_cached is None and speed.kind == "pp" and speed.depth else None
-        facts = Facts(form, test, None, None, None, None, (), speed.model, doubt=doubt)
+        facts = Facts(form, test, None, None, None, None, (), speed.model)
         figures = speed.tps, speed.stddev, speed.repetitions, time
         yield speed.line, Row(speed.line, facts, *figures, speed.measurements, speed.label)
 
