@@ -52,7 +52,7 @@ class Rules(NamedTuple):
     renames: Mapping[str, Mapping[str, str]] = {}  # by label
     settings: Sequence[str] | None = None  # once these are given, no other added field is one
     measurements: Sequence[str] = ()
-    stored_in: str | None = None  # the exported dataset that it comes from, whose records are settled
+    stored_in: str | None = None  # the exported dataset that it comes from, whose labels stay as they are
     is_part: bool = False  # only a part of its project is read, so a name that matches nothing is no mistake
     field_map: FieldMap | None = None
 
@@ -91,6 +91,7 @@ class Origin(NamedTuple):
     hardware: str | None = None  # what a `Hardware:` or `GPU:` line above the run, or its file's title, calls it
     gpus: int | None = None  # how many were used, where a tag such as `single` states it
     tool: str = LLAMA_BENCH
+    is_hardware_unknown: bool = False  # Its machine is named for a folder or a file, since nothing names its hardware.
     is_run_campaign: bool = False  # `sitegen run` began its campaign, and the owner did not state it
 
     @property
@@ -199,6 +200,7 @@ class Setup(NamedTuple):
     # A table leaves out the settings that are at their default. These are its columns whose value is not known, or
     # None where no table shows which were left out.
     unread_columns: tuple[str, ...] | None = None
+    found_no_gpu: bool = False  # Its GPU backend found no device, so it ran on the CPU.
     fork: str = ""  # "ik" or "maybe", where some run of its build shows signs of ik_llama.cpp
 
 
@@ -275,6 +277,7 @@ class Notice(NamedTuple):
     source: str | None = None
     file: str | None = None
     line: int | None = None
+    is_about_fields: bool = False  # The file lacks a field that the configuration names.
 
 
 class Log(NamedTuple):

@@ -98,7 +98,7 @@ def best_speeds(found, **choice):
     return json.loads(to_json(choose_table(found, Choice(**choice), None)))
 
 
-def settling_lines(*paths, config=None):
+def suggested_lines(*paths, config=None):
     """The part of `sitegen check` that can be pasted into `sitegen.toml`."""
     project = open_project(Request(paths, config))
     return "".join(f"{line}\n" for line in describe_grouping(project, read_dataset(project)))

@@ -35,6 +35,8 @@
  * @property {string} experiment
  * @property {string} name
  * @property {boolean} isKnown False where its logs name no hardware, among machines that do.
+ * @property {boolean} isNamed False where its name only stands in for none.
+ * @property {boolean} hasExperiment
  * @property {boolean} isOrdered
  * @property {number | null} bandwidth Peak memory bandwidth in GB/s.
  * @property {ColumnData[]} columns Those of all its campaigns, where it has several.
@@ -44,6 +46,7 @@
  *
  * @typedef {object} CampaignData
  * @property {string} name
+ * @property {boolean} isNamed
  * @property {SheetData | number} sheet
  * @property {boolean} counts Whether best speeds are looked for in it. A newer stated campaign replaces it.
  * @property {number | null} counted Its sheet without the cells that `sitegen run` measured again, where there are any.
@@ -52,7 +55,7 @@
  * @property {string[]} gone The columns that only the campaign before it has.
  *
  * @typedef {object} SheetData
- * @property {string[]} facts
+ * @property {{machine: string[], builds: string | null, dates: string | null}} facts
  * @property {RowData[]} rows
  * @property {ColumnData[]} columns
  * @property {TestData[]} tests
@@ -63,7 +66,7 @@
  * @property {[number, string][]} slower The cells whose setup was much slower in its newest run, and that in words.
  * @property {[number, number, number, number][]} gaps Row, column, test and failure.
  * @property {Failure[]} failures
- * @property {string[]} quoted The variants that are only the owner's words.
+ * @property {string[]} inferredVariants The variants that are only the owner's words.
  * @property {[string, string][]} unread Where input that may hold results could not be read, and why.
  * @property {number[]} details
  * @property {Record<string, number>} measurements The item that holds each one's values, by cell.
@@ -93,6 +96,7 @@
  * @property {string | null} cpu
  * @property {string | null} build
  * @property {number | null} buildNumber
+ * @property {number} gpuCount
  * @property {string} gpus Words such as "2 GPUs". It is empty for one.
  * @property {string | null} campaign
  * @property {string[]} warnings
@@ -136,12 +140,22 @@
  * @property {string[]} ofFork Settings of ik_llama.cpp, which numbers its builds otherwise.
  * @property {[string, Value, string, Value][]} synonyms A setting and its value, and those that mean the same.
  *
- * @typedef {[number, number, string, string, number, number, number | null, number | null, number, number, string | null]} ScoreData
- *   Machine, campaign, GPUs, test, depth, speed, deviation, low end, how, ties and doubt.
- * @typedef {object} ScoreboardData
- * @property {[RowData, ScoreData[]][]} models The one that most machines ran comes first.
- * @property {[string, Setting[], string | null, string | null][]} hows
- *   Column, the settings that vary, an older build, and how much slower the newest run is.
+ * @typedef {object} ScoreData A best speed of one machine.
+ * @property {number} machine Its place among the site's machines.
+ * @property {number} campaign Its place among that machine's campaigns.
+ * @property {string} gpus
+ * @property {TestData} test
+ * @property {number} tps
+ * @property {number | null} sd
+ * @property {number | null} low
+ * @property {string} column
+ * @property {Setting[]} settings Those that vary among its rivals.
+ * @property {string | null} olderBuild
+ * @property {string | null} slower
+ * @property {number} ties
+ * @property {string | null} doubt
+ *
+ * @typedef {{models: [RowData, ScoreData[]][]}} ScoreboardData The model that most machines ran comes first.
  */
 
 /**
@@ -158,7 +172,7 @@
  * @property {string[]} tags
  * @property {string} backend
  * @property {string} variant
- * @property {string} contestant The name under which it is ranked. A quoted variant counts for its backend.
+ * @property {string} contestant The name under which it is ranked. An inferred variant counts for its backend.
  *
  * @typedef {object} Cell
  * @property {Sheet} sheet

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitegen.check.settling import settling_lines
+from sitegen.check.suggestions import suggested_lines
 from sitegen.dataset.cells import Cell, column_of, crowded_cells, fastest, is_range
 from sitegen.dataset.labels.series import label_of
 from sitegen.dataset.sheets import Dataset
@@ -21,7 +21,7 @@ def describe_grouping(project: Project, dataset: Dataset) -> list[str]:
     if not records:
         return []
     comments = [*_facts(dataset, records), *_ranges(dataset)]
-    lines = [*(f"# {comment}" for comment in comments), *settling_lines(project, dataset, records)]
+    lines = [*(f"# {comment}" for comment in comments), *suggested_lines(project, dataset, records)]
     return [" ".join(line.splitlines()) for line in lines]
 
 

@@ -12,16 +12,16 @@ from sitegen.identity.files import file_stem
 from sitegen.identity.settings import effective_settings
 from sitegen.records import Failure, Record, Result
 
-Place = tuple[tuple[str, ...], str]  # the words of the folders, and the stem of the file
+LogName = tuple[tuple[str, ...], str]  # the words of the folders, and the stem of the file
 
 
-def place_of(record: Record) -> Place:
+def log_name_of(record: Record) -> LogName:
     """Return what a log has in common with that of the same run in another round."""
     return _path(record.origin.file)
 
 
 @lru_cache(maxsize=1 << 14)
-def _path(file: str) -> Place:
+def _path(file: str) -> LogName:
     folder, _, stem = file_stem(file).rpartition("/")
     return tuple(word.key for word in words_of(folder)), stem
 
@@ -31,18 +31,18 @@ class Blame:
 
     def __init__(self, side: Side, other: Side) -> None:
         self.side, self.other = side, other
-        self.failed_at: dict[Place, list[Failure]] = defaultdict(list)
+        self.failed_at: dict[LogName, list[Failure]] = defaultdict(list)
         self.failed_in: dict[RowKey, list[Failure]] = defaultdict(list)
         for failure in side.failures:
-            self.failed_at[place_of(failure)].append(failure)
+            self.failed_at[log_name_of(failure)].append(failure)
             self.failed_in[side.row_of(failure)].append(failure)
-        self.cut_off_at = {place_of(result): result for result in _results(side) if lacks_end(result)}
+        self.cut_off_at = {log_name_of(result): result for result in _results(side) if lacks_end(result)}
 
     def in_place(self, result: Result) -> str | None:
         """Return the kind of failure in this side's log of the same name, which lost its deeper tests too."""
         if not self.failed_at and not self.cut_off_at:
             return None
-        place = place_of(result)
+        place = log_name_of(result)
         is_old_news = place in self._failed_on_other and place in self._measured
         for failure in () if is_old_news else self.failed_at.get(place, ()):
             is_elsewhere = failure.origin.file != result.origin.file and failure.origin.file in self._other_logs
@@ -56,7 +56,7 @@ class Blame:
         for failure in self.failed_in.get(self.other.row_of(result), ()):
             is_at_depth = failure.planned or failure.depth in (None, result.test.depth)
             is_named = failure.model.name and failure.backend.name and is_at_depth
-            if is_named and place_of(failure) not in self._known_to_other and self._was_after(failure, result):
+            if is_named and log_name_of(failure) not in self._known_to_other and self._was_after(failure, result):
                 return failure.kind
         return None
 
@@ -79,20 +79,20 @@ class Blame:
         return all(ours == theirs for ours, theirs in facts if ours and theirs)
 
     @cached_property
-    def _measured(self) -> set[Place]:
-        return set(map(place_of, _results(self.side)))
+    def _measured(self) -> set[LogName]:
+        return set(map(log_name_of, _results(self.side)))
 
     @cached_property
     def _other_logs(self) -> set[str]:
         return {result.origin.file for result in _results(self.other)}
 
     @cached_property
-    def _failed_on_other(self) -> set[Place]:
-        return set(map(place_of, self.other.failures))
+    def _failed_on_other(self) -> set[LogName]:
+        return set(map(log_name_of, self.other.failures))
 
     @cached_property
-    def _known_to_other(self) -> set[Place]:
-        return self._failed_on_other.union(map(place_of, _results(self.other)))
+    def _known_to_other(self) -> set[LogName]:
+        return self._failed_on_other.union(map(log_name_of, _results(self.other)))
 
 
 def _stated_variant(record: Record) -> str | None:

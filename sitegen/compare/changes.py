@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
-from sitegen.compare.blame import Blame, place_of
+from sitegen.compare.blame import Blame, log_name_of
 from sitegen.compare.hidden import pair_hidden
 from sitegen.compare.matching import Repeats, is_same_test, pair_repeats, split_repeats
 from sitegen.compare.sides import CellFacts, Side, make_sides
@@ -126,14 +126,14 @@ class _Comparer:
         )
         broken = [run for run in old if self.new_blame.in_place(run.latest)]
         if broken:  # no run from elsewhere may stand in for a log that now fails
-            measured = {place_of(result) for run in new for result in run.results}
-            broken = [run for run in broken if place_of(run.latest) not in measured]
+            measured = {log_name_of(result) for run in new for result in run.results}
+            broken = [run for run in broken if log_name_of(run.latest) not in measured]
         guessed = pair_hidden(old, new) if self.old.is_stored else {}
         pairs = pair_repeats(
             [run for run in old if run not in guessed],
             [run for run in new if run not in guessed.values()],
             ignored=self.ignored,
-            settled=broken,
+            unpaired=broken,
         )
         for before, after in (*guessed.items(), *pairs):
             if before and after:

@@ -5,14 +5,14 @@ A cell that looks unchanged or missing may hide a run that went wrong, so the ga
 
 from collections.abc import Iterator, Sequence
 
-from sitegen.compare.blame import place_of
+from sitegen.compare.blame import log_name_of
 from sitegen.compare.changes import Change
 from sitegen.compare.report import Comparison
 from sitegen.compare.sides import backend_family
 from sitegen.dataset.cells import natural
 from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.identity.settings import effective_settings
-from sitegen.records import NO_DEVICE, Failure, Record, Result
+from sitegen.records import Failure, Record, Result
 from sitegen.report import plural, some
 
 
@@ -40,7 +40,7 @@ def _fallen_to_cpu(changes: Sequence[Change]) -> list[Change]:
     on_cpu = {
         (change.row.model, change.test)
         for change in changes
-        if change.new and any(NO_DEVICE in warning for warning in change.new.setup.warnings)
+        if change.new and change.new.setup.found_no_gpu
         if change.status == "added"
     }
     unrepeated = (change for change in changes if change.old and (change.status == "removed" or _is_same_log(change)))
@@ -63,12 +63,12 @@ def _newly_unread(old: Dataset, new: Dataset, compared: Sequence[Sheet]) -> list
 
 def _covered_failures(comparison: Comparison) -> list[str]:
     """Return the files with a new failure that marks no cell, because an earlier run has filled them all."""
-    known = {(place_of(failure), failure.kind) for sheet in comparison.old for failure in sheet.failures}
+    known = {(log_name_of(failure), failure.kind) for sheet in comparison.old for failure in sheet.failures}
     compared = [change.new for change in comparison.changes if change.old and change.new]
     files = set()
     for sheet in comparison.new:
         for failure in set(sheet.failures) - sheet.placed_failures:
-            is_new = (place_of(failure), failure.kind) not in known
+            is_new = (log_name_of(failure), failure.kind) not in known
             if is_new and any(_stands_in(result, failure) for result in compared):
                 files.add(failure.origin.file)
     return sorted(files)

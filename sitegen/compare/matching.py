@@ -1,6 +1,6 @@
 """Which run of the old side is which of the new one.
 
-Runs are paired by stated labels and logged facts. Where that leaves several, settings and then quotes break the tie.
+Runs are paired by stated labels and logged facts. Where that leaves several, settings and then paths break the tie.
 """
 
 from collections import defaultdict
@@ -88,18 +88,18 @@ def _path_words(results: Cell) -> list[tuple[_Words, _Words]]:
 
 
 def pair_repeats(
-    old: Sequence[Repeats], new: Sequence[Repeats], *, ignored: Collection[str], settled: Collection[Repeats]
+    old: Sequence[Repeats], new: Sequence[Repeats], *, ignored: Collection[str], unpaired: Collection[Repeats]
 ) -> Iterator[tuple[Repeats | None, Repeats | None]]:
     """Yield each of both sides once, with its partner or with None. All share their facts.
 
-    `ignored` are the labels whose names do not matter, and `settled` are the old runs that must get no partner.
+    `ignored` are the labels whose names do not matter, and `unpaired` are the old runs that must get no partner.
     """
-    pairs = _by_traits(old, new, ignored, settled)
+    pairs = _by_traits(old, new, ignored, unpaired)
     yield from pairs.items()
     taken = {*pairs, *pairs.values()}
     if len(taken) == len(old) + len(new):
         return
-    for earlier, later in _numbered_on(old, new, taken, settled):
+    for earlier, later in _numbered_on(old, new, taken, unpaired):
         yield _joined(earlier), _joined(later)
         taken |= {*earlier, *later}
     cells: dict[Hashable, tuple[list[Repeats], list[Repeats]]] = defaultdict(lambda: ([], []))
@@ -107,7 +107,7 @@ def pair_repeats(
         for run in runs:
             cells[run.cell][side].append(run)
     for before, after in cells.values():
-        if before and after and not any(run in taken or run in settled for run in (*before, *after)):
+        if before and after and not any(run in taken or run in unpaired for run in (*before, *after)):
             yield _joined(before), _joined(after)  # their names mean nothing, so they are the repeats that a site shows
         else:
             yield from ((run, None) for run in before if run not in taken)
@@ -115,7 +115,7 @@ def pair_repeats(
 
 
 def _numbered_on(
-    old: Sequence[Repeats], new: Sequence[Repeats], taken: Collection[Repeats], settled: Collection[Repeats]
+    old: Sequence[Repeats], new: Sequence[Repeats], taken: Collection[Repeats], unpaired: Collection[Repeats]
 ) -> list[tuple[list[Repeats], list[Repeats]]]:
     """Return the old runs and the unpaired new ones whose logs differ only in a number, such as that of the night.
 
@@ -131,7 +131,7 @@ def _numbered_on(
         numbers = {run.numbers[-1] for run in (*before, *after) if run.numbers}
         counts_up = bool(numbers) and max(numbers) - min(numbers) < len(numbers)
         is_free = not any(run in taken for run in (*before, *after))
-        if before and later and numbers and (is_free or counts_up) and not any(run in settled for run in before):
+        if before and later and numbers and (is_free or counts_up) and not any(run in unpaired for run in before):
             found.append((before, later))
     return found
 
@@ -150,11 +150,11 @@ def is_same_test(old: Result, new: Result) -> bool:
 
 
 def _by_traits(
-    old: Sequence[Repeats], new: Sequence[Repeats], ignored: Collection[str], settled: Collection[Repeats]
+    old: Sequence[Repeats], new: Sequence[Repeats], ignored: Collection[str], unpaired: Collection[Repeats]
 ) -> dict[Repeats, Repeats]:
     """Pair two runs when they have some traits in common that no other run of either side has."""
     pairs: dict[Repeats, Repeats] = {}
-    taken = set(settled)
+    taken = set(unpaired)
     for attempt in _ATTEMPTS[-1:] if len(old) == len(new) == 1 else _ATTEMPTS:
         if len(pairs) == min(len(old), len(new)):
             break

@@ -10,7 +10,7 @@ from dataclasses import replace
 from sitegen.dataset.arrange import arrange
 from sitegen.dataset.cells import column_of, row_of
 from sitegen.dataset.labels.path_words import date_in
-from sitegen.dataset.sheets import Dataset, Machine, Sheet
+from sitegen.dataset.sheets import Dataset, MachineRuns, Sheet
 from sitegen.identity.runs import chosen_setup
 from sitegen.records import Record, Result, distinct
 from sitegen.sources.markers import is_source_code
@@ -83,7 +83,7 @@ def _fingerprint(record: Record) -> Hashable:
     )
 
 
-def _replaced_campaigns(machine: Machine, added: set[Record]) -> set[str | None]:
+def _replaced_campaigns(machine: MachineRuns, added: set[Record]) -> set[str | None]:
     """Return the campaigns before the newest, if that one holds new runs.
 
     Backends may each have builds of their own, so a build is replaced only by one that ran some of its cells.
@@ -101,7 +101,7 @@ def _replaced_campaigns(machine: Machine, added: set[Record]) -> set[str | None]
     return replaced
 
 
-def _repeats_known_run(machine: Machine, added: set[Record]) -> bool:
+def _repeats_known_run(machine: MachineRuns, added: set[Record]) -> bool:
     """Say whether a new run stands beside the baseline's own in some cell, so that logs pile up."""
     failed = {failure.origin for sheet in machine.sheets for failure in sheet.failures}
     results = [result for sheet in machine.sheets for result in sheet.results if result.origin not in failed]

@@ -8,11 +8,11 @@ from operator import attrgetter
 
 from sitegen.dataset.labels.campaign_order import order_campaigns
 from sitegen.dataset.latest import fixed_failures, latest_sheet
-from sitegen.dataset.sheets import Machine, Round, Sheet, SourceOrder
+from sitegen.dataset.sheets import MachineRuns, Round, Sheet, SourceOrder
 from sitegen.records import LLAMA_BENCH, Record, Result
 
 
-def arrange(records: Iterable[Record], sources: SourceOrder) -> list[Machine]:
+def arrange(records: Iterable[Record], sources: SourceOrder) -> list[MachineRuns]:
     """Return the machines of each tool: llama-bench's first if it has results, else those of the tool with most."""
     tools: dict[str, list[Record]] = defaultdict(list)
     for tool, alike in groupby(records, attrgetter("origin.tool")):
@@ -25,7 +25,7 @@ def arrange(records: Iterable[Record], sources: SourceOrder) -> list[Machine]:
     return [machine for tool in sorted(tools, key=order) for machine in _machines(tools[tool], sources)]
 
 
-def _machines(records: Iterable[Record], sources: SourceOrder) -> list[Machine]:
+def _machines(records: Iterable[Record], sources: SourceOrder) -> list[MachineRuns]:
     """Return the machines of the experiment with the most cells first."""
     sheets = sorted(_sheets(records), key=lambda sheet: sources.first(sheet.records[:1]))
     campaigns = defaultdict(list)
@@ -53,7 +53,7 @@ def _sheets(records: Iterable[Record]) -> list[Sheet]:
 
 
 def _with_rounds(sheets: list[Sheet], sources: SourceOrder) -> list[Sheet]:
-    """Number the stated campaigns of each machine. A quoted experiment has no say in which of them is the newest.
+    """Number the stated campaigns of each machine. An inferred experiment has no say in which of them is the newest.
 
     A campaign that `sitegen run` began goes on with the stated one before it, and has its number.
     """
@@ -78,7 +78,7 @@ def _is_named(sheet: Sheet) -> bool:
     return bool(sheet.campaign) and not sheet.is_inferred("campaign")
 
 
-def _machine(sheets: list[Sheet], sources: SourceOrder) -> Machine:
+def _machine(sheets: list[Sheet], sources: SourceOrder) -> MachineRuns:
     sheets, is_ordered = _in_order(sheets, sources)
     latest = None
     has_loose_runs = is_ordered and sheets[0].position is None
@@ -87,7 +87,7 @@ def _machine(sheets: list[Sheet], sources: SourceOrder) -> Machine:
         standing = [sheet for sheet in sheets if not sheet.round or sheet.round.number == newest_round]
         latest = latest_sheet(standing, "Latest" if is_ordered else "Combined")
         sheets = _with_later_outcomes(sheets, latest)
-    return Machine(sheets[0].experiment, sheets[0].machine, sheets, is_ordered, latest)
+    return MachineRuns(sheets[0].experiment, sheets[0].machine, sheets, is_ordered, latest)
 
 
 def _in_order(sheets: list[Sheet], sources: SourceOrder) -> tuple[list[Sheet], bool]:

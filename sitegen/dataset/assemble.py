@@ -1,4 +1,4 @@
-"""Findings in, dataset out: copies merged, names settled, and every record in its sheet and cell."""
+"""Findings in, dataset out: copies merged, names assigned, and every record in its sheet and cell."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from sitegen.dataset.arrange import arrange
 from sitegen.dataset.clean.copies import merge_duplicates, without_copied
 from sitegen.dataset.clean.extra_fields import sort_added
-from sitegen.dataset.clean.jobs import settle_jobs
+from sitegen.dataset.clean.jobs import relate_jobs
 from sitegen.dataset.clean.models import name_models
 from sitegen.dataset.clean.privacy import hide_private, redact_stored
 from sitegen.dataset.cut_off import cut_off_runs
@@ -32,7 +32,7 @@ def assemble(
     `other` is what this will be compared with. Equal private values get the same stand-in on both sides.
     `keeps_stored` leaves the records of imported datasets unredacted.
     """
-    findings = settle_jobs(findings)
+    findings = relate_jobs(findings)
     rules = {source.name: source.rules for source in findings.sources}
     stored = {source.name: source.rules.stored_in for source in findings.sources if source.rules.stored_in}
     if stored and not keeps_stored:
@@ -53,14 +53,14 @@ def assemble(
 
     warnings = [*findings.warnings, *field_warnings, *_idle_renames(rules, cleaned, labelled)]
     warnings += [warning for machine in machines for warning in find_warnings(machine)]
-    settled = findings._replace(
+    final = findings._replace(
         sources=sources,
         results=tuple(record for record in records if isinstance(record, Result)),
         failures=tuple(record for record in records if isinstance(record, Failure)),
         warnings=tuple(warnings),
     )
     copies = len(findings.results) - len(results)
-    return Dataset(settled, machines, order, Doubts(_offers(labelled), aliases, fields), copies, hidden)
+    return Dataset(final, machines, order, Doubts(_suggestions(labelled), aliases, fields), copies, hidden)
 
 
 def _renamed(source: Source) -> Source:
@@ -71,13 +71,13 @@ def _renamed(source: Source) -> Source:
     )
 
 
-def _offers(labelled: Labelled) -> dict[tuple[str, str], Sequence[str]]:
-    offers: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for number, word in labelled.offers.items():
+def _suggestions(labelled: Labelled) -> dict[tuple[str, str], Sequence[str]]:
+    suggestions: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for number, word in labelled.suggestions.items():
         run = labelled.series[number]
-        if not run.backend.variant and word not in offers[run.origin.file_key]:
-            offers[run.origin.file_key].append(word)
-    return dict(offers)
+        if not run.backend.variant and word not in suggestions[run.origin.file_key]:
+            suggestions[run.origin.file_key].append(word)
+    return dict(suggestions)
 
 
 def _idle_renames(rules: Mapping[str, Rules], read: Sequence[Record], labelled: Labelled) -> Iterator[Notice]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from sitegen.dataset.sheets import Dataset, Machine, Sheet
+from sitegen.dataset.sheets import Dataset, MachineRuns, Sheet
 from sitegen.records import LLAMA_BENCH
 
 
@@ -24,7 +24,7 @@ def tool_words(tool: str, concurrency: int) -> str:
 
 def split_parts(dataset: Dataset) -> list[Part]:
     """Return the parts in the order of their tools, each from its lowest concurrency up. The first leads."""
-    tools: dict[str, dict[int, list[Machine]]] = defaultdict(lambda: defaultdict(list))
+    tools: dict[str, dict[int, list[MachineRuns]]] = defaultdict(lambda: defaultdict(list))
     for machine in dataset.machines:
         for concurrency, part in _machine_parts(machine).items():
             tools[machine.tool][concurrency].append(part)
@@ -40,7 +40,7 @@ def names_tools(dataset: Dataset) -> bool:
     return any(machine.tool != LLAMA_BENCH for machine in dataset.machines)
 
 
-def _machine_parts(machine: Machine) -> dict[int, Machine]:
+def _machine_parts(machine: MachineRuns) -> dict[int, MachineRuns]:
     parts = [_sheet_parts(sheet) for sheet in machine.sheets]
     concurrencies = {concurrency for sheets in parts for concurrency in sheets}
     if len(concurrencies) == 1:

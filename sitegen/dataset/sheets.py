@@ -59,6 +59,10 @@ class Sheet:
         return (self.results or self.failures)[0].origin.tool
 
     @property
+    def is_hardware_unknown(self) -> bool:
+        return (self.results or self.failures)[0].origin.is_hardware_unknown
+
+    @property
     def is_begun_by_run(self) -> bool:
         return (self.results or self.failures)[0].origin.is_run_campaign
 
@@ -102,7 +106,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Machine:
+class MachineRuns:
     """What one machine ran in one experiment, with one tool."""
 
     experiment: str | None
@@ -120,7 +124,7 @@ class Machine:
         return self.sheets[0].tool
 
 
-def counted_sheets(machines: Sequence[Machine]) -> list[Sheet]:
+def counted_sheets(machines: Sequence[MachineRuns]) -> list[Sheet]:
     """Return the sheets in which a best speed is looked for. Only a stated campaign replaces an older one."""
     sheets = [sheet for machine in machines for sheet in machine.sheets]
     newest = dict(sorted((sheet.round for sheet in sheets if sheet.round), key=lambda round: round.number))
@@ -141,7 +145,7 @@ class AddedField(NamedTuple):
 class Doubts(NamedTuple):
     """What was decided without the owner, beyond the labels that each record lists as inferred."""
 
-    offers: Mapping[tuple[str, str], Sequence[str]] = {}  # the variants that the gate refused, by source and file
+    suggestions: Mapping[tuple[str, str], Sequence[str]] = {}  # possible variants, by source and file
     models: Mapping[str, str] = {}  # names as they were read, and the model that each was taken for
     fields: Sequence[AddedField] = ()
 
@@ -149,7 +153,7 @@ class Doubts(NamedTuple):
 @dataclass(frozen=True)
 class Dataset:
     records: Findings
-    machines: list[Machine]  # by tool, and of each those of the experiment with the most cells first
+    machines: list[MachineRuns]  # by tool, and of each those of the experiment with the most cells first
     order: SourceOrder
     doubts: Doubts = field(default_factory=Doubts)
     copies: int = 0
@@ -160,7 +164,7 @@ class Dataset:
         return [sheet for machine in self.machines for sheet in machine.sheets]
 
     @cached_property
-    def experiments(self) -> dict[str | None, list[Machine]]:
+    def experiments(self) -> dict[str | None, list[MachineRuns]]:
         grouped = defaultdict(list)
         for machine in self.machines:
             grouped[machine.experiment].append(machine)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from sitegen.dataset.labels.collisions import find_collisions
 from sitegen.dataset.labels.series import series_of
-from sitegen.dataset.sheets import Machine, Sheet
+from sitegen.dataset.sheets import MachineRuns, Sheet
 from sitegen.records import Notice
 
 
-def find_warnings(machine: Machine) -> Iterator[Notice]:
+def find_warnings(machine: MachineRuns) -> Iterator[Notice]:
     if not machine.is_ordered:
         names = "; ".join(sheet.campaign or "unlabelled" for sheet in machine.sheets[:6])
         advice = "List them as sources with a campaign each, oldest first."

@@ -13,7 +13,7 @@ from sitegen.ingest.blocks import (
     Message,
     Prose,
     Remark,
-    Rows,
+    RowGroup,
     TableStart,
     TextLine,
     ToolOutput,
@@ -82,7 +82,7 @@ def lost(line: int, cause: str, advice: str = _COMPARE) -> Remark:
     return Remark(line, f"looks like a result, but {redact(cause)}; skipped. {advice}", is_loss=True)
 
 
-class _Table:
+class _OpenTable:
     """The table whose rows may follow. With no header, rows are read by the position of their cells.
 
     With `-oe`, one run prints two formats, and their rows take turns.
@@ -100,7 +100,7 @@ class _Reader:
         self.lines, self.records = lines, iter(records)
         self.position = self.number = 0
         self.blocks: list[Block] = []
-        self.table = _Table()
+        self.table = _OpenTable()
         # Rows that follow each other wait here, and become one block.
         self.rows: list[Row] = []
         self.row_texts: list[TextLine] = []
@@ -134,7 +134,7 @@ class _Reader:
     def end_rows(self) -> None:
         if not self.rows:
             return
-        rows = Rows(tuple(self.rows), self.table.columns, frozenset(self.bare_rows))
+        rows = RowGroup(tuple(self.rows), self.table.columns, frozenset(self.bare_rows))
         self.blocks.append(Block(self.rows[0].line, rows, tuple(self.row_texts), self.outline.above))
         self.rows, self.row_texts, self.bare_rows = [], [], []
         self.table.has_rows, self.table.has_error, self.table.has_died = True, False, False
@@ -144,7 +144,7 @@ class _Reader:
     def start_table(self, form: str, text: str, columns: Columns | None = None, line: int = 0) -> None:
         self.emit(TableStart(form, columns), text, line)
         if form in self.table.formats or (self.table.has_rows and (self.table.has_error or not self.table.formats)):
-            self.table = _Table()
+            self.table = _OpenTable()
         self.table.formats += (form,)
         self.table.columns = columns or self.table.columns
         self.table.is_array |= form == "json"
@@ -154,7 +154,7 @@ class _Reader:
 
     def end_table(self) -> None:
         self.end_rows()
-        self.table = _Table()
+        self.table = _OpenTable()
 
     def read_line(self, raw: str) -> None:
         columns = self.table.columns

@@ -37,7 +37,7 @@ class TableStart(NamedTuple):
     columns: Columns | None = None  # of a Markdown table
 
 
-class Rows(NamedTuple):
+class RowGroup(NamedTuple):
     rows: tuple[Row, ...]
     columns: Columns | None  # of the Markdown table that they stand in
     bare: frozenset[Row] = frozenset()  # those whose speed has no ±
@@ -101,7 +101,7 @@ Mark = Literal[
 ]
 Content = (
     TableStart
-    | Rows
+    | RowGroup
     | BadRow
     | ToolOutput
     | Typed

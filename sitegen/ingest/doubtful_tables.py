@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sitegen.ingest.block_reader import lost
-from sitegen.ingest.blocks import BadRow, Block, Content, Remark, Rows, TableStart, ToolOutput, Typed
+from sitegen.ingest.blocks import BadRow, Block, Content, Remark, RowGroup, TableStart, ToolOutput, Typed
 from sitegen.ingest.formats import lookalikes
 from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.formats.headings import is_printed_header
@@ -21,7 +21,7 @@ def without_doubtful_rows(blocks: list[Block]) -> list[Block]:
 def _is_doubtful(content: Content) -> bool:
     if isinstance(content, TableStart):
         return content.columns is not None and not is_printed_header(content.columns)
-    return isinstance(content, Rows) and bool(content.bare)
+    return isinstance(content, RowGroup) and bool(content.bare)
 
 
 def _tables(blocks: Sequence[Block]) -> Iterator[list[Block]]:
@@ -43,7 +43,7 @@ def _without_authors_table(blocks: list[Block]) -> list[Block]:
         return blocks
     header, *below = blocks
     end = next((at for at, block in enumerate(below) if isinstance(block.content, Symptom)), len(below))
-    if any(isinstance(block.content, Rows) for block in below[:end]):
+    if any(isinstance(block.content, RowGroup) for block in below[:end]):
         return blocks
     kept = [Block(header.line, "authors_table", above=header.above)]
     if any(isinstance(block.content, BadRow) and block.content.is_bare for block in below[:end]):
@@ -58,11 +58,11 @@ def _without_authors_table(blocks: list[Block]) -> list[Block]:
 
 def _without_bare_rows(blocks: list[Block]) -> Iterator[Block]:
     """A speed with no ± in a column whose others have one may have been cut."""
-    rows = [row for block in blocks if isinstance(block.content, Rows) for row in block.content.rows]
+    rows = [row for block in blocks if isinstance(block.content, RowGroup) for row in block.content.rows]
     with_spread = {row.facts.variant for row in rows if row.stddev is not None and row.facts.format == "markdown"}
     for block in blocks:
         content = block.content
-        if not isinstance(content, Rows) or not content.bare:
+        if not isinstance(content, RowGroup) or not content.bare:
             yield block
             continue
         dropped = {row for row in content.bare if row.facts.variant in with_spread}

@@ -8,7 +8,7 @@ from sitegen.ingest.blocks import (
     ListedBuild,
     Message,
     Prose,
-    Rows,
+    RowGroup,
     TableStart,
     TextLine,
     ToolOutput,
@@ -85,7 +85,7 @@ class Draft:
                 self.listed.add(content)
                 if block.mentions and not self.rows:
                     self.mentions |= block.mentions
-            case Rows():
+            case RowGroup():
                 self._add_rows(block, content.rows)
                 self.columns = content.columns or self.columns
                 self.is_in_array |= content.rows[-1].facts.format == "json"

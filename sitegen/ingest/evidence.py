@@ -39,7 +39,7 @@ class Suspect(NamedTuple):
     as_skipped: Skipped
 
 
-Part = Findings | Suspect  # of what a source holds
+Outcome = Findings | Suspect  # of what a source holds
 
 
 def nothing_in(*, is_empty: bool) -> str:
@@ -75,7 +75,7 @@ def is_shown_by_file(run: Run, file: LogFile) -> bool:
 
 
 def is_suspect(run: Run, file: LogFile) -> bool:
-    """Return whether the file holds only a banner and a fatal error, or a failed start. `settle_suspects` decides."""
+    """Return whether the file holds only a banner and a fatal error, or a failed start. `resolve_suspects` decides."""
     if file.runs or file.parsed.has_other_text or _OTHER_PROGRAM.search(file.name):
         return False
     return (run.has_banner and run.has_died) or unshown_tool(run) == _ANOTHER_TOOL
@@ -114,7 +114,7 @@ def _only_error(file: LogFile) -> Ending | None:
     return None
 
 
-def settle_suspects(parts: Sequence[Part], known_logs: Collection[str] = ()) -> Findings:
+def resolve_suspects(parts: Sequence[Outcome], known_logs: Collection[str] = ()) -> Findings:
     """Return one source's findings, with each suspect as a failure if it lies beside result logs, else as skipped.
 
     Where each run has a folder to itself, logs of one name lie beside each other too. `known_logs` are files
@@ -129,15 +129,15 @@ def settle_suspects(parts: Sequence[Part], known_logs: Collection[str] = ()) -> 
     tools = defaultdict(set)  # by folder
     for origin in distinct(findings.results, "origin"):
         tools[origin.folder].add(origin.tool)
-    settled = [findings]
+    resolved = [findings]
     for suspect in suspects:
         folder, _, name = suspect.as_skipped.file.rpartition("/")
         if any(failure.origin.tool == _ANOTHER_TOOL for failure in suspect.as_failure.failures):
             is_failure = bool(tools[folder] - {LLAMA_BENCH})
         else:
             is_failure = bool(tools[folder]) or name in names
-        settled.append(suspect.as_failure if is_failure else Findings(skipped=[suspect.as_skipped]))
-    findings = Findings.join(settled)
+        resolved.append(suspect.as_failure if is_failure else Findings(skipped=[suspect.as_skipped]))
+    findings = Findings.join(resolved)
     return findings._replace(failures=[_with_tool(one, tools[one.origin.folder]) for one in findings.failures])
 
 
@@ -151,7 +151,7 @@ def _with_tool(failure: Failure, beside: set[str]) -> Failure:
     return failure._replace(origin=failure.origin._replace(tool=LLAMA_BENCH))
 
 
-def compacted(parts: Sequence[Part]) -> list[Part]:
+def compacted(parts: Sequence[Outcome]) -> list[Outcome]:
     """Return the same parts with all their findings joined into one."""
     findings = Findings.join(part for part in parts if isinstance(part, Findings))
     return [findings, *(part for part in parts if isinstance(part, Suspect))]

@@ -7,7 +7,7 @@ from sitegen.identity.files import file_stem
 from sitegen.ingest.blocks import Remark
 from sitegen.ingest.evidence import (
     LogFile,
-    Part,
+    Outcome,
     Suspect,
     is_shown_by_file,
     is_suspect,
@@ -34,7 +34,7 @@ _MOST_REMARKS = 200
 _NO_EVIDENCE = "a device banner or an error, but no sign of llama-bench, such as its command or its table header."
 
 
-def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Part]:
+def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Outcome]:
     """Return what (file name, decoded text) pairs hold: those of one stem, or of a folder that may hold one run."""
     records = [name for name, text in texts if is_record(name, text)]
     parts = _read_jobs(records, dict(texts), naming) if records else _read_logs(texts, naming)
@@ -42,13 +42,13 @@ def read_texts(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Part]:
     return [_without_names(part, names) for part in parts] if names else parts
 
 
-def _without_names(part: Part, names: Names) -> Part:
+def _without_names(part: Outcome, names: Names) -> Outcome:
     if isinstance(part, Suspect):
         return part._replace(as_failure=without_names(part.as_failure, names))
     return without_names(part, names)
 
 
-def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> list[Part]:
+def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> list[Outcome]:
     parts = []
     for name in records:
         stem = name.removesuffix(RECORD_ENDING)
@@ -63,7 +63,7 @@ def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> lis
     return [*parts, *_read_logs(list(texts.items()), naming)]
 
 
-def _read_logs(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Part]:
+def _read_logs(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Outcome]:
     files = [LogFile(name, text, label_file(name, naming), _parse(name, text)) for name, text in texts]
     return [part for group in _files_by_run(files) for part in _read_run(group, naming)]
 
@@ -86,7 +86,7 @@ def _files_by_run(files: list[LogFile]) -> list[list[LogFile]]:
     return list(stems.values()) if len(with_output) > 1 else [files]
 
 
-def _read_run(files: Sequence[LogFile], naming: Naming) -> Iterator[Part]:
+def _read_run(files: Sequence[LogFile], naming: Naming) -> Iterator[Outcome]:
     files = [file._replace(runs=proven_runs(file)) for file in files]
     if len(files) > 1:
         files = _joined(files)
@@ -117,7 +117,7 @@ def _may_be_piece(run: Run) -> bool:
     return not run.is_foreign and bool(run.errors or run.has_banner or run.command or run.memory or run.loaded_files)
 
 
-def _read_file(file: LogFile, naming: Naming) -> Iterator[Part]:
+def _read_file(file: LogFile, naming: Naming) -> Iterator[Outcome]:
     runs, suspects, remarks = list(file.runs), [], list(file.parsed.remarks)
     for run in unproven_runs(file):
         if is_shown_by_file(run, file):

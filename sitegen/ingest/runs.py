@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sitegen.ingest.blocks import Block, ListedBuild, Message, Prose, Rows, TableStart, ToolOutput, Typed
+from sitegen.ingest.blocks import Block, ListedBuild, Message, Prose, RowGroup, TableStart, ToolOutput, Typed
 from sitegen.ingest.draft import Draft
 from sitegen.ingest.formats.banners import Banner
 from sitegen.ingest.messages.command import Command
@@ -45,7 +45,7 @@ def cut_into_runs(blocks: Sequence[Block], file: str, last_line: int) -> Runs:
 
 
 def _other_lines(run: Draft, block: Block) -> int:
-    """Count a line that the benchmark did not print. A code fence or another program settles it at once."""
+    """Count a line that the benchmark did not print. A code fence or another program decides it at once."""
     content = block.content
     if isinstance(content, Prose) and not run.errors:
         return 1 + _MOST_STRAY_LINES if content.text.startswith("```") else 1
@@ -70,7 +70,7 @@ def _ends_before(run: Draft, block: Block) -> bool:
         case Banner():
             is_again = run.listed.backends.get(content.backend, "loaded") != "loaded"
             return run.is_finished or run.has_died or (content.is_start and bool(is_again or run.rows or run.errors))
-        case Rows():
+        case RowGroup():
             has_new_heading = bool(run.rows) and run.above != block.above and not run.is_in_array
             return run.is_finished or run.has_died or run.tool != LLAMA_BENCH or has_new_heading
         case TableStart():
@@ -121,7 +121,7 @@ def _ends_before_prose(run: Draft, prose: Prose) -> bool:
 def _parted(run: Draft, block: Block) -> tuple[Draft, Draft]:
     """Return the run that ends and the next, which begins with this block or a little before it."""
     content = block.content
-    if isinstance(content, Rows) and run.has_died and not run.is_finished and run.tool == LLAMA_BENCH:
+    if isinstance(content, RowGroup) and run.has_died and not run.is_finished and run.tool == LLAMA_BENCH:
         return _after_death(run, block)
     if isinstance(content, TableStart) and (start := _devices_after_rows(run)):
         return Draft(run.blocks[:start]), Draft([*run.blocks[start:], block])
@@ -146,7 +146,7 @@ def _devices_after_rows(run: Draft) -> int | None:
     start = None
     for at in reversed(range(len(run.blocks) if run.rows else 0)):
         content = run.blocks[at].content
-        if isinstance(content, (Rows, Build, Symptom, ToolOutput)):
+        if isinstance(content, (RowGroup, Build, Symptom, ToolOutput)):
             break
         if isinstance(content, Banner) and content.device:
             start = at

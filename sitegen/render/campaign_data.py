@@ -5,7 +5,7 @@ from typing import Any
 
 from sitegen.compare.changes import compare_sheets
 from sitegen.dataset.cells import RowKey, group_rows
-from sitegen.dataset.sheets import Machine, Sheet
+from sitegen.dataset.sheets import MachineRuns, Sheet
 from sitegen.dataset.sweeps import split_sweeps
 from sitegen.records import DEFAULT_THRESHOLD, Model, Test
 from sitegen.render.bundles import Bundle, Numbering
@@ -34,7 +34,7 @@ def store_changes(old: Sheet, new: Sheet, bundle: Bundle) -> int:
     return bundle.add(data, 70 * len(changes) + 200 * len(rows))
 
 
-def store_history(machine: Machine, bundle: Bundle) -> list[tuple[str, int]]:
+def store_history(machine: MachineRuns, bundle: Bundle) -> list[tuple[str, int]]:
     """Return each model with the number of its cells' speeds by campaign."""
     if len(machine.sheets) < 2:
         return []

@@ -9,12 +9,12 @@ from sitegen.render.header import describe_builds, describe_dates, describe_mach
 from sitegen.report import some
 from sitegen.sources.project import Project
 from sitegen.summary.chart import Caption
-from sitegen.summary.tables import Table
+from sitegen.summary.tables import BestTable
 
 _MOST_DESCRIBED = 4  # machines
 
 
-def caption_of(project: Project, table: Table, *, is_small: bool = False) -> Caption:
+def caption_of(project: Project, table: BestTable, *, is_small: bool = False) -> Caption:
     """A few machines get a line each. Of more, each has its hardware beside its bars, and they share one line.
 
     A small picture has room to describe one machine, and is headed by the site's title, which this then leaves out.
@@ -33,7 +33,7 @@ def caption_of(project: Project, table: Table, *, is_small: bool = False) -> Cap
     return Caption(title, [line for line in (*facts, source) if line], hardware)
 
 
-def _shown(table: Table) -> tuple[dict[str | None, list[Sheet]], dict[str | None, list[Result]]]:
+def _shown(table: BestTable) -> tuple[dict[str | None, list[Sheet]], dict[str | None, list[Result]]]:
     """Return the sheets and the results that the table rests on, by machine."""
     sheets: dict[str | None, dict[int, Sheet]] = defaultdict(dict)
     results: dict[str | None, list[Result]] = defaultdict(list)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import islice
+from typing import NamedTuple
 
 from sitegen.config import Config, MachineConfig
 from sitegen.dataset.sheets import Dataset, Sheet, counted_sheets
@@ -24,12 +25,23 @@ def machine_config(config: Config, name: str | None) -> MachineConfig:
     return entry.model_copy(update={key: getattr(entry, key) or getattr(config, key) for key in shared})
 
 
-def describe_runs(project: Project, sheets: Sequence[Sheet]) -> list[str]:
+class RunFacts(NamedTuple):
+    machine: list[str]  # its hardware and its system
+    builds: str | None
+    dates: str | None
+
+    @property
+    def texts(self) -> list[str]:
+        return [*self.machine, *filter(None, (self.builds, self.dates))]
+
+
+def run_facts(project: Project, sheets: Sequence[Sheet]) -> RunFacts:
     """Return the hardware, system, builds and dates of some sheets of one machine."""
     results = [result for sheet in sheets for result in sheet.results]
     records = [record for sheet in sheets for record in sheet.records]
-    facts = [*describe_machine(project, sheets), describe_builds(records, results), describe_dates(project, results)]
-    return [fact for fact in facts if fact]
+    return RunFacts(
+        describe_machine(project, sheets), describe_builds(records, results), describe_dates(project, results)
+    )
 
 
 def describe_machine(project: Project, sheets: Sequence[Sheet]) -> list[str]:
@@ -49,7 +61,7 @@ def site_facts(project: Project, dataset: Dataset) -> list[str]:
     return (
         [plural(len(machines), "machine")]
         if len(machines) > 1
-        else describe_runs(project, counted_sheets(dataset.machines))
+        else run_facts(project, counted_sheets(dataset.machines)).texts
     )
 
 

@@ -13,7 +13,7 @@ from sitegen.summary.finding import comparable_rows, finding
 from sitegen.summary.opening import opening_view
 from sitegen.summary.png import to_png
 from sitegen.summary.request import Choice, choose_table
-from sitegen.summary.tables import Table
+from sitegen.summary.tables import BestTable
 
 _WIDTH, _HEIGHT = 1200, 630  # the size that Open Graph's readers ask for
 _MOST_ROWS = 6
@@ -45,7 +45,7 @@ def link_preview(project: Project, dataset: Dataset, title: str) -> LinkPreview 
     return LinkPreview(sentence, None)
 
 
-def _few_rows(table: Table, count: int) -> Table:
+def _few_rows(table: BestTable, count: int) -> BestTable:
     """Return all rows if there is room, else some at even steps from the fastest to the slowest."""
     if len(table.rows) <= count:
         return table

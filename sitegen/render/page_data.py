@@ -6,17 +6,17 @@ from typing import Any
 
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.parts import Part, names_tools
-from sitegen.dataset.sheets import Dataset, Machine, Sheet, counted_sheets
+from sitegen.dataset.sheets import Dataset, MachineRuns, Sheet, counted_sheets
 from sitegen.dataset.slower import slower_since
 from sitegen.export.wording import SETTINGS, SWITCHES
 from sitegen.identity.hardware import GENERIC_WORDS
 from sitegen.identity.settings import effective_settings
-from sitegen.records import BADGES, FAILURE_KINDS, UNRECORDED, Record, RunKey, Setup, distinct
+from sitegen.records import BADGES, FAILURE_KINDS, Record, RunKey, Setup, distinct
 from sitegen.render.bundles import Bundle, Numbering
 from sitegen.render.campaign_data import store_changes, store_history
 from sitegen.render.charts import chart_files
 from sitegen.render.hashed import HashedFiles
-from sitegen.render.header import Unread, describe_runs, machine_config, site_facts
+from sitegen.render.header import RunFacts, Unread, machine_config, run_facts, site_facts
 from sitegen.render.logs import store_logs
 from sitegen.render.scoreboard_data import catalogue_data, scoreboard_data
 from sitegen.render.sheet_data import DETAILS_PER_ITEM, Stores, describe_column, sheet_data
@@ -96,11 +96,12 @@ class _Writer:
             "scoreboard": self.hashed.add_data("scoreboard", scoreboard_data(dataset, scores)) if scores else None,
         }
 
-    def machine_data(self, machine: Machine, counted: set[int], embedded: Sheet | None) -> dict[str, Any]:
+    def machine_data(self, machine: MachineRuns, counted: set[int], embedded: Sheet | None) -> dict[str, Any]:
         """`counted` are the ids of the sheets in which best speeds are looked for."""
         campaigns = [
             {
                 "name": sheet.campaign or _UNLABELLED,
+                "isNamed": sheet.campaign is not None,
                 "sheet": self.stored(sheet, embedded),
                 "counts": id(sheet.counted) in counted,
                 "counted": self.stored(sheet.counted, None)
@@ -118,33 +119,36 @@ class _Writer:
             "number": self.numbers[_key(machine)],
             "experiment": machine.experiment or _UNLABELLED,
             "name": machine.name or _UNLABELLED,
-            "isKnown": not (machine.name or "").startswith(UNRECORDED),
+            "isKnown": not machine.sheets[0].is_hardware_unknown,
+            "isNamed": machine.name is not None,
+            "hasExperiment": machine.experiment is not None,
             "isOrdered": machine.is_ordered,
             "bandwidth": machine_config(self.project.config, machine.name).memory_bandwidth_gbs,
             "columns": [describe_column(column, self.stores.tags) for column in sorted(columns) if len(campaigns) > 1],
             "campaigns": campaigns,
-            "latest": latest and campaigns[-1] | {"name": latest.campaign, "sheet": self.stored(latest, embedded)},
+            "latest": latest
+            and campaigns[-1] | {"name": latest.campaign, "isNamed": True, "sheet": self.stored(latest, embedded)},
             "history": store_history(machine, self.bundles["history"]),
         }
 
     def stored(self, sheet: Sheet, embedded: Sheet | None) -> dict[str, Any] | int:
         """Return the data of the sheet that the page embeds, and of any other the number under which it loads."""
         data = sheet_data(sheet, self.stores)
-        data |= {"facts": describe_runs(self.project, [sheet]), "unread": self.unread.of(sheet)}
+        data |= {"facts": run_facts(self.project, [sheet])._asdict(), "unread": self.unread.of(sheet)}
         size = 25 * len(sheet.results) + 200 * len(sheet.rows) + 500 * (len(data["setups"]) + len(sheet.failures))
         return data if sheet is embedded else self.bundles["sheet"].add(data, size)
 
 
-def _campaigns_before(machine: Machine) -> list[Sheet | None]:
+def _campaigns_before(machine: MachineRuns) -> list[Sheet | None]:
     """Return what each sheet is compared with. Runs outside the campaigns are before none of them."""
     return [None, *(None if machine.is_ordered and sheet.position is None else sheet for sheet in machine.sheets)]
 
 
-def _key(machine: Machine) -> tuple[str | None, ...]:
+def _key(machine: MachineRuns) -> tuple[str | None, ...]:
     return machine.tool, machine.experiment, machine.name
 
 
-def _models(machines: Sequence[Machine]) -> set[str]:
+def _models(machines: Sequence[MachineRuns]) -> set[str]:
     return {row.model for sheet in counted_sheets(machines) for row in sheet.unsplit}
 
 
@@ -153,7 +157,7 @@ def opening_facts(data: dict[str, Any]) -> list[str]:
     if data["defaultView"] in ("summary", "scoreboard"):
         return list(data["facts"])
     first = data["machines"][0]
-    return list((first["latest"] or first["campaigns"][-1])["sheet"]["facts"])
+    return RunFacts(**(first["latest"] or first["campaigns"][-1])["sheet"]["facts"]).texts
 
 
 def _telling_settings(setups: set[Setup]) -> set[str]:

@@ -10,8 +10,7 @@ from sitegen.export.wording import slower_words
 from sitegen.identity.settings import SETTING_RULES
 from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model, distinct
-from sitegen.render.bundles import Numbering
-from sitegen.render.sheet_data import describe_row, low_end
+from sitegen.render.sheet_data import describe_row, describe_test, low_end
 from sitegen.summary.bests import Best
 from sitegen.summary.tables import scoreboard_tables
 
@@ -34,19 +33,30 @@ def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
         for number, machine in enumerate(dataset.machines)
         for campaign, sheet in enumerate(machine.sheets)
     }
-    hows = Numbering[tuple[object, ...]]()
-    speeds = defaultdict(list)
+    scores = defaultdict(list)
     models: dict[str, Model] = {}
     for best in bests:
-        result, cell, row, sheet = best.entrant
-        models.setdefault(row.model, result.model)
-        how = hows[
-            column_of(result.backend).label, best.settings, best.older_build, best.slower and slower_words(best.slower)
-        ]
-        figures = result.test.name, result.test.depth, result.tps, result.stddev, low_end(cell)
-        speeds[row.model].append((*places[id(sheet)], best.line.gpus, *figures, how, best.ties, best.doubt))
-    order = scoreboard_tables(bests)
+        models.setdefault(best.line.model, best.result.model)
+        scores[best.line.model].append(_score(best, *places[id(best.entrant.sheet)]))
     return {
-        "models": [(describe_row(RowKey(name, ()), models[name]), speeds[name]) for name in order],
-        "hows": list(hows),
+        "models": [(describe_row(RowKey(name, ()), models[name]), scores[name]) for name in scoreboard_tables(bests)]
+    }
+
+
+def _score(best: Best, machine: int, campaign: int) -> dict[str, Any]:
+    result = best.result
+    return {
+        "machine": machine,
+        "campaign": campaign,
+        "gpus": best.line.gpus,
+        "test": describe_test(result.test),
+        "tps": result.tps,
+        "sd": result.stddev,
+        "low": low_end(best.entrant.cell),
+        "column": column_of(result.backend).label,
+        "settings": best.settings,
+        "olderBuild": best.older_build,
+        "slower": best.slower and slower_words(best.slower),
+        "ties": best.ties,
+        "doubt": best.doubt,
     }

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from sitegen.dataset.cells import Cell, Column, RowKey, column_of, fastest, is_range
-from sitegen.dataset.gpus import gpu_label
+from sitegen.dataset.gpus import gpu_count, gpu_label
 from sitegen.dataset.sheets import Sheet
 from sitegen.export.commands import Commands, commands_for
 from sitegen.export.wording import need_words, slower_words
@@ -34,6 +34,7 @@ class _Circumstances(NamedTuple):
     """What the page calls a setup."""
 
     setup: Setup
+    gpu_count: int
     gpus: str
     campaign: str | None
     conditions: tuple[tuple[str, str], ...]
@@ -51,7 +52,13 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     def setup_of(record: Record) -> int:
         job = record.origin.job
         return setups[
-            _Circumstances(record.setup, gpu_label(record), record.origin.campaign, job.conditions if job else ())
+            _Circumstances(
+                record.setup,
+                gpu_count(record),
+                gpu_label(record),
+                record.origin.campaign,
+                job.conditions if job else (),
+            )
         ]
 
     for number, row in enumerate(rows):
@@ -85,7 +92,9 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
         ],
         "gaps": gaps,
         "failures": failures,
-        "quoted": sorted({result.backend.variant or "" for result in sheet.results if "variant" in result.inferred}),
+        "inferredVariants": sorted(
+            {result.backend.variant or "" for result in sheet.results if "variant" in result.inferred}
+        ),
         **_stored_details(cells, stores),
     }
 
@@ -176,7 +185,7 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey], fixed_in: st
 
 
 def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collection[str], tool: str) -> dict[str, Any]:
-    setup, gpus, campaign, conditions = circumstances
+    setup, count, gpus, campaign, conditions = circumstances
     printed, defaults = dict(setup.settings), default_settings(setup)
     settings = sorted(effective_settings(setup).items())
     return {
@@ -190,6 +199,7 @@ def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collectio
         "build": setup.build.known_label,
         "buildNumber": setup.build.number,
         "warnings": setup.warnings,
+        "gpuCount": count,
         "gpus": gpus,
         "campaign": campaign,
         "sharesMemory": shares_memory(setup),

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from sitegen.errors import UsageError
 from sitegen.identity.files import file_stem, is_piece
-from sitegen.ingest.evidence import Part, compacted, settle_suspects
+from sitegen.ingest.evidence import Outcome, compacted, resolve_suspects
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.own_samples import combine_samples
@@ -21,7 +21,7 @@ from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Log, Notice, Result, RunKey, Skipped, Source
 from sitegen.sources.discover import File, printable, scan
 from sitegen.sources.exclusion import Exclusion
-from sitegen.sources.files import HEAD_BYTES, MISMATCH_ADVICE, read_group, read_stream, unread_file
+from sitegen.sources.files import HEAD_BYTES, read_group, read_stream, unread_file
 
 STDIN = "-"
 
@@ -36,7 +36,7 @@ _Record = TypeVar("_Record", Result, Failure)
 _Stamp = tuple[tuple[str, int, int, int], ...]
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """One source on this computer: a folder, some files of one folder, or `-`."""
 
     naming: Naming
@@ -46,11 +46,11 @@ class Place(NamedTuple):
 
 
 # What unchanged files gave last time. The preview keeps one, so that it reads only what changed.
-ReadCache = dict[str, tuple[Naming, _Stamp, list[Part]]]
+ReadCache = dict[str, tuple[Naming, _Stamp, list[Outcome]]]
 
 
 def collect(
-    places: Sequence[Place],
+    places: Sequence[Location],
     *,
     ignore: Collection[str] = (),
     cache: ReadCache | None = None,
@@ -74,7 +74,7 @@ def collect(
             found += _read_fresh(_group(files), naming, progress)
         else:
             found += [part for group in _group(files) for part in _read_cached(group, naming, previous, cache)]
-        findings = settle_suspects(found, known_logs)
+        findings = resolve_suspects(found, known_logs)
         if naming.rules.field_map:
             _refuse_idle_map(naming.source, naming.rules.field_map.tool, findings)
             findings = combine_samples(findings)
@@ -87,9 +87,9 @@ def collect(
 
 def _refuse_idle_map(source: str, tool: str, findings: Findings) -> None:
     """One file that lacks a field is a warning. Where all do, the configuration is wrong."""
-    misfit = next((skipped for skipped in findings.skipped if skipped.reason.endswith(MISMATCH_ADVICE)), None)
+    misfit = next((warning for warning in findings.warnings if warning.is_about_fields), None)
     if misfit and not any(result.origin.tool == tool for result in findings.results):
-        raise UsageError(f"source {source!r}: {misfit.file}: {misfit.reason}")
+        raise UsageError(f"source {source!r}: {misfit.file}: {misfit.message}")
 
 
 def _group(files: list[File]) -> list[list[File]]:
@@ -108,10 +108,10 @@ def _group(files: list[File]) -> list[list[File]]:
     return list(groups.values())
 
 
-def _list_files(place: Place, ignore: Collection[str]) -> tuple[list[File], list[Part]]:
+def _list_files(place: Location, ignore: Collection[str]) -> tuple[list[File], list[Outcome]]:
     """Return the logs that are left to read, and what standard input and exported datasets held."""
     files: list[File] = []
-    found: list[Part] = []
+    found: list[Outcome] = []
     naming = place.naming
     for path in place.paths:
         name = "stdin" if str(path) == STDIN else printable(path.name)
@@ -133,7 +133,7 @@ def _list_files(place: Place, ignore: Collection[str]) -> tuple[list[File], list
     return sorted(files), found
 
 
-def _read_directly(path: Path, name: str, naming: Naming) -> list[Part]:
+def _read_directly(path: Path, name: str, naming: Naming) -> list[Outcome]:
     """Return what an exported dataset holds, or a stream that can be read only once. Other files give nothing."""
     if str(path) != STDIN and path.is_file():
         with path.open("rb") as file:
@@ -143,8 +143,8 @@ def _read_directly(path: Path, name: str, naming: Naming) -> list[Part]:
         return read_stream(stream, name, naming)
 
 
-def _read_fresh(groups: list[list[File]], naming: Naming, progress: Progress | None) -> Iterator[Part]:
-    def read_batches(share: Iterable[list[File]]) -> Iterator[Part]:
+def _read_fresh(groups: list[list[File]], naming: Naming, progress: Progress | None) -> Iterator[Outcome]:
+    def read_batches(share: Iterable[list[File]]) -> Iterator[Outcome]:
         remaining = iter(share)
         while batch := [read_group(group, naming) for group in islice(remaining, _BATCH)]:
             yield from compacted(list(chain.from_iterable(batch)))
@@ -167,7 +167,7 @@ def _with_progress(share: list[list[File]], total: int, progress: Progress | Non
         yield group
 
 
-def _read_cached(group: list[File], naming: Naming, previous: ReadCache, cache: ReadCache) -> list[Part]:
+def _read_cached(group: list[File], naming: Naming, previous: ReadCache, cache: ReadCache) -> list[Outcome]:
     key, stamp = f"{naming.source}\0{group[0].path}", _stamp(group)
     entry = previous.get(key)
     if entry is None or entry[1] != stamp or entry[0] != naming:

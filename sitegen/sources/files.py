@@ -6,7 +6,7 @@ from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from sitegen.ingest.evidence import Part, nothing_in
+from sitegen.ingest.evidence import Outcome, nothing_in
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.own_records import MismatchError, is_own_file
@@ -21,12 +21,11 @@ from sitegen.sources.markers import may_be_stderr, may_hold_run
 
 MAX_FILE_BYTES = 64 * 2**20
 HEAD_BYTES = 8192
-MISMATCH_ADVICE = "Mend the source's `records` or `fields`, or exclude the file."
 _CHUNK_BYTES = 2**22
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
-def read_group(files: Sequence[File], naming: Naming) -> list[Part]:
+def read_group(files: Sequence[File], naming: Naming) -> list[Outcome]:
     """Return what the files hold. They are parsed only if their bytes or their names show that they may be a run."""
     contents, unread = _load_all(files, naming)
     if field_map := naming.rules.field_map:
@@ -49,10 +48,12 @@ def _read_own(name: str, data: bytes, naming: Naming, field_map: FieldMap) -> Fi
     try:
         return read_own_file(name, decode(data), naming, field_map)
     except MismatchError as error:
-        return Findings.lost(Skipped(naming.source, name, None, f"{error} {MISMATCH_ADVICE}"))
+        reason = f"{error} Mend the source's `records` or `fields`, or exclude the file."
+        lost = Findings.lost(Skipped(naming.source, name, None, reason))
+        return lost._replace(warnings=[warning._replace(is_about_fields=True) for warning in lost.warnings])
 
 
-def read_stream(stream: IO[bytes], name: str, naming: Naming) -> list[Part]:
+def read_stream(stream: IO[bytes], name: str, naming: Naming) -> list[Outcome]:
     """Return what a pipe holds. A long one waits on the disk until its size is known."""
     chunk = stream.read(HEAD_BYTES)
     is_dataset = may_be_dataset(chunk)

@@ -14,7 +14,7 @@ from sitegen.ingest.naming.labels import PATTERN_FIELDS, Naming
 from sitegen.ingest.stored.dataset import may_be_dataset
 from sitegen.records import Rules
 from sitegen.resources import SITE_MARKER
-from sitegen.sources.collect import STDIN, Place, free_name
+from sitegen.sources.collect import STDIN, Location, free_name
 from sitegen.sources.discover import printable
 from sitegen.sources.exclusion import Exclusion
 from sitegen.sources.files import HEAD_BYTES
@@ -45,7 +45,7 @@ class Request:
 class Project:
     config: Config
     config_path: Path | None
-    places: list[Place] = field(default_factory=list)
+    places: list[Location] = field(default_factory=list)
     is_configured: bool = False  # whether the sources and their order are the configuration's
     captured: dict[str, str] = field(default_factory=dict)  # by source
 
@@ -82,7 +82,7 @@ def open_project(request: Request) -> Project:
         paths = files if files and not override else [_dataset_of(_locate(name, source, base, override))]
         exclusion = Exclusion.of(config, its_config.parent, base if files else paths[0]) if its_config else Exclusion()
         is_listed = any(source is other for other in config.source)
-        project.places.append(Place(naming, tuple(paths), exclusion, is_listed))
+        project.places.append(Location(naming, tuple(paths), exclusion, is_listed))
         if source.captured:
             project.captured[name] = source.captured
     return project

@@ -17,7 +17,7 @@ from sitegen.records import Result, Settings, Setup, Test, Value, distinct
 USUAL_TESTS = ("pp512", "tg128")
 
 
-class Line(NamedTuple):
+class ModelOnMachine(NamedTuple):
     """The runs among which a best speed is looked for."""
 
     model: str
@@ -43,7 +43,7 @@ class Ratio(NamedTuple):
 
 
 class Best(NamedTuple):
-    line: Line
+    line: ModelOnMachine
     entrant: Entrant
     settings: Settings  # those that vary among the runs of its line and test
     ties: int
@@ -76,19 +76,21 @@ def best_speeds(sheets: Sequence[Sheet], *, by: str, baseline: str | None = None
     return sorted(bests, key=lambda best: best.result.test.order)
 
 
-def _entrants(sheets: Sequence[Sheet]) -> dict[tuple[Line, Test], list[Entrant]]:
+def _entrants(sheets: Sequence[Sheet]) -> dict[tuple[ModelOnMachine, Test], list[Entrant]]:
     entrants = defaultdict(list)
     for sheet in sheets:
         for row, cells in sheet.rows.items():
             for (_, test), cell in cells.items():
                 if not (test.n_prompt and test.n_gen):
                     result = fastest(cell)
-                    line = Line(row.model, sheet.machine, gpu_label(result))
+                    line = ModelOnMachine(row.model, sheet.machine, gpu_label(result))
                     entrants[line, test].append(Entrant(result, cell, row, sheet))
     return entrants
 
 
-def _chosen_tests(entrants: dict[tuple[Line, Test], list[Entrant]], by: str) -> Iterator[tuple[Line, Test]]:
+def _chosen_tests(
+    entrants: dict[tuple[ModelOnMachine, Test], list[Entrant]], by: str
+) -> Iterator[tuple[ModelOnMachine, Test]]:
     """Of several sizes take llama-bench's own, else the commonest, then the nearest to llama-bench's.
 
     Machines are ranked on one test, so `by` machine the commonest is the model's, and not each line's.
@@ -122,7 +124,11 @@ def _newest_builds(sheets: Sequence[Sheet]) -> dict[str | None, int]:
 
 
 def _best(
-    line: Line, fastest_first: list[Entrant], baseline: str | None, newest_build: int, slower: dict[Result, Result]
+    line: ModelOnMachine,
+    fastest_first: list[Entrant],
+    baseline: str | None,
+    newest_build: int,
+    slower: dict[Result, Result],
 ) -> Best:
     results = [entrant.result for entrant in fastest_first]
     level = (entrant for entrant in fastest_first if entrant.result.tps == results[0].tps)

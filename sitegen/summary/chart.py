@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitegen.export.wording import reading_speed, test_words
 from sitegen.records import Test
 from sitegen.summary.bests import Best
-from sitegen.summary.tables import KINDS, SummaryRow, Table
+from sitegen.summary.tables import KINDS, BestTable, SummaryRow
 from sitegen.summary.text import how, one_ratio
 from sitegen.summary.wrapping import text_width, wrap
 
@@ -57,14 +57,14 @@ class _Panel(NamedTuple):
     highest_tps: float
 
 
-def to_svg(table: Table, caption: Caption) -> str:
+def to_svg(table: BestTable, caption: Caption) -> str:
     chart = _chart(table, caption, _PADDING)
     height = chart.bottom
     paper = f'<rect class="paper" x=".5" y=".5" width="{WIDTH - 1}" height="{height - 1}" rx="8"/>'
     return _document(caption.title, height, [paper, *chart.elements])
 
 
-def to_card(table: Table, caption: Caption, height: int) -> str | None:
+def to_card(table: BestTable, caption: Caption, height: int) -> str | None:
     """Return the chart at a given height and with no paper, or None where its rows do not fit."""
     spare = height - _chart(table, caption, _PADDING).bottom
     if spare < 0:
@@ -82,7 +82,7 @@ def _document(title: str, height: int, elements: list[str]) -> str:
     return "\n".join([opening, f"<title>{_safe(title)}</title><style>{_STYLE}</style>", *elements, "</svg>\n"])
 
 
-def _chart(table: Table, caption: Caption, padding: int, gap: int = 0) -> _Block:
+def _chart(table: BestTable, caption: Caption, padding: int, gap: int = 0) -> _Block:
     """Lay the parts out from top to bottom, with `padding` above and below each row and a `gap` above the facts."""
     panels = _panels(table, caption)
     blocks = [_text(caption.title, "title", _MARGIN, _MARGIN - 6, _ROOM)]
@@ -103,7 +103,7 @@ def _chart(table: Table, caption: Caption, padding: int, gap: int = 0) -> _Block
     return _joined(blocks)._replace(bottom=bottom + 14)
 
 
-def _panels(table: Table, caption: Caption) -> list[_Panel]:
+def _panels(table: BestTable, caption: Caption) -> list[_Panel]:
     """The bars share the room that the names leave."""
     widths = [text_width(row.name, _FONT_SIZES["name"]) for row in table.rows]
     widths += [text_width(_under_name(row, caption), _FONT_SIZES["note"]) for row in table.rows]

@@ -2,15 +2,14 @@
 
 from sitegen.dataset.cells import column_of
 from sitegen.export.wording import fixed, reading_speed, test_words
-from sitegen.records import UNRECORDED
 from sitegen.report import plural
 from sitegen.summary.bests import Best, Ratio
-from sitegen.summary.tables import KINDS, SummaryRow, Table
+from sitegen.summary.tables import KINDS, BestTable, SummaryRow
 
 _VERBS = {"pp": "reads prompts", "tg": "generates"}
 
 
-def finding(table: Table) -> str:
+def finding(table: BestTable) -> str:
     """Return the range of the ratios to a baseline, else that of the best speeds, else the speeds of the one model."""
     if gains := _gains(table):
         return gains
@@ -23,16 +22,16 @@ def finding(table: Table) -> str:
     return f"At its best, {subject} {' and '.join(speeds)}."
 
 
-def comparable_rows(table: Table) -> tuple[str, list[SummaryRow]]:
+def comparable_rows(table: BestTable) -> tuple[str, list[SummaryRow]]:
     """Return the kind of test to lead with, and the rows that ran its usual test on known hardware, fastest first."""
     kind = "tg" if table.usual_test("tg") else "pp"
     usual = table.usual_test(kind)
     alike = [row for row in table.rows if kind in row.bests and row.bests[kind].result.test == usual]
-    known = [row for row in alike if not (row.bests[kind].line.machine or "").startswith(UNRECORDED)]
+    known = [row for row in alike if not row.bests[kind].result.origin.is_hardware_unknown]
     return kind, sorted(known, key=lambda row: -row.bests[kind].result.tps)
 
 
-def _range(table: Table, kind: str, fastest_first: list[SummaryRow]) -> str:
+def _range(table: BestTable, kind: str, fastest_first: list[SummaryRow]) -> str:
     slowest, fastest = fastest_first[-1], fastest_first[0]
     lines = [row.bests[kind].line for row in fastest_first]
     if table.subject == "Machine":
@@ -45,7 +44,7 @@ def _range(table: Table, kind: str, fastest_first: list[SummaryRow]) -> str:
     return f"The best {KINDS[kind].lower()} speeds ({test}) of {subject} range from {low} to {high}."
 
 
-def _gains(table: Table) -> str | None:
+def _gains(table: BestTable) -> str | None:
     """Each model and depth counts with its fastest run that has a baseline run with the same settings."""
     ratios = {
         kind: [best.like_for_like for row in table.rows for best in row.by_depth[kind] if best.like_for_like]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sitegen.dataset.cells import Column, natural
 from sitegen.dataset.labels.path_words import words_of
-from sitegen.dataset.sheets import Dataset, Machine, counted_sheets
+from sitegen.dataset.sheets import Dataset, MachineRuns, counted_sheets
 from sitegen.records import LLAMA_BENCH
 
 # How strong a claim each word has to be the baseline.
@@ -23,7 +23,7 @@ def opening_view(dataset: Dataset) -> str:
     return "grid" if is_one and _fills_a_grid(dataset.machines[0]) else "summary"
 
 
-def _fills_a_grid(machine: Machine) -> bool:
+def _fills_a_grid(machine: MachineRuns) -> bool:
     """Say whether the grid is over half full, and has one model, or else backends with no sweep and no variant."""
     sheet = machine.current
     rows = sheet.rows.keys() | sheet.gaps.keys()
@@ -36,12 +36,12 @@ def _fills_a_grid(machine: Machine) -> bool:
     return is_full and (is_plain or len({row.model for row in rows}) == 1)
 
 
-def baselines(machines: Sequence[Machine]) -> list[str]:
+def baselines(machines: Sequence[MachineRuns]) -> list[str]:
     """Return the variants and backends that these machines ran."""
     return sorted({name for column in _columns(machines) for name in column if name}, key=natural)
 
 
-def default_baseline(machines: Sequence[Machine], configured: str | None) -> str | None:
+def default_baseline(machines: Sequence[MachineRuns], configured: str | None) -> str | None:
     """Return the configured one, else the variant of a single experiment that alone has the best claim by its name."""
     if configured in baselines(machines):
         return configured
@@ -57,5 +57,5 @@ def _claim(variant: str) -> int:
     return max((_CLAIMS.get(word.key, 0) for word in words_of(variant)), default=0)
 
 
-def _columns(machines: Sequence[Machine]) -> set[Column]:
+def _columns(machines: Sequence[MachineRuns]) -> set[Column]:
     return {column for sheet in counted_sheets(machines) for column in sheet.columns}

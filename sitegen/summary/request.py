@@ -13,9 +13,9 @@ from sitegen.export.wording import test_words
 from sitegen.export.writers import markdown_table, markdown_text
 from sitegen.identity.models import family
 from sitegen.report import some
-from sitegen.summary.bests import Best, Line, best_speeds
+from sitegen.summary.bests import Best, ModelOnMachine, best_speeds
 from sitegen.summary.opening import baselines, default_baseline
-from sitegen.summary.tables import Table, scoreboard_tables, summary_table
+from sitegen.summary.tables import BestTable, scoreboard_tables, summary_table
 from sitegen.summary.text import text_table
 
 _MOST_CHOICES = 20
@@ -30,7 +30,7 @@ class Choice(NamedTuple):
     tool: str | None = None
 
 
-def choose_table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> Table:
+def choose_table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> BestTable:
     """Return the table of one tool, with each model at the lowest concurrency that it has results for."""
     tool = next((sheet for sheet in dataset.sheets if sheet.results), dataset.sheets[0]).tool
     if choice.tool is not None:
@@ -42,13 +42,13 @@ def choose_table(dataset: Dataset, choice: Choice, configured_baseline: str | No
 
 
 def _at_lowest_concurrency(bests: list[Best]) -> list[Best]:
-    lowest: dict[Line, int] = {}
+    lowest: dict[ModelOnMachine, int] = {}
     for best in bests:  # which stand from the lowest concurrency up
         lowest.setdefault(best.line, best.result.test.concurrency)
     return [best for best in bests if best.result.test.concurrency == lowest[best.line]]
 
 
-def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> Table:
+def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> BestTable:
     machines = dataset.machines
     if choice.experiment is not None:
         machines = dataset.experiments[_named("experiment", choice.experiment, list(filter(None, dataset.experiments)))]
@@ -91,7 +91,7 @@ def _named(option: str, asked: str, names: Collection[str]) -> str:
     raise UsageError(f"--{option} {asked}: {problem}. {advice}")
 
 
-def to_markdown(table: Table) -> str:
+def to_markdown(table: BestTable) -> str:
     """The files are folded away under the table, which they would make too wide."""
     title, header, rows = text_table(table)
     files = [
@@ -104,7 +104,7 @@ def to_markdown(table: Table) -> str:
     return f"**{markdown_text(title)}**\n\n{markdown_table(header, rows)}\n{folded}"
 
 
-def to_json(table: Table) -> str:
+def to_json(table: BestTable) -> str:
     entries = [
         _entry(best) | {"ratios": [{"depth": other.result.test.depth, **_ratio(other)} for other in row.by_depth[kind]]}
         for row in table.rows

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sitegen.dataset.cells import natural
 from sitegen.identity.models import family
-from sitegen.records import UNRECORDED, Test
-from sitegen.summary.bests import Best, Line
+from sitegen.records import Test
+from sitegen.summary.bests import Best, ModelOnMachine
 
 KINDS = {"pp": "Prompt", "tg": "Generation"}
 
@@ -19,7 +19,7 @@ class SummaryRow(NamedTuple):
     by_depth: dict[str, list[Best]]  # by kind, at every depth that has a ratio
 
 
-class Table(NamedTuple):
+class BestTable(NamedTuple):
     title: str
     subject: str  # what the rows are
     baseline: str | None
@@ -30,12 +30,12 @@ class Table(NamedTuple):
         return min(tests, key=lambda test: (test.concurrency, -tests[test], test.order), default=None)
 
 
-def summary_table(bests: Sequence[Best], depth: int | None = None, baseline: str | None = None) -> Table:
+def summary_table(bests: Sequence[Best], depth: int | None = None, baseline: str | None = None) -> BestTable:
     """A model's quants stand together, from the smallest up."""
     lines = _by_line(bests)
     has_machines = len({line.machine for line in lines}) > 1
 
-    def order(line: Line) -> tuple[object, ...]:
+    def order(line: ModelOnMachine) -> tuple[object, ...]:
         model = lines[line][0].result.model
         return natural(family(model)), model.size_gib or 0, natural(line.model), natural(_machine_name(line))
 
@@ -45,28 +45,30 @@ def summary_table(bests: Sequence[Best], depth: int | None = None, baseline: str
         else _row(_with_gpus(line.model, line), None, lines[line], depth)
         for line in sorted(lines, key=order)
     ]
-    return Table("Best speed of each model", "Model", baseline, [row for row in rows if row.bests])
+    return BestTable("Best speed of each model", "Model", baseline, [row for row in rows if row.bests])
 
 
-def scoreboard_tables(bests: Sequence[Best], depth: int | None = None, baseline: str | None = None) -> dict[str, Table]:
+def scoreboard_tables(
+    bests: Sequence[Best], depth: int | None = None, baseline: str | None = None
+) -> dict[str, BestTable]:
     """Return each model's table, starting with the model that most machines ran."""
     models = defaultdict(list)
     for line, found in _by_line(bests).items():
         row = _row(_machine_name(line), None, found, depth)
         if row.bests:
             models[line.model].append(row)
-    tables = [_ranked(Table(model, "Machine", baseline, rows)) for model, rows in models.items()]
+    tables = [_ranked(BestTable(model, "Machine", baseline, rows)) for model, rows in models.items()]
     return {table.title: table for table in sorted(tables, key=lambda table: (-len(table.rows), natural(table.title)))}
 
 
-def _ranked(table: Table) -> Table:
+def _ranked(table: BestTable) -> BestTable:
     """Order by generation, then by prompts. Unknown hardware has no rank, and nor has a speed in an unusual test."""
     usual = {kind: table.usual_test(kind) for kind in ("tg", "pp")}
 
     def rank(row: SummaryRow) -> tuple[object, ...]:
         speeds = {best.result.test: best.result.tps for best in row.bests.values()}
         return (
-            row.name.startswith(UNRECORDED),
+            any(best.result.origin.is_hardware_unknown for best in row.bests.values()),
             [-speeds.get(test, 0) for test in usual.values() if test],
             natural(row.name),
         )
@@ -74,18 +76,18 @@ def _ranked(table: Table) -> Table:
     return table._replace(rows=sorted(table.rows, key=rank))
 
 
-def _by_line(bests: Iterable[Best]) -> dict[Line, list[Best]]:
+def _by_line(bests: Iterable[Best]) -> dict[ModelOnMachine, list[Best]]:
     lines = defaultdict(list)
     for best in bests:
         lines[best.line].append(best)
     return lines
 
 
-def _machine_name(line: Line) -> str:
+def _machine_name(line: ModelOnMachine) -> str:
     return _with_gpus(line.machine or "Unlabelled", line)
 
 
-def _with_gpus(name: str, line: Line) -> str:
+def _with_gpus(name: str, line: ModelOnMachine) -> str:
     return f"{name} ({line.gpus})" if line.gpus else name
 
 

@@ -9,7 +9,7 @@ from sitegen.export.wording import SETTINGS, fixed, reading_speed, setting_words
 from sitegen.records import Test
 from sitegen.summary.bests import Best, Ratio, best_speeds
 from sitegen.summary.opening import default_baseline
-from sitegen.summary.tables import KINDS, SummaryRow, Table, scoreboard_tables, summary_table
+from sitegen.summary.tables import KINDS, BestTable, SummaryRow, scoreboard_tables, summary_table
 
 
 def how(best: Best) -> str:
@@ -55,7 +55,7 @@ def _times(ratio: Ratio) -> str:
     return f"{fixed(ratio.value)}×"
 
 
-def text_table(table: Table, *, at_every_depth: bool = False) -> TextTable:
+def text_table(table: BestTable, *, at_every_depth: bool = False) -> TextTable:
     """Return the table in words. A ratio is that of the speed beside it, unless those `at_every_depth` are wanted."""
     usual = {kind: test for kind in KINDS if (test := table.usual_test(kind))}
     header = [table.subject, "Machine"] if any(row.machine for row in table.rows) else [table.subject]

@@ -71,10 +71,10 @@ def test_equal_settings_tell_no_runs_apart_though_they_are_the_default_of_only_o
     ],
     ids=["too many words", "a file with no word", "too few rivals"],
 )
-def test_words_that_the_gate_refuses_are_offered_and_not_used(tmp_path, files):
+def test_words_that_do_not_look_like_variants_are_only_suggested(tmp_path, files):
     found = dataset(write(tmp_path, files))
     assert {result.backend.variant for result in found.records.results} == {None}
-    assert len(found.doubts.offers) > 1
+    assert len(found.doubts.suggestions) > 1
 
 
 def test_words_in_one_folder_come_before_the_build_and_the_build_before_the_words_of_folders(tmp_path):

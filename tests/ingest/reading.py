@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sitegen.dataset.clean.copies import merge_duplicates
 from sitegen.dataset.clean.extra_fields import sort_added
-from sitegen.ingest.evidence import settle_suspects
+from sitegen.ingest.evidence import resolve_suspects
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.reading import read_texts
 from sitegen.ingest.text.decode import decode
@@ -19,7 +19,7 @@ def read(content, name="run.log", *other_files):
     """The findings of one file, and of further (name, content) pairs of its stem."""
     files = [(name, content), *other_files]
     texts = [(name, decode(data if isinstance(data, bytes) else data.encode())) for name, data in files]
-    findings = settle_suspects(read_texts(texts, Naming("source")))
+    findings = resolve_suspects(read_texts(texts, Naming("source")))
     results, _, _ = sort_added(merge_duplicates(findings.results), {"source": Rules()})
     return Findings(*map(list, findings._replace(results=results)))
 

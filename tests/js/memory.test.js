@@ -7,7 +7,7 @@ const gauge = makeGauge(MEMORY_NAMES.map((name) => ({ of: (cell) => cell.memory?
 /** A run whose context is so many tokens, with its buffers in GiB. The reserve adds 0.75. */
 function run(tokens, device, { host = 0, ...setup } = {}) {
   const memory = device === null ? null : { weights_mib: 0, device_mib: device * 1024, host_mib: host * 1024 };
-  return { row: { size: 4 }, test: { depth: tokens, size: 0 }, setup: { gpus: "", meant: {}, ...setup }, memory };
+  return { row: { size: 4 }, test: { depth: tokens, size: 0 }, setup: { gpuCount: 1, meant: {}, ...setup }, memory };
 }
 
 function fit(runs, tokens, memory, failures = []) {
@@ -33,7 +33,7 @@ test("below the smallest context it can only be known to fit", () => {
 });
 
 test("each GPU has its reserve", () => {
-  assert.equal(fit([run(1000, 5, { gpus: "2 GPUs" })], 1000, 8)[2], 6.5);
+  assert.equal(fit([run(1000, 5, { gpuCount: 2 })], 1000, 8)[2], 6.5);
 });
 
 test("the host's buffers count only where there is one memory", () => {

@@ -53,7 +53,7 @@ function entrantsOf(results, axis) {
   }));
 }
 
-/** Runs that only a quoted label tells apart count as runs of one cell, so that no verdict rests on a quote.
+/** Runs that only an inferred label tells apart count as runs of one cell, so that no verdict rests on one.
  * @param {Cell[]} runs Fastest first. */
 function lowEnd(runs) {
   const [best] = runs;

@@ -100,7 +100,7 @@ export function placesOf({ sheets }, table) {
  * @returns {Export} */
 export function listPlaces(site, title, places, measurements) {
   const hasMachines = site.machines.length > 1;
-  const hasExperiments = site.experiments.some(({ name }) => name !== "Unlabelled");
+  const hasExperiments = site.machines.some(({ hasExperiment }) => hasExperiment);
   const modelOf = (/** @type {Place} */ { row, labels, test, cell }) =>
     formatRow(
       site,

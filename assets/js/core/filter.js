@@ -24,12 +24,12 @@ export function modelFilter(state) {
   };
 }
 
-/** Hiding a backend hides its quoted variants. It hides the stated ones too, unless it has a tick box of its own.
+/** Hiding a backend hides its inferred variants. It hides the stated ones too, unless it has a tick box of its own.
  * @param {Scope} scope @param {string[]} hide */
 export function hiddenColumns({ columns }, hide) {
   const names = hide.flatMap((name) => {
-    const quoted = columns.filter(({ contestant }) => contestant === name);
-    if (quoted.length) return [name, ...quoted.map(({ key }) => key)];
+    const inferred = columns.filter(({ contestant }) => contestant === name);
+    if (inferred.length) return [name, ...inferred.map(({ key }) => key)];
     const stated = columns.filter(({ backend }) => backend === name);
     return stated.length ? stated.map(({ key }) => key) : name;
   });

@@ -79,9 +79,7 @@ export function sameHardware(site, { devices, settings }) {
   const count = gpusUsed(settings, cards.length);
   const isOneKind = new Set(cards).size === 1 && settings.get("n_gpu_layers") !== 0;
   return ({ setup, sheet }) =>
-    isOneKind &&
-    cardSignature(site, setup.hardware ?? sheet.machine.name) === cards[0] &&
-    (Number.parseInt(setup.gpus, 10) || 1) === count;
+    isOneKind && cardSignature(site, setup.hardware ?? sheet.machine.name) === cards[0] && setup.gpuCount === count;
 }
 
 /** llama-bench spreads a model over all the GPUs that it sees, unless a setting says otherwise.

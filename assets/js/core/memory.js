@@ -31,7 +31,7 @@ export const makeGauge = (measurements) => (cell) => {
   if (measurements[3].of(cell) === null) return null;
   const [weights, cache, compute, device, host] = measurements.map(({ of }) => (of(cell) ?? 0) / MIB_PER_GIB);
   const isShared = device === 0 || cell.setup.sharesMemory;
-  const reserve = ((Number.parseInt(cell.setup.gpus, 10) || 1) * RESERVE_MIB) / MIB_PER_GIB;
+  const reserve = (cell.setup.gpuCount * RESERVE_MIB) / MIB_PER_GIB;
   const total = device + reserve + (isShared ? host : 0);
   return { tokens: cell.test.depth + cell.test.size, weights, cache, compute, total, beside: isShared ? 0 : host };
 };

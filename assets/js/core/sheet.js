@@ -33,13 +33,13 @@ export const makeTest = (test) => ({
   columns: new Set(),
 });
 
-/** @param {ColumnData} column @param {string[]} quoted The variants that are only the owner's words.
+/** @param {ColumnData} column @param {string[]} inferredVariants The variants that are only the owner's words.
  * @returns {Column} */
-export const makeColumn = ({ name, ...rest }, quoted) => ({
+export const makeColumn = ({ name, ...rest }, inferredVariants) => ({
   ...rest,
   key: name,
   base: rest.tags.reduce(withoutTag, rest.backend),
-  contestant: quoted.includes(rest.variant) ? rest.backend : name,
+  contestant: inferredVariants.includes(rest.variant) ? rest.backend : name,
 });
 
 /** @param {string} name @param {string} tag */
@@ -51,7 +51,7 @@ export const familyOf = (name) => /^[a-z]+/i.exec(name)?.[0].toLowerCase() ?? na
 /** @param {SheetData} data @param {MachineData} machine @param {CampaignData} campaign */
 export function makeSheet(data, machine, campaign) {
   const [rows, tests] = [data.rows.map(makeRow), data.tests.map(makeTest)];
-  const columns = data.columns.map((column) => makeColumn(column, data.quoted));
+  const columns = data.columns.map((column) => makeColumn(column, data.inferredVariants));
   /** @type {Map<number, Cell[]>} */
   const made = new Map();
   /** @type {Sheet} */

@@ -1,4 +1,4 @@
-// The tick boxes of the backends. A quoted variant has none of its own.
+// The tick boxes of the backends. An inferred variant has none of its own.
 
 /** @import {Column, Context} from "../types.js" */
 import { byId, h } from "./dom.js";

@@ -72,13 +72,15 @@ function factsOf({ site, scope, state }) {
   const { sheets } = scope;
   const names = machineNames(scope);
   const isOrdered = state.view !== "changes" || sheets[0].machine.isOrdered;
-  if (sheets.length === 1)
-    return [...sheets[0].data.facts, ...(isOrdered ? [] : ["Which campaign is newer is unknown"])];
+  if (sheets.length === 1) return [...textsOf(sheets[0]), ...(isOrdered ? [] : ["Which campaign is newer is unknown"])];
   if (names.length > MOST_NAMED_MACHINES) return [plural(names.length, "machine")];
   if (names.length > 1) return names;
   if (site.machines.every((machine) => sheets.some((sheet) => sheet.machine === machine))) return site.facts;
-  return sheets[0].data.facts.filter((fact) => sheets.every(({ data }) => data.facts.includes(fact)));
+  return textsOf(sheets[0]).filter((fact) => sheets.every((sheet) => textsOf(sheet).includes(fact)));
 }
+
+/** @param {import("../types.js").Sheet} sheet */
+const textsOf = ({ data: { facts } }) => [...facts.machine, facts.builds ?? [], facts.dates ?? []].flat();
 
 /** @param {Context} context @param {Drawing} drawing @param {boolean} isMidGesture */
 export function showDrawing(context, drawing, isMidGesture) {

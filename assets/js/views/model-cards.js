@@ -131,8 +131,8 @@ async function machineCard(context, name, depths) {
   const data = site.scoreboard ? await load(site.scoreboard) : null;
   const scores = data?.models
     .find(([{ model }]) => model === name)?.[1]
-    .filter(([, , , , depth]) => depths.includes(depth));
-  const computers = data && scores ? computersAt(site, data, scores, null) : [];
+    .filter(({ test }) => depths.includes(test.depth));
+  const computers = data && scores ? computersAt(site, scores, null) : [];
   const count = new Set(computers.map(({ machine }) => machine.name)).size;
   if (count < 2) return null;
   const rows = computers

@@ -61,7 +61,7 @@ function head({ site }, layers, columns) {
 /** @param {Ranking} ranking @param {Column} column */
 export const standingOf = ({ standings }, { contestant }) => standings.find(({ name }) => name === contestant);
 
-/** The quoted variants of a backend stand side by side, and share its score. @param {Layer[]} layers
+/** The inferred variants of a backend stand side by side, and share its score. @param {Layer[]} layers
  * @param {Column[]} columns */
 function rankingRows(layers, columns) {
   const contestants = [...Map.groupBy(columns, ({ contestant }) => contestant).values()];

@@ -40,9 +40,9 @@ export async function drawScoreboard(context) {
   const names = data.models.map(([{ model }]) => model);
   const [row, scores] =
     data.models[Math.max(0, names.indexOf(modelNamed(state.options.get("model") ?? "", names) ?? ""))];
-  const depths = ascending(scores.map(([, , , , depth]) => depth));
+  const depths = ascending(scores.map(({ test }) => test.depth));
   const depth = depthAmong(depths, state.depth);
-  const computers = computersAt(site, data, scores, depth === depths[0] ? null : depth);
+  const computers = computersAt(site, scores, depth === depths[0] ? null : depth);
   const heads = headsOf((kind) => computers.map((computer) => computer[kind]));
   const sort = chosenSort(context, [...heads.map(({ kind }) => kind).reverse(), "name"]);
   const places = sortAndPlace(computers, heads, sort);
@@ -56,7 +56,7 @@ export async function drawScoreboard(context) {
   /** @type {Choices} */
   const models = data.models.map(([{ model }, all]) => [
     model,
-    `${model} (${plural(countMachines(all.map(([number]) => number)), "machine")})`,
+    `${model} (${plural(countMachines(all.map(({ machine }) => machine)), "machine")})`,
   ]);
   const title = h(
     "h2",
@@ -156,7 +156,9 @@ async function openScore(site, model, { machine, campaign, gpus, test, tps }) {
 function otherModels(context, data) {
   const { site, state, update } = context;
   const hasWords = cardFilter(site, state.q);
-  const models = data.models.filter(([, scores]) => scores.some(([number]) => hasWords(site.machines[number].name)));
+  const models = data.models.filter(([, scores]) =>
+    scores.some(({ machine }) => hasWords(site.machines[machine].name)),
+  );
   const links = models
     .slice(0, 8)
     .map(([{ model }]) => h("li", {}, stateLink(context, { depth: null, options: { model } }, model)));

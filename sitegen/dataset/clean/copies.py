@@ -188,6 +188,7 @@ def _merge(full: Result, other: Result) -> Result:
             settings=tuple(sorted((dict(other.setup.settings) | dict(setup.settings)).items())),
             devices=other.setup.devices if has_more_devices else setup.devices,
             build=max(setup.build, other.setup.build, key=any),
+            found_no_gpu=setup.found_no_gpu or other.setup.found_no_gpu,
             warnings=tuple(dict.fromkeys(setup.warnings + other.setup.warnings)),
         )
     backend = other.backend if knows_backend else full.backend

@@ -52,7 +52,11 @@ def sort_added(
     ]
     kinds = {(field.source, field.name): field.kind for field in fields}
     texts = {key for key in kinds if any(entry.is_quoted for entry in columns[key[0]][key[1]])}
-    return [_settled(result, kinds, texts) if result.added else result for result in results], fields, warnings
+    return (
+        [_with_fields_in_place(result, kinds, texts) if result.added else result for result in results],
+        fields,
+        warnings,
+    )
 
 
 def _fields(source: str, columns: Mapping[str, _Column], rules: Rules) -> Iterator[AddedField]:
@@ -172,7 +176,7 @@ def _differs_in_every_run(column: _Column, texts: set[str]) -> bool:
     return len(texts) > 2 and len(models) == len(texts) and len(tests) == len(column)
 
 
-def _settled(result: Result, kinds: Mapping[tuple[str, str], str], texts: set[tuple[str, str]]) -> Result:
+def _with_fields_in_place(result: Result, kinds: Mapping[tuple[str, str], str], texts: set[tuple[str, str]]) -> Result:
     """Return the result with its fields in place. `texts` are the fields that some record has in quotes."""
     settings, measurements, backend = [], [], result.backend
     for name, text, _ in result.added:

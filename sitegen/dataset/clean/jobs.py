@@ -8,7 +8,7 @@ from sitegen.records import NO_BUILD, Failure, Findings, Job, Record, Result, Sk
 _Pair = tuple[Record, Job]
 
 
-def settle_jobs(findings: Findings) -> Findings:
+def relate_jobs(findings: Findings) -> Findings:
     """Return the findings without the failures that were tried again, and with what jobs tell of each other."""
     records: list[Record] = [*findings.results, *findings.failures]
     pairs = [(record, record.origin.job) for record in records if record.origin.job]
@@ -21,8 +21,8 @@ def settle_jobs(findings: Findings) -> Findings:
         for record, job in pairs
         if record not in retried
     ]
-    settled = iter(_with_conditions(_with_backends(_with_campaigns(standing))))
-    records = [next(settled) if record.origin.job else record for record in records if record not in retried]
+    related = iter(_with_conditions(_with_backends(_with_campaigns(standing))))
+    records = [next(related) if record.origin.job else record for record in records if record not in retried]
     return findings._replace(
         results=[record for record in records if isinstance(record, Result)],
         failures=[record for record in records if isinstance(record, Failure)],
@@ -123,13 +123,13 @@ def _with_conditions(pairs: list[_Pair]) -> list[Record]:
     for record, job in pairs:
         columns[column(record)].append((record, job))
     varying = {key: _varying_conditions(column_pairs) for key, column_pairs in columns.items()}
-    settled = []
+    related = []
     for record, job in pairs:
         if conditions := varying[column(record)][job]:
             settings = tuple(sorted((conditions | dict(record.setup.settings)).items()))
             record = record._replace(setup=record.setup._replace(settings=settings))
-        settled.append(record)
-    return settled
+        related.append(record)
+    return related
 
 
 def _varying_conditions(pairs: Sequence[_Pair]) -> dict[Job, dict[str, Value]]:

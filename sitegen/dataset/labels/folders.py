@@ -57,7 +57,7 @@ def only_restates(name: str, series: Sequence[Series]) -> bool:
     return all(any(restates(word, run) for run in kinds) for word in words)
 
 
-def quote_experiments(series: Sequence[Series], *, is_configured: bool) -> Names:
+def infer_experiments(series: Sequence[Series], *, is_configured: bool) -> Names:
     """Name each series for the folders above it that are experiments. One experiment needs no name."""
     folders = {run.folder for run in series}
     if len(folders) < 2:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 from sitegen.dataset.labels.folders import Tree, common_folder, only_restates, tree_of, twin_folders
 from sitegen.dataset.labels.path_words import free_stem
@@ -16,18 +17,23 @@ _NOT_ON_A_MAC = ("cuda", "rocm", "hip", "sycl", "musa", "cann")
 _MAKERS_OF_BACKENDS = {"cuda": "nvidia", "rocm": "amd", "hip": "amd", "sycl": "intel", "metal": "apple"}
 
 
-def name_machines(series: Sequence[Series], *, has_others: bool) -> Names:
+class MachineNames(NamedTuple):
+    known: Names
+    unknown: Names  # of the runs whose hardware nothing names
+
+
+def name_machines(series: Sequence[Series], *, has_others: bool) -> MachineNames:
     """Name the machine of each series. Where the input shows only one, it needs no name."""
     unlinked = _cpus_beside_gpus(series)
     logged = _logged([run for run in series if run.number not in unlinked])
     names = logged | _written(series, logged)
     if not series or not (names or has_others or _exclude_each_other(series)):
-        return {}
+        return MachineNames({}, {})
     names = unlinked | names | _joined(series, names)
     if len(names) == len(series) and len(set(names.values())) == 1:
-        return names if has_others else {}
+        return MachineNames(names if has_others else {}, {})
     tree = tree_of(series)
-    return _unrecorded(tree, names) | names | _named_by_folder(tree, names)
+    return MachineNames(names | _named_by_folder(tree, names), _unrecorded(tree, names))
 
 
 def _cpus_beside_gpus(series: Sequence[Series]) -> dict[int, str]:

@@ -86,4 +86,6 @@ def _labelled(run: Series, label: str, name: str, is_inferred: bool) -> Series:
         return run._replace(backend=run.backend._replace(name=name, tags=tags))
     if label == "variant":
         return run._replace(backend=run.backend._replace(variant=name or None))
+    if label == "machine" and not is_inferred:
+        return run._replace(origin=run.origin._replace(machine=name or None, is_hardware_unknown=False))
     return run._replace(origin=run.origin._replace(**{label: name or None}))  # type: ignore[arg-type]

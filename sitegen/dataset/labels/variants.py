@@ -1,6 +1,6 @@
-"""Variants: the owner's words for runs that would share a cell, quoted from a heading, a file name or a folder.
+"""Variants: the owner's words for runs that would share a cell, taken from a heading, a file name or a folder.
 
-A quote says where a run was saved, never why it differs. Words that do not pass the gate are only offered.
+Such a word says where a run was saved, never why it differs. Words that do not look like variants are only suggested.
 """
 
 from collections import defaultdict
@@ -15,14 +15,14 @@ MOST_VARIANTS = 8
 _POSITIONS = ("on", "off")
 
 
-class Quotes(NamedTuple):
+class InferredWords(NamedTuple):
     """The words for some series that belong together, by their numbers."""
 
     names: dict[int, str]
     is_accepted: bool
 
 
-def quote_headings(series: Sequence[Series]) -> Iterator[Quotes]:
+def infer_from_headings(series: Sequence[Series]) -> Iterator[InferredWords]:
     """Tables of one file that would share a cell take their headings, as do the folder's other tables under those."""
     for inside in _by_folder(run for run in series if _heading(run)).values():
         telling: set[str] = set()
@@ -32,7 +32,7 @@ def quote_headings(series: Sequence[Series]) -> Iterator[Quotes]:
                 in_file[run.origin.file].add(_heading(run))
             telling.update(*(headings for headings in in_file.values() if len(headings) > 1))
         names = {run.number: _heading(run) for run in inside if _heading(run) in telling}
-        yield Quotes(names, len(telling) <= MOST_VARIANTS)
+        yield InferredWords(names, len(telling) <= MOST_VARIANTS)
 
 
 def _heading(run: Series) -> str:
@@ -41,7 +41,7 @@ def _heading(run: Series) -> str:
     return heading if heading and any(not word.key.isdecimal() for word in free_words(heading, run)) else ""
 
 
-def quote_file_names(series: Sequence[Series]) -> Iterator[Quotes]:
+def infer_from_file_names(series: Sequence[Series]) -> Iterator[InferredWords]:
     """Within each folder, take the words in which the names of colliding files differ."""
     for inside in _by_folder(series).values():
         if not any(map(free_stem, inside)):
@@ -49,8 +49,10 @@ def quote_file_names(series: Sequence[Series]) -> Iterator[Quotes]:
         collisions = find_collisions(inside)
         telling = set[str]().union(*map(_differing_words, collisions))
         if telling:
-            names = {run.number: _quote(run, telling) for run in inside}
-            yield Quotes({number: name for number, name in names.items() if name}, _passes(inside, collisions, names))
+            names = {run.number: _words_in_name(run, telling) for run in inside}
+            yield InferredWords(
+                {number: name for number, name in names.items() if name}, _look_like_variants(inside, collisions, names)
+            )
 
 
 def _differing_words(collision: list[Series]) -> set[str]:
@@ -59,7 +61,7 @@ def _differing_words(collision: list[Series]) -> set[str]:
     return differing.difference(counters(differing))
 
 
-def _quote(run: Series, telling: Collection[str]) -> str:
+def _words_in_name(run: Series, telling: Collection[str]) -> str:
     """Return the telling words of a file's name as they stand there. `13` and `off` keep the word before them."""
     stem = free_stem(run)
     words, free = words_of(stem), free_words(stem, run)
@@ -77,7 +79,7 @@ def _quote(run: Series, telling: Collection[str]) -> str:
     return "-".join(stem[start:end] for start, end in spans)
 
 
-def _passes(series: list[Series], collisions: list[list[Series]], names: dict[int, str]) -> bool:
+def _look_like_variants(series: list[Series], collisions: list[list[Series]], names: dict[int, str]) -> bool:
     """Say whether the words are few, every file has one, and at least half of the results meet another word."""
     measured = [run for run in series if run.is_measured]
     words = {names[run.number] for run in measured}
@@ -89,7 +91,7 @@ def _passes(series: list[Series], collisions: list[list[Series]], names: dict[in
     return 2 * sum(len(run.records) for run in measured if run.number in compared) >= results
 
 
-def quote_folders(series: Sequence[Series]) -> Iterator[Quotes]:
+def infer_from_folders(series: Sequence[Series]) -> Iterator[InferredWords]:
     """Within each experiment, take the names of the folders in which the paths of colliding files differ."""
     experiments = defaultdict(list)
     for run in series:
@@ -100,7 +102,7 @@ def quote_folders(series: Sequence[Series]) -> Iterator[Quotes]:
         telling = set[str]().union(*map(_differing_folders, find_collisions(inside)))
         names = {run.number: "/".join(name for name in run.folder if name in telling) for run in inside}
         names = {number: name for number, name in names.items() if name}
-        yield Quotes(names, len(set(names.values())) <= MOST_VARIANTS)
+        yield InferredWords(names, len(set(names.values())) <= MOST_VARIANTS)
 
 
 def _differing_folders(collision: list[Series]) -> set[str]:

@@ -127,14 +127,17 @@ def _setup(
         is_remote=context.has_rpc or "+RPC" in (printed or "") or any(map(is_remote, listed or ())),
     )
     build = context.build if build == NO_BUILD else build
-    warnings = tuple(_warnings(context.slow_build, loaded, absent))
-    return (name if printed else None), Setup(settings, devices, cpu, build, warnings, () if omits_defaults else None)
+    found_no_gpu = bool(absent) and not gpu_backends(loaded) - absent
+    warnings = tuple(_warnings(context.slow_build, absent if found_no_gpu else set()))
+    unread_columns = () if omits_defaults else None
+    setup = Setup(settings, devices, cpu, build, warnings, unread_columns, found_no_gpu)
+    return (name if printed else None), setup
 
 
-def _warnings(slow_build: str | None, loaded: set[str], absent: set[str]) -> Iterator[str]:
+def _warnings(slow_build: str | None, absent: set[str]) -> Iterator[str]:
     if slow_build:
         yield f"llama-bench says {slow_build!r}, so these speeds are too low. Use a release build."
-    if absent and not gpu_backends(loaded) - absent:
+    if absent:
         names = " and ".join(sorted(absent))
         yield f"{names} {NO_DEVICE}. If that was not meant, check the driver."
 

@@ -16,7 +16,9 @@ from sitegen.ingest.text.decode import decode, decode_document
 from sitegen.records import (
     BADGES,
     LLAMA_BENCH,
+    NO_DEVICE,
     SCHEMA_VERSION,
+    UNRECORDED,
     Backend,
     Build,
     Device,
@@ -115,6 +117,7 @@ def _shared_fields(entry: RecordEntry, naming: Naming) -> dict[str, Any]:
             experiment=entry.experiment,
             gpus=label_file(entry.file, Naming(entry.source)).tags.gpus,
             tool=entry.tool,
+            is_hardware_unknown=(entry.machine or "").startswith(UNRECORDED),
             is_run_campaign=_is_run_campaign(entry) and "campaign" not in naming.labels,
         ),
         "line": entry.line,
@@ -154,6 +157,7 @@ def _setup(entry: RecordEntry) -> Setup:
         build=Build(entry.build_commit, entry.build_number),
         warnings=tuple(entry.warnings or ()),
         unread_columns=() if is_table and has_header else None,
+        found_no_gpu=any(NO_DEVICE in warning for warning in entry.warnings or ()),
     )
 
 

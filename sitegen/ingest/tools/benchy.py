@@ -12,7 +12,7 @@ from sitegen.ingest.tools.benchy_json import read_reports
 from sitegen.ingest.tools.benchy_progress import with_progress
 from sitegen.ingest.tools.benchy_tests import Speed, rows_of
 from sitegen.ingest.tools.piece import Piece
-from sitegen.ingest.tools.tables import Table, is_separator, read_tables
+from sitegen.ingest.tools.tables import ToolTable, is_separator, read_tables
 from sitegen.privacy.redact import without_folders
 
 _HEADER = re.compile(
@@ -40,7 +40,7 @@ def _read_tables(lines: Sequence[str]) -> Iterator[Piece]:
             yield from _read_table(lines, table, [number for number, _ in pairs])
 
 
-def _read_table(lines: Sequence[str], table: Table, numbers: list[int]) -> Iterator[Piece]:
+def _read_table(lines: Sequence[str], table: ToolTable, numbers: list[int]) -> Iterator[Piece]:
     texts = {number: lines[number - 1] for number in numbers}
     speeds: list[Speed] = []
     outcomes: dict[int, list[Row | UnreadableError]] = defaultdict(list)
@@ -61,7 +61,7 @@ def _read_table(lines: Sequence[str], table: Table, numbers: list[int]) -> Itera
         yield Piece(number, text, number == table.line, rows, errors)
 
 
-def _speed(number: int, line: str, table: Table, *, is_last: bool) -> Speed:
+def _speed(number: int, line: str, table: ToolTable, *, is_last: bool) -> Speed:
     fields = table.fields(line, is_last=is_last)
     label = fields.get("test") or fields.get("test_name") or fields.get("test name", "")
     match = _LABEL.fullmatch(label.lower().replace(" ", ""))
@@ -85,7 +85,7 @@ def _speed(number: int, line: str, table: Table, *, is_last: bool) -> Speed:
     )
 
 
-def _figure(fields: dict[str, str], name: str, table: Table) -> tuple[float, float | None] | None:
+def _figure(fields: dict[str, str], name: str, table: ToolTable) -> tuple[float, float | None] | None:
     """Return a mean and its deviation, or None where the row has none."""
     headings, prefix = _FIGURES[name]
     if mean := fields.get(f"{prefix}_mean"):

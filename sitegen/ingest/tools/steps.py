@@ -21,7 +21,7 @@ from sitegen.ingest.formats.row import (
     parse_rate,
 )
 from sitegen.ingest.tools.piece import Piece
-from sitegen.ingest.tools.tables import Table, is_separator, read_tables
+from sitegen.ingest.tools.tables import ToolTable, is_separator, read_tables
 from sitegen.records import Build, Measurements, Test
 
 _HEADER = re.compile(r"\bPP\W++TG\W++(?:B\W++)?N_KV\b", re.IGNORECASE)
@@ -107,7 +107,7 @@ def _with_settings(facts: Facts, printed: dict[str, str]) -> Facts:
 
 
 def _table_piece(
-    lines: Sequence[str], number: int, table: Table, facts: Facts, rows_of: Callable[[Step], Iterable[Row]]
+    lines: Sequence[str], number: int, table: ToolTable, facts: Facts, rows_of: Callable[[Step], Iterable[Row]]
 ) -> Piece:
     line = lines[number - 1]
     if is_separator(line):

@@ -12,16 +12,16 @@ _SEPARATOR = re.compile(r"[>\s]*+(?=.*\|)[-|: \t]++")
 _NEXT_SECTION = re.compile(r"[>\s]*+(?:```|#{1,6} |</?details)")
 
 
-class Table(NamedTuple):
+class ToolTable(NamedTuple):
     columns: list[str]  # in lower case
     delimiter: str  # empty where only spaces part the cells
     line: int = 0  # of its header
 
     @staticmethod
-    def under(header: str) -> "Table":
+    def under(header: str) -> "ToolTable":
         delimiter = next((mark for mark in "|\t;," if header.count(mark) > 1), "")
         names = _split(header, delimiter) if delimiter else re.split(r" {2,}", header.strip())
-        return Table([" ".join(name.lower().split()) for name in names], delimiter)
+        return ToolTable([" ".join(name.lower().split()) for name in names], delimiter)
 
     def cells(self, line: str) -> list[str]:
         return _split(line, self.delimiter)
@@ -42,7 +42,7 @@ class Table(NamedTuple):
 
 def read_tables(
     lines: Sequence[str], header: re.Pattern[str], row_start: re.Pattern[str]
-) -> Iterator[tuple[int, Table | None]]:
+) -> Iterator[tuple[int, ToolTable | None]]:
     """Yield the number of every line, with its table if it is that table's header, separator or row.
 
     Messages may stand between rows. A table ends at the next section, or at another table.
@@ -52,7 +52,7 @@ def read_tables(
         if len(line) > _LONGEST_LINE:
             yield number, None
         elif match := header.search(line):
-            table = Table.under(line)._replace(line=number)
+            table = ToolTable.under(line)._replace(line=number)
             first = line.count(table.delimiter, 0, match.start()) if table.delimiter else 0
             yield number, table
         elif table and (is_separator(line) or row_start.match("|".join(table.cells(line)[first:]))):

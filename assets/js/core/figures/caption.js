@@ -7,9 +7,6 @@ import { byName, formatSome, formatTest } from "../format.js";
 import { doubtOf } from "../places.js";
 import { hasResult } from "../winners.js";
 
-const UNLABELLED = "Unlabelled";
-/** How a sheet's facts about its builds and dates start. A chart names only the builds that it shows. */
-const [BUILD, DATES] = ["llama.cpp build", "Captured "];
 const MOST_NAMED = 3;
 const MOST_FILE_LETTERS = 180;
 
@@ -18,16 +15,15 @@ const MOST_FILE_LETTERS = 180;
 export function captionOf(site, { cells, isOneComparison = false }) {
   const results = cells.filter(hasResult);
   const [{ sheet }] = cells;
-  const { facts } = sheet.data;
-  const dates = facts.filter((fact) => fact.startsWith(DATES));
-  const hardware = facts.filter((fact) => !fact.startsWith(BUILD) && !fact.startsWith(DATES));
+  const { machine: hardware, builds, dates } = sheet.data.facts;
+  const facts = [...hardware, builds, dates];
   const unsaid = (/** @type {string} */ name) => (facts.some((fact) => ` ${fact} `.includes(` ${name} `)) ? "" : name);
   const [machine, experiment, campaign] = placeNames(site, cells[0]).map(unsaid);
   const paragraphs = [
     [differencesIn(site, results, isOneComparison)],
     [doubtsOf(results)],
     [machine, ...hardware, gpusOf(cells)],
-    [experiment && `Experiment ${experiment}`, campaign && `Campaign ${campaign}`, buildsOf(results), ...dates],
+    [experiment && `Experiment ${experiment}`, campaign && `Campaign ${campaign}`, buildsOf(results), dates],
   ];
   return paragraphs.map((parts) => parts.filter(Boolean).join(" · ")).filter(Boolean);
 }
@@ -35,7 +31,7 @@ export function captionOf(site, { cells, isOneComparison = false }) {
 /** Returns a name that sets a chart apart from those of other machines and tests, with each word once.
  * @param {SiteData} site @param {Figure} figure */
 export function fileNameOf(site, { title, file, cells: [cell] }) {
-  const hardware = cell.sheet.machine.name === UNLABELLED ? (cell.setup.hardware ?? "") : "";
+  const hardware = cell.sheet.machine.isNamed ? "" : (cell.setup.hardware ?? "");
   const words = [title, file, hardware, ...placeNames(site, cell)].join(" ").match(/[\p{L}\p{N}_.+-]+/gu) ?? [];
   const folded = words.map((word) => word.toLowerCase());
   const isNew = (/** @type {string} */ word, /** @type {number} */ place) =>
@@ -46,20 +42,19 @@ export function fileNameOf(site, { title, file, cells: [cell] }) {
 /** Returns the machine, and the experiment and campaign where the site has others. Each may be empty.
  * @param {SiteData} site @param {Cell} cell */
 function placeNames(site, { sheet: { machine, campaign } }) {
-  const names = [
-    machine.name,
-    site.experiments.length > 1 ? machine.experiment : "",
-    machine.campaigns.length > 1 && campaign !== machine.latest ? campaign.name : "",
+  return [
+    machine.isNamed ? machine.name : "",
+    site.experiments.length > 1 && machine.hasExperiment ? machine.experiment : "",
+    machine.campaigns.length > 1 && campaign !== machine.latest && campaign.isNamed ? campaign.name : "",
   ];
-  return names.map((name) => (name === UNLABELLED ? "" : name));
 }
 
-/** @param {Cell[]} results */
+/** A chart names only the builds that it shows. @param {Cell[]} results */
 function buildsOf(results) {
   const builds = [...new Set(results.flatMap(({ setup }) => setup.build ?? []))].sort(byName);
   if (!builds.length) return "";
   const share = results.every(({ setup }) => setup.build) ? "" : " (stated for some runs)";
-  return `${BUILD}${builds.length > 1 ? "s" : ""} ${formatSome(builds, MOST_NAMED)}${share}`;
+  return `llama.cpp build${builds.length > 1 ? "s" : ""} ${formatSome(builds, MOST_NAMED)}${share}`;
 }
 
 /** @param {Cell[]} cells */

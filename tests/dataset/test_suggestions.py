@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from tests.support import FIXTURES, cuda_banner, dataset, exported, lines, log, record, settling_lines, sitegen, write
+from tests.support import FIXTURES, cuda_banner, dataset, exported, lines, log, record, sitegen, suggested_lines, write
 
 # One case is the two sides of a comparison.
 CASES = sorted(f"{path.name}/new" if (path / "new").exists() else path.name for path in (FIXTURES / "cases").iterdir())
@@ -18,7 +18,7 @@ def run(tps, **options):
 
 def paste(folder, printed=None):
     """Write the lines into the folder's configuration, and return its keys and the results. There is no warning."""
-    printed = printed or settling_lines(folder)
+    printed = printed or suggested_lines(folder)
     write(folder, {"sitegen.toml": printed})
     assert dataset(folder).records.warnings == ()
     return tomllib.loads(printed), exported(folder)["results"]
@@ -26,7 +26,7 @@ def paste(folder, printed=None):
 
 def test_check_ends_with_them(tmp_path):
     write(tmp_path, {"stock.md": run(1), "tuned.md": run(2)})
-    assert sitegen("check", tmp_path).stdout.endswith(settling_lines(tmp_path))
+    assert sitegen("check", tmp_path).stdout.endswith(suggested_lines(tmp_path))
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -51,7 +51,7 @@ def test_a_pattern_states_what_the_folders_are(tmp_path):
 def test_renames_state_machines_and_variants_and_take_other_names(tmp_path):
     files = {"stock.md": cuda_banner() + run(1), "tuned.md": cuda_banner() + run(2)}
     write(tmp_path, files | {"stock-again.md": cuda_banner("NVIDIA L4") + run(3)})
-    _, results = paste(tmp_path, settling_lines(tmp_path).replace('= "NVIDIA L4"', '= "Server"'))
+    _, results = paste(tmp_path, suggested_lines(tmp_path).replace('= "NVIDIA L4"', '= "Server"'))
     assert {(result["machine"], result["variant"], *result["inferred"]) for result in results} == {
         ("NVIDIA GeForce RTX 3090", "stock"),
         ("NVIDIA GeForce RTX 3090", "tuned"),
@@ -83,13 +83,13 @@ def test_a_narrower_path_leaves_out_what_could_not_be_read(tmp_path):
 @pytest.mark.parametrize("name", ["draft.md", "draft [2] {old}*.md"])
 def test_an_exclude_leaves_out_what_could_not_be_read(tmp_path, name):
     assert dataset(write(tmp_path, {"a.md": run(1), name: UNREADABLE})).records.warnings
-    _, results = paste(tmp_path, settling_lines(tmp_path).replace("# exclude", "exclude"))
+    _, results = paste(tmp_path, suggested_lines(tmp_path).replace("# exclude", "exclude"))
     assert len(results) == 1
 
 
 def test_no_exclude_is_offered_that_would_lose_results(tmp_path):
     write(tmp_path, {"a.md": run(1), "README.md": UNREADABLE, "tiles/README.md": run(2)})
-    assert "exclude" not in settling_lines(tmp_path).replace(str(tmp_path), "")
+    assert "exclude" not in suggested_lines(tmp_path).replace(str(tmp_path), "")
 
 
 def test_added_fields_stay_what_they_were_taken_for(tmp_path):
@@ -102,13 +102,13 @@ def test_added_fields_stay_what_they_were_taken_for(tmp_path):
 def test_they_can_be_added_to_the_end_of_a_configuration(tmp_path):
     config = '[[source]]\nmachine = "Desk"\n'
     write(tmp_path, {"clang.md": run(10), "gcc.md": run(20), "sitegen.toml": config})
-    _, results = paste(tmp_path, config + settling_lines(tmp_path))
+    _, results = paste(tmp_path, config + suggested_lines(tmp_path))
     assert [(result["variant"], result["inferred"]) for result in results] == [("clang", []), ("gcc", [])]
 
 
 def test_several_paths_stay_sources(tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path, {"a/a.jsonl": lines(record(50, fan=1)), "b/b.md": run(9, **OTTER)}))
-    _, results = paste(tmp_path, settling_lines("a", "b"))
+    _, results = paste(tmp_path, suggested_lines("a", "b"))
     assert [result["tps"] for result in results] == [50, 9]
 
 

@@ -1,4 +1,4 @@
-"""The lines of `sitegen.toml` that would settle what was only inferred. They work as they are printed."""
+"""The lines of `sitegen.toml` that would state what was only inferred. They work as they are printed."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from sitegen.dataset.labels.series import label_of
 from sitegen.dataset.parts import split_parts
 from sitegen.dataset.sheets import AddedField, Dataset
 from sitegen.records import Record
-from sitegen.sources.collect import Place
+from sitegen.sources.collect import Location
 from sitegen.sources.project import Project
 from sitegen.summary.opening import default_baseline
 
@@ -23,13 +23,13 @@ _MOST_OFFERS = 12
 _HEADINGS = {
     "experiment": "Experiments, named for their folders.",
     "machine": "Machines, named for the hardware that their files show, or for where those lie.",
-    "variant": "Variants, quoted from the names or headings of runs that would share a cell.",
+    "variant": "Variants, taken from the names or headings of runs that would share a cell.",
     "model": "Names that were taken for one model, since its type and size agree.",
 }
 _PATTERN_LABELS = ("experiment", "machine", "variant")
 
 
-def settling_lines(project: Project, dataset: Dataset, records: Sequence[Record]) -> list[str]:
+def suggested_lines(project: Project, dataset: Dataset, records: Sequence[Record]) -> list[str]:
     config = _config_path(project)
     is_plain_folder = not project.config.source and [path.is_dir() for path in _paths(project)] == [True]
     folder = _narrower_folder(dataset, records) if is_plain_folder else ()
@@ -55,7 +55,7 @@ def _config_path(project: Project) -> Path:
 
 
 def _baseline(project: Project, dataset: Dataset) -> Iterator[str]:
-    """Offer one for the largest experiment, if it compares variants and no name shows which came first."""
+    """Suggest one for the largest experiment, if it compares variants and no name shows which came first."""
     machines = next(iter(split_parts(dataset)[0].dataset.experiments.values()))
     variants = sorted(
         {column.variant for machine in machines for column in machine.current.columns} - {""}, key=natural
@@ -67,7 +67,7 @@ def _baseline(project: Project, dataset: Dataset) -> Iterator[str]:
 
 
 def _exclude(project: Project, dataset: Dataset, folder: tuple[str, ...]) -> Iterator[str]:
-    """Offer to pass over the files that gave nothing but warnings. A bare name would match in every folder."""
+    """Suggest how to pass over the files that gave nothing but warnings. A bare name would match in every folder."""
     useful = {result.origin.file for result in dataset.records.results}
     useful |= {file.rpartition("/")[2] for file in useful}
     files = sorted({skipped.file for skipped in dataset.records.skipped if skipped.lost} - useful)
@@ -96,7 +96,9 @@ def _labels_in_path(records: Sequence[Record]) -> dict[int, str]:
     return found
 
 
-def _source_keys(place: Place, dataset: Dataset, folder: tuple[str, ...], in_path: Mapping[int, str]) -> Iterator[str]:
+def _source_keys(
+    place: Location, dataset: Dataset, folder: tuple[str, ...], in_path: Mapping[int, str]
+) -> Iterator[str]:
     if in_path:
         levels = [f"{{{in_path[at]}}}" if at in in_path else "*" for at in range(len(folder), max(in_path) + 1)]
         yield f"# What the folders are. The choices are {', '.join(_PATTERN_LABELS)} and campaign."
@@ -121,7 +123,7 @@ def _field_keys(fields: Sequence[AddedField]) -> Iterator[str]:
 
 
 def _sources(
-    project: Project, sources: Iterable[tuple[Place, list[str]]], base: Path, folder: tuple[str, ...]
+    project: Project, sources: Iterable[tuple[Location, list[str]]], base: Path, folder: tuple[str, ...]
 ) -> Iterator[str]:
     """One `[[source]]` would replace the PATHs, so where there is none yet all are listed."""
     for place, keys in sources:
@@ -141,19 +143,19 @@ def _renames(label: str, project: Project, dataset: Dataset, records: Sequence[R
             (label_of(record, label), record.origin.file) for record in records if label in record.inferred
         )
     lines = _first(entries, _MOST_NAMES)
-    if label == "variant" and (offers := _offers(dataset)):
+    if label == "variant" and (suggestions := _suggestions(dataset)):
         lines += ["# These words tell runs apart too, but may be no variants. They are not used unless you keep them."]
-        lines += _first(offers, _MOST_OFFERS)
+        lines += _first(suggestions, _MOST_OFFERS)
     if lines:
         is_there = getattr(project.config.rename, label)
         yield from ("", f"# {_HEADINGS[label]}", f"# Under your [rename.{label}]:" if is_there else f"[rename.{label}]")
         yield from lines
 
 
-def _offers(dataset: Dataset) -> list[str]:
+def _suggestions(dataset: Dataset) -> list[str]:
     used = {result.backend.variant for result in dataset.records.results}
-    offers = dataset.doubts.offers
-    return _entries((word, file) for (_, file), words in offers.items() for word in words if word not in used)
+    suggestions = dataset.doubts.suggestions
+    return _entries((word, file) for (_, file), words in suggestions.items() for word in words if word not in used)
 
 
 def _entries(uses: Iterable[tuple[str | None, str]]) -> list[str]:
