@@ -9,24 +9,32 @@ from sitegen.records import Device, Test
 
 class Field(NamedTuple):
     dtype: str  # in a DataFrame
-    read: Callable[[Any], object]  # takes a record
+    attribute: str  # of a record, such as `model.name`
     convert: Callable[[Any], object] | None = None  # makes a list or a dict of what was read
+
+    @property
+    def part(self) -> str:
+        return self.attribute.partition(".")[0]
+
+    @property
+    def read(self) -> Callable[[Any], object]:
+        return attrgetter(self.attribute)
 
 
 def _text(attribute: str) -> Field:
-    return Field("string", attrgetter(attribute))
+    return Field("string", attribute)
 
 
 def _integer(attribute: str) -> Field:
-    return Field("Int64", attrgetter(attribute))  # one unknown value would turn plain integers into floats
+    return Field("Int64", attribute)  # one unknown value would turn plain integers into floats
 
 
 def _number(attribute: str) -> Field:
-    return Field("float64", attrgetter(attribute))
+    return Field("float64", attribute)
 
 
 def _nested(attribute: str, convert: Callable[[Any], object]) -> Field:
-    return Field("object", attrgetter(attribute), convert)
+    return Field("object", attribute, convert)
 
 
 def _device_names(devices: Sequence[Device]) -> list[str]:

@@ -8,9 +8,9 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import repeat
+from itertools import groupby
 from math import isfinite
-from operator import is_
+from operator import attrgetter
 
 from sitegen.dataset.fields import FAILURE_FIELDS, RESULT_FIELDS, Field
 from sitegen.dataset.sheets import Dataset
@@ -68,16 +68,26 @@ def _spelled_rows(
     """Yield some thousand records at a time, with commas between their values. `spell` takes a name and a value."""
     for start in range(0, len(records), _SLICE_ROWS):
         some = records[start : start + _SLICE_ROWS]
-        columns = [_spelled_column(some, field, partial(spell, name)) for name, field in fields.items()]
-        yield map(",".join, zip(*columns, strict=True))
+        parts = groupby(fields.items(), key=lambda named: named[1].part)
+        yield map(",".join, zip(*(_spelled_part(some, part, dict(named), spell) for part, named in parts), strict=True))
+
+
+def _spelled_part(
+    records: Sequence[Record], part: str, fields: Mapping[str, Field], spell: Callable[[str, object], str]
+) -> Iterable[str]:
+    """Return each record's fields of one part, such as its model. A part that many records share is spelled once."""
+    identities = list(map(id, map(attrgetter(part), records)))
+    shared = dict(zip(identities, records, strict=True))
+    columns = [_spelled_column(list(shared.values()), field, partial(spell, name)) for name, field in fields.items()]
+    spelled = dict(zip(shared, map(",".join, zip(*columns, strict=True)), strict=True))
+    return map(spelled.__getitem__, identities)
 
 
 def _spelled_column(records: Sequence[Record], field: Field, spell: Callable[[object], str]) -> list[str]:
     """Spell a value that many records share only once. Equal is not enough for that: `0` equals `0.0`."""
     values = list(map(field.read, records))
-    is_constant = all(map(is_, values, repeat(values[0])))
-    identities = [0] * len(values) if is_constant else list(map(id, values))
-    shared = {0: values[0]} if is_constant else dict(zip(identities, values, strict=True))
+    identities = list(map(id, values))
+    shared = dict(zip(identities, values, strict=True))
     converted = map(field.convert, shared.values()) if field.convert else shared.values()
     spelled = dict(zip(shared, map(spell, converted), strict=True))
     return list(map(spelled.__getitem__, identities))

@@ -1,6 +1,7 @@
 """Which files are pieces of one run, as far as their names tell."""
 
 import re
+from functools import lru_cache
 
 _EXTENSIONS = frozenset(
     {"log", "txt", "md", "json", "jsonl", "ndjson", "csv", "tsv", "sql", "out", "err", "output", "ipynb"}
@@ -10,6 +11,7 @@ _STREAM = re.compile(r"(?:^|[._-])std(?:err|out)$")
 _PIECES = frozenset({"", "command", "cmd", "cmdline", "argv", "invocation"})
 
 
+@lru_cache(maxsize=256)
 def file_stem(path: str) -> str:
     """Return the path without its extensions and without `.stderr`. Files of one stem can be one run."""
     while True:

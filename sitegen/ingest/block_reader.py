@@ -118,7 +118,8 @@ class _Reader:
         self.glued = 0
 
     def emit(self, content: Content, text: str = "", line: int = 0) -> None:
-        self.end_rows()
+        if self.rows:
+            self.end_rows()
         line = line or self.number
         shown = (TextLine(line, text),) if text else ()
         self.blocks.append(Block(line, content, shown, self.outline.above, self.mentions))
@@ -179,25 +180,28 @@ class _Reader:
             return
         if self.authors_table_end == self.number - 1 and "|" in text and not isinstance(meaning, Header):
             self.authors_table_end = self.number
-        whole = raw.rstrip() if isinstance(meaning, Command) else text  # A record may hold a command.
-        csv = self.table.csv
-        if (
-            csv
-            and (isinstance(meaning, Command) or meaning in ("other", "fragment", "row"))
-            and csv_rows.belongs(whole, csv)
-        ):
-            self.read_statement(whole, lambda: csv_rows.parse_record(whole, csv, self.number))
+        if self.table.csv and self.read_csv_record(self.table.csv, meaning, raw, text):
             return
         self.read_meaning(meaning, text)
-        if not isinstance(meaning, Command) and not (meaning == "other" and text.lstrip().startswith("#")):
+        if self.last_command is not None and not isinstance(meaning, Command) and not text.lstrip().startswith("#"):
             self.last_command = None
+
+    def read_csv_record(self, header: csv_rows.CsvHeader, meaning: Meaning, raw: str, text: str) -> bool:
+        """Read a line as a record if it is one, even though it may hold a command, and say whether it was."""
+        if isinstance(meaning, Command):
+            text = raw.rstrip()
+        elif meaning not in ("other", "fragment", "row"):
+            return False
+        if is_record := csv_rows.belongs(text, header):
+            self.read_statement(text, lambda: csv_rows.parse_record(text, header, self.number))
+        return is_record
 
     def read_meaning(self, meaning: Meaning, text: str) -> None:
         match meaning:
-            case Message() | ListedBuild() | "diagnostic":
-                self.emit(meaning, text)
             case Banner():
                 self.read_banner(meaning, text)
+            case Message() | ListedBuild() | "diagnostic":
+                self.emit(meaning, text)
             case Header(columns, glued):
                 self.read_glued(glued)
                 self.start_table("markdown", text, columns)

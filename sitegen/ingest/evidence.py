@@ -47,10 +47,10 @@ def nothing_in(*, is_empty: bool) -> str:
     return "the file is empty." if is_empty else "no llama-bench output in it."
 
 
-def proven_runs(file: LogFile) -> list[Run]:
+def proven_runs(name: str, parsed: ParsedText) -> list[Run]:
     """Return the runs in which llama-bench itself shows. A bare header in a Markdown document is an illustration."""
-    runs = [run for run in file.parsed.runs if run.is_proven]
-    if file.parsed.has_other_text and file.name.lower().endswith((".md", ".markdown")):
+    runs = [run for run in parsed.runs if run.is_proven]
+    if parsed.has_other_text and name.lower().endswith((".md", ".markdown")):
         return [run for run in runs if run.rows or run.errors or run.has_banner or run.command or run.cut]
     return runs
 

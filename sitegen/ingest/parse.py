@@ -34,7 +34,7 @@ def parse_text(text: str, file: str = "") -> ParsedText:
     except UnreadableError as error:
         return ParsedText([], [Remark(None, f"{error}. Save llama-bench's own output instead.", is_loss=True)])
     lines = repaired_lines(text)
-    tool_output = {position: ToolOutput(*found) for position, found in find_pieces(text, lines).items()}
+    tool_output = {position: ToolOutput(*found) for position, found in find_pieces(lines).items()}
     read = read_blocks(lines, records, tool_output)
     blocks = without_doubtful_rows(read.blocks)
     runs, has_other_text = cut_into_runs(blocks, file, lines.numbers[-1])

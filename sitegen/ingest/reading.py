@@ -64,8 +64,13 @@ def _read_jobs(records: list[str], texts: dict[str, str], naming: Naming) -> lis
 
 
 def _read_logs(texts: Sequence[tuple[str, str]], naming: Naming) -> list[Outcome]:
-    files = [LogFile(name, text, label_file(name, naming), _parse(name, text)) for name, text in texts]
+    files = [_log_file(name, text, naming) for name, text in texts]
     return [part for group in _files_by_run(files) for part in _read_run(group, naming)]
+
+
+def _log_file(name: str, text: str, naming: Naming) -> LogFile:
+    parsed = _parse(name, text)
+    return LogFile(name, text, label_file(name, naming), parsed, proven_runs(name, parsed))
 
 
 def _parse(name: str, text: str) -> ParsedText:
@@ -87,7 +92,6 @@ def _files_by_run(files: list[LogFile]) -> list[list[LogFile]]:
 
 
 def _read_run(files: Sequence[LogFile], naming: Naming) -> Iterator[Outcome]:
-    files = [file._replace(runs=proven_runs(file)) for file in files]
     if len(files) > 1:
         files = _joined(files)
     if not any(file.runs or unproven_runs(file) for file in files):
@@ -132,7 +136,8 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Outcome]:
         yield Suspect(interpret(run, file.labels, naming), Skipped(naming.source, file.name, run.line, _NO_EVIDENCE))
     if not (runs or suspects or remarks):
         remarks.append(Remark(None, nothing_in(is_empty=not file.text.strip()), is_loss=False))
-    yield from _passed_over(naming.source, file.name, remarks)
+    if remarks:
+        yield from _passed_over(naming.source, file.name, remarks)
     if file.labels.misses_pattern and runs and not any(run.is_reported_elsewhere for run in runs):
         message = f"the path does not match the pattern {naming.pattern!r}, so its names come from the log."
         advice = "Change the pattern, or exclude the file."

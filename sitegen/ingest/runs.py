@@ -26,7 +26,8 @@ def cut_into_runs(blocks: Sequence[Block], file: str, last_line: int) -> Runs:
     runs, draft, other_lines = [], Draft(), 0
     waiting: Draft | None = None  # a command that stands above a `--version`, and whose output is still to come
     for block in blocks:
-        other_lines += _other_lines(draft, block)
+        if isinstance(block.content, (Prose, str)):
+            other_lines += _other_lines(draft, block)
         if not _ends_before(draft, block):
             draft.add(block)
             continue

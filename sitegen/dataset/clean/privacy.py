@@ -65,7 +65,11 @@ def hide_private(
     """
     chosen = [record for record in records if record.origin.source not in whole] if whole else records
     own = [record for record in chosen if record.origin.tool not in KNOWN_TOOLS]
-    parts = {hider: distinct(own if hider.is_for_own else chosen, hider.part) for hider in _HIDERS}
+    headed = [record for record in chosen if record.origin.heading or record.origin.hardware]
+    parts = {
+        hider: distinct(own if hider.is_for_own else headed if hider.part == "origin" else chosen, hider.part)
+        for hider in _HIDERS
+    }
     private, public = _sorted_texts(parts)
     for source in sources:
         for name in (
@@ -85,7 +89,8 @@ def hide_private(
 
     def shown(record: Record) -> Record:
         hiders = [hider for hider in _HIDERS if not hider.is_for_own or record.origin.tool not in KNOWN_TOOLS]
-        return record._replace(**{hider.part: new[hider][getattr(record, hider.part)] for hider in hiders})
+        values = ((hider, getattr(record, hider.part)) for hider in hiders)
+        return record._replace(**{hider.part: new[hider][value] for hider, value in values if value in new[hider]})
 
     return [record if record.origin.source in whole else shown(record) for record in records], hidden
 
@@ -134,8 +139,6 @@ def _backend(backend: Backend, hide: _Hide) -> Backend:
 
 
 def _origin(origin: Origin, hide: _Hide) -> Origin:
-    if not origin.heading and not origin.hardware:
-        return origin
     return origin._replace(heading=hide(origin.heading, redact), hardware=hide(origin.hardware, redact))
 
 

@@ -1,6 +1,7 @@
 """What the columns of a table are, however its author headed them."""
 
 import re
+from functools import lru_cache
 
 from sitegen.ingest.formats.row import SETTING_NAMES, is_depth_name
 
@@ -96,6 +97,7 @@ def _name(heading: str, *, is_after_test: bool) -> str:
     return RATIO if is_ratio or may_be_ratio else heading
 
 
+@lru_cache(maxsize=256)
 def is_printed_header(columns: Columns) -> bool:
     """Return whether a header has the columns that llama-bench prints. Its first versions had no sizes."""
     names = set(columns)

@@ -22,7 +22,7 @@ class Lines(NamedTuple):
 
 def repaired_lines(text: str) -> Lines:
     lines = unwrap(text)
-    if not any(map(text.__contains__, ("-| |", "-||", ":| |", ":||", "- | |", ": | |", "- ||", ": ||"))):
+    if not any("--" in line and _INNER_SEPARATOR.search(line) for line in lines if line[:3] != "| -"):
         return Lines(lines, range(1, len(lines) + 1))
     parts = [(part, number) for number, line in enumerate(lines, 1) for part in _table_lines(line)]
     return Lines([part for part, _ in parts], [number for _, number in parts])

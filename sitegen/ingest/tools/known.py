@@ -1,6 +1,7 @@
 """The tools that are read, and their pieces in a text."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.ingest.text.decode import without_stamp
@@ -27,15 +28,22 @@ KNOWN_TOOLS = frozenset({LLAMA_BENCH, *(tool.name for tool in TOOLS)})  # any ot
 SIGNS = tuple(dict.fromkeys(sign for tool in TOOLS for sign in tool.signs))
 
 
-def find_pieces(text: str, lines: Lines) -> dict[int, tuple[str, Piece]]:
+def find_pieces(lines: Lines) -> dict[int, tuple[str, Piece]]:
     """Return each piece with its tool, by the position of its first line among the lines."""
-    lowered = text.lower()
-    if not any(map(lowered.__contains__, SIGNS)):
+    present = {tool for line in lines.texts if "±" not in line for tool in _tools_in(line)}
+    if not present:
         return {}
     plain = [without_stamp(line).strip(" ") for line in lines.texts]
     found = {}
-    for tool in (tool for tool in TOOLS if any(sign in lowered for sign in tool.signs)):
+    for tool in filter(present.__contains__, TOOLS):
         for piece in tool.read(plain):
             rows = [row._replace(line=lines.numbers[row.line - 1]) for row in piece.rows]
             found[piece.line - 1] = tool.name, piece._replace(rows=rows)
     return found
+
+
+@lru_cache(maxsize=1024)
+def _tools_in(line: str) -> tuple[Tool, ...]:
+    """Most lines that hold no speeds recur from log to log."""
+    lowered = line.lower()
+    return tuple(tool for tool in TOOLS if any(map(lowered.__contains__, tool.signs)))
