@@ -146,6 +146,9 @@ class _Comparer:
                 yield Change(
                     *_cell(facts, before), "newly_failing" if kind else "removed", before.latest, new_failure=kind
                 )
+            elif after and (earlier := _same_log_elsewhere(after, old, new)):
+                status, caveat = _judge(earlier, after.latest, self.threshold)
+                yield Change(*_cell(facts, after), status, earlier, after.latest, caveat=caveat)
             elif after:
                 kind = _failure(self.old_blame, after, is_alone=len(new) == 1)
                 yield Change(*_cell(facts, after), "fixed" if kind else "added", new=after.latest, old_failure=kind)
@@ -165,6 +168,22 @@ class _Comparer:
                     else:
                         failed[facts, row.sweep, column] = change._replace(new_failure=cause.kind)
         return list(failed.values())
+
+
+def _same_log_elsewhere(run: Repeats, old: list[Repeats], new: list[Repeats]) -> Result | None:
+    """Return the baseline's run that this one repeats in a new folder, such as `tue/` beside `mon/`.
+
+    That is a log of its name which NEW holds unchanged, where nothing stated tells the two apart.
+    """
+    unchanged = {(other.latest.origin.file, other.latest.tps) for other in new}
+    name = log_name_of(run.latest)[1]
+    kept = [
+        other.latest
+        for other in old
+        if (other.latest.origin.file, other.latest.tps) in unchanged and log_name_of(other.latest)[1] == name
+        if other.latest.origin.folder != run.latest.origin.folder and other.stated == run.stated
+    ]
+    return kept[-1] if kept else None
 
 
 def _sweeps(old: Side, new: Side) -> dict[tuple[str | None, RowKey], dict[Setup, Sweep]]:

@@ -24,7 +24,7 @@ def find_faults(old: Dataset, new: Dataset, comparison: Comparison, *, allow_mis
             yield f"{counts[status]} {status.replace('_', ' ')}"
     fallen = _fallen_to_cpu(comparison.changes)
     if fallen:
-        yield f"{plural(len(fallen), 'cell')} ran on the CPU because no GPU was found"
+        yield f"{plural(len(fallen), 'cell')} ran on the CPU and no longer on a GPU"
     if unread := _newly_unread(old, new, comparison.new):
         yield f"a result could not be read in {some(unread, 3)}"
     if covered := _covered_failures(comparison):
@@ -37,14 +37,21 @@ def find_faults(old: Dataset, new: Dataset, comparison: Comparison, *, allow_mis
 
 def _fallen_to_cpu(changes: Sequence[Change]) -> list[Change]:
     """Return the cells of OLD whose test now ran on the CPU, which names it another backend."""
-    on_cpu = {
-        (change.row.model, change.test)
-        for change in changes
-        if change.new and change.new.setup.found_no_gpu
-        if change.status == "added"
-    }
+    added = [(change.row.model, change.test, change.new) for change in changes if change.new and not change.old]
+    without_gpu = {(model, test) for model, test, new in added if new.setup.found_no_gpu}
+    # A build without GPU support gives no warning, but its log has the name that the GPU's had.
+    on_cpu = {(model, test, log_name_of(new)[1]) for model, test, new in added if new.backend.name == "CPU"}
     unrepeated = (change for change in changes if change.old and (change.status == "removed" or _is_same_log(change)))
-    return [change for change in unrepeated if (change.row.model, change.test) in on_cpu]
+    return [
+        change
+        for change in unrepeated
+        if (change.row.model, change.test) in without_gpu
+        or (
+            change.old
+            and change.old.backend.name != "CPU"
+            and (change.row.model, change.test, log_name_of(change.old)[1]) in on_cpu
+        )
+    ]
 
 
 def _is_same_log(change: Change) -> bool:

@@ -47,14 +47,16 @@ class Repeats:
         return [int(word) for words in self.path_words for word in words if word.isdecimal()]
 
     @cached_property
+    def stated(self) -> Hashable:
+        """Return its settings, its machine, and the labels that are not inferred."""
+        result = self.latest
+        labels = [label for label in ("backend", "variant", "experiment") if label not in result.inferred]
+        return self.sweep, result.origin.machine, tuple(filter(None, (label_of(result, label) for label in labels)))
+
+    @cached_property
     def unnumbered(self) -> Hashable:
         """Return what it shares with the runs whose logs are only numbered differently."""
-        result = self.latest
-        stated = [
-            label_of(result, label) for label in ("backend", "variant", "experiment") if label not in result.inferred
-        ]
-        words = [word for words in self.path_words for word in words if not word.isdecimal()]
-        return self.sweep, tuple(filter(None, stated)), result.origin.machine, tuple(words)
+        return self.stated, tuple(word for words in self.path_words for word in words if not word.isdecimal())
 
     @cached_property
     def traits(self) -> tuple[Hashable, ...]:

@@ -9,10 +9,11 @@ from dataclasses import replace
 
 from sitegen.dataset.arrange import arrange
 from sitegen.dataset.cells import column_of, row_of
+from sitegen.dataset.clean.restated import without_restated
 from sitegen.dataset.labels.path_words import date_in
 from sitegen.dataset.sheets import Dataset, MachineRuns, Sheet
 from sitegen.identity.runs import chosen_setup
-from sitegen.records import Record, Result, distinct
+from sitegen.records import LLAMA_BENCH, Record, Result, distinct
 from sitegen.sources.markers import is_source_code
 
 _Day = tuple[int, int, int]
@@ -30,7 +31,8 @@ def baseline_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
         for record in _records(new):
             twins[_fingerprint(record)].append(record)
         foreign = tuple(new.records.foreign_folders)
-        stored = [record for record in _records(old) if not record.origin.file.startswith(foreign)]
+        stored: list[Record] = [*without_restated(old.records.results, ()), *old.records.failures]
+        stored = [record for record in stored if not record.origin.file.startswith(foreign)]
         stored = [
             record for record in stored if not is_source_code(record.origin.file) or _fingerprint(record) in twins
         ]
@@ -61,10 +63,21 @@ def newest_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
     known = {_fingerprint(record) for record in _records(old)}
     known |= {(origin.file, origin.run_line) for origin in distinct(old.records.results, "origin")}
     added = {record for record in _records(new) if _fingerprint(record) not in known}
-    newest_days = dict(sorted((record.origin.tool, day) for record in added if (day := _folder_day(record))))
+    tools = {_file_name(origin.file): origin.tool for origin in distinct(old.records.results, "origin")}
+    # A log that gave nothing, as when the program is missing, still shows that its night has come.
+    empty = [skipped.file for skipped in new.records.skipped if _file_name(skipped.file) in tools]
+    started = [
+        *((record.origin.tool, record.origin.file) for record in added),
+        *((tools[_file_name(f)], f) for f in empty),
+    ]
+    newest_days = dict(sorted((tool, day) for tool, file in started if (day := _folder_day(file))))
+    computers = defaultdict(list)  # A night's folder may have been taken for an experiment.
+    for sheet in new.sheets:
+        computers[sheet.tool, sheet.machine].append(sheet)
+    repeated = {key for key, of_computer in computers.items() if _repeats_known_run(of_computer, added)}
     sheets = []
     for machine in new.machines:
-        campaigns, is_repeated = _replaced_campaigns(machine, added), _repeats_known_run(machine, added)
+        campaigns, is_repeated = _replaced_campaigns(machine, added), (machine.tool, machine.name) in repeated
         behind = {
             record
             for record in machine.current.records
@@ -76,17 +89,21 @@ def newest_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
 
 
 def _fingerprint(record: Record) -> Hashable:
-    """Return what no release reads differently: the file, and the test and its speed or where a failed run begins."""
-    file = record.origin.file
-    return (
-        (file, record.test, record.tps, record.time) if isinstance(record, Result) else (file, record.origin.run_line)
-    )
+    """Return what no release reads differently: the file, and the speed or where a failed run begins.
+
+    What test another tool's row stands for is a matter of reading, so its line is taken.
+    """
+    origin = record.origin
+    if not isinstance(record, Result):
+        return origin.file, origin.run_line
+    return origin.file, record.test if origin.tool == LLAMA_BENCH else record.line, record.tps, record.time
 
 
 def _replaced_campaigns(machine: MachineRuns, added: set[Record]) -> set[str | None]:
     """Return the campaigns before the newest, if that one holds new runs.
 
-    Backends may each have builds of their own, so a build is replaced only by one that ran some of its cells.
+    Backends may each have builds of their own, and a night's files may have two dates. So a campaign that is inferred
+    from those is replaced only by one that ran some of its cells.
     """
     *earlier, newest = [sheet for sheet in machine.sheets if sheet.position is not None] or machine.sheets[-1:]
     if added.isdisjoint(newest.records):
@@ -94,32 +111,39 @@ def _replaced_campaigns(machine: MachineRuns, added: set[Record]) -> set[str | N
     replaced, later_cells = set(), _cells(newest.results)
     for sheet in reversed(earlier):
         cells = _cells(sheet.results)
-        is_build = sheet.is_inferred("campaign") and not date_in(sheet.campaign or "")
-        if not is_build or cells & later_cells:
+        is_whole_round = not sheet.is_inferred("campaign") or date_in(sheet.records[0].origin.folder)
+        if is_whole_round or cells & later_cells:
             replaced.add(sheet.campaign)
         later_cells |= cells
     return replaced
 
 
-def _repeats_known_run(machine: MachineRuns, added: set[Record]) -> bool:
+def _repeats_known_run(sheets: list[Sheet], added: set[Record]) -> bool:
     """Say whether a new run stands beside the baseline's own in some cell, so that logs pile up."""
-    failed = {failure.origin for sheet in machine.sheets for failure in sheet.failures}
-    results = [result for sheet in machine.sheets for result in sheet.results if result.origin not in failed]
+    failed = {failure.origin for sheet in sheets for failure in sheet.failures}
+    results = [result for sheet in sheets for result in sheet.results if result.origin not in failed]
     new_cells = _cells(result for result in results if result in added)
-    return not new_cells.isdisjoint(_cells(result for result in results if result not in added))
+    known = [result for result in results if result not in added]
+    files = {result.origin.file for result in known}
+    copied_names = {_file_name(result.origin.file) for result in results if result.origin.file not in files}
+    return not (new_cells.isdisjoint(_cells(known)) and copied_names.isdisjoint(map(_file_name, files)))
 
 
 def _cells(results: Iterable[Result]) -> set[Hashable]:
     return {(row_of(result), column_of(result.backend), result.test, chosen_setup(result.setup)) for result in results}
 
 
-def _folder_day(record: Record) -> _Day | None:
-    date = date_in(record.origin.folder)
+def _file_name(file: str) -> str:
+    return file.rpartition("/")[2]
+
+
+def _folder_day(file: str) -> _Day | None:
+    date = date_in(file.rpartition("/")[0])
     return date[:3] if date and date.year else None
 
 
 def _is_before(record: Record, day: _Day | None) -> bool:
-    own_day = _folder_day(record)
+    own_day = _folder_day(record.origin.file)
     return own_day is not None and day is not None and own_day < day
 
 

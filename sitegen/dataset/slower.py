@@ -45,6 +45,9 @@ def _measured_again(sheets: list[Sheet]) -> list[list[_Measured]]:
 
 def _newest(alike: list[_Measured]) -> Result | None:
     """Go by the order of one experiment's campaigns, else by times, else by build numbers."""
+    placed = [measured for measured in alike if measured.sheet.position is not None]
+    if len({sheet.position for _, sheet in placed}) > 1:
+        alike = placed  # Runs outside the campaigns have no known age.
     runs = [cell[-1] for cell, _ in alike]
     is_one_experiment = len({sheet.experiment for _, sheet in alike}) == 1
     campaigns = [sheet.position if is_one_experiment else None for _, sheet in alike]

@@ -103,8 +103,21 @@ def _is_one_card(one: Device, other: Device) -> bool:
 def name_cards(setups: Iterable[Setup]) -> dict[Device, str]:
     """Give each device the name of its card, however its log spelled it.
 
-    A generic name such as "AMD Radeon Graphics" stands for a card only if it fits no other.
+    A generic name such as "AMD Radeon Graphics" stands for a card only if it fits no other, and was not seen
+    beside another CPU.
     """
+    setups = list(setups)
+    cpus = defaultdict(set)
+    for setup in setups:
+        for device in setup.devices if setup.cpu else ():
+            cpus[device].add(setup.cpu)
+
+    def fits(device: Device, card: list[Device]) -> bool:
+        beside_card = {cpu for other in card for cpu in cpus[other]}
+        is_same_name = any(other.name == device.name for other in card)
+        is_elsewhere = cpus[device] and beside_card and beside_card.isdisjoint(cpus[device]) and not is_same_name
+        return not is_elsewhere and not any(is_different(device, other) for other in card)
+
     uses = Counter(device for setup in setups for device in main_devices(setup.devices))
     fullest_first = sorted(uses, key=lambda device: (not device.arch, -uses[device], str(device)))
     products: dict[str, list[Device]] = defaultdict(list)
@@ -116,7 +129,7 @@ def name_cards(setups: Iterable[Setup]) -> dict[Device, str]:
             generic += products.pop(product)
     cards = {spellings[0].name: spellings for spellings in products.values()}
     for device in generic:
-        fitting = [name for name, known in cards.items() if not any(is_different(device, other) for other in known)]
+        fitting = [name for name, known in cards.items() if fits(device, known)]
         full_name = f"{device.name} ({device.arch})" if device.arch else device.name
         cards.setdefault(fitting[0] if len(fitting) == 1 else full_name, []).append(device)
     return {device: name for name, spellings in cards.items() for device in spellings}

@@ -88,11 +88,14 @@ class _OpenTable:
     With `-oe`, one run prints two formats, and their rows take turns.
     """
 
-    formats: tuple[str, ...] = ()
+    formats: tuple[str, ...] = ()  # those whose header has come. A format with no header needs no `start_table`.
     columns: Columns | None = None
     csv: csv_rows.CsvHeader | None = None
     last_row = ""  # which ditto marks repeat
-    is_array = has_rows = has_error = has_died = False
+    is_array = False  # A JSON array is open.
+    has_rows = False
+    has_error = False  # An error follows its last row.
+    has_died = False  # That error is fatal.
 
 
 class _Reader:
@@ -115,7 +118,7 @@ class _Reader:
         self.authors_table_end = -1
         self.in_lookalike = False
         self.last_printed = 0  # the number of the last line that a program printed
-        self.glued = 0
+        self.glued_count = 0
 
     def emit(self, content: Content, text: str = "", line: int = 0) -> None:
         if self.rows:
@@ -163,7 +166,7 @@ class _Reader:
             self.add_row(Row(self.number, *intact), raw)
             self.table.last_row = raw
         else:
-            self.glued = 0
+            self.glued_count = 0
             self.read_text(raw)
 
     def read_text(self, raw: str) -> None:
@@ -193,7 +196,7 @@ class _Reader:
         elif meaning not in ("other", "fragment", "row"):
             return False
         if is_record := csv_rows.belongs(text, header):
-            self.read_statement(text, lambda: csv_rows.parse_record(text, header, self.number))
+            self.read_record(text, lambda: csv_rows.parse_record(text, header, self.number))
         return is_record
 
     def read_meaning(self, meaning: Meaning, text: str) -> None:
@@ -231,7 +234,7 @@ class _Reader:
                 self.start_table("sql", text)
             case Insert(glued):
                 self.read_glued(glued)
-                self.read_statement(text, lambda: sql_rows.parse_insert(text, self.number))
+                self.read_record(text, lambda: sql_rows.parse_insert(text, self.number))
             case Joined(parts):
                 for part in parts:
                     self.read_text(part)
@@ -247,8 +250,8 @@ class _Reader:
 
     def read_glued(self, text: str) -> None:
         """Read what another stream wrote into the middle of a line."""
-        self.glued += bool(text)
-        if self.glued > _MOST_GLUED:
+        self.glued_count += bool(text)
+        if self.glued_count > _MOST_GLUED:
             self.emit(lost(self.number, "the line holds too many rows", ONE_ROW_A_LINE))
         elif text:
             self.read_text(text)
@@ -365,8 +368,8 @@ class _Reader:
             self.start_table("csv", text.removeprefix(header.glued))
             self.table.csv = header
 
-    def read_statement(self, text: str, parse: Callable[[], tuple[Row, str]]) -> None:
-        """Read a row of CSV or SQL. `parse` also returns what was glued to its end."""
+    def read_record(self, text: str, parse: Callable[[], tuple[Row, str]]) -> None:
+        """Read and redact a row of named fields, or report it. `parse` returns the row, and any other text after it."""
         try:
             row, glued = parse()
         except UnreadableError as error:

@@ -56,8 +56,12 @@ class Draft:
         self.refusals: list[tuple[int, Refusal]] = []
         self.opened: dict[str, int] = {}
         self.listed = DeviceList()
+        self.extended(blocks)
+
+    def extended(self, blocks: Iterable[Block]) -> "Draft":
         for block in blocks:
             self.add(block)
+        return self
 
     @property
     def command(self) -> Command | None:

@@ -78,11 +78,14 @@ def is_suspect(run: Run, file: LogFile) -> bool:
     """Return whether the file holds only a banner and a fatal error, or a failed start. `resolve_suspects` decides."""
     if file.runs or file.parsed.has_other_text or _OTHER_PROGRAM.search(file.name):
         return False
-    return (run.has_banner and run.has_died) or unshown_tool(run) == _ANOTHER_TOOL
+    return (run.has_banner and run.has_died) or tool_placeholder(run) == _ANOTHER_TOOL
 
 
-def unshown_tool(run: Run) -> str:
-    """Return what stands for the tool of a failed run that does not show it, until the files beside it are known."""
+def tool_placeholder(run: Run) -> str:
+    """Return the tool of a failed run that does not show it, until `resolve_suspects` has seen the files beside it.
+
+    That is `_ANOTHER_TOOL` where its words are not llama-bench's, and else empty.
+    """
     is_another = any(error.pattern.text in (LOAD_ERROR, CONTEXT_ERROR) for _, error in run.errors)
     return _ANOTHER_TOOL if is_another else ""
 

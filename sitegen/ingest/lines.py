@@ -63,11 +63,13 @@ _DIAGNOSTIC = re.compile(
 
 class Header(NamedTuple):
     columns: Columns
-    glued: str  # other text in front of it
+    text_before: str  # what another stream wrote in front of it
 
 
 class Insert(NamedTuple):
-    glued: str
+    """A row of SQL."""
+
+    text_before: str
 
 
 class Joined(NamedTuple):
@@ -130,13 +132,13 @@ def _classify(raw: str) -> LogLine:
     line = text.strip()
     if not line:
         return LogLine("blank")
-    return _table_line(text, line) or _program_line(text, line)
+    return _result_line(text, line) or _program_line(text, line)
 
 
 _classify_short = lru_cache(maxsize=1 << 13)(_classify)
 
 
-def _table_line(text: str, line: str) -> LogLine | None:
+def _result_line(text: str, line: str) -> LogLine | None:
     if reason := lookalikes.name_lookalike(line):
         return LogLine(Lookalike(reason))
     if len(pieces := table.split_joined(line)) > 1:
@@ -191,7 +193,7 @@ def _listed_build(line: str) -> Build | None:
 
 def _message(text: str, line: str) -> LogLine | None:
     is_output, is_diagnostic = _OUTPUT.match(line), _DIAGNOSTIC.match(line)
-    if symptom := find_symptom(line, is_output=bool(is_output or is_diagnostic)):
+    if symptom := find_symptom(line, anywhere=bool(is_output or is_diagnostic)):
         return LogLine(symptom, hide_folders(text, [symptom.model_file or ""]))
     if _USAGE.match(line):
         return LogLine("usage")

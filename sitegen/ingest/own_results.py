@@ -31,7 +31,8 @@ from sitegen.records import (
 _MOST_REPORTED = 200  # records of one file
 _LONGEST_TEXT = 300  # characters
 _NOT_TEXT = re.compile("[\0-\x1f\ud800-\udfff]")
-_EPOCH = re.compile(r"\d{10}(?:\.\d++)?")
+_EPOCH = re.compile(r"(\d{10})(?:\d{3}|\.\d++)?")  # in seconds or milliseconds
+_IN_FILE_NAME = re.compile(r"(\d{4}-?\d\d-?\d\d)[T_ -](\d\d)[-_]?(\d\d)[-_]?(\d\d)")
 _WHOLE_DATE = re.compile(r"\d{8}|\d{4}\W\w++\W++\d|\w\W++\w++\W++\d{4}")
 
 
@@ -189,8 +190,10 @@ def _parse_time(text: str) -> str | None:
     if not _WHOLE_DATE.search(text):
         return None
     try:
-        if _EPOCH.fullmatch(text):
-            readings = {datetime.fromtimestamp(float(text), UTC)}
+        if epoch := _EPOCH.fullmatch(text):
+            readings = {datetime.fromtimestamp(int(epoch[1]), UTC)}
+        elif stamp := _IN_FILE_NAME.fullmatch(text):
+            readings = {datetime.fromisoformat(stamp.expand(r"\1T\2:\3:\4"))}
         else:
             orders = (False,) if text[:4].isdigit() else (False, True)
             readings = {pd.to_datetime(text, format="mixed", dayfirst=order).to_pydatetime(False) for order in orders}

@@ -9,7 +9,7 @@ from sitegen.records import Failure, Findings, Result, Skipped, Test
 from sitegen.report import plural
 
 # By how much two lengths may differ in one test. A reply's length hardly changes its speed, and a prompt's does.
-_REPLY_RATIO = 1.5
+_REPLY_RATIO = 2
 _PROMPT_RATIO = 1.1
 _NO_SPEED = "every request has a speed of 0"
 _NO_SPEED_HINT = "A speed of 0 means that the request failed. Look in the server's log."

@@ -13,8 +13,8 @@ from sitegen.ingest.evidence import (
     is_suspect,
     nothing_in,
     proven_runs,
+    tool_placeholder,
     unproven_runs,
-    unshown_tool,
     with_unstarted_run,
 )
 from sitegen.ingest.formats.row import UnreadableError
@@ -130,9 +130,9 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Outcome]:
             suspects.append(run)
         else:
             remarks.append(Remark(run.line, _NO_EVIDENCE, is_loss=False))
-    for run in map(_with_unshown_tool, runs):
+    for run in map(_with_tool_placeholder, runs):
         yield interpret(run, file.labels, naming)
-    for run in map(_with_unshown_tool, suspects):
+    for run in map(_with_tool_placeholder, suspects):
         yield Suspect(interpret(run, file.labels, naming), Skipped(naming.source, file.name, run.line, _NO_EVIDENCE))
     if not (runs or suspects or remarks):
         remarks.append(Remark(None, nothing_in(is_empty=not file.text.strip()), is_loss=False))
@@ -144,8 +144,8 @@ def _read_file(file: LogFile, naming: Naming) -> Iterator[Outcome]:
         yield Findings(warnings=[Notice(f"{message} {advice}", naming.source, file.name)])
 
 
-def _with_unshown_tool(run: Run) -> Run:
-    return run if run.is_proven or run.other_files else run._replace(tool=unshown_tool(run))
+def _with_tool_placeholder(run: Run) -> Run:
+    return run if run.is_proven or run.other_files else run._replace(tool=tool_placeholder(run))
 
 
 def _passed_over(source: str, name: str, remarks: list[Remark]) -> Iterator[Findings]:

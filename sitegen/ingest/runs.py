@@ -37,9 +37,10 @@ def cut_into_runs(blocks: Sequence[Block], file: str, last_line: int) -> Runs:
             continue
         runs.append(ended.finished(file, block.line))
         if waiting and not _is_query(draft):
-            is_resumed = not (draft.command or draft.follows_prompt)
-            draft = Draft([*waiting.blocks, *draft.blocks]) if is_resumed else draft
-            runs += [] if is_resumed else [waiting.finished(file, block.line)]
+            if draft.command or draft.follows_prompt:
+                runs.append(waiting.finished(file, block.line))
+            else:
+                draft = waiting.extended(draft.blocks)
             waiting = None
     runs += [rest.finished(file, last_line) for rest in (waiting, draft) if rest]
     return Runs([run for run in runs if run.line], other_lines > _MOST_STRAY_LINES)

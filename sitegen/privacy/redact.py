@@ -16,7 +16,20 @@ from sitegen.records import Added
 
 SECRET = "<token>"
 _MOST_PATHS = 100
-_DEATHS = ("fault", "abort", "killed", "terminated", "instruction", "error", "exception", "trap", "dumped", "line ")
+# What a shell's report of a death holds. In any language, two spaces stand before the command.
+_DEATHS = (
+    "fault",
+    "abort",
+    "killed",
+    "terminated",
+    "instruction",
+    "error",
+    "exception",
+    "trap",
+    "dumped",
+    "fish: ",
+    "  ",
+)
 _RPC_PORTS = range(50052, 50100)
 
 _SECRET_NAME = re.compile(
@@ -177,11 +190,11 @@ _HOSTS: tuple[_Rule, ...] = (
     (("[",), r"(?m)^\[[A-Za-z][\w.-]{0,80}+(?=:\d++\])", "[<host>"),
     (
         _DEATHS,
-        rf"((?i:{'|'.join(_DEATHS)})[^\n]{{0,300}}?)(?<![\w-])({'|'.join(sorted(RELAYS | {'mpirun'}))}) "
+        rf"((?i:{'|'.join(_DEATHS)})[^\n]{{0,300}}?)(?<![\w-])({'|'.join(sorted(RELAYS | {'mpirun', 'sshpass'}))}) "
         r"[^\n]{1,2000}?(?=\S{0,300}llama[- ]|\n|\Z)",
         r"\1\2 ... ",
     ),
-    (("--post-run-cmd",), rf"(--post-run-cmd[ =]++)(?:{_QUOTED}|\S++)", r"\1<command>"),
+    (("--post-run-cmd",), rf"(--post-run-cmd[ =]++)(?:{_QUOTED}|[\"'][^\n]*+|\S++)", r"\1<command>"),
 )
 
 

@@ -94,7 +94,7 @@ def _refuse_misread_switches(arguments: Sequence[str], help_text: str) -> None:
 
 
 def _raise_rejection(text: str, arguments: list[str]) -> None:
-    found = (find_symptom(line.strip(), is_output=True) for line in text.splitlines()[:500])
+    found = (find_symptom(line.strip(), anywhere=True) for line in text.splitlines()[:500])
     if symptoms := [symptom for symptom in found if symptom and symptom.pattern.kind in ("usage", "assert")]:
         first = min(symptoms, key=lambda symptom: symptom.rank)
         hint = make_hint(first, ()) if first.pattern.kind == "usage" else "Compare it with llama-bench --help."

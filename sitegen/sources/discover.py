@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from sitegen.config import CONFIG_NAME, load_config
@@ -16,7 +16,7 @@ LINK_UNREAD = "a link to a hidden or missing file. To read it, name the link as 
 
 _GENERATED_FOLDERS = frozenset({"node_modules", "__pycache__"})
 _GENERATED_MARKS = (SITE_MARKER, "pyvenv.cfg")
-_ANY_FOLDER = "./any-folder/"
+_ANY_NAME = "any-name"
 
 
 class File(NamedTuple):
@@ -98,16 +98,26 @@ def _is_repository(folder: _Folder) -> bool:
 
 
 def _ignored_by_git(root: str, folders: list[_Folder]) -> set[_Folder]:
-    """Return the folders that Git ignores.
+    """Return the folders in which Git would ignore a file of any name, and keeps none.
 
-    Where it would ignore a folder of any name, the root itself is ignored. Whoever named that wants it read whole.
+    Where that is true of the root, whoever named it wants it read whole.
     """
     if not folders:
         return set()
-    by_path = {os.path.join(".", os.path.relpath(folder.path, root)): folder for folder in folders}
-    asked = b"\0".join(map(os.fsencode, [_ANY_FOLDER, *by_path]))
-    ignored = set((try_git(Path(root), "check-ignore", "-z", "--stdin", stdin=asked) or "").split("\0"))
-    return set() if _ANY_FOLDER in ignored else {by_path[path] for path in by_path if printable(path) in ignored}
+    by_path = {os.path.relpath(folder.path, root).replace(os.sep, "/"): folder for folder in folders}
+    asked = b"\0".join(os.fsencode(f"./{path}/{_ANY_NAME}") for path in (".", *by_path))
+    answer = try_git(Path(root), "check-ignore", "-z", "--stdin", stdin=asked) or ""
+    ignored = [path.removeprefix("./").removesuffix(f"/{_ANY_NAME}") for path in answer.split("\0") if path]
+    if not ignored or "." in ignored:
+        return set()
+    kept = (
+        try_git(Path(root), "--literal-pathspecs", "ls-files", "-z", "-co", "--exclude-standard", "--", *ignored) or ""
+    )
+    with_files = {
+        str(above) for file in map(PurePosixPath, kept.split("\0")) if file.name[:1] != "." for above in file.parents
+    }
+    empty = set(ignored) - with_files
+    return {folder for path, folder in by_path.items() if printable(path) in empty}
 
 
 def _link_problem(path: str, root: str) -> str | None:

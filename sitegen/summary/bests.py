@@ -106,9 +106,9 @@ def _chosen_tests(
 
 
 def _distance(test: Test) -> float:
-    """Return how many times as large as the other this test or llama-bench's own is."""
+    """Return how many times as large as the other this test or llama-bench's own is. A few tokens say little."""
     size, usual = (test.n_prompt, 512) if test.n_prompt else (test.n_gen, 128)
-    return max(size / usual, usual / size)
+    return max(size / usual, usual / size) + (1000 if size < 32 else 0)
 
 
 def _kind(test: Test) -> str:

@@ -11,8 +11,8 @@ BASELINES = FIXTURES / "stored" / "baselines"
 NO_GPU = "ggml_cuda_init: failed to initialize CUDA: no CUDA-capable device is detected\n"
 
 
-def run(tps, build=7000):
-    return cuda_banner() + log({"tg128": tps}, build=build)
+def run(tps, build=7000, **model):
+    return cuda_banner() + log({"tg128": tps}, build=build, **model)
 
 
 def night(day, **speeds):
@@ -77,7 +77,7 @@ def test_the_next_numbered_night_is_no_new_variant(tmp_path):
 
 
 def hosts(speeds):
-    return {"a.jsonl": lines(*(record(tps, devices=f"RPC[10.0.0.{host}:50052]") for host, tps in speeds.items()))}
+    return {"a.jsonl": lines(*(record(tps, rpc_servers=f"10.0.0.{host}:50052") for host, tps in speeds.items()))}
 
 
 @pytest.mark.parametrize(
@@ -98,3 +98,30 @@ def test_an_older_releases_baseline_pairs_with_the_same_logs(tmp_path, release, 
     changed = logs / "cx23" / "llm" / "stdout"
     changed.write_text(changed.read_text().replace("6.5", speed))
     assert compare(BASELINES / f"{release}.json", logs)[:2] == (status, counts)
+
+
+def test_a_night_whose_log_holds_nothing_is_missing(tmp_path):
+    later = {"2026-01-02/heron.log": "llama-bench: command not found\n"}
+    assert gate(tmp_path, {"2026-01-01/heron.log": run(100)}, later)[:2] == (1, {"removed": 1})
+
+
+@pytest.mark.parametrize(("first", "second"), [("mon", "tue"), ("2026-W01", "2026-W02"), ("a1b2c3d", "e4f5a6b")])
+def test_a_log_of_the_same_name_in_a_new_folder_is_a_later_run(tmp_path, first, second):
+    status, counts, _ = gate(tmp_path, {f"{first}/heron.log": run(100)}, {f"{second}/heron.log": run(50)})
+    assert (status, counts["slower"]) == (1, 1)
+
+
+def test_a_build_without_gpu_support_fails(tmp_path):
+    history = lines(record(100))
+    later = history + lines(record(10, day=2, backends="CPU", gpu_info=""))
+    status, _, error = gate(tmp_path, {"a.jsonl": history}, {"a.jsonl": later}, "--allow-missing")
+    assert (status, "ran on the CPU" in error) == (1, True)
+
+
+def test_a_night_that_goes_past_midnight_is_one(tmp_path):
+    def logs(first, second, tps):
+        other = run(tps, model="otter 14B Q8_0", size="14.61 GiB")
+        return {f"heron-{first}.log": run(tps), f"otter-{second}.log": other}
+
+    later = logs("20260102-235500", "20260103-000500", 101)
+    assert gate(tmp_path, logs("20260101-220000", "20260101-221000", 100), later)[:2] == (0, {"unchanged": 2})

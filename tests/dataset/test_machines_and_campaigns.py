@@ -187,3 +187,17 @@ def test_a_table_with_no_sizes_renames_no_model(tmp_path):
     table = "# An RTX 4090\n\n| model | test | t/s |\n|---|---|---|\n| heron-Q4_0 | tg128 | 190.00 ± 1.00 |\n"
     write(tmp_path, {"heron-Q4_0__cuda.log": cuda_banner() + log(), "README.md": table})
     assert {result["model"] for result in exported(tmp_path)["results"]} == {"heron-Q4_0"}
+
+
+def test_a_generic_gpu_beside_another_cpu_is_not_that_computers_card(tmp_path):
+    desk, mini = (
+        record(gpu_info="AMD Radeon RX 7900 XTX"),
+        record(9, gpu_info="AMD Radeon Graphics", cpu_info="Other CPU"),
+    )
+    found = machines_by_file(write(tmp_path, {"a.jsonl": lines(desk), "b.jsonl": lines(mini)}))
+    assert found == {"a.jsonl": "AMD Radeon RX 7900 XTX", "b.jsonl": "AMD Radeon Graphics"}
+
+
+def test_a_metal_table_below_a_cuda_one_is_not_that_cards(tmp_path):
+    results = exported(write(tmp_path, {"a.md": cuda_banner() + log() + log({"tg8": 1}, backend="Metal")}))["results"]
+    assert results[-1]["machine"] == "Hardware not recorded (a)"

@@ -61,3 +61,8 @@ def test_a_sweep_that_stops_early_is_a_failed_run():
 def test_rows_that_somebody_copied_without_their_ends_are_no_failed_runs(tmp_path):
     notes = log({"pp512": 1}, build=None) + "\nAgain:\n" + log({"pp512": 2}, build=None, n_ubatch=64)
     assert exported(write(tmp_path, {"m__a.log": log(), "m__b.md": notes}))["failures"] == []
+
+
+def test_a_loose_log_does_not_hide_a_fall(tmp_path):
+    files = {"2026-01/m__cuda.log": run(100), "2026-02/m__cuda.log": run(60), "m__cuda.log": run(90)}
+    assert "gives 60.0" in best_speeds(dataset(write(tmp_path, files)))[0]["doubt"]

@@ -19,6 +19,9 @@ from tests.support import cuda_banner, dataset, exported, log, write
         "./all.sh: line 3: 12345 Killed                  kubectl exec PRIVATE -- llama-bench",
         "[1]+  Segmentation fault      (core dumped) ssh PRIVATE llama-bench",
         "[1]    12345 segmentation fault (core dumped)  ssh PRIVATE llama-bench",
+        "./all.sh: line 3: 12345 Segmentation fault      sshpass -p PRIVATE ssh box llama-bench",
+        "./all.sh: Zeile 3: 12345 Speicherzugriffsfehler  ssh PRIVATE llama-bench",
+        "fish: Job 1, 'ssh PRIVATE llama-bench' terminated by signal SIGSEGV (Address boundary error)",
         "zsh: segmentation fault  ssh PRIVATE llama-bench",
     ],
 )

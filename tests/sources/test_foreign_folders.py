@@ -19,8 +19,9 @@ def files(path):
     return sorted(result["file"] for result in exported(path)["results"])
 
 
-def test_they_are_passed_over_in_one_line_that_is_no_warning_and_is_not_published(repository):
-    write(repository, {".gitignore": "private/\n*.log\n"})
+@pytest.mark.parametrize("pattern", ["private/", "logs/private/*", "logs/private/**"])
+def test_they_are_passed_over_in_one_line_that_is_no_warning_and_is_not_published(repository, pattern):
+    write(repository, {".gitignore": f"{pattern}\n*.log\n"})
     assert files(repository) == FILES[:2]
     done = sitegen("build", "--strict", cwd=repository)
     assert (done.returncode, done.stderr.count("llama.cpp/, logs/private/")) == (0, 1)

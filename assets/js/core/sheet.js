@@ -180,8 +180,9 @@ export function preferredTest(cells) {
   return tests.sort((a, b) => b.runs - a.runs || distance(a) - distance(b) || a.size - b.size)[0]?.name;
 }
 
-/** Returns how many times as large as the other this test or llama-bench's own is. @param {Test} test */
+/** Returns how many times as large as the other this test or llama-bench's own is. A few tokens say little.
+ * @param {Test} test */
 function distance({ kind, size }) {
   const usual = kind === "tg" ? 128 : 512;
-  return Math.max(size / usual, usual / size);
+  return Math.max(size / usual, usual / size) + (size < 32 ? 1000 : 0);
 }

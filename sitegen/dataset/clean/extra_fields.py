@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitegen.dataset.sheets import AddedField
 from sitegen.ingest.formats.row import SETTING_NAMES
-from sitegen.privacy.redact import is_secret_name
+from sitegen.privacy.redact import is_secret_name, redact
 from sitegen.records import Notice, Result, Rules, Setup, Value
 
 _MOST_VALUES = 8  # of a whole number that is a setting
@@ -150,7 +150,8 @@ def _reason_for_no_setting(column: _Column, rules: Rules) -> str | None:
         return "a path, or long text"
     if len(texts) > 1 and (twin := _twin_setting(column)):
         return f"it restates {twin}"
-    if not all(map(_is_number, texts)) and _differs_in_every_run(column, texts):
+    is_address = all("<address>" in redact(text) for text in texts)  # An RPC server is chosen, however many there are.
+    if not is_address and not all(map(_is_number, texts)) and _differs_in_every_run(column, texts):
         return "text that differs in every run"
     return None
 

@@ -1,5 +1,6 @@
 """Hide what is private in the values of records. Values that differ stay different, so no results merge."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
@@ -27,6 +28,7 @@ from sitegen.records import (
 _Record = TypeVar("_Record", Result, Failure)
 _Rule = Callable[[str], str]
 _Hide = Callable[[Any, _Rule], Any]  # takes a value, and the rule for it
+_HOST_NAME = re.compile(r"(?:[\w-]++\.)++[A-Za-z]{2,}")
 
 
 def redact_stored(findings: Findings, stored: Collection[str]) -> Findings:
@@ -151,7 +153,11 @@ def _own_backend(backend: Backend, hide: _Hide) -> Backend:
 
 
 def _own_origin(origin: Origin, hide: _Hide) -> Origin:
-    return origin._replace(machine=hide(origin.machine, redact))
+    return origin._replace(machine=hide(origin.machine, _redact_host))
+
+
+def _redact_host(name: str) -> str:
+    return "<address>" if _HOST_NAME.fullmatch(name) else redact(name)
 
 
 def _setup(setup: Setup, hide: _Hide) -> Setup:

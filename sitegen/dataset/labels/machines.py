@@ -59,7 +59,7 @@ def _joined(series: Sequence[Series], names: dict[int, str]) -> dict[int, str]:
         folders[run.folder].append(run)
         if run.number in names:
             runs[names[run.number]].append(run)
-    makers = {name: {maker_of(device) for run in runs[name] for device in run.setup.devices} for name in runs}
+    makers = _makers(series, names)
     root = common_folder(folders)
     joined: dict[int, str] = {}
     for inside in folders.values():
@@ -105,7 +105,18 @@ def _logged(series: Sequence[Series]) -> dict[int, str]:
         if run.number in names:
             shown_by[_witness(run)].add(names[run.number])
     silent = (run for run in series if run.number not in names and not run.origin.hardware)
-    return names | {run.number: min(shown) for run in silent if len(shown := shown_by[_witness(run)]) == 1}
+    makers = _makers(series, names)
+    only = ((run, min(shown)) for run in silent if len(shown := shown_by[_witness(run)]) == 1)
+    return names | {run.number: name for run, name in only if _may_run_on(run, makers[name])}
+
+
+def _makers(series: Sequence[Series], names: dict[int, str]) -> dict[str, set[str | None]]:
+    """Return who made the devices of each machine."""
+    makers: dict[str, set[str | None]] = defaultdict(set)
+    for run in series:
+        if run.number in names:
+            makers[names[run.number]].update(map(maker_of, run.setup.devices))
+    return makers
 
 
 def _witness(run: Series) -> Hashable:

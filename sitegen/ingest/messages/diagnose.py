@@ -52,12 +52,15 @@ class Symptom(NamedTuple):
         return PATTERNS[self.rank]
 
 
-def find_symptom(line: str, *, is_output: bool) -> Symptom | None:
-    """Match a line against the table. Unless it has the shape of program output, the error must start it."""
-    if _HARMLESS.search(line) or (not is_output and _SENTENCE.match(line)):
+def find_symptom(line: str, *, anywhere: bool) -> Symptom | None:
+    """Return the first cause that starts a line, or that stands `anywhere` in one which a program printed.
+
+    A known harmless message has none, and nor has a line that starts like a sentence of prose.
+    """
+    if _HARMLESS.search(line) or (not anywhere and _SENTENCE.match(line)):
         return None
     for rank, pattern in enumerate(_COMPILED):
-        if pattern.search(line) if is_output else pattern.match(line):
+        if pattern.search(line) if anywhere else pattern.match(line):
             backend, model = _NAMED_BACKEND.search(line), _MODEL_FILE.search(line)
             name = _BACKEND_NAMES[backend.lastindex - 1] if backend and backend.lastindex and not model else None
             is_loading = bool(model and model[1] == "load")
@@ -68,7 +71,7 @@ def find_symptom(line: str, *, is_output: bool) -> Symptom | None:
 
 def symptom_of_signal(number: int) -> Symptom | None:
     """Return the cause that a shell would have printed for a program that a signal ended."""
-    return find_symptom(_SIGNALS[number], is_output=True) if number in _SIGNALS else None
+    return find_symptom(_SIGNALS[number], anywhere=True) if number in _SIGNALS else None
 
 
 def make_hint(symptom: Symptom, devices: Iterable[Device]) -> str:

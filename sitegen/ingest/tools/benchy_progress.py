@@ -18,7 +18,7 @@ _TEST = re.compile(
     r"Running test: pp=([1-9]\d{0,8}), tg=([1-9]\d{0,8}), depth=(\d{1,9})(?:, concurrency=([1-9]\d{0,5}))?"
 )
 _BATCH = re.compile(r"(Run|Warmup)\b.{0,60}batch size \d")
-_FAILED_REQUEST = re.compile(r"(?:HTTP [45]\d\d|Error during run): ")
+_FAILED_REQUEST = re.compile(r"(?:HTTP [45]\d\d|Error during run):")
 _REASON = re.compile(r'"message": ?"([^"]{1,400})"')
 # What ends the whole benchmark before its first test, and the next step.
 _FAILED_STARTS = {
