@@ -31,7 +31,7 @@ from sitegen.report import plural
 CONFIG_NAME = "sitegen.toml"
 
 View = Literal[
-    "grid", "overview", "charts", "flags", "planner", "changes", "failures", "summary", "scoreboard", "model"
+    "grid", "overview", "charts", "compare", "flags", "planner", "changes", "failures", "summary", "scoreboard", "model"
 ]
 
 

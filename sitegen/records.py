@@ -147,6 +147,26 @@ class Test(NamedTuple):
         return f"{self.name} @ d{self.depth}" if self.depth else self.name
 
     @property
+    def kind(self) -> str:
+        return "mixed" if self.n_prompt and self.n_gen else "pp" if self.n_prompt else "tg"
+
+    @property
+    def is_usual(self) -> bool:
+        """Say whether it has the size that llama-bench runs by default."""
+        return (self.n_prompt, self.n_gen) in ((512, 0), (0, 128))
+
+    @property
+    def is_tiny(self) -> bool:
+        """A test of a few tokens says little."""
+        return self.n_prompt + self.n_gen < 32
+
+    @property
+    def nearness(self) -> tuple[bool, float, int]:
+        """Sorts from the test whose size is nearest to llama-bench's own."""
+        size, usual = self.n_prompt + self.n_gen, 512 if self.n_prompt else 128
+        return self.is_tiny, max(size / usual, usual / size), size
+
+    @property
     def order(self) -> tuple[int, ...]:
         """Sorts by concurrency and depth, then prompt, generation and mixed tests, each by size."""
         is_mixed = bool(self.n_prompt and self.n_gen)

@@ -13,6 +13,7 @@ LAYERS = [
     ("render",),
     ("compare",),
     ("summary",),
+    ("findings",),
     ("export",),
     ("dataset",),
     ("dataset.labels", "dataset.clean"),

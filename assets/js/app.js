@@ -3,7 +3,7 @@
 /** @import {Change, Context, Drawing, SiteData, State, View} from "./types.js" */
 import { hiddenColumns } from "./core/filter.js";
 import { depthAmong } from "./core/sheet.js";
-import { changeState, formatState, openingState } from "./core/state.js";
+import { changeState, formatState, openingState, parseState } from "./core/state.js";
 import { wireHistory, writeAddress } from "./ui/address.js";
 import { closeAllDialogs, closeTopDialog, wireDialogs } from "./ui/dialogs.js";
 import { byId, keepingFocus } from "./ui/dom.js";
@@ -46,7 +46,9 @@ export function start(first, views) {
     const located = (await views.get(wanted.view)?.locate?.(site, wanted)) ?? wanted;
     const sheetScope = await loadScope(site, located, "sheet");
     const offered = new Map([...views].filter(([, view]) => view.isOffered(sheetScope, site)));
-    const name = [located.view, site.defaultView, "grid", "failures"].find((view) => offered.has(view)) ?? "grid";
+    const name =
+      [located.view, parseState("", site.defaultView).view, "grid", "failures"].find((view) => offered.has(view)) ??
+      "grid";
     const view = /** @type {View} */ (views.get(name));
     const scope = await loadScope(site, located, view.covers);
     const depth = depthAmong(scope.depths, located.depth);

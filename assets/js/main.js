@@ -66,12 +66,17 @@ const VIEWS = {
     isOffered: (scope, site) => offeredCharts(scope, site).length > 0,
     draw: onDemand("drawCharts"),
   },
-  flags: {
+  compare: {
     tab: "Compare",
-    mode: "Flags",
-    covers: "sheet",
-    isOffered: ({ sheets, columns }) => sheets.length === 1 && columns.length > 1,
-    draw: onDemand("drawFlags"),
+    mode: "Findings",
+    covers: "experiments",
+    isOffered: ({ columns, sweeps, sheets }, { machines }) =>
+      machines.length > 1 ||
+      columns.length > 1 ||
+      ![...sweeps.keys()].every(isSize) ||
+      sheets[0].machine.campaigns.length > 1,
+    locate: async (site, state) => (await rest()).locateComparison(site, state),
+    draw: onDemand("drawCompare"),
   },
   changes: {
     tab: "Compare",

@@ -34,6 +34,8 @@
  * @property {number} number It is the same at every concurrency.
  * @property {string} experiment
  * @property {string} name
+ * @property {string} label Its name for readers.
+ * @property {number | null} lookalikes Equal for inferred machines whose logs show the same hardware.
  * @property {boolean} isKnown False where its logs name no hardware, among machines that do.
  * @property {boolean} isNamed False where its name only stands in for none.
  * @property {boolean} hasExperiment
@@ -83,20 +85,24 @@
  * @property {number | null} trainedContext
  * @property {boolean} dense
  *
- * @typedef {{name: string, backend: string, variant: string, tags: string[]}} ColumnData
+ * @typedef {{name: string, backend: string, variant: string, tags: string[], isKnown: boolean}} ColumnData
  * @typedef {{name: string, prompt: number, gen: number, depth: number}} TestData
  *
  * @typedef {object} Setup
  * @property {[string, Value, boolean][]} settings Name, value, and whether the table showed it by leaving it out.
  * @property {Record<string, Value>} meant All that is known, with one spelling for each meaning.
+ * @property {string[]} recorded Those of `meant` that the log printed.
  * @property {string[]} usual Those that were printed, and are at their default.
  * @property {string[]} unknown Those that a header names, with no row to give their value.
  * @property {string[]} devices
  * @property {string | null} hardware
  * @property {string | null} cpu
  * @property {string | null} build
- * @property {number | null} buildNumber
+ * @property {string | null} buildName Such as "7423 (2aa45ef)", with no number that says nothing.
+ * @property {number | null} buildNumber Only where it is upstream's, so that it shows the build's age.
  * @property {number} gpuCount
+ * @property {number} gpusByLog The number that its log shows, whatever a tag such as `single` says.
+ * @property {boolean} isOnCpu
  * @property {string} gpus Words such as "2 GPUs". It is empty for one.
  * @property {string | null} campaign
  * @property {string[]} warnings
@@ -132,6 +138,7 @@
  *   Name, model cell, parameters, size, and the machines that ran it.
  * @property {Record<string, string>} headings The setting under each of llama-bench's table headings.
  * @property {SettingRules} rules
+ * @property {string} integrated A pattern for the names of integrated GPUs.
  *
  * @typedef {object} SettingRules
  * @property {number} firstBuild A lower number says nothing about the defaults.
@@ -154,6 +161,7 @@
  * @property {string | null} slower
  * @property {number} ties
  * @property {string | null} doubt
+ * @property {string[]} warnings
  *
  * @typedef {{models: [RowData, ScoreData[]][]}} ScoreboardData The model that most machines ran comes first.
  */
@@ -161,7 +169,7 @@
 /**
  * @typedef {RowData & {key: string}} Row
  * @typedef {"pp" | "tg" | "mixed"} Kind
- * @typedef {TestData & {kind: Kind, size: number, columns: Set<Column>}} Test
+ * @typedef {TestData & {key: string, kind: Kind, size: number, columns: Set<Column>}} Test
  *   Its columns are known once `cellsAt` has run for its depth.
  * @typedef {{tps: number, sd: number | null, low: number | null}} Speed Where its runs disagree, `low` is the slowest.
  * @typedef {(string | {name: string})[]} Phrase Text in which names stand out.
@@ -172,6 +180,7 @@
  * @property {string[]} tags
  * @property {string} backend
  * @property {string} variant
+ * @property {boolean} isKnown Whether the logs name its backend.
  * @property {string} contestant The name under which it is ranked. An inferred variant counts for its backend.
  *
  * @typedef {object} Cell
@@ -264,6 +273,8 @@
  *
  * @typedef {object} Drawing
  * @property {boolean} [spansConcurrencies] Whether it shows all of them, and not the chosen one.
+ * @property {boolean} [spansMachines] Likewise.
+ * @property {boolean} [startsOnAllDepths] Whether the first depth stands for all of them.
  * @property {Node[]} body
  * @property {Node[]} [verdict]
  * @property {Node[]} [toolbar] It stands above the body, and is left alone while the reader types in it.

@@ -104,7 +104,7 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
         raise UsageError("--into writes Markdown into its own FILE, so it goes with neither -o nor another --format.")
     form = choose_format(output, form, SUMMARY_FORMATS)
     project, dataset = read_usable(request)
-    table = choose_table(dataset, Choice(**choice), project.config.baseline)
+    table = choose_table(dataset, Choice(**choice), project.config)
     if form in ("svg", "png"):
         svg = to_svg(table, caption_of(project, table))
         deliver([svg] if form == "svg" else _as_png(svg, len(table.rows)), output, project, "the summary")

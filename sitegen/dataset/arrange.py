@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from sitegen.dataset.labels.campaign_order import order_campaigns
 from sitegen.dataset.latest import fixed_failures, latest_sheet
+from sitegen.dataset.lookalikes import lookalike_machines
 from sitegen.dataset.sheets import MachineRuns, Round, Sheet, SourceOrder
 from sitegen.records import LLAMA_BENCH, Record, Result
 
@@ -28,9 +29,10 @@ def arrange(records: Iterable[Record], sources: SourceOrder) -> list[MachineRuns
 def _machines(records: Iterable[Record], sources: SourceOrder) -> list[MachineRuns]:
     """Return the machines of the experiment with the most cells first."""
     sheets = sorted(_sheets(records), key=lambda sheet: sources.first(sheet.records[:1]))
+    lookalikes = lookalike_machines(sheets)
     campaigns = defaultdict(list)
     for sheet in _with_rounds(sheets, sources):
-        campaigns[sheet.experiment, sheet.machine].append(sheet)
+        campaigns[sheet.experiment, sheet.machine].append(replace(sheet, lookalikes=lookalikes.get(sheet.machine)))
     machines = [_machine(sheets, sources) for sheets in campaigns.values()]
     cells: Counter[str | None] = Counter()
     for machine in machines:

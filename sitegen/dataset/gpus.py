@@ -15,3 +15,9 @@ def gpu_label(record: Record) -> str:
     if "rpc" in record.model.badges:
         return f"{count} GPUs, RPC" if count > 1 else "RPC"
     return f"{count} GPUs" if count > 1 else ""
+
+
+def ran_on_cpu(record: Record) -> bool:
+    """A run on the CPU may list a GPU all the same."""
+    name = (record.backend.name or "").lower()
+    return name.startswith(("cpu", "blas", "openblas")) or ("n_gpu_layers", 0) in record.setup.settings

@@ -1,12 +1,12 @@
 """The shape of a dataset: each experiment's machines, their campaigns, and each campaign's cells."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from sitegen.dataset.cells import Column, Rows, group_rows
+from sitegen.dataset.cells import Cell, Column, RowKey, Rows, fastest, group_rows
 from sitegen.dataset.gaps import Gaps, find_gaps
 from sitegen.dataset.sweeps import split_sweeps
 from sitegen.records import Failure, Findings, Record, Result, Source
@@ -49,6 +49,7 @@ class Sheet:
     position: int | None = None  # among its machine's campaigns, from the oldest, where that is known
     replaced: frozenset[Result] = frozenset()  # those whose cells a later campaign of `sitegen run` ran again
     fixed: Mapping[Failure, str | None] = field(default_factory=dict)  # the later campaign in which each one ran
+    lookalikes: int | None = None  # equal for inferred machines whose logs show the same hardware
 
     @property
     def records(self) -> list[Record]:
@@ -83,6 +84,10 @@ class Sheet:
         return {record.origin.source for record in self.records}
 
     @cached_property
+    def inferred_variants(self) -> set[str]:
+        return {result.backend.variant or "" for result in self.results if "variant" in result.inferred}
+
+    @cached_property
     def unsplit(self) -> Rows:
         return group_rows(self.results)
 
@@ -103,6 +108,22 @@ class Sheet:
     def placed_failures(self) -> set[Failure]:
         """Return the failures that mark some empty cell."""
         return {failure for cells in self.gaps.values() for failure in cells.values()}
+
+
+class PlacedCell(NamedTuple):
+    result: Result  # the fastest of its runs
+    cell: Cell
+    row: RowKey
+    sheet: Sheet
+
+
+def placed_cells(sheets: Iterable[Sheet]) -> list[PlacedCell]:
+    return [
+        PlacedCell(fastest(cell), cell, row, sheet)
+        for sheet in sheets
+        for row, cells in sheet.rows.items()
+        for cell in cells.values()
+    ]
 
 
 @dataclass(frozen=True)
@@ -162,6 +183,11 @@ class Dataset:
     @property
     def sheets(self) -> list[Sheet]:
         return [sheet for machine in self.machines for sheet in machine.sheets]
+
+    @cached_property
+    def labels(self) -> dict[str | None, str]:
+        """Return each machine's name for readers."""
+        return {machine.name: machine.name or "Unlabelled" for machine in self.machines}
 
     @cached_property
     def experiments(self) -> dict[str | None, list[MachineRuns]]:

@@ -1,8 +1,10 @@
 """Numbers and settings as people read them. `assets/js/core/format.js` says the same on the page."""
 
 import math
+from collections.abc import Sequence
 
 from sitegen.dataset.cells import ALL_LAYERS, Cell, RowKey, fastest, is_range, setting_text
+from sitegen.identity.settings import upstream_number
 from sitegen.records import Failure, Result, Test, Value
 
 SETTINGS = {
@@ -11,6 +13,7 @@ SETTINGS = {
     "n_ubatch": "micro-batch",
     "type_k": "K cache",
     "type_v": "V cache",
+    "cache": "KV cache",
     "n_gpu_layers": "GPU layers",
     "n_cpu_moe": "expert layers on the CPU",
     "n_threads": "threads",
@@ -41,6 +44,8 @@ SWITCHES = (
     *("flash_attn", "cpu_strict", "no_kv_offload", "no_op_offload", "no_host", "use_mmap", "use_direct_io"),
     *("embeddings", "fused_moe", "repack"),
 )
+KIND_WORDS = {"pp": "prompts", "tg": "generation"}
+VERBS = {"pp": "reads prompts", "tg": "generates"}
 _POSITIONS: dict[Value, str] = {1: "on", 0: "off", -1: "auto"}
 
 
@@ -67,8 +72,24 @@ def reading_speed(tps: float) -> str:
     return fixed(tps, 1 if tps >= 9.995 else 2)
 
 
+def times(ratio: float) -> str:
+    """Return `0.045×`, `0.99×`, `1.2×`, `2.25×` or `25.9×`."""
+    return f"{reading_speed(ratio) if ratio >= 9.995 else fixed(ratio, 3 if ratio < 0.0995 else 2).removesuffix('0')}×"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    """Return words such as `a, b and c`, or `a, b, c and 2 more`."""
+    *first, last = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def with_gpus(name: str, gpus: str) -> str:
+    """Return a name such as `RTX 4090 (8 GPUs)`. `gpus` is empty for one."""
+    return f"{name} ({gpus})" if gpus else name
+
+
 def slower_words(newest: Result) -> str:
-    build = newest.setup.build.number
+    build = upstream_number(newest.setup)
     return f"its newest run gives {reading_speed(newest.tps)}" + (f", with build {build}" if build else "")
 
 

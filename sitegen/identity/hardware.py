@@ -21,7 +21,7 @@ _MAKERS = {
     "arm": re.compile(r"\bmali"),
 }
 _ADDRESS = re.compile(r"<address>|^\S+:\d{2,5}\]?$|^RPC\d*\[")
-_INTEGRATED = re.compile(r"Processor|Ryzen|llvmpipe|\bUHD Graphics|Iris")
+INTEGRATED_NAMES = re.compile(r"Processor|Ryzen|llvmpipe|\bUHD Graphics|Iris")
 
 
 @lru_cache(maxsize=4096)
@@ -40,7 +40,7 @@ def is_remote(device: Device) -> bool:
 def main_devices(devices: Collection[Device]) -> list[Device]:
     """Return the discrete devices, or all of them where there is none."""
     local = [device for device in devices if not is_remote(device)]
-    return [device for device in local if not (device.integrated or _INTEGRATED.search(device.name))] or local
+    return [device for device in local if not (device.integrated or INTEGRATED_NAMES.search(device.name))] or local
 
 
 @lru_cache(maxsize=4096)

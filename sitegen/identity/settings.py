@@ -179,6 +179,12 @@ def meant_settings(setup: Setup) -> dict[str, Value]:
     return dict(_SYNONYMS.get(setting, setting) for setting in effective_settings(setup).items())
 
 
+@lru_cache(maxsize=4096)
+def recorded_settings(setup: Setup) -> tuple[str, ...]:
+    """Return the names of the settings that the log printed, as `meant_settings` spells them."""
+    return tuple(_SYNONYMS.get(setting, setting)[0] for setting in setup.settings)
+
+
 def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:
     """Return each setting that is known on both sides and differs, with both values as a reader should see them."""
     first, second = meant_settings(one), meant_settings(other)
@@ -187,6 +193,6 @@ def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:
 
 
 def _shown(setup: Setup, key: str) -> str:
-    is_printed = any(_SYNONYMS.get(setting, setting)[0] == key for setting in setup.settings)
+    is_printed = key in recorded_settings(setup)
     value = effective_settings(setup).get(key, meant_settings(setup)[key])
     return f"{value}{'' if is_printed else ' (default)'}"

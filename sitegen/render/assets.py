@@ -10,7 +10,7 @@ from sitegen.render.hashed import HashedFiles
 from sitegen.render.linker import link
 from sitegen.resources import ASSETS
 
-_STYLES = ("base", "controls", "verdict", "grid", "views", "plan", "overview", "board", "dialogs", "embed")
+_STYLES = ("base", "controls", "verdict", "grid", "views", "plan", "overview", "board", "compare", "dialogs", "embed")
 _COMMENT_OR_INDENT = re.compile(r"(?ms)/\*.*?\*/|^\s+")
 
 

@@ -39,9 +39,8 @@ def _shown(table: BestTable) -> tuple[dict[str | None, list[Sheet]], dict[str | 
     results: dict[str | None, list[Result]] = defaultdict(list)
     for row in table.rows:
         for best in row.bests.values():
-            sheets[best.line.machine][id(best.entrant.sheet)] = best.entrant.sheet
-            ratio = best.like_for_like or best.ratio
-            results[best.line.machine] += (best.result, ratio.result, ratio.baseline) if ratio else (best.result,)
+            sheets[best.line.machine][id(best.placed.sheet)] = best.placed.sheet
+            results[best.line.machine] += (best.result, best.ratio.pair.b.result) if best.ratio else (best.result,)
     return {name: list(found.values()) for name, found in sheets.items()}, results
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sitegen.config import Config, MachineConfig
+from sitegen.dataset.gpus import ran_on_cpu
 from sitegen.dataset.sheets import Dataset, Sheet, counted_sheets
 from sitegen.identity.hardware import describe_hardware, states_hardware
 from sitegen.records import LLAMA_BENCH, Record, Result, distinct
@@ -78,9 +79,7 @@ def default_title(dataset: Dataset) -> str:
 
 
 def _ran_on_its_hardware(record: Record) -> bool:
-    """A run on the CPU may list a GPU all the same."""
-    is_on_cpu = record.backend.name == "CPU" or ("n_gpu_layers", 0) in record.setup.settings
-    return states_hardware(record) and not (is_on_cpu and record.setup.devices) and record.setup.cpu != "CPU"
+    return states_hardware(record) and not (ran_on_cpu(record) and record.setup.devices) and record.setup.cpu != "CPU"
 
 
 def hardware_names(records: Sequence[Record]) -> list[str]:

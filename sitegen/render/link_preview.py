@@ -1,19 +1,21 @@
 """What a link to the site shows in a chat or a forum: a sentence and a picture of its headline."""
 
+from dataclasses import replace
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
-from sitegen.dataset.parts import tool_words
-from sitegen.dataset.sheets import Dataset
+from sitegen.dataset.parts import split_parts, tool_words
+from sitegen.dataset.sheets import Dataset, placed_cells
 from sitegen.errors import NothingFoundError
 from sitegen.records import LLAMA_BENCH
 from sitegen.render.captions import caption_of
 from sitegen.sources.project import Project
 from sitegen.summary.chart import WIDTH, to_card
-from sitegen.summary.finding import comparable_rows, finding
+from sitegen.summary.lead import summary_sentences, top_speed_sentence
 from sitegen.summary.opening import opening_view
 from sitegen.summary.png import to_png
 from sitegen.summary.request import Choice, choose_table
-from sitegen.summary.tables import BestTable
+from sitegen.summary.tables import BestTable, SummaryRow
 
 _WIDTH, _HEIGHT = 1200, 630  # the size that Open Graph's readers ask for
 _MOST_ROWS = 6
@@ -27,28 +29,40 @@ class LinkPreview(NamedTuple):
 def link_preview(project: Project, dataset: Dataset, title: str) -> LinkPreview | None:
     """Return a preview of the scoreboard if the site opens on that, else of the summary. It needs some speed."""
     config = project.config
-    by = "machine" if (config.default_view or opening_view(dataset)) == "scoreboard" else "model"
+    view = dict(parse_qsl((config.start or "").removeprefix("#"))).get("view") or config.default_view
+    view = view or opening_view(dataset)
     try:
-        table = choose_table(dataset, Choice(by=by), config.baseline)
+        table = choose_table(dataset, Choice(by="machine" if view == "scoreboard" else "model"), config)
     except NothingFoundError:
         return None
-    sentence, result = finding(table), next(iter(table.rows[0].bests.values())).result
+    if view in ("grid", "overview"):
+        part = split_parts(dataset)[0].dataset
+        first = replace(part, machines=part.machines[:1])
+        of_grid = summary_sentences(first, placed_cells([first.machines[0].current]), config.baseline, None)
+        table = table._replace(sentences=of_grid)
+    sentences, result = (
+        list(table.sentences[:2]) or [top_speed_sentence(table)],
+        next(iter(table.rows[0].bests.values())).result,
+    )
     if result.origin.tool != LLAMA_BENCH:
-        sentence += f" Measured with {tool_words(result.origin.tool, result.test.concurrency)}."
+        sentences[-1] += f" Measured with {tool_words(result.origin.tool, result.test.concurrency)}."
     for count in range(_MOST_ROWS, 0, -1):
-        few = _few_rows(table, count)
-        caption = caption_of(project, few, is_small=True)
-        heading = "" if few is table else f"{len(few.rows)} of {len(table.rows):,} shown"
-        caption = caption._replace(title=title, lead=sentence, heading=heading)
+        few = _first_rows(table, count)._replace(sentences=sentences)
+        is_whole = len(few.rows) == len(table.rows)
+        heading = "" if is_whole else f"The {count} fastest of {len(table.rows):,}"
+        caption = caption_of(project, few, is_small=True)._replace(title=title, heading=heading)
         if card := to_card(few, caption, WIDTH * _HEIGHT // _WIDTH):
-            return LinkPreview(sentence, to_png(card, _WIDTH))
-    return LinkPreview(sentence, None)
+            return LinkPreview(" ".join(sentences), to_png(card, _WIDTH))
+    return LinkPreview(" ".join(sentences), None)
 
 
-def _few_rows(table: BestTable, count: int) -> BestTable:
-    """Return all rows if there is room, else some at even steps from the fastest to the slowest."""
-    if len(table.rows) <= count:
-        return table
-    rows = comparable_rows(table)[1] or table.rows
-    places = {round(step * (len(rows) - 1) / max(1, count - 1)) for step in range(count)}
-    return table._replace(rows=[rows[place] for place in sorted(places)])
+def _first_rows(table: BestTable, count: int) -> BestTable:
+    """Return all rows if there is room, else the fastest in the usual test of generation, or of prompts."""
+    if len(table.rows) <= count or table.subject == "Machine":
+        return table._replace(rows=table.rows[:count])
+    test = table.usual_test("tg") or table.usual_test("pp")
+
+    def speed(row: SummaryRow) -> float:
+        return max((best.result.tps for best in row.bests.values() if best.result.test == test), default=0)
+
+    return table._replace(rows=sorted(table.rows, key=speed, reverse=True)[:count])

@@ -7,6 +7,7 @@ from typing import Any
 from sitegen.dataset.cells import RowKey, column_of
 from sitegen.dataset.sheets import Dataset
 from sitegen.export.wording import slower_words
+from sitegen.identity.hardware import INTEGRATED_NAMES
 from sitegen.identity.settings import SETTING_RULES
 from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model, distinct
@@ -23,7 +24,7 @@ def catalogue_data(dataset: Dataset) -> dict[str, Any]:
             for model in distinct(sheet.results, "model"):
                 found[model.name or "", model.type, model.params_b, model.size_gib][number] = None
     models = sorted(((*key, list(machines)) for key, machines in found.items()), key=str)
-    return {"models": models, "headings": SETTING_NAMES, "rules": SETTING_RULES}
+    return {"models": models, "headings": SETTING_NAMES, "rules": SETTING_RULES, "integrated": INTEGRATED_NAMES.pattern}
 
 
 def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
@@ -37,9 +38,12 @@ def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
     models: dict[str, Model] = {}
     for best in bests:
         models.setdefault(best.line.model, best.result.model)
-        scores[best.line.model].append(_score(best, *places[id(best.entrant.sheet)]))
+        scores[best.line.model].append(_score(best, *places[id(best.placed.sheet)]))
     return {
-        "models": [(describe_row(RowKey(name, ()), models[name]), scores[name]) for name in scoreboard_tables(bests)]
+        "models": [
+            (describe_row(RowKey(name, ()), models[name]), scores[name])
+            for name in scoreboard_tables(bests, dataset.labels)
+        ]
     }
 
 
@@ -52,11 +56,12 @@ def _score(best: Best, machine: int, campaign: int) -> dict[str, Any]:
         "test": describe_test(result.test),
         "tps": result.tps,
         "sd": result.stddev,
-        "low": low_end(best.entrant.cell),
+        "low": low_end(best.placed.cell),
         "column": column_of(result.backend).label,
         "settings": best.settings,
         "olderBuild": best.older_build,
         "slower": best.slower and slower_words(best.slower),
         "ties": best.ties,
         "doubt": best.doubt,
+        "warnings": result.setup.warnings,
     }

@@ -4,14 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from sitegen.dataset.cells import Cell, Column, RowKey, column_of, fastest, is_range
-from sitegen.dataset.gpus import gpu_count, gpu_label
+from sitegen.dataset.cells import UNKNOWN_BACKEND, Cell, Column, RowKey, column_of, fastest, is_range
+from sitegen.dataset.gpus import gpu_count, gpu_label, ran_on_cpu
 from sitegen.dataset.sheets import Sheet
 from sitegen.export.commands import Commands, commands_for
 from sitegen.export.wording import need_words, slower_words
-from sitegen.identity.hardware import name_hardware, names_own_hardware, shares_memory
+from sitegen.identity.builds import build_name
+from sitegen.identity.hardware import gpus_used, name_hardware, names_own_hardware, shares_memory
 from sitegen.identity.models import family, is_known_dense
-from sitegen.identity.settings import default_settings, effective_settings, meant_settings
+from sitegen.identity.settings import (
+    default_settings,
+    effective_settings,
+    meant_settings,
+    recorded_settings,
+    upstream_number,
+)
 from sitegen.records import LLAMA_BENCH, Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct, marked
 from sitegen.render.bundles import Bundle, Numbering
 
@@ -36,6 +43,7 @@ class _Circumstances(NamedTuple):
     setup: Setup
     gpu_count: int
     gpus: str
+    is_on_cpu: bool
     campaign: str | None
     conditions: tuple[tuple[str, str], ...]
 
@@ -56,6 +64,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
                 record.setup,
                 gpu_count(record),
                 gpu_label(record),
+                ran_on_cpu(record),
                 record.origin.campaign,
                 job.conditions if job else (),
             )
@@ -92,9 +101,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
         ],
         "gaps": gaps,
         "failures": failures,
-        "inferredVariants": sorted(
-            {result.backend.variant or "" for result in sheet.results if "variant" in result.inferred}
-        ),
+        "inferredVariants": sorted(sheet.inferred_variants),
         **_stored_details(cells, stores),
     }
 
@@ -142,7 +149,13 @@ def _unstated(record: Record) -> tuple[str, ...]:
 
 
 def describe_column(column: Column, tags: Mapping[Column, tuple[str, ...]]) -> dict[str, Any]:
-    return {"name": column.label, "backend": column.backend, "variant": column.variant, "tags": tags.get(column, ())}
+    return {
+        "name": column.label,
+        "backend": column.backend,
+        "variant": column.variant,
+        "tags": tags.get(column, ()),
+        "isKnown": column.backend != UNKNOWN_BACKEND,
+    }
 
 
 def describe_row(row: RowKey, model: Model) -> dict[str, Any]:
@@ -185,21 +198,25 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey], fixed_in: st
 
 
 def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collection[str], tool: str) -> dict[str, Any]:
-    setup, count, gpus, campaign, conditions = circumstances
+    setup, count, gpus, is_on_cpu, campaign, conditions = circumstances
     printed, defaults = dict(setup.settings), default_settings(setup)
     settings = sorted(effective_settings(setup).items())
     return {
         "settings": [(key, value, printed.get(key) != value) for key, value in settings if key in shown],
         "meant": meant_settings(setup),
+        "recorded": recorded_settings(setup),
         "usual": [key for key, value in settings if printed.get(key) == value == defaults.get(key)],
         "unknown": setup.unread_columns or (),
         "devices": list(map(_device, setup.devices)),
         "hardware": hardware,
         "cpu": setup.cpu,
         "build": setup.build.known_label,
-        "buildNumber": setup.build.number,
+        "buildName": build_name(setup),
+        "buildNumber": upstream_number(setup),
         "warnings": setup.warnings,
         "gpuCount": count,
+        "gpusByLog": gpus_used(setup),
+        "isOnCpu": is_on_cpu,
         "gpus": gpus,
         "campaign": campaign,
         "sharesMemory": shares_memory(setup),

@@ -9,7 +9,7 @@ from sitegen.export.wording import reading_speed, test_words
 from sitegen.records import Test
 from sitegen.summary.bests import Best
 from sitegen.summary.tables import KINDS, BestTable, SummaryRow
-from sitegen.summary.text import how, one_ratio
+from sitegen.summary.text import how, ratio_text
 from sitegen.summary.wrapping import text_width, wrap
 
 WIDTH = 900  # pixels, as all lengths here
@@ -36,7 +36,6 @@ class Caption(NamedTuple):
     title: str
     facts: Sequence[str]  # a paragraph each, under the bars
     hardware: Mapping[str | None, str]  # by machine, for those that neither their name nor the facts describe
-    lead: str = ""  # under the title
     heading: str = ""  # above the names
 
 
@@ -86,7 +85,8 @@ def _chart(table: BestTable, caption: Caption, padding: int, gap: int = 0) -> _B
     """Lay the parts out from top to bottom, with `padding` above and below each row and a `gap` above the facts."""
     panels = _panels(table, caption)
     blocks = [_text(caption.title, "title", _MARGIN, _MARGIN - 6, _ROOM)]
-    blocks.append(_text(caption.lead, "lead", _MARGIN, blocks[-1].bottom + 2, _ROOM))
+    for sentence in table.sentences:
+        blocks.append(_text(sentence, "lead", _MARGIN, blocks[-1].bottom + 2, _ROOM))
     blocks.append(_headings(caption, panels, blocks[-1].bottom + 12))
     top = blocks[-1].bottom + _PADDING
     for row in table.rows:
@@ -105,7 +105,7 @@ def _chart(table: BestTable, caption: Caption, padding: int, gap: int = 0) -> _B
 
 def _panels(table: BestTable, caption: Caption) -> list[_Panel]:
     """The bars share the room that the names leave."""
-    widths = [text_width(row.name, _FONT_SIZES["name"]) for row in table.rows]
+    widths = [text_width(_numbered(row), _FONT_SIZES["name"]) for row in table.rows]
     widths += [text_width(_under_name(row, caption), _FONT_SIZES["note"]) for row in table.rows]
     names = min(_WIDEST_NAMES, max(_NARROWEST_NAMES, int(max(widths)) + 1))
     tests = {kind: test for kind in KINDS if (test := table.usual_test(kind))}
@@ -126,8 +126,12 @@ def _headings(caption: Caption, panels: list[_Panel], top: int) -> _Block:
 
 
 def _name(row: SummaryRow, caption: Caption, top: int, room: int) -> _Block:
-    name = _text(row.name, "name", _MARGIN, top, room)
+    name = _text(_numbered(row), "name", _MARGIN, top, room)
     return _joined([name, _text(_under_name(row, caption), "note", _MARGIN, name.bottom, room)])
+
+
+def _numbered(row: SummaryRow) -> str:
+    return f"{row.rank}. {row.name}" if row.rank else row.name
 
 
 def _under_name(row: SummaryRow, caption: Caption) -> str:
@@ -142,7 +146,7 @@ def _bar(best: Best, baseline: str | None, panel: _Panel, top: int) -> _Block:
     notes = [] if best.result.test == panel.test else [test_words(best.result.test, panel.test)]
     notes.append(how(best))
     note = _text(" · ".join(notes), "note", panel.left, figure.bottom, panel.room)
-    ratio = baseline and one_ratio(best, baseline)
+    ratio = baseline and ratio_text(best, baseline)
     against = _text(f"Against {baseline}: {ratio}" if ratio else "", "ratio", panel.left, note.bottom, panel.room)
     return _joined([_Block([bar], top), figure, note, against])
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sitegen.dataset.cells import Column, natural
 from sitegen.dataset.labels.path_words import words_of
 from sitegen.dataset.sheets import Dataset, MachineRuns, counted_sheets
-from sitegen.records import LLAMA_BENCH
+from sitegen.records import LLAMA_BENCH, distinct
 
 # How strong a claim each word has to be the baseline.
 _CLAIMS = {"stock": 5, "base": 4, "baseline": 4, "before": 3, "default": 2, "master": 1, "main": 1}
@@ -27,6 +27,10 @@ def _fills_a_grid(machine: MachineRuns) -> bool:
     """Say whether the grid is over half full, and has one model, or else backends with no sweep and no variant."""
     sheet = machine.current
     rows = sheet.rows.keys() | sheet.gaps.keys()
+    measured = distinct(sheet.results, "test")
+    shallowest = [test for test in measured if test.depth == min(other.depth for other in measured)]
+    if len({not test.n_prompt for test in shallowest}) < len({not test.n_prompt for test in measured}):
+        return False  # A grid shows one depth, so it would open with prompts or with generation alone.
     if len({row.model for row in rows}) <= 1 and len(sheet.columns) <= 1:
         return True
     filled = sheet.columns.total() + sum(map(len, sheet.gaps.values()))

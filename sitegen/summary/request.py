@@ -5,15 +5,17 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from sitegen.config import Config
 from sitegen.dataset.gpus import gpu_count
-from sitegen.dataset.parts import names_tools, tool_words
-from sitegen.dataset.sheets import Dataset, counted_sheets
+from sitegen.dataset.parts import names_tools, split_parts, tool_words
+from sitegen.dataset.sheets import Dataset, counted_sheets, placed_cells
 from sitegen.errors import NothingFoundError, UsageError
 from sitegen.export.wording import test_words
 from sitegen.export.writers import markdown_table, markdown_text
 from sitegen.identity.models import family
 from sitegen.report import some
 from sitegen.summary.bests import Best, ModelOnMachine, best_speeds
+from sitegen.summary.lead import scoreboard_sentences, start_sentences, summary_sentences
 from sitegen.summary.opening import baselines, default_baseline
 from sitegen.summary.tables import BestTable, scoreboard_tables, summary_table
 from sitegen.summary.text import text_table
@@ -30,13 +32,13 @@ class Choice(NamedTuple):
     tool: str | None = None
 
 
-def choose_table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> BestTable:
+def choose_table(dataset: Dataset, choice: Choice, config: Config) -> BestTable:
     """Return the table of one tool, with each model at the lowest concurrency that it has results for."""
     tool = next((sheet for sheet in dataset.sheets if sheet.results), dataset.sheets[0]).tool
     if choice.tool is not None:
         tool = _named("tool", choice.tool, list(dict.fromkeys(machine.tool for machine in dataset.machines)))
     of_tool = replace(dataset, machines=[machine for machine in dataset.machines if machine.tool == tool])
-    table = _table(of_tool, choice, configured_baseline)
+    table = _table(of_tool, choice, config)
     fewest = min((best.result.test.concurrency for row in table.rows for best in row.bests.values()), default=1)
     return table._replace(title=f"{table.title} ({tool_words(tool, fewest)})") if names_tools(dataset) else table
 
@@ -48,11 +50,11 @@ def _at_lowest_concurrency(bests: list[Best]) -> list[Best]:
     return [best for best in bests if best.result.test.concurrency == lowest[best.line]]
 
 
-def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) -> BestTable:
+def _table(dataset: Dataset, choice: Choice, config: Config) -> BestTable:
     machines = dataset.machines
     if choice.experiment is not None:
         machines = dataset.experiments[_named("experiment", choice.experiment, list(filter(None, dataset.experiments)))]
-    baseline = default_baseline(machines, configured_baseline) if choice.by == "model" else None
+    baseline = default_baseline(machines, config.baseline) if choice.by == "model" else None
     if choice.baseline is not None:
         baseline = _named("baseline", choice.baseline, baselines(machines))
     bests = _at_lowest_concurrency(best_speeds(counted_sheets(machines), by=choice.by, baseline=baseline))
@@ -65,8 +67,18 @@ def _table(dataset: Dataset, choice: Choice, configured_baseline: str | None) ->
         known = some(map(str, depths), _MOST_CHOICES)
         raise UsageError(f"--depth {choice.depth}: nothing was measured there. The depths are: {known}.")
     if choice.by == "machine":
-        return next(iter(scoreboard_tables(bests, choice.depth, baseline).values()))
-    return summary_table(bests, choice.depth, baseline)
+        board = next(iter(scoreboard_tables(bests, dataset.labels, choice.depth, baseline).values()))
+        return board._replace(sentences=scoreboard_sentences(dataset, board))
+    part = split_parts(replace(dataset, machines=machines))[0].dataset
+    models = {best.line.model for best in bests}
+    cells = [
+        placed
+        for placed in placed_cells(counted_sheets(part.machines))
+        if placed.row.model in models and choice.depth in (None, depths[0], placed.result.test.depth)
+    ]
+    started = start_sentences(part, config.start) if choice == Choice() else []
+    sentences = started or summary_sentences(part, cells, config.baseline, choice.baseline and baseline)
+    return summary_table(bests, dataset.labels, choice.depth, baseline)._replace(sentences=sentences)
 
 
 def _of_model(bests: list[Best], choice: Choice) -> list[Best]:
@@ -101,7 +113,8 @@ def to_markdown(table: BestTable) -> str:
         for best in row.bests.values()
     ]
     folded = f"<details><summary>Where these were measured</summary>\n\n{''.join(files)}\n</details>\n"
-    return f"**{markdown_text(title)}**\n\n{markdown_table(header, rows)}\n{folded}"
+    lead = "".join(f"{markdown_text(sentence)}\n\n" for sentence in table.sentences)
+    return f"**{markdown_text(title)}**\n\n{lead}{markdown_table(header, rows)}\n{folded}"
 
 
 def to_json(table: BestTable) -> str:
@@ -142,8 +155,8 @@ def _entry(best: Best) -> dict[str, object]:
 def _ratio(best: Best) -> dict[str, object]:
     ratio, alike = best.ratio, best.like_for_like
     return {
-        "baseline_tps": ratio and ratio.baseline.tps,
-        "ratio": ratio and ratio.value,
+        "baseline_tps": ratio and ratio.pair.b.result.tps,
+        "ratio": ratio and ratio.pair.ratio,
         "differs": ratio.differs if ratio else [],
-        "like_for_like": alike and alike.value,
+        "like_for_like": alike and alike.pair.ratio,
     }

@@ -1,10 +1,12 @@
 """Best speeds as rows of a table: the summary of all models, and the scoreboard of one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from sitegen.dataset.cells import natural
+from sitegen.export.wording import with_gpus
 from sitegen.identity.models import family
 from sitegen.records import Test
 from sitegen.summary.bests import Best, ModelOnMachine
@@ -17,6 +19,7 @@ class SummaryRow(NamedTuple):
     machine: str | None  # where the rows are models, and there are several machines
     bests: dict[str, Best]  # by kind, at the depth that was asked for or else at the shallowest
     by_depth: dict[str, list[Best]]  # by kind, at every depth that has a ratio
+    rank: int | None = None  # in a scoreboard
 
 
 class BestTable(NamedTuple):
@@ -24,37 +27,40 @@ class BestTable(NamedTuple):
     subject: str  # what the rows are
     baseline: str | None
     rows: list[SummaryRow]
+    sentences: Sequence[str] = ()  # its findings
 
     def usual_test(self, kind: str) -> Test | None:
         tests = Counter(row.bests[kind].result.test for row in self.rows if kind in row.bests)
         return min(tests, key=lambda test: (test.concurrency, -tests[test], test.order), default=None)
 
 
-def summary_table(bests: Sequence[Best], depth: int | None = None, baseline: str | None = None) -> BestTable:
+def summary_table(
+    bests: Sequence[Best], labels: Mapping[str | None, str], depth: int | None = None, baseline: str | None = None
+) -> BestTable:
     """A model's quants stand together, from the smallest up."""
     lines = _by_line(bests)
     has_machines = len({line.machine for line in lines}) > 1
 
     def order(line: ModelOnMachine) -> tuple[object, ...]:
         model = lines[line][0].result.model
-        return natural(family(model)), model.size_gib or 0, natural(line.model), natural(_machine_name(line))
+        return natural(family(model)), model.size_gib or 0, natural(line.model), natural(_machine_name(line, labels))
 
     rows = [
-        _row(line.model, _machine_name(line), lines[line], depth)
+        _row(line.model, _machine_name(line, labels), lines[line], depth)
         if has_machines
-        else _row(_with_gpus(line.model, line), None, lines[line], depth)
+        else _row(with_gpus(line.model, line.gpus), None, lines[line], depth)
         for line in sorted(lines, key=order)
     ]
     return BestTable("Best speed of each model", "Model", baseline, [row for row in rows if row.bests])
 
 
 def scoreboard_tables(
-    bests: Sequence[Best], depth: int | None = None, baseline: str | None = None
+    bests: Sequence[Best], labels: Mapping[str | None, str], depth: int | None = None, baseline: str | None = None
 ) -> dict[str, BestTable]:
     """Return each model's table, starting with the model that most machines ran."""
     models = defaultdict(list)
     for line, found in _by_line(bests).items():
-        row = _row(_machine_name(line), None, found, depth)
+        row = _row(_machine_name(line, labels), None, found, depth)
         if row.bests:
             models[line.model].append(row)
     tables = [_ranked(BestTable(model, "Machine", baseline, rows)) for model, rows in models.items()]
@@ -73,7 +79,15 @@ def _ranked(table: BestTable) -> BestTable:
             natural(row.name),
         )
 
-    return table._replace(rows=sorted(table.rows, key=rank))
+    leading, places = usual["tg"] or usual["pp"], count(1)
+
+    def is_ranked(row: SummaryRow) -> bool:
+        return any(
+            best.result.test == leading and not best.result.origin.is_hardware_unknown for best in row.bests.values()
+        )
+
+    rows = sorted(table.rows, key=rank)
+    return table._replace(rows=[row._replace(rank=next(places)) if is_ranked(row) else row for row in rows])
 
 
 def _by_line(bests: Iterable[Best]) -> dict[ModelOnMachine, list[Best]]:
@@ -83,12 +97,8 @@ def _by_line(bests: Iterable[Best]) -> dict[ModelOnMachine, list[Best]]:
     return lines
 
 
-def _machine_name(line: ModelOnMachine) -> str:
-    return _with_gpus(line.machine or "Unlabelled", line)
-
-
-def _with_gpus(name: str, line: ModelOnMachine) -> str:
-    return f"{name} ({line.gpus})" if line.gpus else name
+def _machine_name(line: ModelOnMachine, labels: Mapping[str | None, str]) -> str:
+    return with_gpus(labels[line.machine], line.gpus)
 
 
 def _row(name: str, machine: str | None, bests: list[Best], depth: int | None) -> SummaryRow:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.export.text_tables import TextSection, TextTable
-from sitegen.export.wording import SETTINGS, fixed, reading_speed, setting_words, test_words
+from sitegen.export.wording import SETTINGS, listed, reading_speed, setting_words, test_words, times
 from sitegen.records import Test
-from sitegen.summary.bests import Best, Ratio, best_speeds
+from sitegen.summary.bests import Best, best_speeds
 from sitegen.summary.opening import default_baseline
 from sitegen.summary.tables import KINDS, BestTable, SummaryRow, scoreboard_tables, summary_table
 
@@ -23,51 +23,29 @@ def how(best: Best) -> str:
     return "; ".join(remark for remark in remarks if remark)
 
 
-def one_ratio(best: Best, baseline: str) -> str | None:
-    """Return the ratio that says most about a best speed: one between runs with the same settings, if there is one.
-
-    Where that is a slower run's, it names the run, as in `1.00× (tuned at 22.8 t/s, same settings)`.
-    """
-    if alike := best.like_for_like:
-        if alike.result.tps == best.result.tps:
-            return _times(alike)
-        column = column_of(alike.result.backend)
-        is_same_backend = column.backend == column_of(best.result.backend).backend
-        name = column.variant if is_same_backend and column.variant else column.label
-        return f"{_times(alike)} ({name} at {reading_speed(alike.result.tps)} t/s, same settings)"
-    is_baseline = baseline in column_of(best.result.backend)
-    return ratio_text(best) if best.ratio and not is_baseline else None
+def ratio_text(best: Best, baseline: str) -> str | None:
+    """Return the ratio of this very speed, with what else sets the two runs apart. The baseline's own has none."""
+    if not best.ratio or baseline in column_of(best.result.backend):
+        return None
+    pair, differs = best.ratio
+    remarks = ["the runs vary"] if pair.is_unsettled else []
+    if differs:
+        remarks.append(f"other {listed([SETTINGS.get(key, key) for key in differs])}")
+    return ("level" if pair.is_unsettled else times(pair.ratio)) + (f" ({'; '.join(remarks)})" if remarks else "")
 
 
-def ratio_text(best: Best, *, names_depth: bool = False) -> str:
-    """Where the best run has no twin in the baseline, the ratio of one that has is given too."""
-    if not best.ratio:
-        return "–"
-    depth = f" at depth {best.result.test.depth:,}" if names_depth else ""
-    if not best.ratio.differs:
-        return _times(best.ratio) + depth
-    others = " and ".join(SETTINGS.get(key, key) for key in best.ratio.differs)
-    alike = f"; {_times(best.like_for_like)} with the same settings" if best.like_for_like else ""
-    return f"{_times(best.ratio)}{depth} (other {others}{alike})"
-
-
-def _times(ratio: Ratio) -> str:
-    return f"{fixed(ratio.value)}×"
-
-
-def text_table(table: BestTable, *, at_every_depth: bool = False) -> TextTable:
-    """Return the table in words. A ratio is that of the speed beside it, unless those `at_every_depth` are wanted."""
+def text_table(table: BestTable) -> TextTable:
     usual = {kind: test for kind in KINDS if (test := table.usual_test(kind))}
     header = [table.subject, "Machine"] if any(row.machine for row in table.rows) else [table.subject]
     for kind, test in usual.items():
         header += f"{KINDS[kind]} t/s ({test_words(test)})", "How"
         if table.baseline:
             header.append(f"Against {table.baseline}")
-    rows = [list(_cells(row, usual, table.baseline, at_every_depth)) for row in table.rows]
+    rows = [list(_cells(row, usual, table.baseline)) for row in table.rows]
     return TextTable(table.title, header, rows)
 
 
-def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None, at_every_depth: bool) -> Iterator[str]:
+def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None) -> Iterator[str]:
     yield from filter(None, (row.name, row.machine))
     for kind, test in usual.items():
         if best := row.bests.get(kind):
@@ -76,16 +54,15 @@ def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None, at_eve
             yield how(best) or "–"
         else:
             yield from ("–", "–")
-        if baseline and not at_every_depth:
-            yield (best and one_ratio(best, baseline)) or "–"
-        elif baseline:
-            has_depths = any(best.result.test.depth != test.depth for best in row.by_depth[kind])
-            yield "; ".join(ratio_text(best, names_depth=has_depths) for best in row.by_depth[kind]) or "–"
+        if baseline:
+            yield (best and ratio_text(best, baseline)) or "–"
 
 
 def headline_sections(dataset: Dataset, configured: str | None, scores: Sequence[Best]) -> Iterator[TextSection]:
     """Yield the scoreboards and the summaries. `scores` are the bests by machine, where there are several."""
-    if boards := [text_table(table) for table in scoreboard_tables(scores).values() if len(table.rows) > 1]:
+    if boards := [
+        text_table(table) for table in scoreboard_tables(scores, dataset.labels).values() if len(table.rows) > 1
+    ]:
         yield TextSection("Scoreboard", boards)
     scopes = {"Summary": dataset.machines}
     if len(dataset.experiments) > 1:
@@ -95,4 +72,4 @@ def headline_sections(dataset: Dataset, configured: str | None, scores: Sequence
     for title, machines in scopes.items():
         baseline = default_baseline(machines, configured)
         if bests := best_speeds(counted_sheets(machines), by="model", baseline=baseline):
-            yield TextSection(title, [text_table(summary_table(bests, baseline=baseline), at_every_depth=True)])
+            yield TextSection(title, [text_table(summary_table(bests, dataset.labels, baseline=baseline))])

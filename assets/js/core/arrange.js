@@ -2,9 +2,9 @@
 
 /** @import {Cell, State, Table} from "../types.js" */
 /** @import {Ranking} from "./ranking.js" */
-import { isSetting } from "./axis.js";
-import { rankTables } from "./ranking.js";
+import { isSetting } from "./columns.js";
 import { SPEEDS } from "./sheet.js";
+import { rankTables } from "./standings.js";
 
 /** Returns the columns in the order of their contestants' ranks. @param {Table[]} tables
  * @param {Ranking[]} rankings Each settles what those before it leave open. */
@@ -20,7 +20,7 @@ export function rankedColumns(tables, rankings) {
  * @param {Table[]} tables @param {State} state */
 export function startingOrder(tables, { options }) {
   if (options.get("column-order") === "name") return [];
-  const rankings = SPEEDS.map((kind) => rankTables(tables, kind, options.get(kind)).ranking);
+  const rankings = SPEEDS.map((kind) => rankTables(tables, kind, options.get(kind)));
   const ranked = tables.filter(({ axis }) => !isSetting(axis));
   return rankedColumns(ranked, rankings).map(({ key }) => key);
 }

@@ -19,7 +19,7 @@ export function bestOf(cells, kind) {
 }
 
 /** @param {Cell[]} cells */
-export function atShallowest(cells) {
+function atShallowest(cells) {
   const depth = cells.reduce((least, { test }) => Math.min(least, test.depth), Number.POSITIVE_INFINITY);
   return cells.filter(({ test }) => test.depth === depth);
 }

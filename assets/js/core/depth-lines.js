@@ -5,7 +5,8 @@
 import { differingSettings } from "./differences.js";
 import { depthOf, labelsOf, layLines } from "./figures/lines.js";
 import { formatCount, formatSetting, formatSome } from "./format.js";
-import { hasResult } from "./winners.js";
+import { preferredTest } from "./sheet.js";
+import { fastestFirst, hasResult } from "./winners.js";
 
 /** Runs of different sheets never share a line, since they may differ in a setting that neither swept.
  * @param {Cell} cell */
@@ -25,6 +26,37 @@ export function depthLines(cells) {
   });
 }
 
+/** Returns a line for each machine at its best, fastest first. At each depth all are of one test.
+ * @param {Cell[]} cells Of one model, kind and number of GPUs. */
+export function machineLines(cells) {
+  const points = [...Map.groupBy(cells.filter(hasResult), depthOf).values()].flatMap((atDepth) => {
+    const test = preferredTest(atDepth);
+    const runs = atDepth.filter((cell) => cell.test.name === test).sort(fastestFirst);
+    return [...Map.groupBy(runs, machineOf).values()].map(([fastest]) => fastest);
+  });
+  return [
+    ...Map.groupBy(
+      points.sort((a, b) => depthOf(a) - depthOf(b)),
+      machineOf,
+    ).values(),
+  ];
+}
+
+/** @param {Cell} cell */
+const machineOf = ({ sheet }) => sheet.machine.name;
+
+/** @param {Cell[][]} lines Those of `machineLines`. @returns {Lines} */
+export function layMachineLines(lines) {
+  const { places, series } = layLines(
+    lines,
+    depthOf,
+    lines.map(() => []),
+  );
+  const named = series.map((line) => ({ ...line, name: line.cells[0].sheet.machine.label, isUnbroken: true }));
+  const tests = testSteps(lines.flat().sort((a, b) => depthOf(a) - depthOf(b)));
+  return { places, series: named, notes: [tests, "Each machine at its best"] };
+}
+
 /** Where lines are of different tests, each is named with its tests. @param {Cell[][]} lines @returns {Lines} */
 export function layDepthLines(lines) {
   const cells = lines.flat().sort((a, b) => depthOf(a) - depthOf(b));
@@ -39,7 +71,7 @@ export function layDepthLines(lines) {
 export const testNames = (cells) => [...new Set(cells.map(({ test }) => test.name))];
 
 /** Returns words such as "pp512" or "pp512 at 0, pp2048 from 16,384". @param {Cell[]} cells By depth. */
-function testSteps(cells) {
+export function testSteps(cells) {
   const tests = [...Map.groupBy(cells, ({ test }) => test.name)];
   if (tests.length === 1) return tests[0][0];
   const steps = tests.map(([name, runs]) => {

@@ -32,14 +32,14 @@ function distinctGroups(groups) {
   const numberOf = (/** @type {object} */ thing) => keep(numbers, thing, () => numbers.size);
   const mixed = groups.filter((cells) => cells.some(({ setup }) => setup !== cells[0].setup));
   const keyOf = (/** @type {Cell[]} */ cells) =>
-    String(Uint32Array.from(cells, ({ column, setup }) => numberOf(column) * 2 ** 16 + numberOf(setup)).sort());
+    cells.reduce((key, { column, setup }) => `${key} ${numberOf(column)} ${numberOf(setup)}`, "");
   return new Map(mixed.map((cells) => [keyOf(cells), cells])).values();
 }
 
-/** @param {Cell[][]} groups The runs of each comparison. @param {string} axis What is meant to differ in them.
- * @returns {Difference[]} Settings come first. */
-export function findDifferences(groups, axis) {
-  const meant = axis === "machine" ? ["hardware", VISIBLE] : [axis];
+/** @param {Cell[][]} groups The runs of each comparison. @param {string[]} intended What is meant to differ in them.
+ * @param {(cell: Cell) => string} nameOf @returns {Difference[]} Settings come first. */
+export function findDifferences(groups, intended = [], nameOf = ({ column }) => column.key) {
+  const meant = intended.includes("machine") ? ["hardware", VISIBLE] : intended;
   /** @type {Map<string, Difference["values"]>} */
   const found = new Map();
   for (const cells of distinctGroups(groups)) {
@@ -47,8 +47,7 @@ export function findDifferences(groups, axis) {
     for (const [key, stated] of Map.groupBy(facts, (fact) => fact.key)) {
       if (meant.includes(key) || stated.every(({ value }) => value === stated[0].value)) continue;
       const values = keep(found, key, () => new Map());
-      for (const { value, cell } of stated)
-        keep(values, value, () => new Set()).add(axis === "machine" ? cell.sheet.machine.name : cell.column.key);
+      for (const { value, cell } of stated) keep(values, value, () => new Set()).add(nameOf(cell));
     }
   }
   const isSetting = (/** @type {string} */ key) => Number(!["build", "hardware", VISIBLE].includes(key));

@@ -37,3 +37,15 @@ export function familiesOf(entries) {
 
 /** @param {Entry} entry */
 export const familyKey = ({ row, sheet, gpus }) => [row.family, sheet.machine.name, gpus].join("|");
+
+/** Returns the entries of each model that several machines ran with one number of GPUs, most machines first.
+ * @param {Entry[]} entries */
+export const sharedModels = (entries) =>
+  [
+    ...Map.groupBy(
+      entries.filter(({ pp, tg }) => pp ?? tg),
+      ({ row, gpus }) => withGpus(row.model, gpus),
+    ).values(),
+  ]
+    .filter((machines) => machines.length > 1)
+    .sort((a, b) => b.length - a.length || byName(a[0].row.model, b[0].row.model));

@@ -1,9 +1,9 @@
 // The current view as Markdown or CSV. Text from logs stays text in both.
 
-/** @import {Cell, Column, Export, Line, Measurement, Row, Scope, Sheet, SiteData, Table} from "../types.js" */
+/** @import {Cell, Column, Export, Line, Row, Scope, Sheet, SiteData, Table} from "../types.js" */
 /** @import {TestData, Value} from "../types.js" */
 /** @import {PlaceState} from "./places.js" */
-import { columnText, isSetting } from "./axis.js";
+import { columnText, isSetting } from "./columns.js";
 import { formatRow, formatSpeed } from "./format.js";
 import { causeOf, doubtOf, GAP_NAMES, stateOf, withDoubt } from "./places.js";
 import { isSize } from "./sheet.js";
@@ -96,7 +96,7 @@ export function placesOf({ sheets }, table) {
   });
 }
 
-/** @param {SiteData} site @param {string} title @param {Place[]} places @param {Measurement[]} measurements
+/** @param {SiteData} site @param {string} title @param {Place[]} places @param {{name: string, of: (cell: Cell) => Value | null}[]} measurements
  * @returns {Export} */
 export function listPlaces(site, title, places, measurements) {
   const hasMachines = site.machines.length > 1;

@@ -23,6 +23,9 @@ const isAllLayers = (key, value) => key === "n_gpu_layers" && Number(value) === 
 /** Orders the values of a setting. @param {string} key @returns {(a: string, b: string) => number} */
 export const byValue = (key) => (a, b) => Number(isAllLayers(key, a)) - Number(isAllLayers(key, b)) || byName(a, b);
 
+/** @param {string} text */
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** @param {number} count */
 export const formatCount = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
@@ -45,8 +48,9 @@ export function formatReading(value) {
   return formatCount(Math.round(value / step) * step);
 }
 
-/** @param {number} ratio */
-export const formatTimes = (ratio) => `${ratio.toFixed(2)}×`;
+/** Returns 0.045×, 0.99×, 1.2×, 2.25× or 25.9×. @param {number} ratio */
+export const formatTimes = (ratio) =>
+  `${ratio >= 9.995 ? formatReading(ratio) : ratio.toFixed(ratio < 0.0995 ? 3 : 2).replace(/0$/, "")}×`;
 
 /** @param {number} ratio */
 export const formatRatio = (ratio) => `${ratio.toFixed(ratio >= 10 ? 2 : 3)}×`;
@@ -82,12 +86,6 @@ export function valueWords(site, [key, value]) {
 
 /** A setting in plain words, such as "flash attention on". @param {SiteData} site @param {Setting} setting */
 export const formatWords = (site, setting) => `${settingName(site, setting[0])} ${valueWords(site, setting)}`;
-
-/** Returns the words between a faster and a slower one: "12% ahead of", or "1.9× as fast as". @param {number} ratio */
-export function formatLead(ratio) {
-  if (ratio >= 1.5) return `${ratio.toFixed(ratio < 10 ? 1 : 0)}× as fast as`;
-  return `${(100 * (ratio - 1)).toFixed(ratio < 1.0995 ? 1 : 0)}% ahead of`;
-}
 
 /** @param {number | null} value */
 export const formatMeasured = (value) =>

@@ -1,6 +1,6 @@
-// Which of a site's models and cards a pasted result is of, and what its settings mean.
+// Which of a site's models a pasted result is of, and what its settings mean.
 
-/** @import {CatalogueData, Cell, SettingRules, SiteData, Value} from "../types.js" */
+/** @import {CatalogueData, SettingRules, Value} from "../types.js" */
 /** @import {Pasted} from "./paste-rows.js" */
 
 /** @typedef {CatalogueData["models"][number]} Listed */
@@ -30,10 +30,18 @@ export function hasSameWeights(pasted, [, type, params, size]) {
  * @param {Pasted} pasted @param {Listed[]} models */
 export function matchingModels(pasted, models) {
   const alike = models.filter((listed) => hasSameWeights(pasted, listed));
-  const stem = pasted.file?.replace(/(-\d{5}-of-\d{5})?\.gguf$/i, "").toLowerCase();
-  const named = alike.filter(([name]) => name.toLowerCase() === stem);
+  const named = alike.filter((listed) => hasFileName(pasted, listed));
   return named.length ? named : alike;
 }
+
+/** @param {Pasted} pasted @param {Listed} listed */
+const hasFileName = ({ file }, [name]) =>
+  name.toLowerCase() === file?.replace(/(-\d{5}-of-\d{5})?\.gguf$/i, "").toLowerCase();
+
+/** Returns a model that has the pasted file's name, or else its model cell. @param {Pasted} pasted
+ * @param {Listed[]} models */
+export const namesakeOf = (pasted, models) =>
+  models.find((listed) => hasFileName(pasted, listed)) ?? models.find(([, type]) => type === pasted.type);
 
 /** By size and parameters, with another architecture counting as twice the size. @param {Pasted} pasted
  * @param {Listed[]} models */
@@ -60,35 +68,4 @@ export function meantSettings({ firstBuild, always, byBuild, ofFork, synonyms },
     ([key, value]) => synonyms.find(([name, spelling]) => name === key && spelling === value)?.slice(2) ?? [key, value],
   );
   return Object.fromEntries(meanings.filter(([, value]) => value !== null && value !== undefined));
-}
-
-/** Returns what tells one card from another, such as "rtx3080ti". @param {SiteData} site @param {string} name */
-export function cardSignature({ genericWords }, name) {
-  const words =
-    name
-      .toLowerCase()
-      .replace(/\([^()]*\)/g, " ")
-      .match(/[a-z0-9]+/g) ?? [];
-  return words.filter((word) => !genericWords.includes(word)).join("");
-}
-
-/** Says whether a run of the site used the pasted run's card, and as many of them. @param {SiteData} site
- * @param {Pasted} pasted @returns {(cell: Cell) => boolean} */
-export function sameHardware(site, { devices, settings }) {
-  const cards = devices.map((name) => cardSignature(site, name)).filter(Boolean);
-  const count = gpusUsed(settings, cards.length);
-  const isOneKind = new Set(cards).size === 1 && settings.get("n_gpu_layers") !== 0;
-  return ({ setup, sheet }) =>
-    isOneKind && cardSignature(site, setup.hardware ?? sheet.machine.name) === cards[0] && setup.gpuCount === count;
-}
-
-/** llama-bench spreads a model over all the GPUs that it sees, unless a setting says otherwise.
- * @param {Pasted["settings"]} settings @param {number} visible */
-function gpusUsed(settings, visible) {
-  if (settings.get("split_mode") === "none") return 1;
-  const shares = String(settings.get("tensor_split") ?? "")
-    .split("/")
-    .filter(Number);
-  const chosen = String(settings.get("devices") ?? "auto");
-  return shares.length || (chosen === "auto" ? visible : chosen.split("/").length);
 }

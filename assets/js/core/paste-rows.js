@@ -10,7 +10,8 @@
  * @property {number | null} params
  * @property {number | null} size
  * @property {string} backend
- * @property {string[]} devices
+ * @property {string[]} devices Each as its banner describes it.
+ * @property {string} cpu
  * @property {number | null} build
  * @property {TestData} test
  * @property {number} tps
@@ -46,7 +47,10 @@ export function fromRecord(fields, isWhole) {
     params: billions(number("model_n_params")),
     size: gib(number("model_size")),
     backend: text("backends"),
-    devices: text("gpu_info").split(", ").filter(Boolean),
+    devices: text("gpu_info")
+      .split(/, (?![^()]{0,80}\))/)
+      .filter(Boolean),
+    cpu: text("cpu_info"),
     build: number("build_number") || null,
     test: named?.depth ? named : makeTest(prompt, gen, depth),
     tps: number("avg_ts"),
@@ -78,6 +82,7 @@ export function fromRow(cells, header, headings) {
     size: gib(quantity("size")),
     backend: text("backend"),
     devices: [],
+    cpu: "",
     build: null,
     test,
     tps: Number(rate[1]),

@@ -14,8 +14,13 @@ const CSV_FIELD = /"((?:[^"]|"")*)"|(?<=^|,)([^,"]*)(?=,|$)/g;
 // Other output can stand between the lines of a JSON record, so its fields are picked out one by one.
 const JSON_PART = /"(\w+)" ?: *(?:"((?:[^"\\]|\\.)*)"|([-+.\w]+)(?= *(?:[,}]|$)))|[{}]/g;
 const BUILD = /^build: \w+ \((\d+)\)/;
-const DEVICE =
-  /Device (\d+): (.+?), (?:compute capability|gfx)|ggml_vulkan: (\d+) = ([^|]+)\| uma: 0|GPU name: +()(.+)/;
+/** Each has the device's number, if it prints one, and its description. */
+const DEVICES = [
+  /Device (\d+): (.+?, (?:compute capability|gfx\w+))/,
+  /ggml_vulkan: (\d+) = ([^|]+\| uma: \d)/,
+  /^\|\s*(\d+)\|\s*\[\w+:gpu:\d+\]\|([^|]+)\|/,
+  /GPU name: +()(?:MTL\d+ \((.+)\)|(?!MTL\d)(.+))/,
+];
 
 /** @param {string} text @param {Record<string, string>} headings The setting under each table heading.
  * @returns {{results: Pasted[], refused: Refused[]}} */
@@ -54,7 +59,8 @@ function tableRows(lines) {
   /** @type {string[]} */
   let devices = [];
   for (const [at, line] of lines.entries()) {
-    const [number, name] = (DEVICE.exec(line) ?? []).slice(1).filter((group) => group !== undefined);
+    const banner = DEVICES.map((pattern) => pattern.exec(line)).find(Boolean);
+    const [number, name] = (banner ?? []).slice(1).filter((group) => group !== undefined);
     const heading = !TABLE_ROW.test(line) && (TABLE_HEADER.exec(line) ?? OTHER_HEADER.exec(line));
     if (name) devices = [...(Number(number) ? devices : []), name.trim()];
     if (heading) {

@@ -1,13 +1,11 @@
 // Cells into tables: one per test, with backends, machines or the values of a swept setting as its columns.
 
 /** @import {Cell, Column, Kind, Line, Row, Scope, Setting, State, Table, Test} from "../types.js" */
-import { chosenAxis, columnText, isSetting } from "./axis.js";
+import { chosenAxis, columnText, isSetting } from "./columns.js";
 import { chosenSettings, modelCells, settingFilter, settingOf, shownColumns } from "./filter.js";
 import { byName, byValue, formatSetting, formatValue, NOT_RECORDED } from "./format.js";
 import { keep } from "./keep.js";
-import { FOLD_FROM, isSize, rowKey, SIZE_KEYS, SPEEDS } from "./sheet.js";
-
-const KINDS = /** @type {const} */ (["pp", "tg", "mixed"]);
+import { FOLD_FROM, isSize, KINDS, rowKey, SIZE_KEYS, SPEEDS } from "./sheet.js";
 
 /** @type {WeakMap<Scope, {filters: string, tables: Map<string, Table[]>}>} */
 const lastMade = new WeakMap();
@@ -83,7 +81,7 @@ function makeColumns(scope, state, axis, tests, cells) {
     axis === "machine"
       ? scope.sheets.filter((sheet) => sheet.columns.some(isShown)).map((sheet) => sheet.machine.name)
       : [...new Set(cells.filter(hasSettings).map((cell) => columnOf(cell, axis)))].sort(byValue(axis));
-  const plain = { tags: [], backend: "", variant: "" };
+  const plain = { tags: [], backend: "", variant: "", isKnown: true };
   const columns = keys.map((key) => ({
     ...plain,
     key,

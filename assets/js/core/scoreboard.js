@@ -1,9 +1,9 @@
 // One model's best speeds on each machine, from the one file that holds them all.
 
-/** @import {CampaignData, MachineData, ScoreData, SiteData} from "../types.js" */
+/** @import {CampaignData, Cell, MachineData, RowData, ScoreData, SiteData} from "../types.js" */
 import { withGpus } from "./format.js";
 import { keep } from "./keep.js";
-import { rank } from "./ranking.js";
+import { makeRow, makeTest } from "./sheet.js";
 import { fastestFirst } from "./winners.js";
 
 /**
@@ -20,7 +20,7 @@ export function computersAt(site, scores, asked) {
   for (const score of scores) {
     if (asked !== null && score.test.depth !== asked) continue;
     const machine = site.machines[score.machine];
-    const name = withGpus(machine.name, score.gpus);
+    const name = withGpus(machine.label, score.gpus);
     /** @type {Computer} */
     const computer = keep(computers, name, () => ({ name, gpus: score.gpus, machine }));
     computer[score.test.prompt ? "pp" : "tg"] ??= { ...score, machine, campaign: machine.campaigns[score.campaign] };
@@ -37,6 +37,8 @@ export const rankedSpeeds = (computers, { kind, test }) =>
     )
     .sort(fastestFirst);
 
-/** @param {string} model @param {Computer[]} computers @param {Parameters<typeof rankedSpeeds>[1]} head */
-export const rankComputers = (model, computers, head) =>
-  rank([{ model, test: head.test.name, entrants: rankedSpeeds(computers, head) }]);
+/** Returns a best speed with as much of a cell as pairs are made from. @param {RowData} row @param {Score} score */
+export function scoreCell(row, { machine, campaign, test, tps, sd, low, gpus, warnings, column }) {
+  const cell = { row: makeRow(row), test: makeTest(test), tps, sd, low, state: "ok", column: { key: column } };
+  return /** @type {Cell} */ ({ ...cell, sheet: { machine, campaign }, setup: { gpus, warnings } });
+}

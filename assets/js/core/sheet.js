@@ -9,6 +9,7 @@ import { keep } from "./keep.js";
 export const FOLD_FROM = 4;
 export const SIZE_KEYS = { pp: "n_prompt", tg: "n_gen", mixed: "" };
 export const USUAL_TESTS = ["pp512", "tg128"];
+export const KINDS = /** @type {const} */ (["pp", "tg", "mixed"]);
 export const SPEEDS = /** @type {const} */ (["pp", "tg"]);
 
 /** @param {string} key */
@@ -28,6 +29,7 @@ export const modelNamed = (key, models) =>
 /** @param {TestData} test @returns {Test} */
 export const makeTest = (test) => ({
   ...test,
+  key: `${test.name} ${test.depth}`,
   kind: test.prompt && test.gen ? "mixed" : test.prompt ? "pp" : "tg",
   size: test.prompt + test.gen,
   columns: new Set(),
@@ -177,12 +179,15 @@ export function preferredTest(cells) {
     ...alike[0].test,
     runs: alike.reduce((sum, { runs }) => sum + runs, 0),
   }));
-  return tests.sort((a, b) => b.runs - a.runs || distance(a) - distance(b) || a.size - b.size)[0]?.name;
+  return tests.sort((a, b) => b.runs - a.runs || byNearness(a, b))[0]?.name;
 }
 
-/** Returns how many times as large as the other this test or llama-bench's own is. A few tokens say little.
- * @param {Test} test */
-function distance({ kind, size }) {
-  const usual = kind === "tg" ? 128 : 512;
-  return Math.max(size / usual, usual / size) + (size < 32 ? 1000 : 0);
+/** A test of a few tokens says little. @param {Test} test */
+export const isTiny = ({ size }) => size < 32;
+
+/** Orders tests from the one whose size is nearest to llama-bench's own. @param {Test} a @param {Test} b */
+export function byNearness(a, b) {
+  const usual = a.kind === "tg" ? 128 : 512;
+  const distance = (/** @type {Test} */ { size }) => Math.max(size / usual, usual / size);
+  return Number(isTiny(a)) - Number(isTiny(b)) || distance(a) - distance(b) || a.size - b.size;
 }

@@ -10,13 +10,13 @@ const FIXED = new Set(["view", "depth", ...TEXTS, MIN, MAX, ...LISTS]);
 /** @param {string} fragment @param {SiteData} site */
 export const openingState = (fragment, site) => parseState(fragment.replace(/^#/, "") || site.start, site.defaultView);
 
-/** @param {string} fragment @param {string} defaultView @returns {State} */
+/** `flags` is another name for `compare`. @param {string} fragment @param {string} defaultView @returns {State} */
 export function parseState(fragment, defaultView) {
   const params = new URLSearchParams(fragment.replace(/^#/, ""));
   const text = (/** @type {string} */ key) => params.get(key) ?? "";
   const number = (/** @type {string} */ key) => (text(key) && Number.isFinite(+text(key)) ? +text(key) : null);
   return {
-    view: text("view") || defaultView,
+    view: (text("view") || defaultView).replace(/^flags$/, "compare"),
     depth: number("depth"),
     q: text("q"),
     quant: text("quant"),

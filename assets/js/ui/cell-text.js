@@ -2,6 +2,7 @@
 
 /** @import {Cell, SiteData} from "../types.js" */
 /** @import {PlaceState} from "../core/places.js" */
+import { capitalized } from "../core/format.js";
 import { GAP_NAMES } from "../core/places.js";
 import { h } from "./dom.js";
 
@@ -14,6 +15,6 @@ export function gapTexts(site, place) {
 
 /** @param {string | null} doubt */
 export function doubtMark(doubt) {
-  const title = doubt && doubt[0].toUpperCase() + doubt.slice(1);
+  const title = doubt && capitalized(doubt);
   return title && h("span", { class: "doubt", role: "img", title, "aria-label": title }, "!");
 }

@@ -54,7 +54,9 @@ export function showFilters(context, view, drawing) {
   const folded = filters.filter(({ isInSight }) => !isInSight);
   const places = [
     ...(drawing.spansConcurrencies ? [] : [concurrencyMenu(context)]),
-    ...(hasScope ? [experimentMenu(context, view), machineMenu(context, view)] : []),
+    ...(hasScope
+      ? [experimentMenu(context, view), ...(drawing.spansMachines ? [] : [machineMenu(context, view)])]
+      : []),
   ];
 
   setChildren(
@@ -133,9 +135,10 @@ function modelFilters(context, hasScope) {
 
 /** A few depths are buttons, and more are a menu. @param {Context} context @param {Drawing} drawing
  * @returns {Filter[]} */
-function depthFilters(context, { depths = context.scope.depths }) {
+function depthFilters(context, { depths = context.scope.depths, startsOnAllDepths }) {
   /** @type {Choices} */
   const choices = depths.map((depth) => [String(depth), depth ? formatCount(depth) : "Default"]);
+  if (startsOnAllDepths && choices.length) choices[0][1] = "All";
   const chosen = String(depthAmong(depths, context.state.depth));
   const change = (/** @type {string} */ depth) => ({ depth: Number(depth) });
   const menu = { id: "filter-depth", label: "Context", choices, chosen, usual: String(depths[0] ?? 0), change };

@@ -50,7 +50,11 @@ function showTabs({ site, href }, current, offered) {
   function link([name, { covers }], text, isCurrent) {
     // The scoreboard's search is for machines, and the summary is of every model.
     const search = (covers === "site") === (current.covers === "site") ? {} : { q: "" };
-    const change = { view: name, ...search, options: { limit: "", ...(name === "summary" && { model: "" }) } };
+    const change = {
+      view: name,
+      ...search,
+      options: { limit: "", ...(["summary", "compare"].includes(name) && { model: "", backend: "" }) },
+    };
     return h("a", { href: href(change), "data-key": `view:${text}`, "aria-current": isCurrent && "page" }, text);
   }
   const tabs = Map.groupBy(

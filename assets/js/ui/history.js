@@ -45,5 +45,5 @@ export async function historyPlot(site, cell, title = "History") {
   const line = trendLine(isOrdered ? campaigns.map((_, campaign) => speeds.get(campaign) ?? null) : []);
   const ends = [tickLabel(x(0), campaigns[0].name, "start"), tickLabel(x(last), campaigns[last].name, "end")];
   const heading = h("h3", {}, isOrdered ? title : `${title}, in no known order`);
-  return [heading, smallPlot(texts, top, [line, ...marks, ...ends], "history")];
+  return [heading, smallPlot(texts, top, [line, ...marks, ...ends], { kind: "history" })];
 }

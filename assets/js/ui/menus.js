@@ -1,7 +1,7 @@
 // The menus that choose a scope and its swept settings. A site that has none of these shows none of them.
 
 /** @import {Change, Choices, Context, Menu, State, View} from "../types.js" */
-import { chosenAxis, defaultAxis } from "../core/axis.js";
+import { chosenAxis, defaultAxis } from "../core/columns.js";
 import { formatValue } from "../core/format.js";
 import { campaignsOf, chosenMachines, machineNames, narrowed } from "./scopes.js";
 import { asChoice } from "./widgets.js";

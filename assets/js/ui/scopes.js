@@ -7,6 +7,8 @@ import { loadItem } from "./loader.js";
 
 /** @type {Map<SheetData | number, Sheet>} */
 const sheets = new Map();
+/** @type {Map<Sheet, number>} */
+const numbers = new Map();
 /** @type {Map<string, Scope>} */
 const scopes = new Map();
 
@@ -46,11 +48,14 @@ async function loadSheets(site, state, covers) {
   const chosen = chosenMachines(site, state);
   const [first] = chosen;
   const named = campaignsOf(first).find(({ name }) => name === state.campaign);
-  if (covers === "sheet" || covers === "site") {
+  const isOfSheets = covers === "sheet" || covers === "site";
+  // Compare opens the pairs of a grid's sentence, so it takes the sheets of a grid of machines too.
+  if (state.columns === "machine" && (isOfSheets || state.view === "compare")) {
     const ofExperiment = site.machines.filter(({ experiment }) => experiment === first.experiment);
-    if (state.columns === "machine" && ofExperiment.length > 1)
+    if (ofExperiment.length > 1)
       return Promise.all(ofExperiment.map((machine) => loadSheet(site, machine, campaignsOf(machine)[0])));
-  } else if (!named) {
+  }
+  if (!isOfSheets && !named) {
     const counted = await loadCounted(site, covers === "model" ? narrowed(chosen, "name", first.name) : chosen);
     if (counted.length) return counted;
   }
@@ -58,13 +63,21 @@ async function loadSheets(site, state, covers) {
 }
 
 /** @param {SiteData} site @param {State} state @param {View["covers"]} covers */
-export async function loadScope(site, state, covers) {
-  const found = await loadSheets(site, state, covers);
+export const loadScope = async (site, state, covers) => scopeWith(await loadSheets(site, state, covers));
+
+/** Loads the campaigns of some machines, whether they count or not. @param {SiteData} site
+ * @param {MachineData[]} machines @param {number} [last] How many of each one's newest. */
+export async function loadCampaigns(site, machines, last = Number.POSITIVE_INFINITY) {
+  const loading = machines.flatMap((machine) =>
+    machine.campaigns.slice(-last).map((campaign) => loadSheet(site, machine, campaign)),
+  );
+  return scopeWith(await Promise.all(loading));
+}
+
+/** @param {Sheet[]} found */
+export function scopeWith(found) {
   if (found.length === 1) return scopeOf(found[0]);
-  const key = JSON.stringify([
-    site.concurrency,
-    ...found.map(({ machine, campaign }) => [machine.number, campaign.name]),
-  ]);
+  const key = found.map((sheet) => keep(numbers, sheet, () => numbers.size)).join();
   return keep(scopes, key, () => makeScope(found));
 }
 

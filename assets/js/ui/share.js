@@ -5,7 +5,6 @@ import { showDetails } from "./dialogs.js";
 import { byId, h } from "./dom.js";
 import { frameCode } from "./embed.js";
 import { closePopup } from "./popups.js";
-import { SCORES } from "./scores.js";
 
 /** @param {() => {drawing: Drawing | undefined, state: State, site: SiteData}} current */
 export function wireSharing(current) {
@@ -22,8 +21,8 @@ export function wireSharing(current) {
   on("copy-markdown", (drawing) => {
     const textsOf = (/** @type {string} */ selector) =>
       [...document.querySelectorAll(selector)].map((part) => part.textContent?.trim() ?? "");
-    const caveats = textsOf(".caveats > span").filter((text) => text !== SCORES);
-    const lines = [...textsOf(".finding"), caveats.join(" · "), textsOf("#facts > span").join(" · ")];
+    const caveats = textsOf(".caveats > span:not(:has([data-key=comparisons]))");
+    const lines = [...textsOf(".advice, .sentence"), caveats.join(" · "), textsOf("#facts > span").join(" · ")];
     // A file's address means nothing to others, and shows the reader's folders.
     const link = location.protocol === "file:" ? "" : currentAddress();
     copy(toMarkdown(drawing.exports(), lines.filter(Boolean), link), "Markdown");

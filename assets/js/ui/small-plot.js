@@ -22,15 +22,19 @@ export function trendLine(points) {
 export const tickLabel = (x, text, anchor = "middle") => svg("text", { x, y: HEIGHT - 6, "text-anchor": anchor }, text);
 
 /** Returns a plot of these marks over three rules. @param {string[]} texts What each point says.
- * @param {number} top The highest speed. @param {Element[]} marks */
-export function smallPlot(texts, top, marks, kind = "") {
-  const rules = [0, 0.5, 1].flatMap((share) => {
-    const y = BOTTOM - share * (BOTTOM - TOP);
-    return [
-      svg("path", { class: "rule", d: `M${LEFT} ${y}H${RIGHT}` }),
-      svg("text", { x: LEFT - 8, y: y + 4, "text-anchor": "end" }, share ? formatReading(share * top) : "0"),
-    ];
-  });
+ * @param {number} top The highest value. @param {Element[]} marks
+ * @param {{kind?: string, format?: (value: number) => string, mark?: number}} style The middle rule is at `mark`. */
+export function smallPlot(texts, top, marks, { kind = "", format = formatReading, mark = 0 } = {}) {
+  const middle = mark ? mark / top : 0.5;
+  const rules = [0, middle, 1]
+    .filter((share) => share === middle || Math.abs(share - middle) > 0.1)
+    .flatMap((share) => {
+      const y = BOTTOM - share * (BOTTOM - TOP);
+      return [
+        svg("path", { class: mark && share === middle ? "rule is-mark" : "rule", d: `M${LEFT} ${y}H${RIGHT}` }),
+        svg("text", { x: LEFT - 8, y: y + 4, "text-anchor": "end" }, share ? format(share * top) : "0"),
+      ];
+    });
   const viewBox = `0 0 ${WIDTH} ${HEIGHT}`;
   return svg(
     "svg",

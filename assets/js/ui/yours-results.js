@@ -3,7 +3,7 @@
 /** @import {CatalogueData, SiteData} from "../types.js" */
 /** @import {Pasted} from "../core/paste-rows.js" */
 import { formatParams, formatSize, plural } from "../core/format.js";
-import { matchingModels, nearestModels } from "../core/matching.js";
+import { matchingModels, namesakeOf, nearestModels } from "../core/matching.js";
 import { readPasted } from "../core/paste.js";
 import { ascending } from "../core/sheet.js";
 import { parseState } from "../core/state.js";
@@ -81,8 +81,23 @@ async function modelSection(site, catalogue, results) {
       h("button", { type: "button", class: "button", "aria-label": `Compare with ${name}`, onclick }, "Compare"),
     );
   });
-  const text = `No model on this site matches yours.${offers.length ? " The nearest by size and architecture:" : ""}`;
+  const text = `No model on this site matches yours.${whyNot(results[0], catalogue)}${offers.length ? " The nearest by size and architecture:" : ""}`;
   return h("section", {}, title, h("p", { class: "callout" }, text), h("ul", { class: "offers" }, offers), place);
+}
+
+/** Says how a model of the same name differs. @param {Pasted} yours @param {CatalogueData} catalogue */
+function whyNot(yours, { models }) {
+  const namesake = namesakeOf(yours, models);
+  if (!namesake) return "";
+  const [name, type, params, size] = namesake;
+  const facts = [
+    [type, yours.type],
+    [params && `${params} billion parameters`, yours.params && `${yours.params} billion`],
+    [size && `${size} GiB`, yours.size && `${yours.size} GiB`],
+  ];
+  const isOther = [type !== yours.type, params !== yours.params, size !== yours.size];
+  const differing = facts.filter(([theirs, mine], at) => theirs && mine && isOther[at]);
+  return ` ${name} has the same name, but is another file: ${differing.map(([theirs, mine]) => `${theirs} against your ${mine}`).join(", ")}.`;
 }
 
 /** @param {SiteData} site @param {CatalogueData} catalogue @param {CatalogueData["models"]} listed @param {Pasted[]} results */

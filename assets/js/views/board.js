@@ -73,7 +73,7 @@ export function shownBest({ site, scope }, best) {
   };
 }
 
-/** @param {Head} head @param {Shown} speed @param {Child} [more] */
+/** @param {Head} head @param {Shown} speed @param {Child[] | null} [more] */
 export function speedCell(head, speed, more) {
   const { test, tps, column, words, ties, doubt, open, openTies } = speed;
   const attributes = { type: "button", class: "speed", "aria-haspopup": "dialog", onclick: open };
@@ -135,8 +135,9 @@ export const bySpeed = (head, sign) => (a, b) => {
 };
 
 /** @param {Context} context @param {string} subject @param {Head[]} heads @param {ReturnType<typeof chosenSort>} sort
- * @param {Node[]} rows @param {string} [extra] The heading of one more column. */
-export function board({ update }, subject, heads, sort, rows, extra) {
+ * @param {Node[]} rows @param {{extra?: string, against?: string}} more The heading of one more column, and what
+ * ratios are to. */
+export function board({ update }, subject, heads, sort, rows, { extra, against } = {}) {
   /** @param {string} key @param {...Child} label */
   function heading(key, ...label) {
     const isSorted = key === sort.key;
@@ -150,7 +151,11 @@ export function board({ update }, subject, heads, sort, rows, extra) {
     return h("th", { scope: "col", "aria-sort": isSorted && order }, button);
   }
   const speeds = heads.map(({ kind, test }) =>
-    heading(kind, KIND_NAMES[kind], h("span", { class: "muted" }, ` ${formatTest(test)}, t/s`)),
+    heading(
+      kind,
+      KIND_NAMES[kind],
+      h("span", { class: "muted" }, ` ${formatTest(test)}, t/s${against ? ` and ratio to ${against}` : ""}`),
+    ),
   );
   const head = h("tr", {}, heading("name", subject), speeds, extra && h("th", { scope: "col" }, extra));
   const attributes = { class: extra ? "board has-extra" : "board", style: `--speeds: ${heads.length}` };

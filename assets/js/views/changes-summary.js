@@ -2,7 +2,7 @@
 
 /** @import {Context, Export, SiteData} from "../types.js" */
 /** @import {Moved} from "./changes.js" */
-import { summarize } from "../core/flags.js";
+import { medianOf } from "../core/findings.js";
 import {
   byName,
   formatCount,
@@ -13,10 +13,8 @@ import {
   SHORT_NAMES,
   settingName,
 } from "../core/format.js";
-import { SPEEDS } from "../core/sheet.js";
 import { noteLine } from "../ui/caveats.js";
 import { h } from "../ui/dom.js";
-import { finding } from "../ui/verdict.js";
 import { muted, ratioTone } from "../ui/widgets.js";
 
 /** @typedef {(status: string) => string} Naming */
@@ -26,8 +24,8 @@ const COUNTED = ["faster", "slower", "unchanged", "newly_failing", "fixed"];
 
 /** @param {Moved[]} changes */
 function typical(changes) {
-  const pairs = changes.flatMap(({ ratio }) => (ratio === null ? [] : { ratio }));
-  return pairs.length ? summarize(pairs).median : null;
+  const ratios = changes.flatMap(({ ratio }) => ratio ?? []);
+  return ratios.length ? medianOf(ratios) : null;
 }
 
 /** @param {number | null} ratio */
@@ -43,21 +41,11 @@ const formatCounts = (changes, name) =>
 /** @param {Moved[]} all */
 const inBoth = (all) => all.filter(({ status }) => COUNTED.includes(status));
 
-/** @param {SiteData} site @param {Moved[]} all @param {Naming} name */
-export function changeFindings(site, all, name) {
-  const findings = SPEEDS.flatMap((kind) => {
-    const changes = inBoth(all).filter(({ test }) => test.kind === kind);
-    const ratio = typical(changes);
-    const figure = ratio === null ? [] : ["typically ", { name: formatMove(ratio) }, "; "];
-    const counts = `of ${plural(changes.length, "cell")}, ${formatCounts(changes, name)}.`;
-    return changes.length ? finding(kind, [`${SHORT_NAMES[kind]}: `, ...figure, counts]) : [];
-  });
+/** Such cells are listed, but make no pair. @param {SiteData} site @param {Moved[]} all */
+export function settingsNote(site, all) {
   const settings = [...new Set(all.flatMap(({ keys }) => keys))].map((key) => settingName(site, key));
   const count = all.filter(({ keys }) => keys.length).length;
-  return [
-    ...findings,
-    ...noteLine([count > 0 && `In ${plural(count, "cell")} the runs differ in ${formatSome(settings, 4)}`]),
-  ];
+  return noteLine([count > 0 && `In ${plural(count, "cell")} the runs differ in ${formatSome(settings, 4)}`]);
 }
 
 /** With many tests, a column holds all those of a kind. @param {Moved[]} all */

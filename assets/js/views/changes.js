@@ -1,7 +1,8 @@
 // A campaign against the one before it. The build classifies the cells; this view filters and lists them.
 
-/** @import {Context, Drawing, Row, RowData, Test, TestData} from "../types.js" */
-import { modelFilter, settingFilter } from "../core/filter.js";
+/** @import {CampaignData, Context, Drawing, Row, RowData, Test, TestData} from "../types.js" */
+import { CAMPAIGNS } from "../core/axes.js";
+import { modelFilter, settingFilter, shownCells } from "../core/filter.js";
 import {
   formatCount,
   formatReading,
@@ -12,11 +13,14 @@ import {
   plural,
 } from "../core/format.js";
 import { distinctColumns, makeColumn, makeRow, makeTest } from "../core/sheet.js";
+import { verdictsOn } from "../core/verdicts.js";
 import { h } from "../ui/dom.js";
 import { loadItem } from "../ui/loader.js";
 import { modelName } from "../ui/names.js";
+import { loadSheet, scopeWith } from "../ui/scopes.js";
+import { answerSentences } from "../ui/verdict.js";
 import { chosenOption, emptyState, firstItems, listTable, muted, segmentButtons, stateLink } from "../ui/widgets.js";
-import { changeFindings, changeTable, exportTypical } from "./changes-summary.js";
+import { changeTable, exportTypical, settingsNote } from "./changes-summary.js";
 
 /**
  * @typedef {[number, number | null] | string | null} Side A speed and its deviation, a failure's kind, or nothing.
@@ -115,7 +119,7 @@ export async function drawChanges(context) {
       ...machine.columns.filter(({ name }) => after.gone.includes(name)).map((column) => makeColumn(column, [])),
     ]),
     stats: `${plural(all.length, "cell")}, at any context`,
-    verdict: changeFindings(site, all, name),
+    verdict: [...(await campaignSentences(context, [before, after])), ...settingsNote(site, all)],
     toolbar: [
       h("div", { id: "option-status", class: "segments", role: "group", "aria-label": "Which cells" }, buttons),
     ],
@@ -129,6 +133,15 @@ export async function drawChanges(context) {
     exports: () => (isGlance ? [exportTypical(all, name), list] : [list]),
     records: async () => [list],
   };
+}
+
+/** @param {Context} context @param {CampaignData[]} campaigns The two that are compared. */
+async function campaignSentences(context, campaigns) {
+  const { site, state } = context;
+  const { machine } = context.scope.sheets[0];
+  const scope = scopeWith(await Promise.all(campaigns.map((campaign) => loadSheet(site, machine, campaign))));
+  const question = { axis: CAMPAIGNS, cells: shownCells(scope, state, scope.depths) };
+  return answerSentences(context, { ...question, verdicts: verdictsOn(question) }, "", { depth: null });
 }
 
 /** Halving ranks with doubling, and a new failure before both. @param {Moved} change */

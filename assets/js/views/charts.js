@@ -2,7 +2,7 @@
 
 /** @import {Cell, Choices, Context, Drawing, Export, Measurement, Menu, Row} from "../types.js" */
 /** @import {Figure, Look} from "../core/figures/look.js" */
-import { sweepsByEffect } from "../core/axis.js";
+import { sweepsByEffect } from "../core/columns.js";
 import { findDifferences } from "../core/differences.js";
 import { listPlaces, placeOf } from "../core/exports.js";
 import { barFigure } from "../core/figures/bars.js";
@@ -102,7 +102,7 @@ export async function drawCharts(context) {
   return {
     depths,
     spansConcurrencies,
-    verdict: quietLine(context, [differenceNote(site, findDifferences(compared, "backend"))]),
+    verdict: quietLine(context, [differenceNote(site, findDifferences(compared))]),
     controls: [optionSegments(context, "chart", "Chart", charts), ...controls],
     menus: [...menus, optionMenu(context, "measure", "Show", [["", "Speed"], ...measures])],
     body: [...picker, shown.length ? cards : emptyState(context, advice), ...more],
@@ -145,14 +145,20 @@ function depthChart(context, look) {
   const kind = chosenOption(context, "kind", kinds);
   const ofKind = drawableCells(context, look, scope.depths).filter(({ test }) => test.kind === kind);
   const atDepths = groupsOf(ofKind, ({ row }) => modelKey(row)).filter((group) => varies(group, depthOf));
-  const { cells, picker } = pickBackends(context, atDepths.flat());
+  const isByMachine = scope.sheets.length > 1;
+  const { cells, picker } = isByMachine
+    ? { cells: atDepths.flat(), picker: [] }
+    : pickBackends(context, atDepths.flat());
+  const groups = groupsOf(cells, ({ row, setup }) => modelKey(row) + (isByMachine ? setup.gpus : ""));
+  const countMachines = (/** @type {Cell[]} */ group) =>
+    new Set(group.filter(hasResult).map(({ sheet }) => sheet)).size;
   return {
-    groups: groupsOf(cells, ({ row }) => modelKey(row)),
-    figure: (group) => depthFigure(look, group, chosenOption(context, "scale", SCALES) === "share"),
+    groups: isByMachine ? groups.filter(countMachines).sort((a, b) => countMachines(b) - countMachines(a)) : groups,
+    figure: (group) => depthFigure(look, group, chosenOption(context, "scale", SCALES) === "share", isByMachine),
     advice: "No model shown was measured at two depths in this test.",
     controls: [optionSegments(context, "kind", "Test", kinds)],
     picker,
-    choices: atDepths.flat(),
+    choices: isByMachine ? [] : atDepths.flat(),
     menus: [optionMenu(context, "scale", "Scale", SCALES)],
     depths: [],
   };

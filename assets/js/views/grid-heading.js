@@ -2,7 +2,7 @@
 
 /** @import {Column, Context, State, Table} from "../types.js" */
 import { moveTo, nextSort } from "../core/arrange.js";
-import { isSetting } from "../core/axis.js";
+import { isSetting } from "../core/columns.js";
 import { h } from "../ui/dom.js";
 import { columnName } from "../ui/names.js";
 

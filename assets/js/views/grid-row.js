@@ -3,7 +3,7 @@
 /** @import {Cell, Context, Line, SiteData, Table} from "../types.js" */
 /** @import {PlaceState} from "../core/places.js" */
 import { nextSort } from "../core/arrange.js";
-import { columnText } from "../core/axis.js";
+import { columnText } from "../core/columns.js";
 import { formatReading, formatRow, formatSpread, formatTable } from "../core/format.js";
 import { keep } from "../core/keep.js";
 import { doubtOf, stateOf } from "../core/places.js";

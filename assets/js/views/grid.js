@@ -1,6 +1,6 @@
 /** @import {Choices, Context, Drawing, Export, Menu, Table} from "../types.js" */
 import { arrange, startingOrder } from "../core/arrange.js";
-import { columnText, isSetting } from "../core/axis.js";
+import { columnText, isSetting } from "../core/columns.js";
 import { formatPlace, listPlaces, placesOf } from "../core/exports.js";
 import { formatRow, formatTable, KIND_NAMES } from "../core/format.js";
 import { keep } from "../core/keep.js";
@@ -9,7 +9,7 @@ import { rowWinners } from "../core/winners.js";
 import { byId } from "../ui/dom.js";
 import { countShown } from "../ui/frame.js";
 import { loadMeasurements } from "../ui/loader.js";
-import { tableVerdict } from "../ui/verdict.js";
+import { gridVerdict } from "../ui/verdict.js";
 import { emptyState, optionMenu } from "../ui/widgets.js";
 import { makeTableView } from "./grid-table.js";
 
@@ -32,7 +32,7 @@ export function drawGrid(context) {
   };
   return {
     body: shown.length ? shown.map((view, place) => view.show(context, tables[place], isLong)) : [emptyState(context)],
-    verdict: tableVerdict(context, plain),
+    verdict: gridVerdict(context),
     stats: countTables(context, tables),
     menus: tables.some(({ axis, columns }) => !isSetting(axis) && columns.length > 1) ? [orderMenu(context)] : [],
     mounted() {

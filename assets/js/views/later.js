@@ -3,8 +3,9 @@
 import { comparePasted } from "../ui/yours-results.js";
 import { drawChanges } from "./changes.js";
 import { drawCharts } from "./charts.js";
+import { drawCompare } from "./compare.js";
+import { locateComparison } from "./compare-axes.js";
 import { drawFailures } from "./failures.js";
-import { drawFlags } from "./flags.js";
 import { drawModel, locateModel } from "./model.js";
 import { drawOverview } from "./overview.js";
 import { drawPlanner } from "./planner.js";
@@ -14,7 +15,8 @@ export const later = {
   drawChanges,
   drawCharts,
   drawFailures,
-  drawFlags,
+  drawCompare,
+  locateComparison,
   drawModel,
   drawOverview,
   drawPlanner,

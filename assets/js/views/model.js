@@ -3,7 +3,6 @@
 /** @import {CatalogueData, Context, Drawing, Menu, Scope, Sheet, SiteData, State} from "../types.js" */
 import { shallowCells, shownCells, shownFailures } from "../core/filter.js";
 import { plural } from "../core/format.js";
-import { rankShallowest } from "../core/ranking.js";
 import { depthAmong, distinctColumns, makeScope, modelNamed } from "../core/sheet.js";
 import { parseState } from "../core/state.js";
 import { hasResult } from "../core/winners.js";
@@ -11,7 +10,7 @@ import { h } from "../ui/dom.js";
 import { load } from "../ui/loader.js";
 import { modelFacts } from "../ui/names.js";
 import { loadScope, narrowed } from "../ui/scopes.js";
-import { rankedVerdict, verdictNodes } from "../ui/verdict.js";
+import { headlineNodes } from "../ui/verdict.js";
 import { asChoice, menuField, optionMenu } from "../ui/widgets.js";
 import { byCause, causeCard } from "./failures.js";
 import { modelCards } from "./model-cards.js";
@@ -75,7 +74,6 @@ export async function drawModel(outer) {
   const cells = isLowest ? shallowCells(scope, state) : shownCells(scope, state, [depth]);
   const table = modelTable(context, cells);
   const failures = byCause(shownFailures(scope, state)).map((runs) => causeCard(context, runs));
-  const fields = rankShallowest(cells, "backend");
   const facts = all[0] && [" ", modelFacts(site, { ...all[0].row, badges: [] }, [])];
   const side = h("div", {}, await modelCards(outer, name, all, cells));
   const page = { class: table.isLong || failures.length ? "model-page is-long" : "model-page" };
@@ -83,10 +81,7 @@ export async function drawModel(outer) {
     depths: scope.depths,
     stats: plural(all.filter(hasResult).length, "result"),
     controls: [picker, ...(await placeMenus(outer, name)).map((menu) => menuField(outer, menu))],
-    verdict: [
-      h("h2", { class: "board-title" }, name, facts),
-      ...verdictNodes(context, [rankedVerdict(context, fields, isLowest)]),
-    ],
+    verdict: [h("h2", { class: "board-title" }, name, facts), ...headlineNodes(context)],
     body: [h("div", page, h("div", {}, table.body, failures), side)],
     exports: () => [{ title: name, ...table.exported() }],
   };

@@ -1,11 +1,12 @@
 // The overview's table: grouped headings, the Overall row, and a row for each model.
 
-/** @import {Column, Context, Line} from "../types.js" */
+/** @import {Column, Context, Line, Table} from "../types.js" */
 /** @import {Ranking} from "../core/ranking.js" */
 /** @import {Layer, Measure} from "../core/shades.js" */
-import { columnText, isSetting } from "../core/axis.js";
-import { formatPart, formatTable, SHORT_NAMES } from "../core/format.js";
+import { columnText, isSetting } from "../core/columns.js";
+import { formatPart, formatTable, SHORT_NAMES, withGpus } from "../core/format.js";
 import { doubtOf, GAP_NAMES, stateOf } from "../core/places.js";
+import { isBestAllRound, leadOf } from "../core/ranking.js";
 import { hasResult } from "../core/winners.js";
 import { showPlace } from "../ui/details.js";
 import { h } from "../ui/dom.js";
@@ -24,7 +25,7 @@ export function overviewTable(context, layers, columns, lines, measure) {
     h(
       "tbody",
       {},
-      layers.some(({ ranking }) => ranking.contested.length) && rankingRows(layers, columns),
+      layers.some(({ ranking }) => ranking.contests.length) && rankingRows(layers, columns),
       lines.map((line) => row(context, layers, columns, line, measure)),
     ),
   );
@@ -61,15 +62,25 @@ function head({ site }, layers, columns) {
 /** @param {Ranking} ranking @param {Column} column */
 export const standingOf = ({ standings }, { contestant }) => standings.find(({ name }) => name === contestant);
 
+/** Counts a model once for each number of GPUs. @param {Table} table */
+export const countModels = ({ lines }) =>
+  new Set(
+    lines.flatMap(({ cells }) => cells.filter(hasResult).map(({ row, setup }) => withGpus(row.model, setup.gpus))),
+  ).size;
+
 /** The inferred variants of a backend stand side by side, and share its score. @param {Layer[]} layers
  * @param {Column[]} columns */
 function rankingRows(layers, columns) {
   const contestants = [...Map.groupBy(columns, ({ contestant }) => contestant).values()];
+  const leaders = layers.map(
+    ({ ranking }) =>
+      ranking.contests.length > 0 && isBestAllRound(ranking, leadOf(ranking)) && ranking.standings[0].name,
+  );
   const scores = contestants.map((alike) => {
-    const figures = layers.map(({ ranking }) => {
+    const figures = layers.map(({ ranking }, at) => {
       const standing = standingOf(ranking, alike[0]);
       if (typeof standing?.score !== "number") return h("div", { class: "muted" }, "unranked");
-      return h("div", { class: ranking.leaders.includes(standing) && "leader" }, `${standing.score.toFixed(1)}%`);
+      return h("div", { class: standing.name === leaders[at] && "leader" }, `${standing.score.toFixed(1)}%`);
     });
     return h("td", { "data-column": alike[0].contestant, colspan: alike.length }, figures);
   });
@@ -77,11 +88,11 @@ function rankingRows(layers, columns) {
     const counts = layers.map(({ ranking }) => standingOf(ranking, alike[0])?.wins ?? 0);
     return h("td", { colspan: alike.length }, counts.join(" / "));
   });
-  const coverage = layers.map(({ table, ranking: { scored, all } }) =>
+  const coverage = layers.map(({ table, ranking: { scored } }) =>
     h(
       "div",
       {},
-      `${SHORT_NAMES[table.kind]} ${scored.length ? `on ${formatPart(scored.length, all.length, "model")}` : "not ranked"}`,
+      `${SHORT_NAMES[table.kind]} ${scored.length ? `on ${formatPart(scored.length, countModels(table), "model")}` : "not ranked"}`,
     ),
   );
   const kinds = layers.map(({ table }) => SHORT_NAMES[table.kind].toLowerCase()).join(" / ");

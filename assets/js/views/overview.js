@@ -1,22 +1,23 @@
 // The whole matrix on one screen: prompt over generation speed, coloured by share of the row's best.
 
-/** @import {Choices, Column, Context, Drawing, Kind} from "../types.js" */
+/** @import {Cell, Choices, Column, Context, Drawing} from "../types.js" */
 /** @import {Layer, Measure} from "../core/shades.js" */
 import { rankedColumns } from "../core/arrange.js";
-import { chosenAxis, columnText, sweepsByEffect } from "../core/axis.js";
-import { formatPlace } from "../core/exports.js";
+import { chosenAxis, columnText, sweepsByEffect } from "../core/columns.js";
+import { formatPlace, listPlaces, placesOf } from "../core/exports.js";
 import { formatRow, formatTable, SHORT_NAMES } from "../core/format.js";
 import { mainTables, tablesOf } from "../core/pivot.js";
 import { doubtOf, GAP_NAMES, withDoubt } from "../core/places.js";
-import { rankTables } from "../core/ranking.js";
 import { makeMeasure, shadeSteps } from "../core/shades.js";
 import { isSize } from "../core/sheet.js";
+import { rankTables } from "../core/standings.js";
+import { hasResult } from "../core/winners.js";
 import { wireCellKeys } from "../ui/cell-keys.js";
 import { h } from "../ui/dom.js";
-import { tableVerdict } from "../ui/verdict.js";
+import { gridVerdict } from "../ui/verdict.js";
 import { asChoice, chosenOption, emptyState, firstItems, optionMenu, optionSegments } from "../ui/widgets.js";
 import { countTables } from "./grid.js";
-import { overviewTable, standingOf } from "./overview-table.js";
+import { countModels, overviewTable, standingOf } from "./overview-table.js";
 
 /** @type {Choices} */
 const VALUES = [
@@ -32,10 +33,9 @@ export function drawOverview(context) {
   const axis = scope.columns.length > 1 ? "backend" : sweepsByEffect(scope).find((key) => !isSize(key));
   const all = tablesOf(scope, state, depth, isSize(chosenAxis(scope, state)) ? axis : undefined);
   const tables = mainTables(all, state);
-  const testOf = (/** @type {Kind} */ kind) => tables.find((table) => table.kind === kind)?.name;
   const layers = tables.map((table) => ({
     table,
-    ranking: rankTables(all, table.kind, table.name).ranking,
+    ranking: rankTables(all, table.kind, table.name),
     lines: new Map(table.lines.map((line) => [line.key, line])),
     places: new Map(table.columns.map((column, place) => [column.key, place])),
   }));
@@ -61,6 +61,8 @@ export function drawOverview(context) {
     mode === "against" ? columns.map(({ key }) => asChoice(key)) : [],
   );
   const measure = makeMeasure(mode, against.chosen);
+  const unit =
+    { best: "percent of the row's best", against: `percent against ${against.chosen}` }[mode] ?? "tokens per second";
   const testMenus = tables.map(({ kind, name }) => {
     const choices = all.filter((table) => table.kind === kind).map((table) => asChoice(table.name));
     return {
@@ -73,13 +75,14 @@ export function drawOverview(context) {
   const [shown, more] = firstItems(context, lines, lines.length > 50 ? 20 : 50);
   const table = overviewTable(context, layers, columns, shown, measure);
   return {
-    verdict: tableVerdict(context, all, testOf),
+    verdict: gridVerdict(context),
     stats: countTables(context, tables),
     controls: [optionSegments(context, "values", "Values", VALUES)],
     menus: [{ ...against, usual: "" }, order, ...testMenus],
     body: [h("div", { class: "scroll" }, table), scaleKey(mode), ...more],
     mounted: () => wireCellKeys(table),
-    exports: () => layers.map((layer) => exportLayer(context, layer, columns, mode === "speed" ? null : measure)),
+    exports: () => layers.map((layer) => exportLayer(context, layer, columns, mode === "speed" ? null : measure, unit)),
+    records: async () => [listFigures(context, layers, mode === "speed" ? null : measure, unit)],
   };
 }
 
@@ -94,8 +97,9 @@ function scaleKey(mode) {
   );
 }
 
-/** @param {Context} context @param {Layer} layer @param {Column[]} columns @param {Measure | null} measure */
-function exportLayer({ site }, layer, columns, measure) {
+/** @param {Context} context @param {Layer} layer @param {Column[]} columns @param {Measure | null} measure
+ * @param {string} unit */
+function exportLayer({ site }, layer, columns, measure, unit) {
   const { table, places, ranking } = layer;
   const rows = table.lines.map((line) => [
     formatRow(site, line.row, line.labels),
@@ -113,15 +117,35 @@ function exportLayer({ site }, layer, columns, measure) {
   const standings = columns.map((column) => standingOf(ranking, column));
   const overall = [
     [
-      `Score, on ${ranking.scored.length} of ${ranking.all.length} models`,
+      `Score, on ${ranking.scored.length} of ${countModels(table)} models`,
       null,
       ...standings.map((standing) => Number(standing?.score?.toFixed(1)) || null),
     ],
-    [`Models won, of ${ranking.contested.length}`, null, ...standings.map((standing) => standing?.wins ?? 0)],
+    [`Models won, of ${ranking.contests.length}`, null, ...standings.map((standing) => standing?.wins ?? 0)],
   ];
   return {
-    title: `${SHORT_NAMES[table.kind]}, ${formatTable(table)}, ${measure ? "percent" : "tokens per second"}`,
+    title: `${SHORT_NAMES[table.kind]}, ${formatTable(table)}, ${unit}`,
     header: ["Model", "Test", ...columns.map(({ key }) => columnText(table.axis, key))],
-    rows: [...(ranking.contested.length ? overall : []), ...rows],
+    rows: [...(ranking.contests.length ? overall : []), ...rows],
   };
+}
+
+/** Returns a line for each place with its speed, and with what the screen shows where that is a share.
+ * @param {Context} context @param {Layer[]} layers @param {Measure | null} measure @param {string} unit */
+function listFigures({ site, scope }, layers, measure, unit) {
+  /** @type {Map<Cell, number | null>} */
+  const shown = new Map();
+  for (const layer of layers)
+    for (const line of layer.table.lines)
+      for (const cell of line.cells) if (measure && hasResult(cell)) shown.set(cell, measure(cell, line, layer).value);
+  const share = {
+    name: unit,
+    of: (/** @type {Cell} */ cell) => (shown.get(cell) ?? null) && Number(shown.get(cell)?.toFixed(1)),
+  };
+  return listPlaces(
+    site,
+    "",
+    layers.flatMap(({ table }) => placesOf(scope, table)),
+    measure ? [share] : [],
+  );
 }

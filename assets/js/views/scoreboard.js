@@ -1,14 +1,15 @@
 // One model on every machine of the site.
 
-/** @import {Choices, Context, Drawing, ScoreboardData, SiteData} from "../types.js" */
+/** @import {Choices, Context, Drawing, RowData, ScoreboardData, SiteData} from "../types.js" */
 /** @import {Computer, Score} from "../core/scoreboard.js" */
 /** @import {Head, Shown} from "./board.js" */
+import { machineAxis } from "../core/axes.js";
 import { textFilter } from "../core/filter.js";
-import { byName, formatPart, formatRowFacts, formatTest, KIND_WORDS, plural } from "../core/format.js";
-import { cardSignature } from "../core/matching.js";
-import { computersAt, rankComputers, rankedSpeeds } from "../core/scoreboard.js";
-import { ascending, depthAmong, modelNamed } from "../core/sheet.js";
-import { sentences } from "../core/verdict.js";
+import { byName, formatPart, formatRowFacts, plural } from "../core/format.js";
+import { cardSignature } from "../core/hardware.js";
+import { computersAt, rankedSpeeds, scoreCell } from "../core/scoreboard.js";
+import { ascending, depthAmong, modelNamed, USUAL_TESTS } from "../core/sheet.js";
+import { verdictsOn } from "../core/verdicts.js";
 import { noteLine } from "../ui/caveats.js";
 import { showCell } from "../ui/details.js";
 import { showDetails } from "../ui/dialogs.js";
@@ -16,7 +17,7 @@ import { h } from "../ui/dom.js";
 import { load } from "../ui/loader.js";
 import { modelHref, modelLink } from "../ui/names.js";
 import { loadSheet } from "../ui/scopes.js";
-import { finding } from "../ui/verdict.js";
+import { answerSentences } from "../ui/verdict.js";
 import { firstItems, menuField, muted, optionMenu, stateLink } from "../ui/widgets.js";
 import {
   board,
@@ -27,8 +28,10 @@ import {
   gapCell,
   headsOf,
   howWords,
+  isOfHead,
   speedCell,
 } from "./board.js";
+import { formatOwnRatio, ratioLine, ratioToMachine } from "./summary-ratios.js";
 
 const CAVEAT = "Each machine is at its own best, so backends, builds and settings may differ";
 
@@ -50,7 +53,16 @@ export async function drawScoreboard(context) {
   const hasWords = cardFilter(site, state.q);
   const found = computers.filter(({ name }) => hasWords(name));
   const [shown, more] = firstItems(context, found, 500);
-  const rows = shown.map((computer) => computerRow(context, heads, row.model, computer, places.get(computer.name)));
+  const known = new Map(
+    computers.filter(({ machine }) => machine.isKnown).map(({ machine }) => [machine.name, machine.label]),
+  );
+  const against = optionMenu(context, "against", "Against", known.size > 1 ? [["", "None"], ...known] : []);
+  const references = new Map(
+    computers.filter(({ machine }) => machine.name === against.chosen).map((computer) => [computer.gpus, computer]),
+  );
+  const rows = shown.map((computer) =>
+    computerRow(context, heads, row, computer, places.get(computer.name), references.get(computer.gpus)),
+  );
   const countMachines = (/** @type {number[]} */ numbers) =>
     new Set(numbers.map((number) => site.machines[number].name)).size;
   /** @type {Choices} */
@@ -65,9 +77,18 @@ export async function drawScoreboard(context) {
     muted(` ${formatRowFacts(row)}`),
   );
   const exported = found.map((computer) => [
+    places.get(computer.name) ?? null,
+    row.model,
     computer.name,
-    ...heads.flatMap((head) => exportSpeed(head, shownScore(site, row.model, computer[head.kind]))),
+    ...heads.flatMap((head) => [
+      ...exportSpeed(head, shownScore(site, row.model, computer[head.kind])),
+      ...(against.chosen
+        ? [formatOwnRatio(site, ratioOf(row, computer, references.get(computer.gpus), head.kind))]
+        : []),
+    ]),
   ]);
+  const ratioHeading = against.chosen ? [`Against ${known.get(against.chosen)}`] : [];
+  const header = ["Rank", "Model", "Machine", ...heads.flatMap((head) => [...exportHeader([head]), ...ratioHeading])];
   return {
     depths,
     stats: formatPart(
@@ -75,14 +96,15 @@ export async function drawScoreboard(context) {
       countMachines([...site.machines.keys()]),
       "machine",
     ),
-    controls: [menuField(context, { ...optionMenu(context, "model", "Model", models), chosen: row.model })],
-    verdict: [
-      title,
-      ...heads.flatMap((head) => headline(row.model, computers, head)),
-      ...noteLine([computers.length > 1 && CAVEAT]),
+    controls: [
+      menuField(context, { ...optionMenu(context, "model", "Model", models), chosen: row.model }),
+      menuField(context, against),
     ],
-    body: rows.length ? [board(context, "Machine", heads, sort, rows), ...more] : [otherModels(context, data)],
-    exports: () => [{ title: row.model, header: ["Machine", ...exportHeader(heads)], rows: exported }],
+    verdict: [title, ...headline(context, row, computers, heads, depth), ...noteLine([computers.length > 1 && CAVEAT])],
+    body: rows.length
+      ? [board(context, "Machine", heads, sort, rows, { against: known.get(against.chosen) }), ...more]
+      : [otherModels(context, data)],
+    exports: () => [{ title: row.model, header, rows: exported }],
   };
 }
 
@@ -93,11 +115,35 @@ function cardFilter(site, query) {
   return (/** @type {string} */ name) => hasWords(name) || (card !== "" && textFilter(card)(cardSignature(site, name)));
 }
 
-/** @param {string} model @param {Computer[]} computers @param {Head} head */
-function headline(model, computers, head) {
-  const ranking = rankComputers(model, computers, head);
-  const subject = KIND_WORDS[head.kind] + (head.test.depth ? ` (${formatTest(head.test)})` : "");
-  return ranking.contested.length ? finding(head.kind, sentences(ranking, "machine", subject).flat()) : [];
+/** @param {Context} context @param {RowData} row @param {Computer[]} computers @param {Head[]} heads
+ * @param {number} depth */
+function headline(context, row, computers, heads, depth) {
+  const scores = heads.flatMap((head) =>
+    computers.flatMap(({ [head.kind]: score }) => (score && isOfHead(head, score) ? score : [])),
+  );
+  const question = { axis: machineAxis(context.site), cells: scores.map((score) => scoreCell(row, score)) };
+  const tests = Object.fromEntries(
+    heads.map(({ kind, test }) => [kind, USUAL_TESTS.includes(test.name) ? "" : test.name]),
+  );
+  const filters = {
+    q: "",
+    quant: "",
+    min: null,
+    max: null,
+    hide: [],
+    experiment: "",
+    columns: "",
+    campaign: "",
+    depth,
+  };
+  const answer = { ...question, verdicts: verdictsOn(question) };
+  return answerSentences(context, answer, "", { ...filters, options: { ...tests, model: row.model } });
+}
+
+/** @param {RowData} row @param {Computer} computer @param {Computer | undefined} reference @param {"pp" | "tg"} kind */
+function ratioOf(row, computer, reference, kind) {
+  const [ours, theirs] = [computer[kind], reference?.[kind]];
+  return ours && theirs && ratioToMachine([scoreCell(row, ours)], [scoreCell(row, theirs)]);
 }
 
 /** Sorts them, and returns each one's place from the fastest down. Unknown hardware has none, and goes last.
@@ -110,15 +156,18 @@ function sortAndPlace(computers, heads, { key, sign }) {
   return new Map(rankedSpeeds(computers, head).map(({ name }, place) => [name, place + 1]));
 }
 
-/** @param {Context} context @param {Head[]} heads @param {string} model @param {Computer} computer
- * @param {number} [place] */
-function computerRow(context, heads, model, computer, place) {
-  const { name, gpus, machine } = computer;
+/** @param {Context} context @param {Head[]} heads @param {RowData} row @param {Computer} computer
+ * @param {number} [place] @param {Computer} [reference] The one that ratios are to. */
+function computerRow(context, heads, row, computer, place, reference) {
+  const [{ name, gpus, machine }, { model }] = [computer, row];
   const speeds = heads.map((head) => {
     const speed = shownScore(context.site, model, computer[head.kind]);
-    return speed ? speedCell(head, speed) : gapCell(context.site, head, "none");
+    const ratio = ratioOf(row, computer, reference, head.kind);
+    const sides = { by: "machine", a: machine.name, b: reference?.machine.name ?? "", model };
+    const href = context.href({ view: "compare", q: "", options: sides });
+    return speed ? speedCell(head, speed, ratioLine(context.site, ratio, href)) : gapCell(context.site, head, "none");
   });
-  const link = h("a", { href: modelHref(context, model, machine), class: "model-name" }, machine.name);
+  const link = h("a", { href: modelHref(context, model, machine), class: "model-name" }, machine.label);
   const heading = h(
     "th",
     { scope: "row", class: "is-ranked", "data-rank": place ?? "–" },

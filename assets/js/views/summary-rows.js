@@ -1,7 +1,7 @@
 // The rows of the summary. A model with several quants heads them, and in a long list it is folded.
 
 /** @import {Cell, Context, Measurement} from "../types.js" */
-/** @import {Ratio} from "../core/baseline.js" */
+/** @import {Ratio} from "./summary-ratios.js" */
 /** @import {Entry} from "../core/entries.js" */
 /** @import {Child} from "../ui/dom.js" */
 /** @import {Head} from "./board.js" */
@@ -9,21 +9,24 @@ import { familyKey } from "../core/entries.js";
 import { modelCells } from "../core/filter.js";
 import { formatMeasured, formatParams, formatRowFacts, formatSize, plural, SHORT_NAMES } from "../core/format.js";
 import { scopeOf } from "../core/sheet.js";
+import { bestSpeed } from "../core/winners.js";
 import { h } from "../ui/dom.js";
 import { modelLink } from "../ui/names.js";
 import { machineNames } from "../ui/scopes.js";
-import { muted } from "../ui/widgets.js";
-import { bySpeed, gapCell, shownBest, speedCell } from "./board.js";
-import { ratioSteps } from "./summary-ratios.js";
+import { muted, stateLink } from "../ui/widgets.js";
+import { bySpeed, gapCell, isOfHead, shownBest, speedCell } from "./board.js";
+import { ratioLine } from "./summary-ratios.js";
 
 /**
  * @typedef {object} Layout
  * @property {Head[]} heads
- * @property {string} baseline
+ * @property {string} against The baseline or the machine that ratios are to.
  * @property {Measurement} [measurement]
  * @property {boolean} isFolded Whether a model's quants start folded.
- * @property {(entry: Entry, kind: string) => Ratio[]} ratiosOf
+ * @property {(entry: Entry, kind: "pp" | "tg") => Ratio | undefined} ratioOf
  */
+
+const MOST_MACHINES = 6;
 
 /** The models that the reader has folded or unfolded. @type {Set<string>} */
 const toggled = new Set();
@@ -45,13 +48,45 @@ export function familyRows(context, layout, quants) {
   return [familyRow(context, layout, quants, isOpen), ...rows];
 }
 
+/** Returns a model's heading, and under it its machines, fastest first. Their bars are to the model's best.
+ * @param {Context} context @param {Layout} layout @param {Entry[]} entries Of one model and number of GPUs. */
+export function sharedRows(context, layout, entries) {
+  const [{ row, gpus, sheet }] = entries;
+  const heads = layout.heads.map((head) => {
+    const speeds = entries.map((entry) => entry[head.kind]?.cell).filter((cell) => isOfHead(head, cell));
+    return { ...head, top: bestSpeed(speeds) };
+  });
+  for (const head of heads) entries.sort((a, b) => bySpeed(head, 1)(a[head.kind]?.cell, b[head.kind]?.cell));
+  const rows = entries.slice(0, MOST_MACHINES).map((entry) => {
+    const line = entryRow(context, { ...layout, heads }, entry, [entry.sheet.machine.label]);
+    line.dataset.machine = entry.sheet.machine.name;
+    return Object.assign(line, { className: "is-quant" });
+  });
+  const all = { view: "scoreboard", q: "", options: { model: row.model, limit: "" } };
+  const rest = entries.length > MOST_MACHINES && [
+    " · ",
+    stateLink(context, all, `all ${plural(entries.length, "machine")}`),
+  ];
+  const about = h("span", { class: "model-facts" }, [gpus, formatRowFacts(row)].filter(Boolean).join(" · "), rest);
+  const name = h("th", { scope: "row" }, modelLink(context, row.model, sheet.machine), about);
+  return [
+    h(
+      "tr",
+      { class: "is-open", "data-shared": row.model },
+      name,
+      heads.map(() => h("td", {})),
+    ),
+    ...rows,
+  ];
+}
+
 /** A quant that does not tell two files apart gives way to the whole name. @param {Entry} entry @param {Entry[]} quants */
 const quantName = ({ row }, quants) =>
   row.quant && quants.filter((other) => other.row.quant === row.quant).length === 1 ? row.quant : row.model;
 
 /** @param {Context} context @param {Entry} entry @param {string} text */
 function facts({ scope }, { sheet, gpus }, text) {
-  const machine = [machineNames(scope).length > 1 && sheet.machine.name, gpus].filter(Boolean).join(", ");
+  const machine = [machineNames(scope).length > 1 && sheet.machine.label, gpus].filter(Boolean).join(", ");
   return h("span", { class: "model-facts" }, machine && h("span", { class: "machine" }, `${machine} · `), text);
 }
 
@@ -106,11 +141,11 @@ function familyRow(context, { heads }, quants, isOpen) {
 }
 
 /** @param {Context} context @param {Layout} layout @param {Entry} entry @param {Child[]} name */
-function entryRow(context, { heads, baseline, measurement, ratiosOf }, entry, name) {
+function entryRow(context, { heads, measurement, ratioOf }, entry, name) {
   const speeds = heads.map((head) => {
     const best = entry[head.kind];
     if (!best) return gapCell(context.site, head, gapOf(context, entry, head.kind));
-    return speedCell(head, shownBest(context, best), ratioSteps(context, ratiosOf(entry, head.kind), baseline));
+    return speedCell(head, shownBest(context, best), ratioLine(context.site, ratioOf(entry, head.kind)));
   });
   const values = heads.map(({ kind }) => {
     const best = entry[kind];

@@ -1,9 +1,10 @@
 // The best speed of each model, and how to get it.
 
-/** @import {Choices, Context, Drawing, Export} from "../types.js" */
+/** @import {Cell, Choices, Context, Drawing, Export} from "../types.js" */
 /** @import {Entry} from "../core/entries.js" */
 /** @import {Layout} from "./summary-rows.js" */
-import { entriesOf, familiesOf } from "../core/entries.js";
+import { machineAxis } from "../core/axes.js";
+import { entriesOf, familiesOf, sharedModels } from "../core/entries.js";
 import { listPlaces, placeOf } from "../core/exports.js";
 import { shallowCells, shownCells, textFilter } from "../core/filter.js";
 import { formatSome, plural, withGpus } from "../core/format.js";
@@ -13,11 +14,12 @@ import { h } from "../ui/dom.js";
 import { countShown } from "../ui/frame.js";
 import { loadMeasurement } from "../ui/loader.js";
 import { machineNames } from "../ui/scopes.js";
+import { headlineNodes } from "../ui/verdict.js";
 import { asChoice, emptyState, firstItems, optionMenu, stateLink } from "../ui/widgets.js";
 import { board, bySpeed, chosenSort, exportHeader, exportSpeed, headsOf, shownBest } from "./board.js";
-import { formatRatios, ratiosByDepth } from "./summary-ratios.js";
-import { familyRows } from "./summary-rows.js";
-import { summaryVerdict } from "./summary-verdict.js";
+import { compareMachines } from "./summary-machines.js";
+import { formatOwnRatio, ratioToBaseline, ratioToMachine } from "./summary-ratios.js";
+import { familyRows, sharedRows } from "./summary-rows.js";
 
 const FOLD_FROM = 40;
 
@@ -35,16 +37,23 @@ export async function drawSummary(context) {
 
   const entries = entriesOf(cells);
   const heads = headsOf((kind) => entries.map((entry) => entry[kind]?.cell));
-  const sort = chosenSort(context, ["name", ...heads.map(({ kind }) => kind)]);
-  const families = sorted(familiesOf(entries), heads, sort);
-  const isFolded = entries.length > FOLD_FROM && !state.q;
-  const layout = { heads, baseline, measurement, isFolded, ratiosOf: ratiosByDepth(context, baseline) };
-  const [first, more] = firstItems(context, families, families.length > 100 ? 30 : 100);
-  const rows = first.flatMap((quants) => familyRows(context, layout, quants));
+  const machines = machineNames(scope).length > 1 ? compareMachines(context) : null;
+  const sort = chosenSort(context, [...(machines ? ["shared"] : []), "name", ...heads.map(({ kind }) => kind)]);
+  const inCommon = machines ? sharedModels(entries) : [];
+  const shared = sort.key === "shared" ? inCommon : [];
+  const placed = new Set(shared.flat());
+  const families = sorted(familiesOf(entries.filter((entry) => !placed.has(entry))), heads, sort);
+  const isByMachine = machines && !state.options.has("baseline");
+  const ratioOf = isByMachine ? againstMachine(inCommon, machines.against) : againstBaseline(baseline);
+  const against = isByMachine ? machineAxis(site).label(machines.against) : baseline;
+  const layout = { heads, against, measurement, isFolded: entries.length > FOLD_FROM && !state.q, ratioOf };
+  const groups = [...shared, ...families];
+  const [first, more] = firstItems(context, groups, groups.length > 100 ? 30 : 100);
+  const rows = first.flatMap((group, at) => (at < shared.length ? sharedRows : familyRows)(context, layout, group));
   const back = h("p", { class: "more" }, stateLink(context, { options: { model: "" } }, "Show every model"));
   /** @type {Choices} */
   const measures = [["", "Nothing"], ...scope.measurements.map(asChoice)];
-  const bests = () => families.flat().flatMap((entry) => SPEEDS.flatMap((kind) => entry[kind]?.cell ?? []));
+  const bests = () => groups.flat().flatMap((entry) => SPEEDS.flatMap((kind) => entry[kind]?.cell ?? []));
   return {
     menus: [baselineMenu(context), optionMenu(context, "measure", "Also show", measures)],
     stats: countShown(
@@ -52,13 +61,50 @@ export async function drawSummary(context) {
       entries.map(({ row }) => row),
       [...new Set(cells.map(({ column }) => column))],
     ),
-    verdict: summaryVerdict(context, cells, baseline, only),
+    verdict: headlineNodes(context),
     body: heads.length
-      ? [board(context, "Model", heads, sort, rows, measure), ...more, ...(only ? [back] : elsewhere(context, entries))]
+      ? [
+          ...(machines ? [machines.cards] : []),
+          board(context, "Model", heads, sort, rows, { extra: measure, against }),
+          ...more,
+          ...(only ? [back] : elsewhere(context, entries)),
+        ]
       : [emptyState(context, entries.length ? "Every run of these models failed at this context." : "")],
-    exports: () => [exportSummary(context, layout, families.flat())],
-    records: async () => [listPlaces(site, "", bests().map(placeOf), measurement ? [measurement] : [])],
+    exports: () => [exportSummary(context, layout, groups.flat())],
+    records: async () => [listPlaces(site, "", bests().map(placeOf), addedColumns(layout, groups.flat()))],
   };
+}
+
+/** @param {string} baseline @returns {Layout["ratioOf"]} */
+const againstBaseline = (baseline) => (entry, kind) => {
+  const best = entry[kind];
+  return best && baseline ? ratioToBaseline(best, baseline) : undefined;
+};
+
+/** @param {Entry[][]} models The machines of each. @param {string} machine @returns {Layout["ratioOf"]} */
+function againstMachine(models, machine) {
+  const references = new Map(
+    models.flatMap((entries) => {
+      const reference = entries.find(({ sheet }) => sheet.machine.name === machine);
+      return entries.map((entry) => [entry, reference]);
+    }),
+  );
+  return (entry, kind) => ratioToMachine(entry[kind]?.rivals ?? [], references.get(entry)?.[kind]?.rivals ?? []);
+}
+
+/** Returns what the screen shows beside the speeds, for CSV. @param {Layout} layout @param {Entry[]} entries */
+function addedColumns({ against, measurement, ratioOf }, entries) {
+  const ratios = new Map(entries.flatMap((entry) => SPEEDS.map((kind) => [entry[kind]?.cell, ratioOf(entry, kind)])));
+  /** @param {Cell} cell */
+  function ratioIn(cell) {
+    const pair = ratios.get(cell)?.pair;
+    return pair && !pair.isUnsettled ? Number(pair.ratio.toFixed(3)) : null;
+  }
+  const columns = [
+    { name: `ratio to ${against}`, of: ratioIn },
+    { name: "also differs in", of: (/** @type {Cell} */ cell) => ratios.get(cell)?.differs.join(" ") ?? null },
+  ];
+  return [...(against ? columns : []), ...(measurement ? [measurement] : [])];
 }
 
 /** By speed, a model stands where its first quant does. @param {Entry[][]} families @param {Layout["heads"]} heads
@@ -88,17 +134,17 @@ function elsewhere({ site, scope, state, depth }, entries) {
 }
 
 /** @param {Context} context @param {Layout} layout @param {Entry[]} entries @returns {Export} */
-function exportSummary(context, { heads, baseline, measurement, ratiosOf }, entries) {
+function exportSummary(context, { heads, against, measurement, ratioOf }, entries) {
   const hasMachines = machineNames(context.scope).length > 1;
-  const extras = [...(baseline ? [`Against ${baseline}`] : []), ...(measurement ? [measurement.name] : [])];
+  const extras = [...(against ? [`Against ${against}`] : []), ...(measurement ? [measurement.name] : [])];
   const rows = entries.map((entry) => [
     withGpus(entry.row.model, entry.gpus),
-    ...(hasMachines ? [entry.sheet.machine.name] : []),
+    ...(hasMachines ? [entry.sheet.machine.label] : []),
     ...heads.flatMap((head) => {
       const best = entry[head.kind];
       return [
         ...exportSpeed(head, best && shownBest(context, best)),
-        ...(baseline ? [formatRatios(context.site, ratiosOf(entry, head.kind))] : []),
+        ...(against ? [formatOwnRatio(context.site, ratioOf(entry, head.kind))] : []),
         ...(measurement ? [best ? measurement.of(best.cell) : null] : []),
       ];
     }),

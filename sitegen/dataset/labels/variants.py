@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sitegen.dataset.labels.collisions import find_collisions
-from sitegen.dataset.labels.path_words import counters, free_stem, free_words, names_model, words_of
+from sitegen.dataset.labels.path_words import counters, free_stem, free_words, names_model, restates, words_of
 from sitegen.dataset.labels.series import Path, Series
 
 MOST_VARIANTS = 8
@@ -42,17 +42,46 @@ def _heading(run: Series) -> str:
 
 
 def infer_from_file_names(series: Sequence[Series]) -> Iterator[InferredWords]:
-    """Within each folder, take the words in which the names of colliding files differ."""
+    """Within each folder, take the words in which the names of colliding files differ, and those of their siblings."""
     for inside in _by_folder(series).values():
         if not any(map(free_stem, inside)):
             continue
         collisions = find_collisions(inside)
         telling = set[str]().union(*map(_differing_words, collisions))
-        if telling:
-            names = {run.number: _words_in_name(run, telling) for run in inside}
-            yield InferredWords(
-                {number: name for number, name in names.items() if name}, _look_like_variants(inside, collisions, names)
-            )
+        if not telling:
+            continue
+        of_siblings = _words_of_siblings(inside, telling)
+        names = {}
+        for run in inside:
+            own = {word.key for word in free_words(free_stem(run), run)} & telling
+            names[run.number] = _words_in_name(run, own or of_siblings[run.number])
+        contested = (collision for collision in collisions if len({names[run.number] for run in collision}) > 1)
+        compared = {run.number for collision in contested for run in collision}
+        compared.update(number for number, words in of_siblings.items() if words)
+        yield InferredWords(
+            {number: name for number, name in names.items() if name}, _look_like_variants(inside, compared, names)
+        )
+
+
+def _words_of_siblings(series: list[Series], telling: Collection[str]) -> dict[int, set[str]]:
+    """Return the words that stand where a file of otherwise the same name has a telling one.
+
+    With `heron_tuned.md`, these are `stock` of `heron_stock.md` and `f16` of `heron_f16.md`. A word such as `ub2048`
+    is left out if it is a setting that sets its run apart, since the log says that better.
+    """
+    siblings = defaultdict(list)
+    for run in series:
+        stem = free_stem(run)
+        for word, start, end in words_of(stem):
+            siblings[stem[:start], stem[end:]].append((run, word))
+    found = defaultdict(set)
+    for alike in siblings.values():
+        if any(word in telling for _, word in alike):
+            for run, word in alike:
+                is_new = word not in telling and not names_model(word, run.model)
+                if is_new and (not restates(word, run) or all(restates(word, other) for other, _ in alike)):
+                    found[run.number].add(word)
+    return found
 
 
 def _differing_words(collision: list[Series]) -> set[str]:
@@ -61,13 +90,13 @@ def _differing_words(collision: list[Series]) -> set[str]:
     return differing.difference(counters(differing))
 
 
-def _words_in_name(run: Series, telling: Collection[str]) -> str:
-    """Return the telling words of a file's name as they stand there. `13` and `off` keep the word before them."""
+def _words_in_name(run: Series, wanted: Collection[str]) -> str:
+    """Return these words of a file's name as they stand there. `13` and `off` keep the word before them."""
     stem = free_stem(run)
-    words, free = words_of(stem), free_words(stem, run)
+    words = words_of(stem)
     spans: list[tuple[int, int]] = []
     for before, word in zip((None, *words), words, strict=False):
-        if word.key not in telling or word not in free:
+        if word.key not in wanted:
             continue
         start = word.start
         needs_subject = word.key in _POSITIONS or word.key.replace(".", "").isdecimal()
@@ -79,14 +108,12 @@ def _words_in_name(run: Series, telling: Collection[str]) -> str:
     return "-".join(stem[start:end] for start, end in spans)
 
 
-def _look_like_variants(series: list[Series], collisions: list[list[Series]], names: dict[int, str]) -> bool:
+def _look_like_variants(series: list[Series], compared: Collection[int], names: dict[int, str]) -> bool:
     """Say whether the words are few, every file has one, and at least half of the results meet another word."""
     measured = [run for run in series if run.is_measured]
     words = {names[run.number] for run in measured}
     if len(words) > MOST_VARIANTS or ("" in words and len(words) > 2):
         return False
-    contested = (collision for collision in collisions if len({names[run.number] for run in collision}) > 1)
-    compared = {run.number for collision in contested for run in collision}
     results = sum(len(run.records) for run in measured)
     return 2 * sum(len(run.records) for run in measured if run.number in compared) >= results
 

@@ -15,6 +15,8 @@ const MOST_FILE_LETTERS = 180;
 export function captionOf(site, { cells, isOneComparison = false }) {
   const results = cells.filter(hasResult);
   const [{ sheet }] = cells;
+  const machines = [...new Set(cells.map((cell) => cell.sheet.machine.label))];
+  if (machines.length > 1) return [doubtsOf(results), machines.join(" · "), buildsOf(results)].filter(Boolean);
   const { machine: hardware, builds, dates } = sheet.data.facts;
   const facts = [...hardware, builds, dates];
   const unsaid = (/** @type {string} */ name) => (facts.some((fact) => ` ${fact} `.includes(` ${name} `)) ? "" : name);
@@ -30,9 +32,11 @@ export function captionOf(site, { cells, isOneComparison = false }) {
 
 /** Returns a name that sets a chart apart from those of other machines and tests, with each word once.
  * @param {SiteData} site @param {Figure} figure */
-export function fileNameOf(site, { title, file, cells: [cell] }) {
+export function fileNameOf(site, { title, file, cells }) {
+  const [cell] = cells;
+  const places = cells.some(({ sheet }) => sheet !== cell.sheet) ? ["machines"] : placeNames(site, cell);
   const hardware = cell.sheet.machine.isNamed ? "" : (cell.setup.hardware ?? "");
-  const words = [title, file, hardware, ...placeNames(site, cell)].join(" ").match(/[\p{L}\p{N}_.+-]+/gu) ?? [];
+  const words = [title, file, hardware, ...places].join(" ").match(/[\p{L}\p{N}_.+-]+/gu) ?? [];
   const folded = words.map((word) => word.toLowerCase());
   const isNew = (/** @type {string} */ word, /** @type {number} */ place) =>
     !/\p{L}/u.test(word) || folded.indexOf(folded[place]) === place;
@@ -69,7 +73,7 @@ function gpusOf(cells) {
 function differencesIn(site, results, isOneComparison) {
   const comparisonOf = (/** @type {Cell} */ { row, test }) =>
     isOneComparison ? "" : `${row.key} ${test.name} ${test.depth}`;
-  const differences = findDifferences([...Map.groupBy(results, comparisonOf).values()], "backend");
+  const differences = findDifferences([...Map.groupBy(results, comparisonOf).values()]);
   return differences.length ? `The runs compared differ in ${formatDifferences(site, differences)}.` : "";
 }
 

@@ -1,11 +1,10 @@
 // Which lines a chart draws, what they are called, and where they break.
 
 /** @import {Cell, Column, State} from "../../types.js" */
-import { atShallowest } from "../bests.js";
 import { settingOf } from "../filter.js";
 import { formatSetting, NOT_RECORDED } from "../format.js";
-import { rankCells } from "../ranking.js";
 import { ascending, familyOf } from "../sheet.js";
+import { rankColumns } from "../standings.js";
 import { bestSpeed, hasResult } from "../winners.js";
 
 /**
@@ -14,6 +13,7 @@ import { bestSpeed, hasResult } from "../winners.js";
  * @property {string} name What sets it apart from the other lines.
  * @property {Cell[]} cells
  * @property {(Cell | undefined)[]} points One for each place of the chart, so that the line breaks where it has none.
+ * @property {boolean} [isUnbroken] Machines are measured at other depths, so their lines pass over those.
  *
  * @typedef {{places: number[], series: Series[], notes: string[]}} Lines
  */
@@ -57,7 +57,7 @@ export function plottedColumns(columns, state, cells) {
   if (columns.length <= READABLE_COLUMNS) return columns;
 
   const results = cells.filter(hasResult);
-  const { standings } = rankCells(atShallowest(results), results[0].test.kind, "backend").ranking;
+  const { standings } = rankColumns(results, results[0].test.kind, "backend");
   const scoreOf = (/** @type {Cell[]} */ [{ column }]) =>
     standings.find(({ name }) => name === column.contestant)?.score ?? 0;
   const lines = [...Map.groupBy(results, ({ column }) => column).values()].sort((a, b) => scoreOf(b) - scoreOf(a));

@@ -24,7 +24,8 @@ export function fewLines(lines, placeOf, most) {
  * @param {(line: Series) => number} [scaleOf] What its values are multiplied by. @returns {Trace[]} */
 export function lineTraces(look, series, x, scaleOf = () => 1) {
   const { colors } = look;
-  const isByColumn = new Set(series.map(({ cells }) => cells[0].column)).size === series.length;
+  const columns = new Set(series.filter(({ isUnbroken }) => !isUnbroken).map(({ cells }) => cells[0].column));
+  const isByColumn = columns.size === series.length;
   const traces = series.flatMap((line, index) => {
     const scale = scaleOf(line);
     const scaled = (/** @type {number | null} */ value) => (value === null || !scale ? null : value * scale);
@@ -37,6 +38,7 @@ export function lineTraces(look, series, x, scaleOf = () => 1) {
       ...lineTrace(line.name, style),
       x,
       y,
+      connectgaps: Boolean(line.isUnbroken),
       error_y: { array: spreads, thickness: 1, width: 0, color: style.color },
       text: line.points.map((cell) => cell && hover(look, cell)),
     };
