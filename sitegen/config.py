@@ -9,6 +9,7 @@ from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
+from urllib.parse import parse_qsl
 
 from pydantic import (
     AfterValidator,
@@ -261,6 +262,10 @@ class Config(_Description):
     page: list[PageConfig] = []
     rename: RenameConfig = RenameConfig()
     run: RunConfig = RunConfig()
+
+    @property
+    def start_keys(self) -> dict[str, str]:
+        return dict(parse_qsl((self.start or "").removeprefix("#")))
 
     def local_sources(self, folder: Path) -> list[tuple[SourceConfig, Path]]:
         """Return the sources that are not in Git, each with its real path. `folder` holds the configuration."""

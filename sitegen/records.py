@@ -89,6 +89,7 @@ class Origin(NamedTuple):
     job: Job | None = None
     heading: str | None = None  # the nearest one above the run in its file, as written
     hardware: str | None = None  # what a `Hardware:` or `GPU:` line above the run, or its file's title, calls it
+    title: str | None = None  # of its file, where that names some hardware
     gpus: int | None = None  # how many were used, where a tag such as `single` states it
     tool: str = LLAMA_BENCH
     is_hardware_unknown: bool = False  # Its machine is named for a folder or a file, since nothing names its hardware.

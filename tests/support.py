@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from sitegen.check.account import describe_grouping
 from sitegen.cli import main
-from sitegen.config import load_config
+from sitegen.config import Config, load_config
 from sitegen.errors import SitegenError
 from sitegen.export.writers import json_chunks
 from sitegen.pipeline import read_dataset
@@ -30,6 +30,7 @@ DEMO = ROOT / "data" / "demo"
 REPOSITORIES = (
     *("strix-halo-testing", "strix-halo-llamacpp", "bonsai-community", "bc250-lab", "pi-quants", "cloud-servers"),
     *("two-7900xtx", "sparse-v-notes", "dgx-spark-depths", "upstream-benches"),
+    *("four-gpus", "strix-halo-studies", "ornith-turbo", "b70-pair"),
 )
 
 
@@ -95,7 +96,7 @@ def exported(*paths, config=None):
 
 def best_speeds(found, **choice):
     """What `sitegen summary --format json` prints for a dataset, parsed."""
-    return json.loads(to_json(choose_table(found, Choice(**choice), None)))
+    return json.loads(to_json(choose_table(found, Choice(**choice), Config())))
 
 
 def suggested_lines(*paths, config=None):

@@ -39,7 +39,7 @@ LAYERS = [
     ("output", "parallel", "git", "github"),
     ("records", "errors", "resources"),
 ]
-SCRIPT_LAYERS = ["main.js", "app.js", "views", "ui", "core"]
+SCRIPT_LAYERS = ["open-grid.js", "open-summary.js", "main.js", "app.js", "views", "ui", "core"]
 
 
 def depth(module):

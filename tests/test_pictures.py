@@ -7,13 +7,12 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
-import pytest
-
 import sitegen as api
-from sitegen.summary.finding import finding
+from sitegen.config import Config
+from sitegen.summary.lead import top_speed_sentence
 from sitegen.summary.png import to_png
 from sitegen.summary.request import Choice, choose_table
-from tests.support import cuda_banner, dataset, lines, log, record, shared, sitegen, write
+from tests.support import cuda_banner, dataset, lines, log, record, sitegen, write
 
 URL = 'url = "https://example.org/bench"\n'
 
@@ -37,7 +36,7 @@ def test_a_chart_names_the_hardware_and_the_build_and_date_of_the_runs_that_it_s
     runs = lines(record(), record(model="other-Q4_0", day=9, build_commit="def8000", build_number=8000))
     write(tmp_path, {"runs.jsonl": runs, "sitegen.toml": URL + 'title = "A <b> & C"'})
     assert chart_lines(tmp_path, "--model", "heron")[-2:] == [
-        "NVIDIA GeForce RTX 3090 · llama.cpp build abc7000 (7000) · Captured 1 Jan 2026",
+        "RTX 3090 · llama.cpp build abc7000 (7000) · Captured 1 Jan 2026",
         "A <b> & C · example.org/bench",
     ]
 
@@ -48,13 +47,13 @@ def test_a_chart_says_nothing_that_is_not_known(tmp_path):
 
 def test_each_of_a_few_machines_has_its_own_facts(tmp_path):
     write(tmp_path, {"a.md": cuda_banner("NVIDIA L4") + log(build=1234), "b.md": cuda_banner() + log(build=None)})
-    assert chart_lines(tmp_path)[-2:] == ["NVIDIA GeForce RTX 3090", "NVIDIA L4 · llama.cpp build abc1234 (1234)"]
+    assert chart_lines(tmp_path)[-2:] == ["L4 · llama.cpp build abc1234 (1234)", "RTX 3090"]
 
 
 def test_each_of_many_machines_has_its_hardware_under_its_name(tmp_path):
     files = {f"box{number}/a.md": cuda_banner(f"NVIDIA A{number}0") + log() for number in range(1, 6)}
     write(tmp_path, {**files, "sitegen.toml": '[[source]]\npattern = "{machine}/*"'})
-    assert "box3\nNVIDIA A30\n" in "\n".join(chart_lines(tmp_path, "--by", "machine"))
+    assert "3. box3\nA30\n" in "\n".join(chart_lines(tmp_path, "--by", "machine"))
 
 
 def test_long_text_wraps_and_stays_inside_the_chart(tmp_path, page):
@@ -88,10 +87,10 @@ def test_letters_are_drawn_without_the_fonts_of_the_system():
     assert len({to_png(svg.format(text), 80) for text in ("", "×", "Ж", "a")}) == 4
 
 
-def test_a_site_with_a_url_has_a_picture_and_its_finding(tmp_path):
+def test_a_site_with_a_url_has_a_picture_and_a_sentence(tmp_path):
     files = {"big__cuda.log": log({"tg128": 9}), "small__cuda.log": log({"tg128": 90}), "sitegen.toml": URL}
     tags = preview_tags(write(tmp_path, {**files, "big__vulkan.log": "main: error: failed to load model 'x'\n"}))
-    wanted = "The best generation speeds (tg128) of 2 models range from 9.00 t/s (big) to 90.0 t/s (small)."
+    wanted = "Of 2 models, small generates at up to 90.0 t/s (tg128)."
     assert tags["description"] == tags["image:alt"] == wanted
     image = tmp_path / "site" / tags["image"].removeprefix("https://example.org/bench/")
     assert size_of(image.read_bytes()) == (1200, 630)
@@ -112,22 +111,36 @@ def test_a_build_without_a_url_does_not_import_the_library(tmp_path):
 
 def test_the_finding_on_one_model_keeps_its_doubt(tmp_path):
     write(tmp_path, {"m__cuda.log": log() + log({"tg128": 20})})
-    assert finding(choose_table(dataset(tmp_path), Choice(), None)) == (
+    assert top_speed_sentence(choose_table(dataset(tmp_path), Choice(), Config())) == (
         "At its best, m reads prompts at 1,000 t/s (pp512) "
         "and generates at 50.0 t/s (tg128; its runs range from 20.0 to 50.0)."
     )
 
 
-@pytest.mark.parametrize(
-    ("folder", "by", "words"),
-    [
-        (
-            "strix-halo-llamacpp/glance-20260818",
-            "model",
-            "v064 reads prompts 1.07× to 3.26× and generates 1.00× to 1.01×",
-        ),
-        ("bonsai-community", "machine", "10 machines range from 12.6 t/s (Apple M3 Pro) to 130 t/s (RTX PRO 6000)"),
-    ],
-)
-def test_the_finding_is_the_owners(folder, by, words):
-    assert words in finding(choose_table(dataset(shared(f"repositories/{folder}")), Choice(by=by), None))
+def test_a_title_names_the_hardware_or_says_that_it_is_not_recorded(tmp_path):
+    assert chart_lines(write(tmp_path, {"a.md": log()}))[0] == "Best speed of each model (hardware not recorded)"
+    assert chart_lines(write(tmp_path, {"a.md": cuda_banner() + log()}))[0] == "Best speed of each model on RTX 3090"
+
+
+def test_a_preview_states_the_finding_that_the_site_starts_on(tmp_path):
+    files = {
+        "m__cuda.log": log({"tg128": 30}),
+        "m__cuda__fast.log": log({"tg128": 60}),
+        "m__cpu.log": log({"tg128": 6}),
+    }
+    write(tmp_path, {**files, "sitegen.toml": URL})
+    assert preview_tags(tmp_path)["description"].startswith("cuda-fast generates 2.0× as fast as cuda (60.0 against")
+    write(tmp_path, {"sitegen.toml": URL + 'start = "#view=compare&by=backend&a=cpu&b=cuda"'})
+    wanted = "cpu generates 0.2× as fast as cuda (6.00 against 30.0 t/s on m)."
+    assert preview_tags(tmp_path)["description"] == wanted
+    assert wanted in sitegen("summary", tmp_path).stdout
+
+
+def test_the_preview_of_a_scoreboard_shows_its_first_ranks_with_their_numbers(tmp_path, monkeypatch):
+    drawn = []
+    monkeypatch.setattr("sitegen.render.link_preview.to_png", lambda svg, _: drawn.append(svg) or b"")
+    files = {f"{number}.md": cuda_banner(f"NVIDIA A{number}0") + log({"tg128": number}) for number in range(1, 10)}
+    preview_tags(write(tmp_path, {**files, "sitegen.toml": URL}))
+    ranks = re.findall(r">(\d)\. (A\d0)<", drawn[0])
+    assert ranks[:3] == [("1", "A90"), ("2", "A80"), ("3", "A70")]
+    assert f"The {len(ranks)} fastest of 9" in drawn[0]

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from sitegen.config import Config
 from sitegen.errors import UsageError
 from sitegen.summary.readme import with_summary
 from sitegen.summary.request import Choice, choose_table, to_markdown
@@ -34,7 +35,7 @@ def test_a_readme_is_kept_current_and_is_not_read_as_a_log(logs):
     assert "110" not in readme.read_text("utf-8")
     sitegen("summary", logs, "--into", readme)
     text = readme.read_text("utf-8")
-    assert (text[:7], text[-6:], "| 1.10× |" in text) == ("Before\n", "After\n", True)
+    assert (text[:7], text[-6:], "| 1.1× |" in text) == ("Before\n", "After\n", True)
     done = sitegen("summary", logs, "--into", readme, "--check")
     assert (done.returncode, "warning" in done.stderr) == (0, False)
 
@@ -76,28 +77,39 @@ def test_it_covers_every_experiment_until_one_is_picked(tmp_path):
 @pytest.mark.parametrize(("names", "baseline"), [(["baseline", "stock"], "stock"), (["main", "master"], None)])
 def test_a_baseline_is_chosen_only_when_one_name_has_the_best_claim(tmp_path, names, baseline):
     write(tmp_path, {f"{name}.md": log({"tg128": 10 + number}) for number, name in enumerate(names)})
-    assert choose_table(dataset(tmp_path), Choice(), None).baseline == baseline
+    assert choose_table(dataset(tmp_path), Choice(), Config()).baseline == baseline
 
 
 def test_a_ratio_says_when_more_than_the_variant_differs(tmp_path):
     files = {"stock.md": log({"tg128": 10}), "tuned.md": log({"tg128": 11}) + log({"tg128": 20}, fa=1)}
-    text = to_markdown(choose_table(dataset(write(tmp_path, files)), Choice(), None))
-    assert "| 20.0 | CUDA (tuned), flash attention on | 1.10× (tuned at 11.0 t/s, same settings) |" in text
-    write(tmp_path, {"tuned.md": log({"tg128": 20}, fa=1)})
-    write(tmp_path, {"sitegen.toml": '[[source]]\npattern = "{variant}.md"'})
-    assert "| 2.00× (other flash attention) |" in sitegen("summary", tmp_path).stdout
+    text = to_markdown(choose_table(dataset(write(tmp_path, files)), Choice(), Config()))
+    assert "tuned generates 1.1× as fast as stock (11.0 against 10.0 t/s on llama 7B Q4_0)." in text
+    assert "| 20.0 | CUDA (tuned), flash attention on | 2.0× (other flash attention) |" in text
 
 
-@pytest.mark.parametrize(("options", "ratio"), [((), "1.10×"), (("--depth", 4096), "3.00×")])
+def test_a_setting_that_one_table_leaves_at_an_unknown_default_makes_no_pair(tmp_path):
+    files = {"stock.md": log(build=None), "tuned.md": log({"tg128": 80}, fa=1, build=None)}
+    write(tmp_path, {**files, "sitegen.toml": '[[source]]\npattern = "{variant}.md"'})
+    assert choose_table(dataset(tmp_path), Choice(), Config()).sentences == []
+
+
+def test_a_ratio_inside_the_range_of_repeats_is_level(tmp_path):
+    files = {"stock.md": log({"tg128": 320}), "tuned.md": log({"tg128": 302}) + log({"tg128": 675})}
+    text = sitegen("summary", write(tmp_path, files)).stdout
+    assert ("| level (the runs vary) |" in text, "×" in text) == (True, False)
+
+
+@pytest.mark.parametrize(("options", "ratio"), [((), "1.1×"), (("--depth", 4096), "3.0×")])
 def test_markdown_has_one_ratio_in_a_cell_and_it_is_of_the_depth_asked_for(logs, options, ratio):
     text = sitegen("summary", logs, *options).stdout
-    assert (text.count("×"), f"| {ratio} |" in text) == (1, True)
+    assert (text.count("× |"), f"| {ratio} |" in text) == (1, True)
 
 
-def test_where_the_baseline_is_fastest_the_ratio_is_that_of_its_rival(tmp_path):
+def test_where_the_baseline_is_fastest_the_sentence_gives_the_ratio(tmp_path):
     write(tmp_path, {"stock.md": log({"pp512": 100, "tg128": 10}), "tuned.md": log({"tg128": 8})})
     text = sitegen("summary", tmp_path).stdout
-    assert "| 100 | CUDA (stock) | – | 10.0 | CUDA (stock) | 0.80× (tuned at 8.00 t/s, same settings) |" in text
+    assert "stock generates 1.25× as fast as tuned" in text
+    assert "| 100 | CUDA (stock) | – | 10.0 | CUDA (stock) | – |" in text
 
 
 def test_hardware_that_is_not_recorded_is_listed_last_however_fast_it_is(tmp_path):

@@ -1,20 +1,26 @@
 // The views, their tabs, and when each is offered.
 
-/** @import {Context, Scope, View} from "./types.js" */
+/** @import {Scope, View} from "./types.js" */
 import { start } from "./app.js";
 import { offeredCharts } from "./core/offers.js";
 import { isSize, SPEEDS } from "./core/sheet.js";
 import { byId } from "./ui/dom.js";
 import { load } from "./ui/loader.js";
 import { wireYours } from "./ui/yours.js";
-import { drawGrid } from "./views/grid.js";
-import { drawScoreboard } from "./views/scoreboard.js";
-import { drawSummary } from "./views/summary.js";
 
-const rest = async () => (await import("./views/later.js")).later;
+async function rest() {
+  const { later } = await import("./views/later.js");
+  atHand = later;
+  return later;
+}
 
-/** @param {Extract<keyof Awaited<ReturnType<typeof rest>>, `draw${string}`>} name */
-const onDemand = (name) => async (/** @type {Context} */ context) => (await rest())[name](context);
+/** @typedef {Extract<keyof typeof import("./views/later.js").later, `draw${string}`>} DrawName */
+
+/** The views whose script has loaded. @type {Partial<Record<DrawName, View["draw"]>>} */
+let atHand = {};
+
+/** @param {DrawName} name @returns {View["draw"]} */
+const onDemand = (name) => (context) => atHand[name]?.(context) ?? rest().then((views) => views[name](context));
 
 /** @param {Scope} scope @param {string} kind */
 const hasSpeed = ({ sheets }, kind) =>
@@ -27,14 +33,14 @@ const VIEWS = {
     mode: "By model",
     covers: "experiments",
     isOffered: (scope, site) => site.machines.length > 1 || SPEEDS.some((kind) => hasSpeed(scope, kind)),
-    draw: drawSummary,
+    draw: onDemand("drawSummary"),
   },
   scoreboard: {
     tab: "Summary",
     mode: "By machine",
     covers: "site",
     isOffered: (_, site) => site.scoreboard !== null,
-    draw: drawScoreboard,
+    draw: onDemand("drawScoreboard"),
   },
   model: {
     tab: "Summary",
@@ -49,7 +55,7 @@ const VIEWS = {
     covers: "sheet",
     hasAxis: true,
     isOffered: ({ depths }) => depths.length > 0,
-    draw: drawGrid,
+    draw: onDemand("drawGrid"),
   },
   overview: {
     tab: "Grid",
@@ -101,8 +107,12 @@ const VIEWS = {
   },
 };
 
-const site = JSON.parse(byId("site-data").textContent ?? "");
-start(site, new Map(Object.entries(VIEWS)));
-wireYours(async (text) => (await rest()).comparePasted(site, await load(site.catalogue), text));
-// A reader who reaches for the tabs is about to need it. If this fails, the view that needs it says so.
-byId("views").addEventListener("pointerenter", () => rest().catch(() => {}), { once: true });
+/** @param {typeof atHand} first The views that the site opens on. The others load when they are needed. */
+export function openSite(first) {
+  const site = JSON.parse(byId("site-data").textContent ?? "");
+  atHand = first;
+  start(site, new Map(Object.entries(VIEWS)));
+  wireYours(async (text) => (await rest()).comparePasted(site, await load(site.catalogue), text));
+  // A reader who reaches for the tabs is about to need it. If this fails, the view that needs it says so.
+  byId("views").addEventListener("pointerenter", () => rest().catch(() => {}), { once: true });
+}

@@ -35,6 +35,8 @@
  * @property {string} experiment
  * @property {string} name
  * @property {string} label Its name for readers.
+ * @property {string} hardware What its logs show, where the label does not say it.
+ * @property {string} words All that a search finds it by.
  * @property {number | null} lookalikes Equal for inferred machines whose logs show the same hardware.
  * @property {boolean} isKnown False where its logs name no hardware, among machines that do.
  * @property {boolean} isNamed False where its name only stands in for none.
@@ -92,6 +94,7 @@
  * @property {[string, Value, boolean][]} settings Name, value, and whether the table showed it by leaving it out.
  * @property {Record<string, Value>} meant All that is known, with one spelling for each meaning.
  * @property {string[]} recorded Those of `meant` that the log printed.
+ * @property {string[] | null} tableColumns Those that a Markdown table shows only because they were set.
  * @property {string[]} usual Those that were printed, and are at their default.
  * @property {string[]} unknown Those that a header names, with no row to give their value.
  * @property {string[]} devices
@@ -195,7 +198,7 @@
  * @property {number} index Its number in the sheet, or its log's number when it holds no result.
  * @property {Failure | null} failure
  * @property {number | null} low The slowest run's speed, where the runs disagree.
- * @property {number} [slowest] The same wherever there are several runs.
+ * @property {number} [slowest] That of the slowest run with no warning, wherever there are several.
  * @property {string} [slower] How much slower the newest run of its setup is, in words.
  * @property {number} runs
  *

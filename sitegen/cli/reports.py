@@ -106,7 +106,7 @@ def summary(request: "Request", form: str | None, output: str, into: str | None,
     project, dataset = read_usable(request)
     table = choose_table(dataset, Choice(**choice), project.config)
     if form in ("svg", "png"):
-        svg = to_svg(table, caption_of(project, table))
+        svg = to_svg(table, caption_of(project, dataset, table))
         deliver([svg] if form == "svg" else _as_png(svg, len(table.rows)), output, project, "the summary")
         return
     text = to_markdown(table) if form == "md" else to_json(table)

@@ -12,6 +12,7 @@ from sitegen.dataset.clean.privacy import hide_private, redact_stored
 from sitegen.dataset.cut_off import cut_off_runs
 from sitegen.dataset.labels.apply import Labelled, Statements, apply_labels
 from sitegen.dataset.labels.series import label_of
+from sitegen.dataset.machine_names import machine_names
 from sitegen.dataset.sheets import Dataset, Doubts, SourceOrder
 from sitegen.dataset.warnings import find_warnings
 from sitegen.identity.forks import mark_forks
@@ -60,7 +61,8 @@ def assemble(
         warnings=tuple(warnings),
     )
     copies = len(findings.results) - len(results)
-    return Dataset(final, machines, order, Doubts(_suggestions(labelled), aliases, fields), copies, hidden)
+    names = machine_names([sheet for machine in machines for sheet in machine.sheets])
+    return Dataset(final, machines, order, names, Doubts(_suggestions(labelled), aliases, fields), copies, hidden)
 
 
 def _renamed(source: Source) -> Source:

@@ -87,13 +87,18 @@ def crowded_cells(rows: Rows) -> list[Cell]:
 
 def fastest(cell: Cell) -> Result:
     """Return the run that stands for a cell. Of equal ones it is the latest."""
-    return cell[0] if len(cell) == 1 else max(reversed(cell), key=attrgetter("tps"))
+    return cell[0] if len(cell) == 1 else max(reversed(trusted(cell)), key=attrgetter("tps"))
+
+
+def trusted(cell: Cell) -> Cell:
+    """Return the runs that have no warning, or all of them where each has one."""
+    return [result for result in cell if not result.setup.warnings] or cell
 
 
 def is_range(cell: Cell) -> bool:
     """Say whether the runs of a cell are too far apart to be repeats."""
-    speeds = [result.tps for result in cell]
-    return max(speeds) - min(speeds) > REPEAT_TOLERANCE * min(speeds)
+    slowest = min(result.tps for result in cell)
+    return fastest(cell).tps - slowest > REPEAT_TOLERANCE * slowest
 
 
 def sort_oldest_first(cell: Cell) -> None:

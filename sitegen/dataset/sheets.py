@@ -171,11 +171,18 @@ class Doubts(NamedTuple):
     fields: Sequence[AddedField] = ()
 
 
+class MachineName(NamedTuple):
+    label: str
+    hardware: str  # what its logs show, where the label does not say it
+    words: str  # all that a search finds it by
+
+
 @dataclass(frozen=True)
 class Dataset:
     records: Findings
     machines: list[MachineRuns]  # by tool, and of each those of the experiment with the most cells first
     order: SourceOrder
+    names: Mapping[str | None, MachineName]  # for readers, by machine
     doubts: Doubts = field(default_factory=Doubts)
     copies: int = 0
     hidden: Mapping[str, str] = field(default_factory=dict)  # what stands for each private value; never published
@@ -187,7 +194,7 @@ class Dataset:
     @cached_property
     def labels(self) -> dict[str | None, str]:
         """Return each machine's name for readers."""
-        return {machine.name: machine.name or "Unlabelled" for machine in self.machines}
+        return {machine: name.label for machine, name in self.names.items()}
 
     @cached_property
     def experiments(self) -> dict[str | None, list[MachineRuns]]:

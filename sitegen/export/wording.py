@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from sitegen.dataset.cells import ALL_LAYERS, Cell, RowKey, fastest, is_range, setting_text
+from sitegen.dataset.cells import ALL_LAYERS, Cell, RowKey, column_of, fastest, is_range, setting_text
 from sitegen.identity.settings import upstream_number
-from sitegen.records import Failure, Result, Test, Value
+from sitegen.records import Backend, Failure, Result, Test, Value
 
 SETTINGS = {
     "flash_attn": "flash attention",
@@ -120,6 +120,11 @@ def test_words(test: Test, usual: Test | None = None) -> str:
 def setting_words(key: str, value: Value) -> str:
     text = _POSITIONS.get(value) if key in SWITCHES else "all" if (key, value) == ALL_LAYERS else None
     return f"{SETTINGS.get(key, key)} {text or setting_text(value)}"
+
+
+def column_words(backend: Backend) -> str:
+    """Return a backend with its variant. It is empty where the logs name neither."""
+    return column_of(backend).label if backend.name else backend.variant or ""
 
 
 def row_label(row: RowKey) -> str:

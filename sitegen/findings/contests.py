@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from sitegen.dataset.cells import REPEAT_TOLERANCE, column_of
+from sitegen.dataset.cells import REPEAT_TOLERANCE, column_of, trusted
 from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import PlacedCell
 from sitegen.findings.axes import Axis
 from sitegen.identity.builds import build_name
-from sitegen.identity.settings import differing_settings, meant_settings, recorded_settings
+from sitegen.identity.settings import differing_settings, meant_settings, recorded_settings, table_columns
 from sitegen.records import Result, Test
 
 _Item = TypeVar("_Item")
@@ -59,10 +59,16 @@ def contests_of(cells: Iterable[PlacedCell], axis: Axis) -> list[Contest]:
 
 
 def _with_equal_settings(cells: list[PlacedCell], own: tuple[str, ...]) -> Iterable[list[PlacedCell]]:
-    """A setting parts runs if one of them printed it, and those that know it disagree."""
+    """A setting parts runs if one printed it, and those that know it disagree.
+
+    So does one that a table shows, where another table leaves it at a default that is not known.
+    """
     known = {placed.result.setup: meant_settings(placed.result.setup) for placed in cells}
     printed = {key for setup in known for key in recorded_settings(setup)}.difference(own)
-    keys = [key for key in printed if len({meant[key] for meant in known.values() if key in meant}) > 1]
+    keys = {key for key in printed if len({meant[key] for meant in known.values() if key in meant}) > 1}
+    tables = [setup for setup in known if table_columns(setup) is not None]
+    shown = {key for setup in tables for key in table_columns(setup) or ()}.difference(own)
+    keys.update(key for key in shown if any(key not in known[setup] for setup in tables))
     return grouped(cells, lambda placed: tuple(map(known[placed.result.setup].get, keys))).values()
 
 
@@ -70,7 +76,7 @@ def entrant_among(runs: Sequence[PlacedCell]) -> Entrant:
     """Runs that only an inferred label tells apart are repeats, so that no finding rests on one."""
     best = max(runs, key=lambda placed: placed.result.tps)
     repeats = (placed for placed in runs if placed is best or _repeats(placed, best))
-    slowest = min(result.tps for placed in repeats for result in placed.cell)
+    slowest = min(result.tps for placed in repeats for result in trusted(placed.cell))
     return Entrant(best, slowest if best.result.tps > (1 + REPEAT_TOLERANCE) * slowest else None)
 
 

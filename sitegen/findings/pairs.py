@@ -1,6 +1,6 @@
 """The pairs of one side against another, and their figures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import hypot, log
 from statistics import median
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitegen.findings.contests import Contest, Entrant
 from sitegen.records import Result, Test
 
-_MATTERS_FROM = 1.05
+MATTERS_FROM = 1.05
 _NEGLIGIBLE_TPS, _NEGLIGIBLE_SHARE, _ROUNDING = 0.25, 0.05, 1e-9
 
 
@@ -58,11 +58,11 @@ class Finding(NamedTuple):
 
     @property
     def gains(self) -> int:
-        return sum(not pair.is_level and pair.ratio > _MATTERS_FROM for pair in self.pairs)
+        return sum(not pair.is_level and pair.ratio > MATTERS_FROM for pair in self.pairs)
 
     @property
     def losses(self) -> int:
-        return sum(not pair.is_level and 1 / pair.ratio > _MATTERS_FROM for pair in self.pairs)
+        return sum(not pair.is_level and 1 / pair.ratio > MATTERS_FROM for pair in self.pairs)
 
 
 def finding_of(contests: Iterable[Contest], a: str, b: str) -> Finding | None:
@@ -74,8 +74,8 @@ def finding_of(contests: Iterable[Contest], a: str, b: str) -> Finding | None:
     settled = sorted(
         (pair for pair in pairs if not pair.is_unsettled), key=lambda pair: (pair.ratio, pair.test.order, pair.model)
     )
-    leads: Sequence[float] = [0 if pair.is_level else log(pair.a.result.tps) - log(pair.b.result.tps) for pair in pairs]
-    return Finding(a, b, pairs, settled, median(leads))
+    lead = median(0 if pair.is_level else log(pair.ratio) for pair in pairs)
+    return Finding(a, b, pairs, settled, round(lead, 9))
 
 
 def _may_be_one_computer(one: Entrant, other: Entrant) -> bool:

@@ -6,7 +6,7 @@ from math import ceil
 from sitegen.dataset.gpus import gpu_label
 from sitegen.export.wording import KIND_WORDS, VERBS, listed, reading_speed, test_words, times, with_gpus
 from sitegen.findings.axes import Axis
-from sitegen.findings.pairs import Finding, Pair
+from sitegen.findings.pairs import MATTERS_FROM, Finding, Pair
 from sitegen.report import plural
 
 _HARDLY_MATTERS_WITHIN = 1.03
@@ -45,7 +45,8 @@ def _ratio_words(finding: Finding, as_fast_as: str) -> str:
         return (
             f"from {low} to {high} {as_fast_as} (median {times(median)} of {count}). It does worst on {_place(lowest)}."
         )
-    if _has_tests(pairs) and not highest.is_level and highest.ratio > _STANDS_OUT_FROM * median:
+    is_gain_only = not highest.is_level and 1 / lowest.ratio <= MATTERS_FROM
+    if _has_tests(pairs) and is_gain_only and highest.ratio > _STANDS_OUT_FROM * median:
         return f"up to {high} {as_fast_as} ({_place(highest)}). The median of {count} is {times(median)}."
     return f"{times(median)} {as_fast_as} ({'' if low == high else f'{low} to {high} '}{_coverage(pairs)})."
 

@@ -108,5 +108,6 @@ def _on_field(axis: Axis, contests: list[Contest], has_gpu_counts: bool) -> Verd
     finding = min(findings, key=lambda finding: (finding.b != standings[0].name, not finding.losses))
     is_level = hardly_matters(finding) or all(pair.is_level for pair in finding.pairs)
     kind = KIND_WORDS[cell_in(contests[0]).result.test.kind]
-    opening = "" if closest.lead > 0 or is_level else f"No clear winner for {kind}. "
+    is_clear = closest.lead > 0 and finding.a == standings[0].name
+    opening = "" if is_clear or is_level else f"No clear winner for {kind}. "
     return Verdict(finding, opening + finding_sentence(axis, finding), contests)

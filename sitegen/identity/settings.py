@@ -185,6 +185,12 @@ def recorded_settings(setup: Setup) -> tuple[str, ...]:
     return tuple(_SYNONYMS.get(setting, setting)[0] for setting in setup.settings)
 
 
+@lru_cache(maxsize=4096)
+def table_columns(setup: Setup) -> frozenset[str] | None:
+    """Return the settings that a table shows only because they were set. It is None where all are printed."""
+    return None if setup.unread_columns is None else frozenset(recorded_settings(setup)) - HIDDEN
+
+
 def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:
     """Return each setting that is known on both sides and differs, with both values as a reader should see them."""
     first, second = meant_settings(one), meant_settings(other)

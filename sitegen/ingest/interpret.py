@@ -34,6 +34,7 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
         job=labels.job,
         heading=run.above.heading,
         hardware=run.above.hardware,
+        title=run.above.title,
         gpus=labels.tags.gpus,
         tool=run.tool,
     )

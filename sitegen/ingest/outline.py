@@ -32,6 +32,7 @@ class Above(NamedTuple):
 
     heading: str | None = None
     hardware: str | None = None
+    title: str | None = None  # that of its file, where it names some hardware
     model_file: str | None = None  # or its repository on Hugging Face, which names only tables with no model
 
 
@@ -89,6 +90,8 @@ class Outline:
         if any(product_in(product) != product_in(self._innermost_hardware() or "") for product in products):
             self._hardware.append((level, _subject(heading, products, is_title=level == 1)))
         self.above = self.above._replace(heading=heading, hardware=self._innermost_hardware())
+        if level == 1:
+            self.above = self.above._replace(title=heading if products else None)
 
     def _innermost_hardware(self) -> str | None:
         return self._hardware[-1][1] if self._hardware else None

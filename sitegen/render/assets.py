@@ -21,7 +21,8 @@ class Assets(NamedTuple):
     icon: str
 
 
-def add_assets(hashed: HashedFiles, custom_stylesheet: Path | None) -> Assets:
+def add_assets(hashed: HashedFiles, custom_stylesheet: Path | None, view: str) -> Assets:
+    """`view` is the one that the site opens on."""
     css = "".join((ASSETS / "css" / f"{name}.css").read_text("utf-8") for name in _STYLES)
     stylesheets = [hashed.add("assets/site.css", _COMMENT_OR_INDENT.sub("", css).encode())]
     if custom_stylesheet:
@@ -31,8 +32,9 @@ def add_assets(hashed: HashedFiles, custom_stylesheet: Path | None) -> Assets:
     def add_later_script(code: str) -> str:
         return hashed.add("assets/later.js", code.encode())
 
+    entry = "open-summary.js" if view in ("summary", "scoreboard") else "open-grid.js"
     return Assets(
-        script=hashed.add("assets/site.js", linked_script("main.js", add_later_script)),
+        script=hashed.add("assets/site.js", linked_script(entry, add_later_script)),
         theme_script=hashed.add("assets/theme.js", linked_script("theme.js")),
         stylesheets=stylesheets,
         icon=hashed.add("assets/icon.svg", (ASSETS / "icon.svg").read_text("utf-8").encode()),

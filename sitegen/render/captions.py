@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sitegen.dataset.sheets import Sheet
-from sitegen.records import Result
-from sitegen.render.header import describe_builds, describe_dates, describe_machine, hardware_names
-from sitegen.report import some
+from sitegen.dataset.sheets import Dataset, Sheet
+from sitegen.export.wording import listed
+from sitegen.records import UNRECORDED, Result
+from sitegen.render.header import describe_builds, describe_dates, describe_machine
+from sitegen.report import plural
 from sitegen.sources.project import Project
 from sitegen.summary.chart import Caption
 from sitegen.summary.tables import BestTable
@@ -14,7 +15,7 @@ from sitegen.summary.tables import BestTable
 _MOST_DESCRIBED = 4  # machines
 
 
-def caption_of(project: Project, table: BestTable, *, is_small: bool = False) -> Caption:
+def caption_of(project: Project, dataset: Dataset, table: BestTable, *, is_small: bool = False) -> Caption:
     """A few machines get a line each. Of more, each has its hardware beside its bars, and they share one line.
 
     A small picture has room to describe one machine, and is headed by the site's title, which this then leaves out.
@@ -22,15 +23,25 @@ def caption_of(project: Project, table: BestTable, *, is_small: bool = False) ->
     sheets, results = _shown(table)
     hardware: dict[str | None, str] = {}
     if len(sheets) <= (1 if is_small else _MOST_DESCRIBED):
-        facts = [_machine_line(project, name, sheets[name], results[name]) for name in sheets]
+        facts = [_machine_line(project, name and dataset.labels[name], sheets[name], results[name]) for name in sheets]
     else:
         every_result = [result for of_machine in results.values() for result in of_machine]
         facts = [_line(describe_builds(every_result, every_result), describe_dates(project, every_result))]
-        hardware = {name: _unnamed_hardware(name, sheets[name]) for name in sheets}
-    title = f"{table.title}: best speed on each machine" if table.subject == "Machine" else table.title
+        hardware = {name: dataset.names[name].hardware for name in sheets}
+    title = _title(table, [dataset.labels[name] for name in sheets])
     address = project.config.url and project.config.url.partition("://")[2].rstrip("/")
     source = _line(None if is_small else project.config.title, _experiment(sheets), address)
     return Caption(title, [line for line in (*facts, source) if line], hardware)
+
+
+def _title(table: BestTable, machines: Sequence[str]) -> str:
+    """A picture travels without its site, so its title names the hardware."""
+    if table.subject == "Machine":
+        return f"{table.title}: best speed on each machine"
+    if machines[0].startswith(UNRECORDED) and len(machines) == 1:
+        return f"{table.title} (hardware not recorded)"
+    is_few = len(machines) <= _MOST_DESCRIBED
+    return f"{table.title} on {listed(machines, _MOST_DESCRIBED) if is_few else plural(len(machines), 'machine')}"
 
 
 def _shown(table: BestTable) -> tuple[dict[str | None, list[Sheet]], dict[str | None, list[Result]]]:
@@ -50,13 +61,6 @@ def _machine_line(project: Project, name: str | None, sheets: Sequence[Sheet], r
     is_repeated = any(fact.startswith(f"{name} (") for fact in facts)
     runs = describe_builds(results, results), describe_dates(project, results)
     return _line(None if is_repeated else name, *facts, *runs)
-
-
-def _unnamed_hardware(name: str | None, sheets: Sequence[Sheet]) -> str:
-    """Return the hardware of a machine, less what its name says already."""
-    names = hardware_names([result for sheet in sheets for result in sheet.results])
-    unsaid = [hardware for hardware in names if hardware not in (name or "")]
-    return some(unsaid, 2) if unsaid else ""
 
 
 def _experiment(sheets: dict[str | None, list[Sheet]]) -> str | None:

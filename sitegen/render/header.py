@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from sitegen.config import Config, MachineConfig
 from sitegen.dataset.gpus import ran_on_cpu
+from sitegen.dataset.machine_names import hardware_names
 from sitegen.dataset.sheets import Dataset, Sheet, counted_sheets
-from sitegen.identity.hardware import describe_hardware, states_hardware
+from sitegen.identity.hardware import states_hardware
 from sitegen.records import LLAMA_BENCH, Record, Result, distinct
 from sitegen.report import plural, some
 from sitegen.sources.project import Project
@@ -80,11 +81,6 @@ def default_title(dataset: Dataset) -> str:
 
 def _ran_on_its_hardware(record: Record) -> bool:
     return states_hardware(record) and not (ran_on_cpu(record) and record.setup.devices) and record.setup.cpu != "CPU"
-
-
-def hardware_names(records: Sequence[Record]) -> list[str]:
-    logged = describe_hardware(distinct(records, "setup"))
-    return logged or sorted({origin.hardware for origin in distinct(records, "origin") if origin.hardware})
 
 
 class Unread:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from typing import NamedTuple
-from urllib.parse import parse_qsl
 
 from sitegen.dataset.parts import split_parts, tool_words
 from sitegen.dataset.sheets import Dataset, placed_cells
@@ -12,7 +11,7 @@ from sitegen.render.captions import caption_of
 from sitegen.sources.project import Project
 from sitegen.summary.chart import WIDTH, to_card
 from sitegen.summary.lead import summary_sentences, top_speed_sentence
-from sitegen.summary.opening import opening_view
+from sitegen.summary.opening import first_view
 from sitegen.summary.png import to_png
 from sitegen.summary.request import Choice, choose_table
 from sitegen.summary.tables import BestTable, SummaryRow
@@ -29,8 +28,7 @@ class LinkPreview(NamedTuple):
 def link_preview(project: Project, dataset: Dataset, title: str) -> LinkPreview | None:
     """Return a preview of the scoreboard if the site opens on that, else of the summary. It needs some speed."""
     config = project.config
-    view = dict(parse_qsl((config.start or "").removeprefix("#"))).get("view") or config.default_view
-    view = view or opening_view(dataset)
+    view = first_view(config, dataset)
     try:
         table = choose_table(dataset, Choice(by="machine" if view == "scoreboard" else "model"), config)
     except NothingFoundError:
@@ -50,7 +48,7 @@ def link_preview(project: Project, dataset: Dataset, title: str) -> LinkPreview 
         few = _first_rows(table, count)._replace(sentences=sentences)
         is_whole = len(few.rows) == len(table.rows)
         heading = "" if is_whole else f"The {count} fastest of {len(table.rows):,}"
-        caption = caption_of(project, few, is_small=True)._replace(title=title, heading=heading)
+        caption = caption_of(project, dataset, few, is_small=True)._replace(title=title, heading=heading)
         if card := to_card(few, caption, WIDTH * _HEIGHT // _WIDTH):
             return LinkPreview(" ".join(sentences), to_png(card, _WIDTH))
     return LinkPreview(" ".join(sentences), None)

@@ -17,6 +17,7 @@ _EXPORT = re.compile(r"^export ((?:async )?function|const|class) (\w+)", re.MULT
 _OTHER_SYNTAX = re.compile(r"^(?:import|export)\b.*|^const \{[^}]* as .*", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*(?:/\*(?:[^*]|\*(?!/))*+\*/|//.*)[ \t]*$", re.MULTILINE)
 _LITERAL = re.compile(r'\(/.*?/[a-z]*[,)]|"`+"')  # a regular expression or a string may hold a lone backtick
+_TYPE_CAST = re.compile(r"/\*\* @type \{.*?\} \*/ ")
 _INDENT = re.compile(r"^\s+", re.MULTILINE)
 
 
@@ -65,4 +66,5 @@ def _body(path: str, source: str) -> str:
 
 
 def _script(code: str) -> str:
+    code = _TYPE_CAST.sub("", code)
     return _INDENT.sub("", f'(() => {{\n"use strict";\n{code}\n}})();\n')

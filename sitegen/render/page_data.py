@@ -60,7 +60,7 @@ class _Writer:
 
     def __init__(self, project: Project, dataset: Dataset, hashed: HashedFiles) -> None:
         self.project, self.hashed, self.unread = project, hashed, Unread(dataset)
-        self.names_tools, self.labels = names_tools(dataset), dataset.labels
+        self.names_tools, self.names = names_tools(dataset), dataset.names
         self.numbers = {_key(machine): number for number, machine in enumerate(dataset.machines)}
         tools = {machine.tool for machine in dataset.machines}
         self.models = {tool: _models([m for m in dataset.machines if m.tool == tool]) for tool in tools}
@@ -119,7 +119,7 @@ class _Writer:
             "number": self.numbers[_key(machine)],
             "experiment": machine.experiment or _UNLABELLED,
             "name": machine.name or _UNLABELLED,
-            "label": self.labels[machine.name],
+            **self.names[machine.name]._asdict(),
             "lookalikes": machine.sheets[0].lookalikes,
             "isKnown": not machine.sheets[0].is_hardware_unknown,
             "isNamed": machine.name is not None,

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sitegen.dataset.cells import RowKey, column_of
+from sitegen.dataset.cells import RowKey
 from sitegen.dataset.sheets import Dataset
-from sitegen.export.wording import slower_words
+from sitegen.export.wording import column_words, slower_words
+from sitegen.findings.contests import entrant_among
 from sitegen.identity.hardware import INTEGRATED_NAMES
 from sitegen.identity.settings import SETTING_RULES
 from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model, distinct
-from sitegen.render.sheet_data import describe_row, describe_test, low_end
+from sitegen.render.sheet_data import describe_row, describe_test
 from sitegen.summary.bests import Best
 from sitegen.summary.tables import scoreboard_tables
 
@@ -56,8 +57,8 @@ def _score(best: Best, machine: int, campaign: int) -> dict[str, Any]:
         "test": describe_test(result.test),
         "tps": result.tps,
         "sd": result.stddev,
-        "low": low_end(best.placed.cell),
-        "column": column_of(result.backend).label,
+        "low": entrant_among([best.placed]).low,
+        "column": column_words(result.backend),
         "settings": best.settings,
         "olderBuild": best.older_build,
         "slower": best.slower and slower_words(best.slower),

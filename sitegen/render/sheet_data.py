@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from sitegen.dataset.cells import UNKNOWN_BACKEND, Cell, Column, RowKey, column_of, fastest, is_range
+from sitegen.dataset.cells import UNKNOWN_BACKEND, Cell, Column, RowKey, column_of, fastest, is_range, trusted
 from sitegen.dataset.gpus import gpu_count, gpu_label, ran_on_cpu
 from sitegen.dataset.sheets import Sheet
 from sitegen.export.commands import Commands, commands_for
@@ -17,6 +17,7 @@ from sitegen.identity.settings import (
     effective_settings,
     meant_settings,
     recorded_settings,
+    table_columns,
     upstream_number,
 )
 from sitegen.records import LLAMA_BENCH, Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct, marked
@@ -90,7 +91,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
         "setups": [_setup(shown, hardware[shown.setup], stores.settings, sheet.tool) for shown in setups],
         "cells": [(depth, *zip(*alike, strict=True)) for depth, alike in figures.items()],
         "repeats": [
-            (index, len(cell), low_end(cell), min(result.tps for result in cell))
+            (index, len(cell), low_end(cell), min(result.tps for result in trusted(cell)))
             for index, cell in enumerate(cells)
             if len(cell) > 1
         ],
@@ -200,11 +201,12 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey], fixed_in: st
 def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collection[str], tool: str) -> dict[str, Any]:
     setup, count, gpus, is_on_cpu, campaign, conditions = circumstances
     printed, defaults = dict(setup.settings), default_settings(setup)
-    settings = sorted(effective_settings(setup).items())
+    settings, columns = sorted(effective_settings(setup).items()), table_columns(setup)
     return {
         "settings": [(key, value, printed.get(key) != value) for key, value in settings if key in shown],
         "meant": meant_settings(setup),
         "recorded": recorded_settings(setup),
+        "tableColumns": None if columns is None else sorted(columns),
         "usual": [key for key, value in settings if printed.get(key) == value == defaults.get(key)],
         "unknown": setup.unread_columns or (),
         "devices": list(map(_device, setup.devices)),

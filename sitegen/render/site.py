@@ -23,6 +23,7 @@ from sitegen.report import plural
 from sitegen.resources import TEMPLATES
 from sitegen.sources.project import Project
 from sitegen.summary.bests import Best, best_speeds
+from sitegen.summary.opening import first_view
 from sitegen.summary.text import headline_sections
 
 _PARALLEL_FROM = 4000  # results
@@ -78,7 +79,7 @@ class Pages:
             "url": config.url and config.url.rstrip("/") + "/",
             "links": config.link,
             "pages": prose.pages,
-            "assets": add_assets(hashed, config.stylesheet),
+            "assets": add_assets(hashed, config.stylesheet, first_view(config, dataset)),
             "policy": Markup(POLICY),
             "notes": prose.notes,
             "experiments": {name: html for name, html in prose.experiments.items() if name in dataset.experiments},

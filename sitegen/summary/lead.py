@@ -1,7 +1,6 @@
 """The sentences above a table of best speeds. They are those that the page shows for the same choice."""
 
 from collections.abc import Mapping, Sequence
-from urllib.parse import parse_qsl
 
 from sitegen.dataset.sheets import Dataset, MachineRuns, PlacedCell, counted_sheets, placed_cells
 from sitegen.export.wording import VERBS, reading_speed, test_words
@@ -32,9 +31,8 @@ def scoreboard_sentences(dataset: Dataset, table: BestTable) -> list[str]:
     return [verdict.sentence for found in answers for verdict in found.verdicts]
 
 
-def start_sentences(dataset: Dataset, start: str | None) -> list[str]:
-    """Return the finding that the configuration's `start` puts first, if it opens Compare on one."""
-    asked = dict(parse_qsl((start or "").removeprefix("#")))
+def start_sentences(dataset: Dataset, asked: Mapping[str, str]) -> list[str]:
+    """Return the finding that the keys of the configuration's `start` put first, if they open Compare on one."""
     if asked.get("view") != "compare" or "by" not in asked:
         return []
     machines = _narrowed(dataset.machines, asked)

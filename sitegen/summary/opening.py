@@ -3,13 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from sitegen.config import Config
 from sitegen.dataset.cells import Column, natural
 from sitegen.dataset.labels.path_words import words_of
+from sitegen.dataset.parts import split_parts
 from sitegen.dataset.sheets import Dataset, MachineRuns, counted_sheets
 from sitegen.records import LLAMA_BENCH, distinct
 
 # How strong a claim each word has to be the baseline.
 _CLAIMS = {"stock": 5, "base": 4, "baseline": 4, "before": 3, "default": 2, "master": 1, "main": 1}
+
+
+def first_view(config: Config, dataset: Dataset) -> str:
+    """Return the view that the site's own address opens."""
+    return config.start_keys.get("view") or config.default_view or opening_view(split_parts(dataset)[0].dataset)
 
 
 def opening_view(dataset: Dataset) -> str:

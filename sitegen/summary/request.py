@@ -76,7 +76,7 @@ def _table(dataset: Dataset, choice: Choice, config: Config) -> BestTable:
         for placed in placed_cells(counted_sheets(part.machines))
         if placed.row.model in models and choice.depth in (None, depths[0], placed.result.test.depth)
     ]
-    started = start_sentences(part, config.start) if choice == Choice() else []
+    started = start_sentences(part, config.start_keys) if choice == Choice() else []
     sentences = started or summary_sentences(part, cells, config.baseline, choice.baseline and baseline)
     return summary_table(bests, dataset.labels, choice.depth, baseline)._replace(sentences=sentences)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.export.text_tables import TextSection, TextTable
-from sitegen.export.wording import SETTINGS, listed, reading_speed, setting_words, test_words, times
+from sitegen.export.wording import SETTINGS, column_words, listed, reading_speed, setting_words, test_words, times
 from sitegen.records import Test
 from sitegen.summary.bests import Best, best_speeds
 from sitegen.summary.opening import default_baseline
@@ -14,9 +14,10 @@ from sitegen.summary.tables import KINDS, BestTable, SummaryRow, scoreboard_tabl
 
 def how(best: Best) -> str:
     """Return the backend and the settings that reached a speed, and whatever qualifies it."""
-    backend = best.result.backend
-    name = column_of(backend).label if backend.name else backend.variant
-    words = [*filter(None, [name]), *(setting_words(*setting) for setting in best.settings)]
+    words = [
+        *filter(None, [column_words(best.result.backend)]),
+        *(setting_words(*setting) for setting in best.settings),
+    ]
     if best.older_build:
         words.append(f"build {best.older_build}")
     remarks = [", ".join(words), best.doubt, best.ties and f"tied with {best.ties} more"]

@@ -31,7 +31,17 @@ _TIME_ACTION = """async ([selector, text]) => {
   await new Promise((resolve) => setTimeout(resolve, 750));
   return elapsed;
 }"""
-_VIEWS = ("model", "summary", "overview", "flags", "planner", "failures", "grid")
+_VIEWS = (
+    "model",
+    "summary",
+    "overview",
+    "compare",
+    "compare&by=backend",
+    "compare&by=variant",
+    "planner",
+    "failures",
+    "grid",
+)
 
 
 def first_numbers(browser, site):

@@ -137,11 +137,11 @@ class Reader:
 
     def verdict(self):
         """The sentences above the view, one entry for each kind of test."""
-        return [" ".join(text.split()) for text in self.texts("#verdict .finding")]
+        return [" ".join(text.split()) for text in self.texts("#verdict .sentence")]
 
     def caveats(self):
         """The notes in the quiet line under the verdict."""
-        return self.texts("#verdict .caveats > span")
+        return self.texts("#verdict .caveats > span:not(:has([data-key=comparisons]))")
 
     def state(self):
         """The URL fragment, with a list for each key that repeats."""

@@ -17,7 +17,9 @@ VIEWS = [
     "view=overview&depth=16384",
     "view=overview&values=against",
     "view=charts&q=65B",
-    "view=flags",
+    "view=compare",
+    "view=compare&by=machine",
+    "view=compare&by=nographs",
     "view=planner",
     "view=changes",
     "view=failures&columns=machine",
@@ -27,7 +29,6 @@ DIALOGS = [
     "td[data-state=incomplete]",
     "td[data-state=none]",
     "td.winner button",
-    "[data-key=method]",
     ".pill:text('nographs')",
     ".pill:text('How to read this')",
 ]
@@ -87,6 +88,7 @@ def test_dialogs(reader, demo, small, history):
     for site, fragment, openers in (
         (demo, "view=grid&depth=16384", DIALOGS),
         (small, "view=grid", ["td[data-state=failed]"]),
+        (small, "view=compare&by=fast", ["[data-key='pairs:pp']"]),
         (history, "view=grid", ["td[data-model=up]"]),
     ):
         reader.open(site, fragment)

@@ -50,7 +50,7 @@ def test_changes_are_counted_and_listed_biggest_first(reader, history):
     assert reader.texts("#option-status button")[1:] == counts
     assert [row[1] for row in reader.rows("[aria-label=Changes]")] == ["Newly failing", "−50.0%", "+20.0%"]
     assert reader.rows("[aria-label=Changes]")[1][4:] == ["100", "50.0", "n_threads 8 → 16"]
-    assert reader.verdict()[0].startswith("Generation: typically +1.0%; of 5 cells, 1 faster, 1 slower, 1 unchanged")
+    assert reader.verdict()[0] == "Campaign July generates 1.1× as fast as campaign June (1.01× to 1.2× on 2 models)."
     assert reader.rows("[aria-label='Typical changes']") == [
         ["cuda", "+1.0% 1 faster, 1 slower, 1 unchanged, 1 newly failing, 1 fixed"]
     ]
@@ -132,7 +132,7 @@ def test_inferred_campaigns_open_on_the_latest_and_keep_the_rest_as_history(read
     reader.details(test="tg128")
     expect(reader.page.locator("svg.history")).to_have_attribute("aria-label", re.compile("november: 50.00.*54.00"))
     reader.page.keyboard.press("Escape")
-    reader.visit("Compare")
+    reader.visit("Compare", "Changes")
     assert reader.text(".lead").startswith("december against november")
 
 
@@ -152,7 +152,7 @@ def test_a_folder_of_another_machine_leaves_two_rounds_their_changes(reader, bui
     reader.visit("Compare", "Changes")
     assert "filter-experiment" not in reader.offered()
     assert reader.text(".lead").startswith("2aa45ef9e (7423) against 6016d0bd4 (7285)")
-    assert [sentence.count("of 4 cells") for sentence in reader.verdict()] == [1, 1]
+    assert reader.text("#stats-line").startswith("8 cells")
 
 
 def test_the_csv_of_latest_names_the_campaign_that_measured_each_number(reader, build):

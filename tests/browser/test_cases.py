@@ -17,7 +17,7 @@ def test_runs_that_disagree_are_a_range_and_their_row_has_no_winner(reader, case
     cells = {cell["backend"]: (cell["text"], cell["state"]) for cell in reader.cells(test="tg128")}
     assert cells == {"cuda": ("!86.00 8.00 to 86.0 · ×2", "ok"), "vulkan": ("45.00 ± 0.36", "ok")}
     assert reader.texts("td.winner") == ["–", "–"]
-    assert reader.verdict()[1] == "No clear winner for generation: the runs of cuda range from 8.00 to 86.0 t/s."
+    assert reader.verdict()[1].endswith("between cuda and vulkan: the runs of cuda range from 8.00 to 86.0 t/s.")
     reader.details(backend="cuda", test="tg128")
     assert [row[0] for row in reader.rows("#details")] == ["run1/alpha__cuda.log:4", "run2/alpha__cuda.log:4"]
     reader.page.keyboard.press("Escape")
@@ -95,7 +95,7 @@ def test_a_log_that_exists_is_never_silent(reader, case):
         "none",
     ]
     assert "2 runs failed" in reader.caveats()
-    assert reader.verdict()[1] == "cuda is fastest for generation on both models."
+    assert reader.verdict()[1].startswith("cuda generates 1.11× as fast as vulkan (50.0 against 45.0 t/s on alpha).")
     assert "its log has no such test" in reader.details(model="beta", backend="sycl", test="pp512")
     assert "beta__vulkan.log, line 1" in reader.details(model="beta", backend="vulkan")
     assert "failed to start container" in reader.text("#details mark")
@@ -104,24 +104,24 @@ def test_a_log_that_exists_is_never_silent(reader, case):
 def test_where_all_are_tied_nobody_wins(reader, case):
     reader.open(case("all-tied"), "")
     assert reader.verdict() == [
-        "No clear winner for prompts: cuda-nographs and cuda are level overall.",
-        "No clear winner for generation: cuda-nographs and cuda are level on all 3 models.",
+        f"cuda-nographs is level with cuda for {kind}, so the choice hardly matters (within 1% on 3 models)."
+        for kind in ("prompts", "generation")
     ]
 
 
-def test_the_best_all_round_and_the_winner_of_most_models_are_both_named(reader, case):
+def test_the_winner_of_most_models_is_named_with_its_worst_loss(reader, case):
     reader.open(case("wins-against-all-round"), "")
     assert reader.verdict()[0] == (
-        "rocm is the best all-round backend for prompts, typically within 8% of the fastest."
-        " vulkan wins more models (3 of 4), but is far slower on others."
+        "vulkan reads prompts from 0.4× to 1.12× as fast as rocm (median 1.09× of 4 pairs)."
+        " It does worst on delta, pp512."
     )
 
 
 def test_a_tie_in_a_short_test_does_not_decide_a_sweep(reader, case):
     reader.open(case("sweep-tied-at-512"), "")
     assert reader.verdict() == [
-        "No clear winner for prompts (pp512): n_ubatch 512, n_ubatch 1024 and n_ubatch 2048 are level on both models."
-        " At pp4096, n_ubatch 2048 leads."
+        "Micro-batch 2048 reads prompts 1.04× as fast as micro-batch 1024 (1.0× to 1.07× on 2 models)."
+        " It leads the 3 values compared."
     ]
 
 

@@ -14,7 +14,7 @@ def test_the_copied_frame_shows_the_view_in_another_page_and_leads_back(reader, 
     page.set_content(code)
     frame = page.frame_locator("iframe")
     expect(frame.locator("#embed-view")).to_have_text("Grid, exact · H200 · 65B · Context: 16,384")
-    expect(frame.locator("#facts")).to_contain_text("NVIDIA H200")
+    expect(frame.locator("#facts")).to_contain_text("H200")
     expect(frame.locator(".controls")).to_be_hidden()
     steps = page.evaluate("() => history.length")
     frame.locator("td[data-state=best]").first.click()
@@ -29,7 +29,8 @@ def test_the_copied_frame_shows_the_view_in_another_page_and_leads_back(reader, 
 
 
 @pytest.mark.parametrize(
-    "view", ["summary", "scoreboard", "model", "grid", "overview", "charts", "flags", "changes", "planner", "failures"]
+    "view",
+    ["summary", "scoreboard", "model", "grid", "overview", "charts", "compare", "changes", "planner", "failures"],
 )
 def test_a_view_has_most_of_a_small_frame(reader, demo, view):
     reader.page.set_viewport_size(FRAME)

@@ -65,7 +65,7 @@ def test_empty_states_say_why_and_lead_back(reader, small):
 def test_every_view_has_an_empty_state(reader, demo):
     reader.open(demo)
     for fragment in ("q=nothing", "machine=H200&hide=cuda&hide=cuda-nographs&hide=vulkan&hide=vulkan-nocm2"):
-        for view in ("summary", "grid", "overview", "charts", "flags", "changes", "planner", "failures"):
+        for view in ("summary", "grid", "overview", "charts", "compare", "changes", "planner", "failures"):
             reader.follow(f"view={view}&{fragment}")
             assert reader.view() == view
             expect(reader.page.locator("#tables .empty button")).to_be_visible()
@@ -78,7 +78,7 @@ def test_reset_clears_filters_and_layout(reader, small):
     )
     reader.click("#reset-layout")
     assert reader.state() == {"view": "grid"}
-    assert (reader.models(), reader.columns()) == (ALL, ["cuda-fast", "vulkan", "cuda"])
+    assert (reader.models(), reader.columns()) == (ALL, ["cuda", "cuda-fast", "vulkan"])
     expect(reader.page.locator("#filter-search")).to_have_value("")
 
 

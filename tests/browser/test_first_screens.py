@@ -20,26 +20,30 @@ def test_a_patch_is_judged_only_on_runs_with_the_same_settings(reader, repositor
     """At this depth generation is 22.82 for both with an f16 cache, and 32.07 with a q8_0 cache that stock lacks."""
     site, place = repository("strix-halo-llamacpp"), "experiment=glance-20260818&depth=65536"
     reader.open(site)
-    for view in ("flags", "summary", "grid", "overview"):
+    for view in ("compare&by=variant", "summary", "grid", "overview"):
         reader.follow(f"view={view}&{place}")
         prompts, generation = reader.verdict()
-        assert re.fullmatch(r"With the same settings, v064 reads prompts up to 3.26× as fast as stock.*", prompts), view
-        assert generation == "Generation is unchanged.", view
+        assert re.match(r"v064 reads prompts .*3.26×", prompts), view
+        assert generation.startswith("v064 is level with stock for generation"), view
 
 
 def test_backends_meet_on_every_model_that_both_ran_in_any_folder(reader, repository):
     reader.open(repository("bc250-lab"), "")
     prompts, generation = reader.verdict()
-    assert prompts.startswith("Vulkan_radv is fastest for prompts (pp512) on all 5 models, typically 1.9× as fast")
-    assert generation.endswith("It wins 4 of 5 models and trails on none.")
+    assert prompts == "Vulkan_radv reads prompts 2.07× as fast as ROCm (1.59× to 2.28× on 5 models)."
+    assert generation.endswith("on 5 models, tg64).")
     assert not {"f", "c", "pp", "ab-native"} & set(re.findall(r"[\w-]+", reader.text("#verdict")))
     assert "1,844" in reader.texts("td[data-test=pp512] .speed strong")
-    reader.dialog("[data-key=method]")
-    assert [row[0::2] for row in reader.rows("[aria-label='Prompt processing']")] == [
-        ["Vulkan_radv", "5 of 5"],
-        ["ROCm", "0 of 5"],
-    ]
-    assert "Not in the scores" not in reader.text("#details")
+
+
+def test_a_run_that_fell_to_the_cpu_is_in_no_sentence(reader, repository):
+    reader.open(repository("strix-halo-testing"), "view=summary&q=dots")
+    assert not [sentence for sentence in reader.verdict() if "CPU" in sentence]
+
+
+def test_a_study_whose_generation_is_all_at_depth_opens_with_both_speeds(reader, repository):
+    reader.open(repository("ornith-turbo"), "")
+    assert [speed.split()[0] for speed in reader.speeds("[data-model]")] == ["1,386", "93.5"]
 
 
 def test_generation_that_was_measured_only_at_depth_is_on_the_first_screen(reader, repository):
@@ -56,11 +60,11 @@ def test_a_study_of_quants_opens_on_its_models_which_unfold(reader, repository):
     reader.open(repository("pi-quants"), "")
     models = {"gemma3-270m", "gemma3-1b-instruct", "llama3.2-1b", "qwen2.5-0.5b-instruct", "qwen3-0.6b"}
     assert models <= set(reader.names("family"))  # the owner spells some of the five in several ways
-    assert len(reader.texts(".board tbody tr")) <= 10
+    assert len(reader.names("family")) <= 10
     assert {"14.8", "87.8"} <= set(reader.texts("td[data-test=tg128] .speed strong"))
     count = int(re.search(r"(\d+) quants", reader.text("tr[data-family] .model-facts"))[1])
     reader.click(".family")
-    assert len(reader.texts(".is-quant")) == count
+    assert len(reader.texts(".is-quant:not([data-machine])")) == count
 
 
 def test_the_count_above_the_grid_follows_a_swept_setting(reader, repository):

@@ -54,7 +54,8 @@ def assert_harmless(page):
         "overview",
         "charts",
         "charts&chart=backends",
-        "flags",
+        "compare",
+        "compare&by=backend",
         "planner",
         "changes",
         "failures",
@@ -66,7 +67,7 @@ def test_in_every_view_and_its_exports(reader, hostile, view):
         reader.plot()
     if "backends" in view:
         assert BACKEND in reader.texts(".ytick")
-    assert (BACKEND if view == "flags" else MODEL) in reader.text("main")
+    assert (BACKEND if view == "compare" else MODEL) in reader.text("main")
     assert_harmless(reader.page)
 
     fields = [field for row in csv.reader(io.StringIO(reader.csv())) for field in row]

@@ -17,7 +17,7 @@ def test_the_site_asks_only_for_its_files_and_for_plotly_only_on_demand(reader, 
     reader.open(f"{home}index.html")
     assert "ggml_cuda_init" in reader.details(backend="cuda")
     reader.page.keyboard.press("Escape")
-    for place in (("Grid", "Compact"), ("Compare", "Flags"), ("Compare", "Changes"), ("Plan",), ("Summary",)):
+    for place in (("Grid", "Compact"), ("Compare", "Findings"), ("Compare", "Changes"), ("Plan",), ("Summary",)):
         reader.visit(*place)
     assert not [url for url in asked if "plotly" in url]
     reader.click("#views a:text('Charts')")

@@ -28,13 +28,14 @@ LINKS = {
         ("view=summary&sort=tg", _BOARD, [TINY, MID, BIG]),
         ("view=summary&sort=name&sort-dir=reverse", _BOARD, [TINY, MID, BIG]),
         ("view=summary&model=mid-Q8_0", _BOARD, [MID]),
-        ("view=summary&baseline=vulkan&q=tiny&depth=4096", ".ratio@data-depth", ["0", "4096"] * 2),
+        ("view=summary&baseline=vulkan&q=tiny&depth=4096", ".ratio", ["4.0×", "2.0×"]),
         ("view=summary&baseline=-", ".ratio", []),
         ("view=model&model=mid-Q8_0&sort=pp", ".board tr[data-column]@data-column", ["vulkan", "cuda", "cuda-fast"]),
         ("view=overview&rank=tg", ".overall td:last-child@data-column", ["vulkan"]),
         ("view=overview&values=best&q=mid", "tr[data-model] [data-column=cuda]", ["50% 100%"]),
         ("view=overview&values=against&against=vulkan&q=mid", "tr[data-model] [data-column=cuda]", ["−50% +100%"]),
-        ("view=flags&backend=vulkan&over=cuda", "#option-backend :checked, #option-over :checked", ["vulkan", "cuda"]),
+        ("view=flags&backend=vulkan&over=cuda", "#option-a :checked, #option-b :checked", ["vulkan", "cuda"]),
+        ("view=compare&by=backend&a=cuda&b=vulkan", ".board-title", ["cuda against vulkan"]),
         ("view=planner&prompt=300&reply=7", "#option-prompt, #option-reply@value", ["300", "7"]),
         ("view=planner&max-gib=1", "#tables a.model-name", [TINY]),
         ("view=planner&memory-gib=32", "[data-answer=over] a.model-name", [BIG]),
@@ -63,6 +64,7 @@ LINKS = {
             ["batched-bench", "4"],
         ),
         ("view=scoreboard&model=llama-65B-synth-Q5_0", "tr[data-machine]@data-machine", ["H200"]),
+        ("view=scoreboard&against=H200", "#option-against :checked", ["H200"]),
         ("view=scoreboard&q=epyc", "tr[data-machine]@data-machine", ["EPYC, 2 cores"]),
     ],
     "experiments": [
@@ -94,7 +96,7 @@ def test_each_link_opens_what_it_always_did(request, reader, site):
         selector, _, attribute = place.partition("@")
         held = reader.page.locator(selector).evaluate_all(_HELD, attribute)
         found.append((link, place, [" ".join(text.split()) for text in held]))
-        assert link.startswith(f"view={reader.view()}")
+        assert link.replace("flags", "compare").startswith(f"view={reader.view()}")
     assert [entry for entry in found if entry not in LINKS[site]] == []
 
 

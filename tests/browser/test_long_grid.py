@@ -31,11 +31,9 @@ def scroll_to(reader, top):
 def test_sorting_ranking_and_exports_cover_every_row(reader, long):
     reader.open(long)
     assert len(reader.cells()) < 200
-    assert reader.verdict()[0].startswith("late is the best all-round backend for prompts")
-    reader.dialog("[data-key=method]")
-    wins = [(row[0], row[2]) for row in reader.rows("[aria-label='Prompt processing']")]
-    assert wins == [("late", "349 of 400"), ("early", "50 of 400")]  # model50 is a tie
-    reader.page.keyboard.press("Escape")
+    assert reader.verdict()[0].startswith(
+        "late reads prompts from 0.67× to 3.33× as fast as early (median 2.0× of 400 pairs)"
+    )
     reader.click("th[data-column=late] button")
     assert reader.models()[0].startswith("model399")
     assert len(reader.csv().splitlines()) == 1 + 4 * MODELS

@@ -7,7 +7,7 @@ from tests.support import lines, log, record
 
 
 @pytest.mark.parametrize(
-    "view", ["summary", "scoreboard", "grid", "overview", "flags", "planner", "changes", "failures"]
+    "view", ["summary", "scoreboard", "grid", "overview", "compare&by=backend", "planner", "changes", "failures"]
 )
 def test_a_models_name_leads_to_its_page_from_every_view(reader, demo, view):
     reader.open(demo, f"view={view}{'&columns=machine' * (view == 'failures')}")

@@ -16,7 +16,7 @@ VIEWS = {
     "model": ".small-plot",
     "overview": ".overview td button",
     "charts": ".plot .main-svg",
-    "flags": "[data-flag] .figure",
+    "compare&by=backend": ".by-model .ratio",
     "planner": ".memory-bar",
     "changes": ".typical a",
     "failures&columns=machine": ".cause",

@@ -64,3 +64,10 @@ def test_a_figure_that_stands_alone_names_its_test(reader, build):
         build({f"m__{name}.log": log(sizes | {"tg128": tps}) for name, tps in (("a", 5), ("b", 6))}), "view=overview"
     )
     assert reader.texts("tr[data-model] th") == [f"m {test}" for test in (*sizes, "tg128")]
+
+
+def test_the_csv_says_what_each_figure_is(reader, small):
+    reader.open(small, "view=overview&values=against&against=vulkan&q=mid&depth=4096")
+    (row,) = (row for row in reader.records() if (row["backend"], row["test"]) == ("cuda", "pp512"))
+    assert (row["depth"], row["tps"], row["percent against vulkan"]) == ("4096", "500", "-50")
+    assert "pp512 at depth 4,096, percent against vulkan" in reader.markdown()

@@ -64,34 +64,22 @@ def test_header_and_filters(reader, r9700):
     assert len(reader.models()) == 3
 
 
-def test_the_verdict_names_the_best_all_round_and_who_wins_more(reader, r9700):
+def test_the_verdict_names_the_best_all_round_only_where_no_rival_is_ahead(reader, r9700):
     reader.open(r9700, "")
-    assert reader.verdict() == [
-        "rocm6_4_4 is the best all-round backend for prompts, typically within 4% of the fastest."
-        " rocm-7-nightly-rocwmma wins more models (4 of 15), but is far slower on others.",
-        "No clear winner for generation: 8 backends are level overall. vulkan_amdvlk wins the most models (6 of 15).",
-    ]
-    reader.choose("#filter-quant", "BF16")
-    assert not [sentence for sentence in reader.verdict() if " 0 of " in sentence]
+    prompts, generation = reader.verdict()
+    assert prompts == "rocm6_4_4 is the best all-round backend for prompts, typically within 4% of the fastest."
+    assert generation.startswith("No clear winner for generation. vulkan_amdvlk generates from 0.31× to 1.61× as fast")
 
 
 def test_the_verdict_at_depth_says_what_it_rests_on(reader, r9700):
     reader.open(r9700, "view=grid&depth=32768")
-    assert reader.verdict() == [
-        "rocm6_4_4 is the best all-round backend for prompts, typically within 9% of the fastest."
-        " rocm-7-nightly-rocwmma wins more models (6 of 15), but is far slower on others.",
-        "No clear winner for generation: rocm6_4_4 and rocm6_4_4-hblt0 are level overall."
-        " vulkan_amdvlk wins the most models (2 of 15).",
-    ]
+    assert all("at depth 32,768" in sentence for sentence in reader.verdict())
     assert reader.caveats() == [
-        "Ranked on 11 of 15 models",
         "The runs compared differ in micro-batch (512 or 2048) and how many devices they could see",
         "42 runs failed (39 at this depth)",
     ]
-    reader.dialog("[data-key=method]")
-    left_out = reader.rows("[aria-label='Prompt processing, not scored']")
-    assert len(left_out) == 4
-    assert sum(all(name.startswith("vulkan") for name in ran.split(" and ")) for _, ran in left_out) == 2
+    reader.click(".finding .evidence")
+    assert "11 of 15 for prompts" in reader.text("#tables")
 
 
 def test_it_opens_on_the_grid_with_the_five_filters_in_sight(reader, r9700):
@@ -105,9 +93,9 @@ def test_it_opens_on_the_grid_with_the_five_filters_in_sight(reader, r9700):
 def test_every_view_that_compares_runs_says_where_they_differ(reader, r9700):
     reader.open(r9700)
     charts = [f"charts&chart={name}" for name in ("depth", "backends", "size")]
-    for view in ("summary", "model", "overview", "planner", "flags", *charts):
+    for view in ("summary", "model", "overview", "planner", "compare", *charts):
         reader.follow(f"depth=16384&view={view}")
-        assert "The runs compared differ in micro-batch (512 or 2048)" in reader.text("#verdict"), view
+        assert "The runs compared differ in micro-batch (512 or 2048)" in reader.text("main"), view
 
 
 @pytest.mark.parametrize("depth", DEPTHS)
@@ -139,19 +127,35 @@ def test_rankings(reader, r9700, depth, kind, common, expected):
 
 
 @pytest.mark.parametrize(
-    ("tag", "test", "depth", "figure", "bf16"),
+    ("tag", "kind", "figures", "bf16"),
     [
-        ("hblt0", "pp512", 0, "0.985× median of 120 pairs, from 0.111× to 25.87×", "0.139×"),
-        ("hblt0", "tg128", 0, "1.000× median of 120 pairs, from 0.879× to 42.85×", "0.999×"),
-        ("rocwmma", "pp512", 0, "0.996× median of 120 pairs, from 0.952× to 1.074×", "0.996×"),
-        ("rocwmma", "tg32", 32768, "0.980× median of 100 pairs, from 0.720× to 1.002×", "0.984×"),
+        ("hblt0", "pp", ["pp512", "120", "0.985×", "0.111× to 25.87×"], "0.139×"),
+        ("hblt0", "tg", ["tg128", "120", "1.000×", "0.879× to 42.85×"], "0.999×"),
+        ("rocwmma", "pp", ["pp512", "120", "0.996×", "0.952× to 1.074×"], "0.996×"),
+        ("rocwmma", "tg", ["tg32 at depth 32,768", "100", "0.980×", "0.720× to 1.002×"], "0.984×"),
     ],
 )
-def test_flags(reader, r9700, tag, test, depth, figure, bf16):
-    reader.open(r9700, f"view=flags&depth={depth}")
-    card = f"[data-flag={tag}] [data-test={test}]"
-    assert reader.text(f"{card} .figure") == figure
-    assert {row[0]: row[2] for row in reader.rows(card)}["BF16"] == bf16
+def test_flags(reader, r9700, tag, kind, figures, bf16):
+    reader.open(r9700, "view=flags")
+    tests = [row[:3] + row[4:] for row in reader.rows(f"[data-by={tag}] div[data-kind={kind}]")]
+    assert figures in tests
+    reader.click(f"[data-by={tag}] .evidence")
+    (of_bf16,) = (row for row in reader.rows(f".card[data-kind={kind}] .by-model") if row[0].startswith("BF16, "))
+    assert of_bf16[1 + tests.index(figures)].startswith(bf16)
+
+
+def test_the_sentences_on_flags_hide_no_loss(reader, r9700):
+    reader.open(r9700, "view=compare")
+    assert reader.text("[data-by=hblt0] .advice").startswith("For speed, usually leave hblt0 off")
+    assert "from 0.11× to" in reader.text("[data-by=hblt0] .sentence")
+    assert "from 0.72× to" in reader.texts("[data-by=rocwmma] .sentence")[1]
+
+
+def test_its_own_vulkan_log_is_normal(reader, r9700):
+    reader.open(r9700)
+    reader.paste((r9700_logs() / "gpt-oss-20b-mxfp4__vulkan_radv__fa1__single.log").read_text("utf-8"))
+    assert reader.texts("#yours .answer strong") == ["Normal."] * 2
+    assert reader.text("#yours .figure").endswith("R9700 with vulkan_radv")
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_it_names_the_test_hardware_build_date_and_address(save, build):
     config = 'title = "A <b>"\nurl = "https://example.org/bench"'
     _, texts, _ = save(build({"run.jsonl": lines(*runs, other), "sitegen.toml": config}), "chart=depth")
     assert texts == [
-        *("heron-7B-Q4_0", "tg128", "CUDA", "NVIDIA GeForce RTX 3090"),
+        *("heron-7B-Q4_0", "tg128", "CUDA", "RTX 3090"),
         *("llama.cpp build abc7000 (7000) · Captured 1 Jan 2026", "A <b> · example.org/bench"),
     ]
 

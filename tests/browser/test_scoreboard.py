@@ -19,7 +19,7 @@ def test_a_community_opens_on_the_model_that_most_machines_ran(reader, repositor
     reader.open(repository("bonsai-community"), "")
     speeds = reader.texts("td[data-test=tg128] .speed")
     assert speeds == ["130", "70.1", "69.6", "63.0", "48.2", "44.4", "26.5", "20.5", "19.0", "12.6"]
-    assert re.search("RTX PRO 6000.* is fastest for generation at 130 t/s, 1.9× as fast as .*L40S", reader.verdict()[1])
+    assert re.search(r"RTX PRO 6000 generates 1.85× as fast as L40S \(130 against 70.1", reader.verdict()[1])
     assert "69.59" in reader.dialog("tr[data-machine*='4070'] td[data-test=tg128] .speed")
     expect(reader.page.locator("#details mark")).to_contain_text("69.59")
 

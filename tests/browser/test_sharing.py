@@ -13,7 +13,7 @@ def test_the_link_and_markdown_carry_the_view(reader, demo_url):
     assert reader.copied("#copy-link") == f"{demo_url}#view=grid&depth=16384&q=65B"
     markdown = reader.markdown()
     assert "| llama-65B-synth-Q5_0 | cuda | 33.16 ± 0.05 | 32.40 ± 0.03 | cut off | cut off |" in markdown
-    assert "NVIDIA H200" in markdown
+    assert "H200" in markdown
     assert markdown.endswith("q=65B>\n")
 
 
@@ -38,7 +38,7 @@ def test_every_view_exports_a_whole_table(reader, demo):
     for fragment in [
         *(
             f"view={view}"
-            for view in ("summary", "scoreboard", "model", "overview", "charts", "flags", "planner", "changes")
+            for view in ("summary", "scoreboard", "model", "overview", "charts", "compare", "planner", "changes")
         ),
         "view=failures&columns=machine",
     ]:

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from sitegen.export.wording import fixed, reading_speed
+from sitegen.export.wording import reading_speed, times
 from tests.support import DEMO, REPOSITORIES, best_speeds, dataset, lines, log, record, shared
 
 CODER = "Qwen3-Coder-30B-A3B-Instruct-UD-Q6_K_XL"
@@ -12,7 +12,7 @@ _FIGURES = """(rows) => rows.flatMap((row) => [...row.querySelectorAll("td:has(.
     name: row.dataset.model ?? row.dataset.machine, test: td.dataset.test,
     speed: td.querySelector(".speed strong").textContent, hasDoubt: td.querySelector(".doubt") !== null,
     column: td.querySelector(".column")?.textContent, how: td.querySelector(".how")?.textContent ?? "",
-    ratios: [...td.querySelectorAll(".ratio")].map((ratio) => [+ratio.dataset.depth, ratio.textContent.trim()]),
+    ratios: [...td.querySelectorAll(".ratio")].map((ratio) => ratio.textContent),
 })))"""
 
 
@@ -36,25 +36,18 @@ def test_each_model_has_its_best_speeds_and_how_in_words(reader, repository):
 def test_the_headline_of_a_patch_is_on_the_first_screen(reader, repository):
     reader.open(repository("strix-halo-llamacpp"), "")
     reader.choose("#filter-experiment", "glance-20260818")
-    assert reader.verdict() == [
-        "With the same settings, v064 reads prompts up to 3.26× as fast as stock, at depth 65,536.",
-        "Generation is unchanged.",
-    ]
-    prompt, generation = reader.speeds(f"[data-model={CODER}]")
-    assert prompt.endswith("0 1.07× 65,536 3.26×")
-    assert generation.endswith("65,536 1.00× 65,536 1.41×* * other K cache and V cache")
-    assert "234.48" in reader.dialog(f"tr[data-model={CODER}] [data-depth='65536']")
+    assert reader.verdict()[0].startswith(
+        f"v064 reads prompts up to 3.26× as fast as stock ({CODER}, pp512 at depth 65,536)"
+    )
+    reader.click("#context-chips [value='65536']")
+    assert reader.texts(f"[data-model={CODER}] .ratio") == ["3.26×", "1.41×"]
+    assert reader.text(f"[data-model={CODER}] .is-remark") == "Against stock (other K cache and V cache)"
+    assert "234" in reader.dialog(f"tr[data-model={CODER}] .ratio")
 
 
-def ratios_of(best):
-    """The ratios of one of the command's speeds as the page lists them: like for like first, and the rest starred."""
-    found = []
-    for step in best["ratios"]:
-        if step["like_for_like"]:
-            found.append((step["depth"], f"{fixed(step['like_for_like'])}×"))
-        if step["differs"]:
-            found.append((step["depth"], f"{fixed(step['ratio'])}×*"))
-    return found
+def ratios_of(best, baseline):
+    is_baseline = baseline in (best["backend"], best["variant"])
+    return [times(best["ratio"])] if best["ratio"] and not is_baseline else []
 
 
 @pytest.mark.parametrize(
@@ -72,6 +65,7 @@ def ratios_of(best):
 def test_the_page_and_the_command_give_the_same_figures(reader, repository, demo, source, options):
     path, site = (shared(f"repositories/{source}"), repository(source)) if source else (DEMO, demo)
     bests = best_speeds(dataset(path), **options)
+    baseline = options.get("baseline") or ("stock" if source == "ornith-turbo" else None)
     view, name = ("scoreboard", "machine") if "by" in options else ("summary", "model")
     reader.open(site, urlencode({"view": view, "limit": 9999, **options}))
     folded = reader.page.locator(".family[aria-expanded=false]")
@@ -91,7 +85,7 @@ def test_the_page_and_the_command_give_the_same_figures(reader, repository, demo
             and figure["column"] in (column, None)
             and figure["hasDoubt"] == bool(best["doubt"])
             and re.findall(r"tied with (\d+) more", figure["how"]) == ties
-            and [(depth, text.split()[-1]) for depth, text in figure["ratios"]] == ratios_of(best)
+            and (not baseline or figure["ratios"] in (ratios_of(best, baseline), ["level"]))
         ], (best, [figure for figure in shown if figure["name"] == best[name]])
 
 
@@ -128,7 +122,7 @@ def test_the_reader_can_pick_a_baseline_and_add_a_measurement(reader, build):
     reader.open(build(runs), "view=summary")
     reader.choose("#option-baseline", "a")
     reader.choose("#option-measure", "avg_power_w")
-    assert reader.speeds("[data-model]") == ["75.0 b Against a 1.50×"]
+    assert reader.speeds("[data-model]") == ["75.0 b 1.5×"]
     assert reader.text("td[data-measure]") == "Generation 75.5"
     assert reader.state()["baseline"] == "a"
 
@@ -153,5 +147,5 @@ def test_no_spread_hides_a_large_fall_from_the_baseline(reader, build):
     stock = log({"pp512": 1000, "pp512 @ d4096": (4720, 2047)}, ngl=99, fa=1)
     patched = log({"pp512": 1070, "pp512 @ d4096": (2857, 873)}, ngl=-1, fa=1, build=9500)
     reader.open(build({"stock.log": stock, "patched.log": patched}), "view=summary")
-    assert reader.verdict() == ["With the same settings, patched reads prompts 0.61× to 1.07× as fast as stock."]
+    assert reader.verdict() == ["patched reads prompts 0.84× as fast as stock (0.61× to 1.07× on llama 7B Q4_0)."]
     assert "GPU layers" not in reader.text("#tables")

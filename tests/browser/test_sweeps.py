@@ -8,12 +8,9 @@ from tests.support import FIXTURES, exported, log, shared
 LENGTHS = [2**n for n in range(4, 16)]
 
 
-def test_the_setting_that_moves_speed_is_the_columns_and_the_best_combination_is_named(reader, sweep):
+def test_the_setting_that_moves_speed_is_the_columns(reader, sweep):
     reader.open(sweep)
     assert reader.columns() == ["128", "256", "512"]
-    assert reader.verdict()[0] == (
-        "n_ubatch 512 with n_batch 8192 is fastest for prompts at 520 t/s, 2.0× as fast as n_ubatch 256."
-    )
     reader.visit("Summary")
     reader.dialog("td[data-test=tg128] .how button")
     assert len(reader.rows("#details")) == 12
@@ -53,7 +50,7 @@ def test_prompt_lengths_on_two_backends_become_rows(reader, build):
         build({f"m__{name}.log": log({f"pp{n}": n * factor for n in LENGTHS}) for name, factor in (("a", 1), ("b", 2))})
     )
     assert (reader.columns(), len(reader.models())) == (["b", "a"], 12)
-    assert reader.verdict()[0] == "b is fastest for prompts (pp512) at 1,024 t/s, 2.0× as fast as a."
+    assert reader.verdict()[0].startswith("b reads prompts 2.0× as fast as a (1,024 against 512 t/s")
 
 
 @pytest.mark.parametrize("device", ["reader", "phone"])

@@ -77,5 +77,5 @@ def test_the_first_screen_gives_the_gain_of_speculative_decoding(reader, build):
         records = "results"\n[source.fields]\nmodel = "model"\nbackend = "toolbox"\nvariant = "mode"
         n_gen = "predicted_n"\ngen_tps = "predicted_per_second"\n"""
     reader.open(build({"sitegen.toml": config}), "")
-    assert reader.verdict() == ["mtp-3 on rocm-7.2.3-mtp generates up to 2.09× as fast as baseline."]
+    assert reader.verdict() == ["mtp-3 generates 1.75× as fast as baseline (1.27× to 2.1× on 2 models, tg192)."]
     assert reader.text("#footer-tool") == "llama-server"

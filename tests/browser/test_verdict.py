@@ -1,21 +1,18 @@
-from tests.support import log
+from tests.support import cuda_banner, log
 
 
-def test_ties_and_coverage_link_to_their_evidence(reader, small):
+def test_a_sentence_opens_its_pairs_and_the_scores(reader, small):
     reader.open(small)
-    assert reader.verdict() == [
-        "No clear winner for prompts: cuda-fast, vulkan and cuda are level overall.",
-        "No clear winner for generation: cuda and cuda-fast are level on all 3 models.",
-    ]
-    assert reader.caveats() == ["Ranked on 2 of 3 models", "1 run failed"]
-    assert "geometric mean" in reader.dialog("[data-key=method]")
-    assert reader.rows("[aria-label='Prompt processing']") == [
-        ["cuda-fast", "50.0%", "1 of 3", "3 of 3"],
-        ["vulkan", "50.0%", "1 of 3", "2 of 3"],
-        ["cuda", "50.0%", "0 of 3", "3 of 3"],
-    ]
-    assert reader.rows("[aria-label='Prompt processing, not scored']") == [["big-Q4_0", "cuda and cuda-fast"]]
-    reader.page.keyboard.press("Escape")
+    assert (
+        reader.verdict()[1]
+        == "cuda is level with cuda-fast for generation, so the choice hardly matters (within 1% on 3 models)."
+    )
+    assert reader.caveats() == ["1 run failed"]
+    sentence = reader.verdict()[0]
+    reader.click(".finding .evidence")
+    assert (reader.view(), sentence.endswith(reader.verdict()[0])) == ("compare", True)
+    assert [row[3] for row in reader.rows(".rivals")] == ["50.0% / 100.0%", "50.0% / 100.0%", "50.0% / 50.0%"]
+    reader.back()
     reader.click("#verdict a:text('failed')")
     assert reader.state()["view"] == "failures"
 
@@ -29,18 +26,21 @@ def test_every_view_and_its_markdown_give_one_verdict(reader, small):
         assert "\n\n".join(sentences) in reader.markdown()
 
 
-def test_each_machine_has_a_verdict_under_its_name(reader, demo):
-    reader.open(demo, "")
-    assert [sentence.partition(": ")[0] for sentence in reader.verdict()] == ["H200"] * 2 + ["EPYC, 2 cores"] * 2
-    assert "H200: No clear winner for prompts: cuda-nographs and cuda are level on all 5 models" in reader.markdown()
+def test_machines_that_share_no_model_lead_with_the_backends_of_one_under_its_name(reader, build):
+    files = {
+        f"l4/a__{name}.log": cuda_banner("NVIDIA L4") + log({"tg128": tps})
+        for name, tps in (("cuda", 6), ("vulkan", 3))
+    }
+    reader.open(build({**files, "t4/b__cuda.log": cuda_banner("NVIDIA T4") + log(size="1.00 GiB")}), "view=summary")
+    assert reader.verdict() == ["L4: cuda generates 2.0× as fast as vulkan (6.00 against 3.00 t/s on a)."]
 
 
-def test_one_model_gets_speeds_and_the_winners_of_the_grid(reader, small):
+def test_one_model_gets_both_speeds(reader, small):
     reader.open(small, "view=grid&q=tiny")
-    assert reader.verdict() == [
-        "cuda-fast is fastest for prompts at 8,000 t/s, 2.0× as fast as cuda.",
-        "No clear winner for generation: cuda and cuda-fast are level, at up to 200 t/s.",
-    ]
+    assert reader.verdict()[0] == (
+        "cuda-fast reads prompts 2.0× as fast as cuda (8,000 against 4,000 t/s on tiny-Q4_0)."
+        " It leads the 3 backends compared."
+    )
 
 
 def test_runs_that_were_cut_off_are_counted_and_listed_as_failures(reader, demo):
@@ -71,15 +71,11 @@ def test_input_that_was_not_read_is_pointed_out(reader, build):
     assert [where for where, _ in reader.rows("#details")] == ["m__b.log:4"]
 
 
-def test_a_sweep_is_judged_at_its_best_combination(reader, case):
-    reader.open(case("sweep-verdict"))
-    assert reader.verdict()[0] == (
-        "n_ubatch 2048 with flash_attn 1 is fastest for prompts on both models, typically 30% ahead of n_ubatch 512."
-    )
-    reader.fill("#filter-search", "alpha")
-    assert reader.verdict()[0] == (
-        "n_ubatch 2048 with flash_attn 1 is fastest for prompts at 1,300 t/s, 30% ahead of n_ubatch 512."
-    )
+def test_a_sweep_is_judged_on_runs_whose_other_settings_are_equal(reader, sweep):
+    reader.open(sweep)
+    assert reader.verdict()[0].startswith("Micro-batch 512 reads prompts 1.99× as fast as micro-batch 256")
+    reader.follow("view=grid&columns=n_batch")
+    assert reader.verdict()[0].startswith("Batch 8192 reads prompts 1.02× as fast as batch 4096")
 
 
 def test_no_contest_means_no_winner(reader, demo, case):
@@ -89,7 +85,7 @@ def test_no_contest_means_no_winner(reader, demo, case):
     reader.visit("Grid", "Compact")
     assert reader.texts(".overall") == []
     reader.open(case("lone-leader"), "view=overview")
-    assert reader.verdict() == ["cuda is fastest for generation on alpha at 50.0 t/s, 2.5× as fast as vulkan."]
+    assert reader.verdict() == ["cuda generates 2.5× as fast as vulkan (50.0 against 20.0 t/s on alpha)."]
     assert "Generation on 1 of 3 models" in reader.text(".overall th")
 
 
@@ -99,10 +95,11 @@ def test_a_half_rounds_the_same_on_the_page_and_in_the_plain_tables(reader, case
     assert "50.13 ± 0.13" in (case("half-rounding") / "tables.html").read_text("utf-8")
 
 
-def test_a_quoted_variant_hides_no_slow_run_from_the_verdict(reader, build):
+def test_an_inferred_variant_hides_no_slow_run_from_the_verdict(reader, build):
     """44 and 41 agree, but 48 and 41 do not, and that range reaches below the rival's 42."""
     runs = {"gcc-13.md": [(48, "CUDA"), (42, "Vulkan")], "gcc-14.md": [(44, "CUDA"), (41, "CUDA"), (42, "Vulkan")]}
     files = {name: "\n".join(log({"tg128": tps}, backend=backend) for tps, backend in runs[name]) for name in runs}
     reader.open(build(files))
     assert {cell["variant"] for cell in reader.cells()} == {"gcc-13", "gcc-14"}
-    assert reader.verdict() == ["No clear winner for generation: the runs of CUDA range from 41.0 to 48.0 t/s."]
+    reader.follow("view=compare&by=backend")
+    assert reader.verdict()[0].endswith("between CUDA and Vulkan: the runs of CUDA range from 41.0 to 48.0 t/s.")

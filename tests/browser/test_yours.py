@@ -39,7 +39,7 @@ def test_with_no_matching_model_the_nearest_is_offered(reader, small):
     assert reader.texts("#yours .offers a")[0] == "mid-Q8_0"
     reader.page.locator("#yours .offers button").first.click()
     expect(reader.page.locator("#yours-results")).to_contain_text("only a rough guide")
-    expect(reader.page.locator("#yours .figure")).to_contain_text("0.50×")
+    expect(reader.page.locator("#yours .figure")).to_contain_text("0.5×")
 
 
 def test_a_line_that_cannot_be_read_is_quoted_and_the_others_stand(reader, small):
@@ -47,7 +47,7 @@ def test_a_line_that_cannot_be_read_is_quoted_and_the_others_stand(reader, small
     answer = reader.paste(log(**MID).replace("50.00", "fifty"))
     assert answer.startswith("Line 4 was not read: the t/s cell is not a rate such as 812.40 ± 3.15.")
     assert "fifty" in reader.text("#yours .callout code")
-    assert reader.texts("#yours .figure") == ["0.50× the best here"]
+    assert reader.texts("#yours .figure") == ["0.5× the best here"]
     assert "over 2 MB" in reader.paste("x" * 2_000_001)
 
 
@@ -73,7 +73,7 @@ def test_a_file_can_be_chosen_or_dropped_and_output_pasted_anywhere(reader, smal
 def test_it_is_ranked_among_every_machine(reader, repository):
     reader.open(repository("bonsai-community"), "")
     reader.paste(log({"tg128": 64.96}, model="qwen35 27B Q2_0", size="6.66 GiB", params="26.90 B"))
-    assert reader.text("#yours .figure") == "0.50× the best here"
+    assert reader.text("#yours .figure") == "0.5× the best here"
     assert reader.page.get_attribute("#yours .is-yours", "value") == "4"
 
 
@@ -85,10 +85,10 @@ def banner(card, count):
 @pytest.mark.parametrize(
     ("card", "count", "settings", "lead"),
     [
-        ("3080 Ti", 1, {}, f"1.10× the best here on {RTX} 3080 Ti"),
-        ("4090", 1, {}, f"0.91× the best here on {RTX} 4090"),
-        ("4090", 8, {}, f"1.01× the best here on {RTX} 4090 (8 GPUs)"),
-        ("4090", 8, {"sm": "none"}, f"0.91× the best here on {RTX} 4090"),
+        ("3080 Ti", 1, {}, f"1.1× the best here on {RTX} 3080 Ti with CUDA"),
+        ("4090", 1, {}, f"0.91× the best here on {RTX} 4090 with CUDA"),
+        ("4090", 8, {}, f"1.01× the best here on {RTX} 4090 (8 GPUs) with CUDA"),
+        ("4090", 8, {"sm": "none"}, f"0.91× the best here on {RTX} 4090 with CUDA"),
         ("3080 Ti", 2, {}, "0.91× the best here"),
         ("3080", 1, {}, "0.91× the best here"),
     ],
@@ -136,3 +136,50 @@ def test_settings_are_compared_by_what_they_mean(reader, settings_site, test, gi
 def test_a_typeset_dash_in_the_model_cell_makes_no_other_model(reader, build):
     reader.open(build({"a.log": log(model="llama 7B Q4_K - Medium")}), "")
     assert "It has the type and size of" in reader.paste(log(model="llama 7B Q4_K – Medium"))
+
+
+@pytest.fixture(scope="module")
+def computers(build):
+    vulkan = "ggml_vulkan: 0 = AMD Radeon Graphics (RADV GFX1151) (radv) | uma: 1 | fp16: 1\n"
+    return build(
+        {
+            "mac.log": "ggml_metal_device_init: GPU name:   Apple M4 Pro\n" + log({"tg128": 50}, backend="Metal"),
+            "halo.log": vulkan.replace("Radeon Graphics", "Radeon 8060S") + log({"tg128": 40}, backend="Vulkan"),
+            "cpu.jsonl": lines(record(8, model="llama 7B Q4_0", backends="CPU", gpu_info="", cpu_info="Example CPU 9")),
+            "card.log": cuda_banner() + log({"tg128": 150}),
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        (
+            "ggml_metal_device_init: GPU name:   MTL0 (Apple M4 Pro)\n" + log({"tg128": 48}, backend="MTL,BLAS"),
+            "Normal.",
+        ),
+        (
+            "ggml_vulkan: 0 = AMD Radeon Graphics (RADV GFX1151) (radv) | uma: 1 | fp16: 1\n"
+            + log({"tg128": 20}, backend="Vulkan"),
+            "Slower.",
+        ),
+        (lines(record(12, backends="CPU", gpu_info="", cpu_info="Example CPU 9")), "Faster."),
+        (log({"tg128": 8}, backend="CPU"), "Cannot tell. Your output does not name its CPU."),
+        (
+            cuda_banner() + log({"tg128": 75}, backend="Vulkan"),
+            "Cannot tell. This site has your hardware, but no backend",
+        ),
+        (cuda_banner("NVIDIA L4") + log({"tg128": 75}), "Cannot tell. This site has no such test on NVIDIA L4."),
+    ],
+)
+def test_it_is_judged_only_against_the_same_hardware_and_backend(reader, computers, text, answer):
+    reader.open(computers, "")
+    reader.paste(text)
+    assert reader.text("#yours .answer").startswith(answer)
+
+
+def test_it_says_why_a_model_of_the_same_name_does_not_match(reader, small):
+    reader.open(small)
+    assert "mid-Q8_0 has the same name, but is another file: 7 billion parameters against your 6.74 billion, 7 GiB" in (
+        reader.paste(lines(record(25, model="mid-Q8_0")))
+    )

@@ -84,7 +84,7 @@ def test_one_card_and_eight_are_two_lines_and_an_older_build_can_be_the_best():
         ("NVIDIA GeForce RTX 4090", 8, 118),
     ]
     scoreboard = sitegen("summary", CASES / "gpu-counts", "--by=machine").stdout
-    assert "| NVIDIA GeForce RTX 4090 (8 GPUs) | 15,000 |" in scoreboard
+    assert "| RTX 4090 (8 GPUs) | 15,000 |" in scoreboard
     assert "| 115 | CUDA, build 7000; its newest run gives 89.0, with build 7200 |" in scoreboard
 
 

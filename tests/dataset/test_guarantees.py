@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from sitegen.compare.changes import compare_sheets
+from sitegen.config import Config
 from sitegen.dataset.cells import crowded_cells
 from sitegen.dataset.sheets import counted_sheets
 from sitegen.export.writers import json_chunks, markdown_chunks
@@ -117,7 +118,7 @@ def test_the_best_speed_is_the_highest_in_the_input_and_names_its_file(tmp_path,
     found = read(tmp_path, runs)
     assert sorted((entry["tps"], entry["file"], entry["gpus"]) for entry in summary(found)) == fastest_runs(runs)
     by_file = {run.file: run for run in runs}
-    for row in choose_table(found, Choice(), None).rows:
+    for row in choose_table(found, Choice(), Config()).rows:
         for best in row.bests.values():
             run = by_file[best.result.origin.file]
             newest = max(other.build for other in runs if other.card == run.card)

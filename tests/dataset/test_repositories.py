@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 import pytest
 
 from sitegen.compare.changes import compare_sheets
+from sitegen.config import Config
 from sitegen.dataset.cells import crowded_cells, is_range
 from sitegen.export.writers import json_chunks
 from sitegen.identity.models import family
@@ -234,7 +235,7 @@ def test_a_raspberry_pi_is_not_the_laptop():
 
 
 def test_the_quants_of_five_models_stand_together():
-    rows = choose_table(read("pi-quants"), Choice(), None).rows
+    rows = choose_table(read("pi-quants"), Choice(), Config()).rows
     models = [next(iter(row.bests.values())).result.model for row in rows]
     assert len(list(groupby(model.params_b for model in models))) == 5
     assert len(list(groupby(map(family, models)))) == len(set(map(family, models)))
@@ -276,7 +277,7 @@ def test_generation_that_was_measured_only_at_depth_is_in_the_summary():
     """The dense model's 10.7 is its tg256 and tg512. Of equally common sizes, a summary takes the smallest."""
     found = results("dgx-spark-depths")
     assert (len(found), len(distinct(found, "model"))) == (119, 7)
-    text = to_markdown(choose_table(read("dgx-spark-depths"), Choice(), None))
+    text = to_markdown(choose_table(read("dgx-spark-depths"), Choice(), Config()))
     assert all(words in text for words in ("Prompt t/s (pp512)", "tg64 at depth 512", "| 89.6 |", "| 10.4 |"))
     dense = results("dgx-spark-depths", params_b=32.76, depth=512)
     assert {result["test"]: result["tps"] for result in dense} == {"tg64": 10.43, "tg256": 10.75, "tg512": 10.72}

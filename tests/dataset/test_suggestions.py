@@ -8,6 +8,7 @@ from tests.support import FIXTURES, cuda_banner, dataset, exported, lines, log, 
 
 # One case is the two sides of a comparison.
 CASES = sorted(f"{path.name}/new" if (path / "new").exists() else path.name for path in (FIXTURES / "cases").iterdir())
+CASES.remove("shallow-clone-builds")  # It has words that are only offered.
 UNREADABLE = log().replace("tg128", "?").replace("pp512", "?")
 OTTER = {"model": "otter 3B Q8_0", "size": "3.00 GiB", "params": "3.00 B"}
 
@@ -68,7 +69,7 @@ def test_offered_words_become_variants(tmp_path):
 
 def test_a_baseline_gives_ratios(tmp_path):
     keys, _ = paste(write(tmp_path, {"clang.md": run(10), "gcc.md": run(20)}))
-    assert keys["baseline"] == "clang" and "| 2.00× |" in sitegen("summary", tmp_path).stdout
+    assert keys["baseline"] == "clang" and "| 2.0× |" in sitegen("summary", tmp_path).stdout
 
 
 def test_a_narrower_path_leaves_out_what_could_not_be_read(tmp_path):

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { markdownText } from "../../assets/js/core/exports.js";
-import { summarize } from "../../assets/js/core/flags.js";
+import { medianOf } from "../../assets/js/core/findings.js";
 import { byName, formatReading, formatSigned, formatSpeed, formatWords } from "../../assets/js/core/format.js";
 import { hasSameWeights } from "../../assets/js/core/matching.js";
 import cases from "./cases.json" with { type: "json" };
@@ -17,7 +17,7 @@ test("numbers for reading", () => {
 
 test("the typical change is the median", () => {
   for (const [before, after, text] of cases.typical) {
-    const { median } = summarize(before.map((tps, at) => ({ ratio: after[at] / tps })));
+    const median = medianOf(before.map((tps, at) => after[at] / tps));
     assert.equal(formatSigned(100 * (median - 1)), text);
   }
 });

@@ -16,12 +16,19 @@ export const table = (keys, ...rows) => ({
   lines: rows.map(([model, ...values]) => ({ row: { model }, cells: values.map(cell) })),
 });
 
-/** A cell that knows its place. A variant is a quoted one, so it competes as its backend. */
-export const run = (model, backend, value, { variant = "", meant = {}, size = 128 } = {}) => ({
-  ...cell(value),
-  runs: 1,
-  row: { model, sweep: [] },
-  column: { key: variant ? `${backend} (${variant})` : backend, backend, variant, contestant: backend },
-  test: { name: `tg${size}`, kind: "tg", size, depth: 0 },
-  setup: { gpus: "", build: null, meant },
-});
+const SHEET = { machine: { name: "", experiment: "", lookalikes: null }, data: { inferredVariants: [] } };
+
+/** A cell that knows its place. A variant is an inferred one, so it competes as its backend. */
+export function run(model, backend, value, { variant = "", meant = {}, size = 128, depth = 0, warnings = [] } = {}) {
+  const speed = cell(value);
+  const key = variant ? `${backend} (${variant})` : backend;
+  return {
+    ...speed,
+    slowest: speed.low ?? speed.tps,
+    sheet: SHEET,
+    row: { model, sweep: [] },
+    column: { key, backend, variant, contestant: backend, isKnown: true, tags: backend.split("-").slice(1) },
+    test: { name: `tg${size}`, key: `tg${size} ${depth}`, kind: "tg", size, depth },
+    setup: { gpus: "", buildName: null, meant, recorded: Object.keys(meant), tableColumns: null, warnings },
+  };
+}

@@ -27,9 +27,9 @@ def test_arithmetic_and_linked_scripts(tmp_path):
     later = []
     linked = [
         linked_script(entry, lambda code: later.append(code.encode()) or "")
-        for entry in ("main.js", "theme.js", "preview.js")
+        for entry in ("open-grid.js", "open-summary.js", "theme.js", "preview.js")
     ]
-    assert len(later) == 1
+    assert len(later) == 2
     for code in linked + later:
         script = tmp_path / "script.cjs"  # not a module, so that a leftover import is an error
         script.write_bytes(code)

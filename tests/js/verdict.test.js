@@ -1,9 +1,10 @@
 // What holds of every verdict, tried on seeded sets of runs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { BACKENDS } from "../../assets/js/core/axes.js";
+import { findingOf, leadIn } from "../../assets/js/core/findings.js";
 import { phraseText } from "../../assets/js/core/format.js";
-import { rankCells } from "../../assets/js/core/ranking.js";
-import { verdictOn } from "../../assets/js/core/verdict.js";
+import { sidesIn, verdictsOn } from "../../assets/js/core/verdicts.js";
 import { run } from "./tables.js";
 
 const SEEDS = Array.from({ length: 1500 }, (_, seed) => seed + 1);
@@ -47,39 +48,45 @@ function cellsOf(runs) {
   });
 }
 
-const fieldOf = (runs) => rankCells(cellsOf(runs), "tg", "backend");
-const sentenceOf = (runs) => phraseText(verdictOn(fieldOf(runs), false));
+const verdictOf = (runs) => verdictsOn({ axis: BACKENDS, cells: cellsOf(runs) })[0];
+const sentenceOf = (runs) => phraseText(verdictOf(runs)?.phrase ?? []);
+const CLAIM = /is the best all-round|It leads/;
 
-test("erasing quoted variants changes no verdict between backends", () => {
-  const openings = new Set();
+test("erasing inferred variants changes no verdict between backends", () => {
+  const kinds = new Set();
   for (const seed of SEEDS) {
     const runs = randomRuns(seed);
-    const erased = runs.map((each) => ({ ...each, variant: "" }));
-    assert.equal(sentenceOf(runs), sentenceOf(erased), `seed ${seed}`);
-    assert.deepEqual(fieldOf(runs).ranking.standings, fieldOf(erased).ranking.standings, `seed ${seed}`);
-    openings.add(/is fastest|leads for|all-round|are level|range from|vary too much/.exec(sentenceOf(runs))?.[0]);
+    assert.equal(sentenceOf(runs), sentenceOf(runs.map((each) => ({ ...each, variant: "" }))), `seed ${seed}`);
+    kinds.add(/It leads|all-round|is level|range from|vary about|does worst/.exec(sentenceOf(runs))?.[0]);
   }
-  assert.equal(openings.size, 7, "the seeds reach every kind of sentence, and none");
+  assert.equal(kinds.size, 7, "the seeds reach every kind of sentence");
 });
 
-test("a tie is never a win: a backend and its exact copy win nothing, and neither leads alone", () => {
+test("no leader loses a head-to-head", () => {
+  for (const seed of SEEDS) {
+    const verdict = verdictOf(randomRuns(seed));
+    if (!CLAIM.test(phraseText(verdict?.phrase ?? []))) continue;
+    const { contests, finding } = verdict;
+    for (const rival of sidesIn(contests))
+      assert.ok(leadIn(findingOf(contests, rival, finding.a)) <= 0, `seed ${seed}`);
+  }
+});
+
+test("a tie is never a win: neither a backend nor its exact copy leads", () => {
   for (const seed of SEEDS) {
     const runs = randomRuns(seed);
-    const copied = fieldOf(runs).ranking.standings[0]?.name;
+    const copied = verdictOf(runs)?.finding.a;
     const copies = runs.filter(({ backend }) => backend === copied).map((each) => ({ ...each, backend: "copy" }));
-    const { standings, leaders } = fieldOf([...runs, ...copies]).ranking;
-    const isTwin = ({ name }) => name === copied || name === "copy";
-    for (const twin of standings.filter(isTwin)) assert.equal(twin.wins, 0, `seed ${seed}`);
-    assert.notEqual(leaders.filter(isTwin).length, 1, `seed ${seed}`);
-    const claim = new RegExp(`(^|\\. |, )(${copied}|copy) (is fastest|is the best|leads|wins)`);
-    assert.doesNotMatch(sentenceOf([...runs, ...copies]), claim, `seed ${seed}`);
+    const sentence = sentenceOf([...runs, ...copies]);
+    assert.ok(!CLAIM.test(sentence) || !new RegExp(`^(${copied}|copy) `).test(sentence), `seed ${seed}`);
   }
 });
 
-test("speeds within each other's spread give no winner", () => {
-  for (const seed of SEEDS) {
-    const runs = randomRuns(seed).map((each) => ({ ...each, sd: 60 }));
-    assert.match(sentenceOf(runs), /^(No |$)/, `seed ${seed}`);
-    assert.doesNotMatch(sentenceOf(runs), /wins|leads/, `seed ${seed}`);
-  }
+test("speeds within each other's spread give no ratio", () => {
+  for (const seed of SEEDS)
+    assert.doesNotMatch(
+      sentenceOf(randomRuns(seed).map((each) => ({ ...each, sd: 60 }))),
+      /×|leads|best/,
+      `seed ${seed}`,
+    );
 });

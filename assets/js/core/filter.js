@@ -1,26 +1,42 @@
 // The reader's filters, which every view follows.
 
-/** @import {Cell, Failure, Row, Scope, Sheet, State, Test} from "../types.js" */
+/** @import {Cell, Failure, MachineData, Row, Scope, Sheet, State, Test} from "../types.js" */
 import { NOT_RECORDED, NOT_SET } from "./format.js";
 import { isSize, SIZE_KEYS } from "./sheet.js";
 
-/** Every word must occur, and a number only from its first digit. @param {string} query */
-export function textFilter(query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const patterns = words.map(
+/** Returns a pattern for each word. A number matches only from its first digit. @param {string} query */
+const patternsOf = (query) =>
+  (query.match(/[^\s,-]+/g) ?? []).map(
     (word) => new RegExp((/^\d/.test(word) ? "(?<!\\d|\\d\\.)" : "") + word.replace(/[^\w]/g, "\\$&"), "i"),
   );
+
+/** Every word must occur. @param {string} query */
+export function textFilter(query) {
+  const patterns = patternsOf(query);
   return (/** @type {string} */ text) => patterns.every((pattern) => pattern.test(text));
 }
 
-/** @param {State} state @returns {(row: Pick<Row, "model" | "quant" | "params">) => boolean} */
-export function modelFilter(state) {
-  const hasWords = textFilter(state.q);
-  return ({ model, quant, params }) => {
+/** @typedef {Pick<Row, "model" | "quant" | "params" | "badges">} Named */
+
+/** @param {Named} row */
+const searchedText = ({ model, quant, badges }) =>
+  `${model} ${quant ?? ""} ${badges.length ? `${badges.join(" ")} GPU` : ""}`;
+
+/** A search word that is in no model's name is looked for in the machine's. @param {Scope} scope @param {State} state
+ * @returns {(row: Named, machine: MachineData) => boolean} */
+export function modelFilter({ sheets }, state) {
+  const words = patternsOf(state.q).map((pattern) => ({
+    pattern,
+    namesModel: sheets.some(({ rows }) => rows.some((row) => pattern.test(searchedText(row)))),
+  }));
+  return (row, machine) => {
+    const { quant, params } = row;
     if (state.quant && quant !== state.quant) return false;
     if (state.min !== null && !(params !== null && params >= state.min)) return false;
     if (state.max !== null && !(params !== null && params <= state.max)) return false;
-    return !state.q || hasWords(`${model} ${quant ?? ""}`);
+    return words.every(
+      ({ pattern, namesModel }) => pattern.test(searchedText(row)) || (!namesModel && pattern.test(machine.words)),
+    );
   };
 }
 
@@ -66,9 +82,9 @@ export function settingFilter(scope, state) {
 /** The cells of the models chosen, whatever their column and settings. @param {Scope} scope @param {State} state
  * @param {number[]} depths */
 export function modelCells(scope, state, depths) {
-  const hasModel = modelFilter(state);
+  const hasModel = modelFilter(scope, state);
   const parts = scope.sheets.flatMap((sheet) => {
-    const rows = new Set(sheet.rows.filter(hasModel));
+    const rows = new Set(sheet.rows.filter((row) => hasModel(row, sheet.machine)));
     const all = depths.map(sheet.cellsAt);
     return rows.size === sheet.rows.length ? all : all.map((cells) => cells.filter(({ row }) => rows.has(row)));
   });
@@ -96,11 +112,13 @@ export function shallowCells(scope, state) {
 
 /** Failed runs at every depth. @param {Scope} scope @param {State} state @returns {[Failure, Sheet][]} */
 export function shownFailures(scope, state) {
-  const hasModel = modelFilter(state);
+  const hasModel = modelFilter(scope, state);
   return scope.sheets.flatMap((sheet) => {
     const rows = new Map(sheet.rows.map((row) => [row.model, row]));
     return sheet.data.failures
-      .filter(({ model, quant }) => hasModel(rows.get(model ?? "") ?? { model: model ?? "", quant, params: null }))
+      .filter(({ model, quant }) =>
+        hasModel(rows.get(model ?? "") ?? { model: model ?? "", quant, params: null, badges: [] }, sheet.machine),
+      )
       .filter(({ column }) => column === null || !state.hide.includes(column))
       .map((failure) => /** @type {[Failure, Sheet]} */ ([failure, sheet]));
   });

@@ -1,6 +1,7 @@
 // The pairs of one side against another, and their figures. `sitegen/findings/pairs.py` is its twin.
 
 /** @import {Contest, Entrant} from "./contests.js" */
+import { keep } from "./keep.js";
 import { isAhead, overlaps } from "./winners.js";
 
 /**
@@ -12,11 +13,10 @@ import { isAhead, overlaps } from "./winners.js";
  * @property {boolean} isUnsettled The runs of one side range as far as the other, so its ratio would be luck.
  *
  * @typedef {object} Figures Of the settled pairs, of which there is at least one.
- * @property {Pair[]} pairs From the lowest ratio up.
+ * @property {Pair[]} pairs
  * @property {number} median
  * @property {Pair} lowest
  * @property {Pair} highest
- * @property {number} lead Above 0 where A is ahead at the median, and below 0 where B is. A level pair counts as 1×.
  * @property {number} gains The pairs in which A is over 5% ahead.
  * @property {number} losses
  *
@@ -56,31 +56,47 @@ export const isLoss = ({ ratio, isLevel }) => !isLevel && 1 / ratio > MATTERS_FR
 
 /** @param {Pair[]} all @returns {Figures | null} */
 export function figuresOf(all) {
-  const pairs = all.filter(({ isUnsettled }) => !isUnsettled).sort(lowestFirst);
+  const pairs = all.filter(({ isUnsettled }) => !isUnsettled);
   if (!pairs.length) return null;
-  return {
-    pairs,
-    median: medianOf(pairs.map(({ ratio }) => ratio)),
-    lowest: pairs[0],
-    highest: pairs[pairs.length - 1],
-    lead: medianOf(all.map(({ a, b, isLevel }) => (isLevel ? 0 : Math.log(a.tps) - Math.log(b.tps)))),
-    gains: pairs.filter(isGain).length,
-    losses: pairs.filter(isLoss).length,
-  };
+  let [lowest, highest, gains, losses] = [pairs[0], pairs[0], 0, 0];
+  for (const pair of pairs) {
+    if (isLower(pair, lowest)) lowest = pair;
+    if (isLower(highest, pair)) highest = pair;
+    if (isGain(pair)) gains += 1;
+    if (isLoss(pair)) losses += 1;
+  }
+  return { pairs, median: medianOf(pairs.map(({ ratio }) => ratio)), lowest, highest, gains, losses };
 }
 
-/** @param {Pair} one @param {Pair} other */
-function lowestFirst(one, other) {
+/** Of equal ratios, that of the shallower test is the lower. @param {Pair} one @param {Pair} other */
+function isLower(one, other) {
+  if (one.ratio !== other.ratio) return one.ratio < other.ratio;
   const [ours, theirs] = [one.a.cell, other.a.cell];
   const byTest = ours.test.depth - theirs.test.depth || ours.test.size - theirs.test.size;
-  return one.ratio - other.ratio || byTest || (ours.row.model < theirs.row.model ? -1 : 1);
+  return byTest ? byTest < 0 : ours.row.model < theirs.row.model;
+}
+
+/** Returns the two numbers in the middle, which are one where their count is odd. @param {number[]} numbers */
+function middleOf(numbers) {
+  const rising = numbers.length > 16 ? new Float64Array(numbers).sort() : numbers.toSorted((a, b) => a - b);
+  return [rising[(rising.length - 1) >> 1], rising[rising.length >> 1]];
 }
 
 /** @param {number[]} numbers At least one. */
 export function medianOf(numbers) {
-  const rising = Float64Array.from(numbers).sort();
-  return (rising[(rising.length - 1) >> 1] + rising[rising.length >> 1]) / 2;
+  const [below, above] = middleOf(numbers);
+  return (below + above) / 2;
 }
 
-/** @param {Finding | null} finding */
-export const leadIn = (finding) => finding?.figures?.lead ?? 0;
+/** @type {WeakMap<Finding, number>} */
+const leads = new WeakMap();
+
+/** Returns a number above 0 where A is ahead at the median, and below 0 where B is. A level pair counts as 1×.
+ * @param {Finding | null} finding */
+export function leadIn(finding) {
+  if (!finding) return 0;
+  return keep(leads, finding, () => {
+    const [below, above] = middleOf(finding.pairs.map(({ ratio, isLevel }) => (isLevel ? 1 : ratio)));
+    return Math.round(1e9 * Math.log(below * above));
+  });
+}

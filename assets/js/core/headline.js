@@ -20,7 +20,8 @@ const MOST_EXPERIMENTS = 2;
 
 /** Parts cells into those that one finding may cover. @param {Cell[]} cells @param {Axis} axis */
 export function placesOf(cells, axis) {
-  if (axis.noun === "machine") return [cells];
+  if (axis.noun === "machine" || cells.every(({ sheet }) => sheet.machine === cells[0].sheet.machine))
+    return cells.length ? [cells] : [];
   const sheets = Map.groupBy(cells, ({ sheet }) => sheet);
   const places = Map.groupBy(sheets.keys(), ({ machine }) =>
     JSON.stringify([machine.name, axis.own && machine.experiment]),

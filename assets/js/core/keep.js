@@ -6,7 +6,10 @@
  * @param {() => V} make
  */
 export function keep(kept, key, make) {
-  const value = kept.get(key) ?? make();
-  kept.set(key, value);
+  let value = kept.get(key);
+  if (value === undefined) {
+    value = make();
+    kept.set(key, value);
+  }
   return value;
 }

@@ -81,11 +81,12 @@ function makeColumns(scope, state, axis, tests, cells) {
     axis === "machine"
       ? scope.sheets.filter((sheet) => sheet.columns.some(isShown)).map((sheet) => sheet.machine.name)
       : [...new Set(cells.filter(hasSettings).map((cell) => columnOf(cell, axis)))].sort(byValue(axis));
+  const labels = new Map(scope.sheets.map(({ machine }) => [machine.name, machine.label]));
   const plain = { tags: [], backend: "", variant: "", isKnown: true };
   const columns = keys.map((key) => ({
     ...plain,
     key,
-    base: formatValue(axis, key),
+    base: axis === "machine" ? (labels.get(key) ?? key) : formatValue(axis, key),
     contestant: columnText(axis, key),
   }));
   return shown.length ? columns : [];

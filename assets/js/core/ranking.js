@@ -59,9 +59,12 @@ function tally(contests) {
  * @returns {Lead} */
 export function leadOf({ standings, contests }) {
   const names = standings.map(({ name }) => name);
+  const against = (/** @type {string} */ leader) => names.flatMap((rival) => findingOf(contests, leader, rival) ?? []);
   let [leader] = names;
+  const findings = against(leader);
+  if (findings.every((finding) => leadIn(finding) >= 0)) return { leader, findings };
   for (const rival of names) if (leadIn(findingOf(contests, leader, rival)) < 0) leader = rival;
-  return { leader, findings: names.flatMap((rival) => findingOf(contests, leader, rival) ?? []) };
+  return { leader, findings: against(leader) };
 }
 
 /** Says whether the leader has the best score by a margin, met every side, trails none head to head, and is clearly

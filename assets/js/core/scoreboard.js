@@ -39,6 +39,14 @@ export const rankedSpeeds = (computers, { kind, test }) =>
 
 /** Returns a best speed with as much of a cell as pairs are made from. @param {RowData} row @param {Score} score */
 export function scoreCell(row, { machine, campaign, test, tps, sd, low, gpus, warnings, column }) {
-  const cell = { row: makeRow(row), test: makeTest(test), tps, sd, low, state: "ok", column: { key: column } };
+  const cell = {
+    row: makeRow(row),
+    test: makeTest(test),
+    tps,
+    sd,
+    slowest: low ?? tps,
+    state: "ok",
+    column: { key: column },
+  };
   return /** @type {Cell} */ ({ ...cell, sheet: { machine, campaign }, setup: { gpus, warnings } });
 }

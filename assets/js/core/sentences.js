@@ -1,5 +1,6 @@
 // A finding in words. No other code makes a sentence that compares. `sitegen/findings/sentences.py` is its twin.
 
+import { MATTERS_FROM } from "./findings.js";
 /** @import {Phrase} from "../types.js" */
 /** @import {Axis} from "./axes.js" */
 /** @import {Figures, Finding, Pair} from "./findings.js" */
@@ -87,7 +88,8 @@ function ratioWords({ pairs, median, lowest, highest, gains, losses }, asFastAs)
     const range = ["from ", times(lowest.ratio), " to ", times(highest.ratio), ...asFastAs];
     return [...range, ` (median ${formatTimes(median)} of ${count}). It does worst on ${placeOf(lowest)}.`];
   }
-  if (hasTests(pairs) && !highest.isLevel && highest.ratio > STANDS_OUT_FROM * median) {
+  const isGainOnly = !highest.isLevel && 1 / lowest.ratio <= MATTERS_FROM;
+  if (hasTests(pairs) && isGainOnly && highest.ratio > STANDS_OUT_FROM * median) {
     const remark = ` (${placeOf(highest)}). The median of ${count} is ${formatTimes(median)}.`;
     return ["up to ", times(highest.ratio), ...asFastAs, remark];
   }

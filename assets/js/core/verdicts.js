@@ -49,12 +49,19 @@ export function verdictsIn({ axis, cells, baseline }, fields) {
 }
 
 /** @param {Contest[]} contests */
-export const sidesIn = (contests) => [...new Set(contests.flatMap((contest) => [...contest.keys()]))].sort();
+export function sidesIn(contests) {
+  /** @type {Set<string>} */
+  const sides = new Set();
+  for (const contest of contests) for (const side of contest.keys()) sides.add(side);
+  return [...sides].sort();
+}
 
 /** Returns A and B where they do not follow from who leads: the best rival and the baseline, the newest and the one
  * before it, or a lone tag or variant and the runs without it. @param {Axis} axis @param {Contest[][]} fields
  * @param {string} [baseline] @returns {string[] | null} */
 function fixedSides(axis, fields, baseline) {
+  if (axis.noun === "tag") return [axis.by, NONE];
+  if (!baseline && !axis.own) return null;
   const all = fields.flat();
   const sides = sidesIn(all);
   if (baseline) {
@@ -115,6 +122,6 @@ function onField(axis, contests, hasGpuCounts) {
   const finding =
     findings.find(({ b }) => b === standings[0].name) ?? findings.find(({ figures }) => figures?.losses) ?? closest;
   const isLevel = hardlyMatters(finding) || finding.pairs.every((pair) => pair.isLevel);
-  const opening = isAheadOfAll || isLevel ? "" : `No clear winner for ${kind}. `;
+  const opening = (isAheadOfAll && finding.a === standings[0].name) || isLevel ? "" : `No clear winner for ${kind}. `;
   return { finding, phrase: [opening, ...findingSentence(axis, finding)] };
 }

@@ -19,7 +19,8 @@ export async function runsAndLog(site, cell) {
   const repeats = item[index % site.detailsPerItem]
     .toReversed()
     .sort((/** @type {Repeat} */ a, /** @type {Repeat} */ b) => b[0] - a[0]);
-  const [tps, sd, repetitions, time, line, log, inferred = [], measurements = {}, label] = repeats[0];
+  const shown = repeats.find(([speed]) => speed === cell.tps) ?? repeats[0];
+  const [tps, sd, repetitions, time, line, log, inferred = [], measurements = {}, label] = shown;
   const isRounded = tps !== Number(tps.toFixed(2));
   const facts = [
     isRounded && `${tps} ± ${sd ?? "unknown"} t/s`,

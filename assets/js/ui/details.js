@@ -91,7 +91,7 @@ const inferredList = ({ inferred, model }, { machine }) =>
 /** @param {SiteData} site @param {Sheet} sheet @param {Setup} setup */
 const placeNames = (site, { machine }, { gpus, campaign }) => [
   site.experiments.length > 1 && machine.experiment,
-  site.machines.some(({ name }) => name !== machine.name) && machine.name,
+  site.machines.some(({ name }) => name !== machine.name) && machine.label,
   gpus,
   machine.campaigns.length > 1 && campaign,
 ];

@@ -48,6 +48,8 @@ function placeNames(site, { sheets }) {
   return /** @type {const} */ (["experiment", "name"]).flatMap((key) => {
     const [{ machine }] = sheets;
     const isOne = sheets.every((sheet) => sheet.machine[key] === machine[key]);
-    return isOne && site.machines.some((other) => other[key] !== machine[key]) ? [machine[key]] : [];
+    return isOne && site.machines.some((other) => other[key] !== machine[key])
+      ? [key === "name" ? machine.label : machine[key]]
+      : [];
   });
 }

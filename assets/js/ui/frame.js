@@ -78,7 +78,7 @@ function factsOf({ site, scope, state }) {
   const isOrdered = state.view !== "changes" || sheets[0].machine.isOrdered;
   if (sheets.length === 1) return [...textsOf(sheets[0]), ...(isOrdered ? [] : ["Which campaign is newer is unknown"])];
   if (names.length > MOST_NAMED_MACHINES) return [plural(names.length, "machine")];
-  if (names.length > 1) return names;
+  if (names.length > 1) return [...new Set(sheets.map(({ machine }) => machine.label))];
   if (site.machines.every((machine) => sheets.some((sheet) => sheet.machine === machine))) return site.facts;
   return textsOf(sheets[0]).filter((fact) => sheets.every((sheet) => textsOf(sheet).includes(fact)));
 }

@@ -40,7 +40,7 @@ export function machineMenu({ site, scope, state }, { covers }) {
     "experiment",
     isSheet ? scope.sheets[0].machine.experiment : state.experiment,
   );
-  const names = [...new Set(machines.map(({ name }) => name))].map(asChoice);
+  const names = [...new Map(machines.map(({ name, label }) => [name, label]))];
   /** @type {Choices} */
   const choices = isSheet ? [...names, ["", "All, side by side"]] : [...ALL, ...names];
   const shown = machineNames(scope);

@@ -3,13 +3,13 @@
 /** @import {Cell, SiteData} from "../types.js" */
 /** @import {Axis} from "../core/axes.js" */
 /** @import {Entrant} from "../core/contests.js" */
-/** @import {Finding, Pair} from "../core/findings.js" */
+/** @import {Figures, Finding, Pair} from "../core/findings.js" */
 import { isGain, isLoss } from "../core/findings.js";
 import { formatCount, formatRatio, formatReading, formatRow, formatTest, withGpus } from "../core/format.js";
 import { showCell } from "./details.js";
 import { showDetails } from "./dialogs.js";
 import { h } from "./dom.js";
-import { dialogLink, listTable, muted } from "./widgets.js";
+import { dialogLink, listTable, muted, ratioTone } from "./widgets.js";
 
 const MOST_ROWS = 200;
 
@@ -56,3 +56,6 @@ export function showPairs(site, axis, { a, b }, pairs) {
     table,
   );
 }
+
+/** A median is coloured only where some pair clearly moved that way. @param {Figures} figures */
+export const medianTone = ({ median, gains, losses }) => ((median > 1 ? gains : losses) ? ratioTone(median) : "");

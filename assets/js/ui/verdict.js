@@ -54,7 +54,7 @@ export function comparisonChange({ site, scope, state }, { axis, cells }, { a, b
   const { machine, campaign } = cells[0].sheet;
   const isOneSheet = scope.sheets.length === 1;
   const isOneExperiment =
-    Boolean(axis.own) || scope.sheets.every((sheet) => sheet.machine.experiment === machine.experiment);
+    Boolean(axis.own) || cells.every(({ sheet }) => sheet.machine.experiment === machine.experiment);
   const hasMachines = axis.noun !== "machine" && site.machines.some(({ name }) => name !== machine.name);
   const followsModel = OF_ONE_MODEL.includes(state.view);
   return {
@@ -88,14 +88,23 @@ export const answerSentences = (context, answer, place, more = {}) =>
     return sentence(kind, phrase, h("a", { class: "evidence", href }, evidenceWords(finding)), place);
   });
 
-/** Returns what else differs between the runs of some findings. @param {Context} context @param {Axis} axis
- * @param {Finding[]} findings */
-export function otherDifferences({ site }, axis, findings) {
-  const compared = findings.flatMap(({ pairs }) => pairs.map(({ a, b }) => [a.cell, b.cell]));
+/** Returns what else differs between the runs that are compared. @param {Context} context @param {Axis} axis
+ * @param {Cell[][]} compared */
+export function otherDifferences({ site }, axis, compared) {
   const nameOf = (/** @type {Cell} */ cell) => axis.label(axis.sideOf(cell) ?? "");
-  const meant = [...(axis.own ?? []), axis.noun];
-  return differenceNote(site, findDifferences(compared, meant, nameOf));
+  return differenceNote(site, findDifferences(compared, [...(axis.own ?? []), axis.noun], nameOf));
 }
+
+/** Returns the runs of each pair. @param {Finding} finding */
+export const pairedCells = ({ pairs }) => pairs.map(({ a, b }) => [a.cell, b.cell]);
+
+/** Where each side is at its best, the sentence follows from the whole field. @param {Answer} answer */
+export const cellsBehind = ({ axis, baseline, verdicts }) =>
+  verdicts.flatMap(({ finding, contests }) =>
+    axis.own || baseline
+      ? pairedCells(finding)
+      : contests.map((contest) => [...contest.values()].map(({ cell }) => cell)),
+  );
 
 /** Returns what a view leads with. @param {Context} context @param {Axis} [axis] The one to lead with. */
 export function headlineNodes(context, axis) {
@@ -107,12 +116,7 @@ export function headlineNodes(context, axis) {
   const all = { view: "compare", options: { by: "", a: "", b: "", limit: "" } };
   const notes = [
     first && h("a", { href: context.href(all), "data-key": "comparisons" }, "All comparisons"),
-    first &&
-      otherDifferences(
-        context,
-        first.axis,
-        answers.flatMap(({ verdicts }) => verdicts.map(({ finding }) => finding)),
-      ),
+    first && otherDifferences(context, first.axis, answers.flatMap(cellsBehind)),
   ];
   return [
     ...answers.flatMap((answer) => answerSentences(context, answer, placeWords(context, answer))),

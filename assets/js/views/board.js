@@ -64,7 +64,7 @@ export function shownBest({ site, scope }, best) {
   return {
     test,
     tps,
-    column: scope.columns.length > 1 ? column.key : "",
+    column: scope.columns.length < 2 ? "" : column.isKnown ? column.key : column.variant,
     words: howWords(site, settings, olderBuild(cell, scope.sheets), cell.slower),
     ties: tied.length - 1,
     doubt: doubtOf(cell),

@@ -150,7 +150,8 @@ const size = ({ ratio }) => (ratio === null ? 1e9 : Math.min(1e8, Math.abs(Math.
 /** @param {Context} context @param {ChangesData} data @returns {Moved[]} */
 function shownChanges({ scope, state }, data) {
   const [rows, tests] = [data.rows.map(makeRow), data.tests.map(makeTest)];
-  const isShown = rows.map(modelFilter(state));
+  const hasModel = modelFilter(scope, state);
+  const isShown = rows.map((row) => hasModel(row, scope.sheets[0].machine));
   const hasSettings = settingFilter(scope, state);
   return data.changes
     .filter(

@@ -2,6 +2,7 @@
 
 /** @import {Cell, Context, Drawing, Export} from "../types.js" */
 /** @import {Axis} from "../core/axes.js" */
+/** @import {Verdict} from "../core/verdicts.js" */
 /** @import {Answer} from "../core/headline.js" */
 import { BACKENDS, CAMPAIGNS, VARIANTS } from "../core/axes.js";
 import { contestsOf } from "../core/contests.js";
@@ -10,10 +11,17 @@ import { placesOf } from "../core/headline.js";
 import { advice } from "../core/sentences.js";
 import { sidesIn, verdictsOn } from "../core/verdicts.js";
 import { chosenBaseline } from "../ui/baseline.js";
-import { quietLine } from "../ui/caveats.js";
+import { noteLine, quietLine } from "../ui/caveats.js";
 import { h } from "../ui/dom.js";
 import { loadCampaigns } from "../ui/scopes.js";
-import { answerSentences, comparedCells, phraseNodes, placeWords } from "../ui/verdict.js";
+import {
+  answerSentences,
+  cellsBehind,
+  comparedCells,
+  otherDifferences,
+  phraseNodes,
+  placeWords,
+} from "../ui/verdict.js";
 import { emptyState, firstItems } from "../ui/widgets.js";
 import { axisTitle, legendLink, takesAdvice } from "./compare-axes.js";
 import { FIGURE_HEADER, figureRows } from "./compare-exports.js";
@@ -113,8 +121,11 @@ function apart(axis, cells) {
 function card(context, answer, place) {
   const { axis, verdicts } = answer;
   const [{ finding: first }] = verdicts;
-  const isFlag = takesAdvice(axis, first) && verdicts.every(({ contests }) => sidesIn(contests).length === 2);
-  const findings = isFlag ? verdicts.flatMap(({ contests }) => findingOf(contests, first.a, first.b) ?? []) : [];
+  const hasTwoSides = axis.noun === "tag" || verdicts.every(({ contests }) => sidesIn(contests).length === 2);
+  const likeFirst = (/** @type {Verdict} */ { finding, contests }) =>
+    finding.a === first.a && finding.b === first.b ? finding : findingOf(contests, first.a, first.b);
+  const findings =
+    takesAdvice(axis, first) && hasTwoSides ? verdicts.flatMap((verdict) => likeFirst(verdict) ?? []) : [];
   const hasTables = axis.noun === "tag" && verdicts.every(({ finding }) => byTest(finding.pairs).length <= MOST_TESTS);
   const sentences = answerSentences(context, answer).map((sentence, at) =>
     h("div", { "data-kind": verdicts[at].kind }, sentence, hasTables && testTable(context, axis, verdicts[at].finding)),
@@ -130,6 +141,7 @@ function card(context, answer, place) {
     ),
     findings.length > 0 && h("p", { class: "advice" }, phraseNodes(advice(axis, findings))),
     h("div", { class: "sides" }, sentences),
+    axis.own ? null : noteLine([otherDifferences(context, axis, cellsBehind(answer))]),
   );
 }
 

@@ -8,8 +8,8 @@ import { formatCount, formatRatio, formatReading, formatTest, formatTimes, plura
 import { h } from "../ui/dom.js";
 import { linePlot, MOST_LINES } from "../ui/line-plot.js";
 import { modelLink } from "../ui/names.js";
-import { showPairs } from "../ui/pairs.js";
-import { firstItems, listTable, muted, ratioTone } from "../ui/widgets.js";
+import { medianTone, showPairs } from "../ui/pairs.js";
+import { firstItems, listTable, muted } from "../ui/widgets.js";
 
 const MOST_COLUMNS = 6;
 
@@ -27,7 +27,7 @@ export const byTest = (pairs) =>
 /** Returns the median of some pairs, as a button that lists them. @param {Context} context @param {Axis} axis
  * @param {Finding} finding @param {Pair[]} pairs */
 function medianButton({ site }, axis, finding, pairs, figures = figuresOf(pairs)) {
-  const tone = figures?.lead ? ratioTone(figures.median) : "";
+  const tone = figures ? medianTone(figures) : "";
   const attributes = { type: "button", class: `ratio ${tone}`, "aria-haspopup": "dialog" };
   const onclick = () => showPairs(site, axis, finding, pairs);
   return h("button", { ...attributes, onclick }, figures ? formatRatio(figures.median) : "runs vary");

@@ -4,6 +4,7 @@
 /** @import {Axis} from "../core/axes.js" */
 /** @import {Finding} from "../core/findings.js" */
 /** @import {Question} from "../core/verdicts.js" */
+import { NONE } from "../core/axes.js";
 import { contestsOf, fieldOf } from "../core/contests.js";
 import { findingOf } from "../core/findings.js";
 import { byName, KIND_NAMES, plural } from "../core/format.js";
@@ -16,7 +17,15 @@ import { noteLine } from "../ui/caveats.js";
 import { h } from "../ui/dom.js";
 import { showPairs } from "../ui/pairs.js";
 import { loadCampaigns } from "../ui/scopes.js";
-import { comparedCells, evidenceWords, otherDifferences, phraseNodes, placeWords, sentence } from "../ui/verdict.js";
+import {
+  comparedCells,
+  evidenceWords,
+  otherDifferences,
+  pairedCells,
+  phraseNodes,
+  placeWords,
+  sentence,
+} from "../ui/verdict.js";
 import { asChoice, dialogLink, menuField, muted, optionMenu, stateLink } from "../ui/widgets.js";
 import { askedComparison, axisTitle, legendLink, offeredAxes, takesAdvice } from "./compare-axes.js";
 import { exportPairs, FIGURE_HEADER, figureRows } from "./compare-exports.js";
@@ -117,7 +126,11 @@ async function drawAxis(outer, axis, askedA, askedB) {
     );
   });
   const notes = findings.length
-    ? [ageNote(axis, findings), otherDifferences(context, axis, findings), ...failureNotes(axis, cells, a, b)]
+    ? [
+        ageNote(axis, findings),
+        otherDifferences(context, axis, findings.flatMap(pairedCells)),
+        ...failureNotes(axis, cells, a, b),
+      ]
     : [];
   const title = [
     `${axis.label(a)} against ${axis.label(b)}`,
@@ -189,9 +202,11 @@ function inEveryTest({ axis, cells }, a, b) {
 /** A side that the link leaves open is the one that the first screen would name. @param {Context} context
  * @param {Question} question @param {Parameters<typeof verdictsIn>[1]} fields @param {string[]} asked */
 function chosenSides(context, question, fields, [a, b]) {
+  if (question.axis.noun === "tag") return [question.axis.by, NONE];
   if (a && b) return [a, b];
   const baseline = a || b || chosenBaseline(context);
-  const [verdict] = [...verdictsIn({ ...question, baseline }, fields), ...verdictsIn(question, fields)];
+  const first = fields.slice(0, 1);
+  const verdict = (baseline && verdictsIn({ ...question, baseline }, fields)[0]) || verdictsIn(question, first)[0];
   const usual = verdict ? [verdict.finding.a, verdict.finding.b] : sidesIn(contestsOf(question.cells, question.axis));
   const other = usual.find((side) => side !== baseline) ?? "";
   if (a) return [a, other];

@@ -70,7 +70,7 @@ export function causeCard(context, runs) {
     const [[{ model, depth, message, need, fixedIn }, sheet]] = group;
     const place = [
       depth !== null && `depth ${formatCount(depth)}`,
-      machineNames(scope).length > 1 && sheet.machine.name,
+      machineNames(scope).length > 1 && sheet.machine.label,
       fixedIn !== null && `ran in ${fixedIn}`,
     ];
     // A backend names a log only where no other log of the group has it.

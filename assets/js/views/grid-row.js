@@ -29,7 +29,10 @@ export function makeRowView() {
     const { site, state, update } = context;
     const line = table.lines[index];
     const best = rowWinners(table, line);
-    const nameOf = (/** @type {Cell} */ cell) => columnText(table.axis, table.columns[line.cells.indexOf(cell)].key);
+    const nameOf = (/** @type {Cell} */ cell) =>
+      table.axis === "machine"
+        ? cell.sheet.machine.label
+        : columnText(table.axis, table.columns[line.cells.indexOf(cell)].key);
     const names = best.map(nameOf);
     const direction = state.options.get("sort-row") === line.key && (state.options.get("sort-row-dir") ?? "desc");
     const hasRivals = table.columns.length > 1;

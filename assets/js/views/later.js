@@ -1,4 +1,4 @@
-// What no first screen needs. The build links it into a script of its own.
+// Every view. The build links those that the first screen does not need into a script of their own.
 
 import { comparePasted } from "../ui/yours-results.js";
 import { drawChanges } from "./changes.js";
@@ -6,9 +6,12 @@ import { drawCharts } from "./charts.js";
 import { drawCompare } from "./compare.js";
 import { locateComparison } from "./compare-axes.js";
 import { drawFailures } from "./failures.js";
+import { drawGrid } from "./grid.js";
 import { drawModel, locateModel } from "./model.js";
 import { drawOverview } from "./overview.js";
 import { drawPlanner } from "./planner.js";
+import { drawScoreboard } from "./scoreboard.js";
+import { drawSummary } from "./summary.js";
 
 export const later = {
   comparePasted,
@@ -17,7 +20,10 @@ export const later = {
   drawFailures,
   drawCompare,
   locateComparison,
+  drawGrid,
   drawModel,
+  drawScoreboard,
+  drawSummary,
   drawOverview,
   drawPlanner,
   locateModel,

@@ -31,7 +31,7 @@ const cacheType = ({ setup }) => String(setup.meant.type_k ?? "f16");
 /** Returns a name with the machine and the GPUs of a run, where the page does not already say them.
  * @param {Context} context @param {string} name @param {Cell} cell */
 export function withPlace({ scope }, name, { row, sheet, setup }) {
-  if (machineNames(scope).length > 1) return `${name} on ${withGpus(sheet.machine.name, setup.gpus)}`;
+  if (machineNames(scope).length > 1) return `${name} on ${withGpus(sheet.machine.label, setup.gpus)}`;
   return row.badges.length ? name : withGpus(name, setup.gpus);
 }
 

@@ -109,8 +109,9 @@ function problemWith(texts) {
 
 /** @param {Context} context @returns {Curve[][]} */
 function shownCurves({ scope, state }) {
-  const [hasModel, hasSettings] = [modelFilter(state), settingFilter(scope, state)];
-  const isShown = (/** @type {Curve} */ { cell }) => hasModel(cell.row) && !state.hide.includes(cell.column.key);
+  const [hasModel, hasSettings] = [modelFilter(scope, state), settingFilter(scope, state)];
+  const isShown = (/** @type {Curve} */ { cell }) =>
+    hasModel(cell.row, cell.sheet.machine) && !state.hide.includes(cell.column.key);
   const narrow = (/** @type {Curve} */ curve) => ({
     ...curve,
     pp: curve.pp.filter(hasSettings),

@@ -9,8 +9,9 @@ import { capitalized, formatTimes, plural, SHORT_NAMES } from "../core/format.js
 import { rank } from "../core/ranking.js";
 import { sideNoun } from "../core/sentences.js";
 import { h } from "../ui/dom.js";
+import { medianTone } from "../ui/pairs.js";
 import { comparisonChange } from "../ui/verdict.js";
-import { firstItems, listTable, muted, ratioTone } from "../ui/widgets.js";
+import { firstItems, listTable, muted } from "../ui/widgets.js";
 
 /** @param {Context} context @param {Question} question @param {{kind: Kind, contests: Contest[]}[]} fields
  * @param {string} reference The side that is B. @param {number} step How many sides are listed at a time. */
@@ -44,7 +45,7 @@ function ratioLink(context, question, finding) {
   if (!finding) return muted("no pair");
   const href = context.href(comparisonChange(context, question, finding));
   if (!finding.figures) return h("a", { href }, "runs vary");
-  const { median, lowest, highest, pairs, lead } = finding.figures;
+  const { median, lowest, highest, pairs } = finding.figures;
   const [from, to] = [formatTimes(lowest.ratio), formatTimes(highest.ratio)];
   const count = question.axis.own
     ? `in ${plural(pairs.length, "pair")}`
@@ -52,7 +53,7 @@ function ratioLink(context, question, finding) {
   return h(
     "a",
     { href },
-    h("span", { class: `ratio ${lead ? ratioTone(median) : ""}` }, formatTimes(median)),
+    h("span", { class: `ratio ${medianTone(finding.figures)}` }, formatTimes(median)),
     h("small", {}, ` ${from === to ? "" : `${from} to ${to} `}${count}`),
   );
 }

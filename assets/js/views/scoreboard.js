@@ -5,7 +5,7 @@
 /** @import {Head, Shown} from "./board.js" */
 import { machineAxis } from "../core/axes.js";
 import { textFilter } from "../core/filter.js";
-import { byName, formatPart, formatRowFacts, plural } from "../core/format.js";
+import { byName, formatPart, formatRowFacts, plural, withGpus } from "../core/format.js";
 import { cardSignature } from "../core/hardware.js";
 import { computersAt, rankedSpeeds, scoreCell } from "../core/scoreboard.js";
 import { ascending, depthAmong, modelNamed, USUAL_TESTS } from "../core/sheet.js";
@@ -41,8 +41,10 @@ export async function drawScoreboard(context) {
   /** @type {ScoreboardData} */
   const data = await load(site.scoreboard ?? "");
   const names = data.models.map(([{ model }]) => model);
-  const [row, scores] =
+  const [row, listed] =
     data.models[Math.max(0, names.indexOf(modelNamed(state.options.get("model") ?? "", names) ?? ""))];
+  const isOneColumn = listed.every(({ column }) => column === listed[0].column);
+  const scores = isOneColumn ? listed.map((score) => ({ ...score, column: "" })) : listed;
   const depths = ascending(scores.map(({ test }) => test.depth));
   const depth = depthAmong(depths, state.depth);
   const computers = computersAt(site, scores, depth === depths[0] ? null : depth);
@@ -51,7 +53,7 @@ export async function drawScoreboard(context) {
   const places = sortAndPlace(computers, heads, sort);
 
   const hasWords = cardFilter(site, state.q);
-  const found = computers.filter(({ name }) => hasWords(name));
+  const found = computers.filter(({ machine, gpus }) => hasWords(`${machine.words} ${gpus}`));
   const [shown, more] = firstItems(context, found, 500);
   const known = new Map(
     computers.filter(({ machine }) => machine.isKnown).map(({ machine }) => [machine.name, machine.label]),
@@ -74,7 +76,7 @@ export async function drawScoreboard(context) {
     "h2",
     { class: "board-title" },
     modelLink(context, row.model, computers[0].machine),
-    muted(` ${formatRowFacts(row)}`),
+    muted(` ${[formatRowFacts(row), isOneColumn && listed[0].column].filter(Boolean).join(" · ")}`),
   );
   const exported = found.map((computer) => [
     places.get(computer.name) ?? null,
@@ -112,7 +114,8 @@ export async function drawScoreboard(context) {
  * @param {string} query */
 function cardFilter(site, query) {
   const [hasWords, card] = [textFilter(query), cardSignature(site, query)];
-  return (/** @type {string} */ name) => hasWords(name) || (card !== "" && textFilter(card)(cardSignature(site, name)));
+  return (/** @type {string} */ name) =>
+    hasWords(name) || (card !== "" && !/\d ?GB/i.test(query) && textFilter(card)(cardSignature(site, name)));
 }
 
 /** @param {Context} context @param {RowData} row @param {Computer[]} computers @param {Head[]} heads
@@ -159,7 +162,7 @@ function sortAndPlace(computers, heads, { key, sign }) {
 /** @param {Context} context @param {Head[]} heads @param {RowData} row @param {Computer} computer
  * @param {number} [place] @param {Computer} [reference] The one that ratios are to. */
 function computerRow(context, heads, row, computer, place, reference) {
-  const [{ name, gpus, machine }, { model }] = [computer, row];
+  const [{ gpus, machine }, { model }] = [computer, row];
   const speeds = heads.map((head) => {
     const speed = shownScore(context.site, model, computer[head.kind]);
     const ratio = ratioOf(row, computer, reference, head.kind);
@@ -173,8 +176,9 @@ function computerRow(context, heads, row, computer, place, reference) {
     { scope: "row", class: "is-ranked", "data-rank": place ?? "–" },
     link,
     gpus && h("span", { class: "tag" }, gpus),
+    machine.hardware && h("span", { class: "model-facts" }, machine.hardware),
   );
-  return h("tr", { "data-machine": name }, heading, speeds);
+  return h("tr", { "data-machine": withGpus(machine.name, gpus) }, heading, speeds);
 }
 
 /** @param {SiteData} site @param {string} model @param {Score | undefined} score @returns {Shown | undefined} */
@@ -206,7 +210,7 @@ function otherModels(context, data) {
   const { site, state, update } = context;
   const hasWords = cardFilter(site, state.q);
   const models = data.models.filter(([, scores]) =>
-    scores.some(({ machine }) => hasWords(site.machines[machine].name)),
+    scores.some(({ machine }) => hasWords(site.machines[machine].words)),
   );
   const links = models
     .slice(0, 8)

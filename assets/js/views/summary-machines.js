@@ -11,10 +11,10 @@ import { sidesIn } from "../core/verdicts.js";
 import { h } from "../ui/dom.js";
 import { linePlot, MOST_LINES } from "../ui/line-plot.js";
 import { comparedCells } from "../ui/verdict.js";
-import { menuField, muted, optionMenu, stateLink } from "../ui/widgets.js";
+import { muted, optionMenu, stateLink } from "../ui/widgets.js";
 import { rivalTable } from "./rivals.js";
 
-/** Returns the machine that ratios are to, and the cards that stand above the table. It is null where no two machines
+/** Returns the menu of the machine that ratios are to, and the cards that stand above the table. It is null where no two machines
  * ran the same test. @param {Context} context */
 export function compareMachines(context) {
   const [axis, cells] = [machineAxis(context.site), comparedCells(context)];
@@ -31,13 +31,17 @@ export function compareMachines(context) {
     sidesIn(contests).map((side) => [side, axis.label(side)]),
     mostPaired(contests),
   );
-  const ratios = h(
-    "section",
-    { class: "card" },
-    h("div", { class: "section-top" }, h("h2", {}, "Speed on the models in common"), menuField(context, menu)),
-    rivalTable(context, { axis, cells }, fields, menu.chosen, 6),
-  );
-  return { against: menu.chosen, cards: h("div", { class: "cards machine-cards" }, ratios, depthCard(context, cells)) };
+  // With two machines, the sentences have said it.
+  const ratios =
+    menu.choices.length > 2 &&
+    h(
+      "section",
+      { class: "card" },
+      h("h2", {}, `Against ${axis.label(menu.chosen)}`, muted(" on the models in common")),
+      rivalTable(context, { axis, cells }, fields, menu.chosen, 6),
+    );
+  const cards = [ratios, depthCard(context, cells)].filter(Boolean);
+  return { menu, cards: cards.length ? [h("div", { class: "cards machine-cards" }, cards)] : [] };
 }
 
 /** @param {Contest[]} contests */

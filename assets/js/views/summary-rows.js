@@ -57,16 +57,18 @@ export function sharedRows(context, layout, entries) {
     return { ...head, top: bestSpeed(speeds) };
   });
   for (const head of heads) entries.sort((a, b) => bySpeed(head, 1)(a[head.kind]?.cell, b[head.kind]?.cell));
-  const rows = entries.slice(0, MOST_MACHINES).map((entry) => {
-    const line = entryRow(context, { ...layout, heads }, entry, [entry.sheet.machine.label]);
+  const most = Math.max(MOST_MACHINES, Number(context.state.options.get("limit")) || 0);
+  const rows = entries.slice(0, most).map((entry) => {
+    const { label, hardware } = entry.sheet.machine;
+    const line = entryRow(context, { ...layout, heads }, entry, [
+      label,
+      hardware && h("span", { class: "model-facts" }, hardware),
+    ]);
     line.dataset.machine = entry.sheet.machine.name;
     return Object.assign(line, { className: "is-quant" });
   });
   const all = { view: "scoreboard", q: "", options: { model: row.model, limit: "" } };
-  const rest = entries.length > MOST_MACHINES && [
-    " · ",
-    stateLink(context, all, `all ${plural(entries.length, "machine")}`),
-  ];
+  const rest = entries.length > most && [" · ", stateLink(context, all, `all ${plural(entries.length, "machine")}`)];
   const about = h("span", { class: "model-facts" }, [gpus, formatRowFacts(row)].filter(Boolean).join(" · "), rest);
   const name = h("th", { scope: "row" }, modelLink(context, row.model, sheet.machine), about);
   return [

@@ -15,7 +15,7 @@ import { countShown } from "../ui/frame.js";
 import { loadMeasurement } from "../ui/loader.js";
 import { machineNames } from "../ui/scopes.js";
 import { headlineNodes } from "../ui/verdict.js";
-import { asChoice, emptyState, firstItems, optionMenu, stateLink } from "../ui/widgets.js";
+import { asChoice, emptyState, firstItems, menuField, optionMenu, stateLink } from "../ui/widgets.js";
 import { board, bySpeed, chosenSort, exportHeader, exportSpeed, headsOf, shownBest } from "./board.js";
 import { compareMachines } from "./summary-machines.js";
 import { formatOwnRatio, ratioToBaseline, ratioToMachine } from "./summary-ratios.js";
@@ -44,8 +44,8 @@ export async function drawSummary(context) {
   const placed = new Set(shared.flat());
   const families = sorted(familiesOf(entries.filter((entry) => !placed.has(entry))), heads, sort);
   const isByMachine = machines && !state.options.has("baseline");
-  const ratioOf = isByMachine ? againstMachine(inCommon, machines.against) : againstBaseline(baseline);
-  const against = isByMachine ? machineAxis(site).label(machines.against) : baseline;
+  const ratioOf = isByMachine ? againstMachine(inCommon, machines.menu.chosen) : againstBaseline(baseline);
+  const against = isByMachine ? machineAxis(site).label(machines.menu.chosen) : baseline;
   const layout = { heads, against, measurement, isFolded: entries.length > FOLD_FROM && !state.q, ratioOf };
   const groups = [...shared, ...families];
   const [first, more] = firstItems(context, groups, groups.length > 100 ? 30 : 100);
@@ -55,6 +55,7 @@ export async function drawSummary(context) {
   const measures = [["", "Nothing"], ...scope.measurements.map(asChoice)];
   const bests = () => groups.flat().flatMap((entry) => SPEEDS.flatMap((kind) => entry[kind]?.cell ?? []));
   return {
+    controls: machines ? [menuField(context, machines.menu)] : [],
     menus: [baselineMenu(context), optionMenu(context, "measure", "Also show", measures)],
     stats: countShown(
       context,
@@ -64,7 +65,7 @@ export async function drawSummary(context) {
     verdict: headlineNodes(context),
     body: heads.length
       ? [
-          ...(machines ? [machines.cards] : []),
+          ...(machines?.cards ?? []),
           board(context, "Model", heads, sort, rows, { extra: measure, against }),
           ...more,
           ...(only ? [back] : elsewhere(context, entries)),

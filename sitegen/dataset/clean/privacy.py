@@ -141,7 +141,8 @@ def _backend(backend: Backend, hide: _Hide) -> Backend:
 
 
 def _origin(origin: Origin, hide: _Hide) -> Origin:
-    return origin._replace(heading=hide(origin.heading, redact), hardware=hide(origin.hardware, redact))
+    heading, hardware, title = (hide(text, redact) for text in (origin.heading, origin.hardware, origin.title))
+    return origin._replace(heading=heading, hardware=hardware, title=title)
 
 
 def _own_model(model: Model, hide: _Hide) -> Model:

@@ -47,7 +47,7 @@ export function fileNameOf(site, { title, file, cells }) {
  * @param {SiteData} site @param {Cell} cell */
 function placeNames(site, { sheet: { machine, campaign } }) {
   return [
-    machine.isNamed ? machine.name : "",
+    machine.isNamed ? machine.label : "",
     site.experiments.length > 1 && machine.hasExperiment ? machine.experiment : "",
     machine.campaigns.length > 1 && campaign !== machine.latest && campaign.isNamed ? campaign.name : "",
   ];

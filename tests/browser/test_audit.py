@@ -1,0 +1,107 @@
+"""Every sentence that compares is worked out again from the results, and `summary` says the same."""
+
+import random
+import re
+import shutil
+import warnings
+
+import pytest
+
+import sitegen
+from sitegen.config import Config
+from sitegen.summary.request import Choice, choose_table
+from tests.browser.audit import audit, prepare
+from tests.support import DEMO, REPOSITORIES, cuda_banner, dataset, log, shared, write
+
+VIEWS = ("", "view=summary", "view=compare&limit=999", "view=scoreboard")
+SEEDS = range(14)
+DEBUG = "warning: debug build, performance may be affected\n"
+
+
+def seeded_tree(seed):
+    """Speeds lie level, close or far apart. Some runs are repeated with other luck, and some are debug builds."""
+    chance = random.Random(seed)
+    files = {}
+    machines = chance.sample(["NVIDIA L4", "NVIDIA A10", "NVIDIA T4"], chance.choice([1, 1, 2, 3]))
+    variants = [[""], [""], ["stock", "patched"], ["red", "green", "blue"]][seed % 4]
+    backends = chance.sample(["CUDA", "Vulkan", "SYCL"], chance.choice([1, 2, 3, 3]))
+    batches, step = [[512], [512], [512, 2048]][seed % 3], chance.choice([0.002, 0.1, 0.4])
+    for machine in machines:
+        for variant in variants:
+            runs = []
+            for number in range(chance.randint(1, 4)):
+                for backend, batch in ((backend, batch) for backend in backends for batch in batches):
+                    for _ in range(chance.choice([0, 1, 1, 1, 1, 2])):
+                        tests = {"pp512": 900, "tg128": 50, "pp512 @ d4096": 600, "tg128 @ d4096": 30}
+                        rows = {
+                            test: (tps * (1 + step * chance.randrange(5)) + chance.random(), chance.choice([0.1, 2]))
+                            for test, tps in tests.items()
+                        }
+                        model = {"model": f"m{number} 7B Q4_0", "size": f"{number + 2}.00 GiB"}
+                        table = log(rows, backend=backend, n_ubatch=batch, **model)
+                        runs.append(chance.choice([DEBUG, *[""] * 9]) + cuda_banner(machine) + table)
+            files[f"{machine[7:]}/{variant or 'all'}.md"] = "\n".join(runs)
+    return files | {"sitegen.toml": '[[source]]\npattern = "{machine}/{variant}.md"'}
+
+
+def audit_site(reader, site, path):
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        frame = prepare(sitegen.load(path).results)
+    said, faults = {}, []
+    for view in VIEWS:
+        reader.open(site, view)
+        said[view], found = audit(reader, frame)
+        faults += found
+    return said, faults
+
+
+def check(reader, site, path):
+    """Audit a site, and return its sentences."""
+    said, faults = audit_site(reader, site, path)
+    assert faults == []
+    found = dataset(path)
+    assert list(choose_table(found, Choice(), Config()).sentences) == said["view=summary"]
+    if len(found.names) > 1:
+        assert list(choose_table(found, Choice(by="machine"), Config()).sentences) == said["view=scoreboard"]
+    return [sentence for sentences in said.values() for sentence in sentences]
+
+
+@pytest.mark.parametrize("name", REPOSITORIES)
+def test_the_sentences_of_a_collection(reader, repository, name):
+    sentences = check(reader, repository(name), shared(f"repositories/{name}"))
+    assert sentences or name == "dgx-spark-depths"
+
+
+def test_the_sentences_of_the_demo(reader, demo):
+    assert len(check(reader, demo, DEMO)) > 10
+
+
+@pytest.fixture(scope="module")
+def trees(tmp_path_factory, build):
+    folders = [write(tmp_path_factory.mktemp("tree"), seeded_tree(seed)) for seed in SEEDS]
+    return [(build(folder), folder) for folder in folders]
+
+
+def test_the_sentences_of_seeded_trees(reader, trees):
+    text = " ".join(sentence for tree in trees for sentence in check(reader, *tree))
+    kinds = ("against", "does worst", "on \\d models", "hardly matters", "No clear winner", "It leads", "vary too much")
+    assert [kind for kind in kinds if not re.search(kind, text)] == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "broken"),
+    [
+        ("tps > 0 && !setup.warnings.length", "tps > 0"),
+        ("overlaps(a, b) || overlaps(b, a)", "false"),
+        ("own ? withEqualSettings(group, own) : [group]", "[group]"),
+    ],
+)
+def test_the_audit_fails_when_a_rule_is_broken(reader, trees, tmp_path, rule, broken):
+    def has_faults(number, site, folder):
+        copy = shutil.copytree(site, tmp_path / str(number))
+        (script,) = copy.glob("assets/site.*.js")
+        assert rule in script.read_text("utf-8")
+        script.write_text(script.read_text("utf-8").replace(rule, broken), "utf-8")
+        return audit_site(reader, copy, folder)[1]
+
+    assert any(has_faults(number, *tree) for number, tree in enumerate(trees))
