@@ -39,7 +39,7 @@ def read_dataset(
         keeps_stored=keeps_stored,
     )
     is_part = any(place.naming.rules.is_part for place in project.places)
-    problems = [*(() if is_part else _unmatched_keys(project, dataset)), *_broken_prose(project)]
+    problems = [*(() if is_part else _unmatched_keys(project, dataset)), *_broken_prose(project, dataset)]
     notices = (*dataset.records.warnings, *map(Notice, problems))
     return replace(dataset, records=dataset.records._replace(warnings=notices))
 
@@ -61,12 +61,13 @@ def _unmatched_keys(project: Project, dataset: Dataset) -> Iterator[str]:
         yield f"baseline {config.baseline!r} is no variant or backend. Those are: {', '.join(known)}."
 
 
-def _broken_prose(project: Project) -> Iterator[str]:
+def _broken_prose(project: Project, dataset: Dataset) -> Iterator[str]:
     config = project.config
     if config.page or config.legend or config.notes or config.machine or config.experiment:
+        from sitegen.render.addresses import page_addresses
         from sitegen.render.prose import Prose
 
-        yield from Prose(project).problems
+        yield from Prose(project, page_addresses(dataset)).problems
 
 
 def _refuse_site_beside_its_logs(project: Project, findings: Findings) -> None:

@@ -16,9 +16,11 @@ from click.testing import CliRunner
 from sitegen.check.account import describe_grouping
 from sitegen.cli import main
 from sitegen.config import Config, load_config
+from sitegen.dataset.cells import setting_text
 from sitegen.errors import SitegenError
 from sitegen.export.writers import json_chunks
 from sitegen.pipeline import read_dataset
+from sitegen.records import BADGES
 from sitegen.sources.git_source import fetch_source
 from sitegen.sources.project import Request, open_project
 from sitegen.summary.request import Choice, choose_table, to_json
@@ -161,3 +163,9 @@ def record(tps=50, *, model="heron-7B-Q4_0", test=(0, 128), day=1, **fields):
 
 def lines(*objects):
     return "".join(json.dumps(entry) + "\n" for entry in objects)
+
+
+def row_detail(row):
+    """Return what tells a row from the others of its model, with settings by their keys."""
+    settings = (f"{key}={setting_text(value)}" for key, value in row.sweep)
+    return ", ".join([*(BADGES.get(badge, badge) for badge in row.badges), *settings])

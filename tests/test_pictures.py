@@ -47,7 +47,7 @@ def test_a_chart_says_nothing_that_is_not_known(tmp_path):
 
 def test_each_of_a_few_machines_has_its_own_facts(tmp_path):
     write(tmp_path, {"a.md": cuda_banner("NVIDIA L4") + log(build=1234), "b.md": cuda_banner() + log(build=None)})
-    assert chart_lines(tmp_path)[-2:] == ["L4 · llama.cpp build abc1234 (1234)", "RTX 3090"]
+    assert chart_lines(tmp_path)[-2:] == ["L4 · llama.cpp build 1234 (abc1234)", "RTX 3090"]
 
 
 def test_each_of_many_machines_has_its_hardware_under_its_name(tmp_path):

@@ -5,10 +5,11 @@ import { hiddenColumns } from "./core/filter.js";
 import { depthAmong } from "./core/sheet.js";
 import { changeState, formatState, openingState, parseState } from "./core/state.js";
 import { wireHistory, writeAddress } from "./ui/address.js";
+import { modelPage, openResult } from "./ui/arrival.js";
 import { closeAllDialogs, closeTopDialog, wireDialogs } from "./ui/dialogs.js";
 import { byId, keepingFocus } from "./ui/dom.js";
 import { isEmbedded, leadOutOfFrame } from "./ui/embed.js";
-import { wireFilters } from "./ui/filters.js";
+import { narrowScreen, wireFilters } from "./ui/filters.js";
 import { showDrawing, showError, showFrame } from "./ui/frame.js";
 import { loadChosenPart } from "./ui/parts.js";
 import { wirePopups } from "./ui/popups.js";
@@ -19,7 +20,8 @@ const SLOW_MS = 300;
 
 /** @param {SiteData} first The data of the page. @param {Map<string, View>} views */
 export function start(first, views) {
-  let asked = openingState(location.hash, first);
+  const stateAt = (/** @type {string} */ fragment) => openingState(fragment, first, narrowScreen.matches);
+  let asked = stateAt(location.hash);
   /** @type {Context} */
   let context;
   /** @type {Drawing | undefined} */
@@ -65,7 +67,9 @@ export function start(first, views) {
       tables.ariaBusy = "true";
       // Dimming costs a repaint, so only a drawing that is slow to load gets it.
       setTimeout(() => myTurn === turn && tables.classList.toggle("is-waiting", tables.ariaBusy === "true"), SLOW_MS);
-      const { view, offered, next } = await prepare(asked);
+      if (asked.view === "model") return location.replace(await modelPage(await loadChosenPart(first, asked), asked));
+      const result = asked.options.get("result");
+      const { view, offered, next } = await prepare(changeState(asked, { options: { result: "" } }));
       if (myTurn !== turn) return;
       const pending = keepingFocus(() => view.draw(next)); // the grid redraws in place
       const drawn = pending instanceof Promise ? await pending : pending;
@@ -75,6 +79,7 @@ export function start(first, views) {
         showFrame(context, view, offered, drawn);
         showDrawing(context, drawn, lastGesture !== "");
       });
+      if (result) openResult(context, result);
     } catch (error) {
       if (myTurn !== turn) return;
       drawing = undefined;
@@ -89,17 +94,18 @@ export function start(first, views) {
   wireSharing(() => ({ drawing, state: asked, site: context?.site }));
   // The page follows its own links, so that it alone decides what the history holds.
   document.addEventListener("click", (event) => {
-    const link = event.target instanceof Element && event.target.closest("a[href^='#view=']");
+    const link = event.target instanceof Element && event.target.closest("a[href^='#view='], a.model-name");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     // A frame has no way back, so its links open the whole site beside it.
     if (isEmbedded(asked)) return leadOutOfFrame(link);
+    if (!link.getAttribute("href")?.startsWith("#")) return;
     event.preventDefault();
     closeAllDialogs();
-    navigate(openingState(link.getAttribute("href") ?? "", first), "");
+    navigate(stateAt(link.getAttribute("href") ?? ""), "");
   });
   wireHistory(closeTopDialog, () => {
     closeAllDialogs();
-    [asked, lastGesture] = [openingState(location.hash, first), ""];
+    [asked, lastGesture] = [stateAt(location.hash), ""];
     return render();
   });
   addEventListener("themechange", () => asked.view === "charts" && render());

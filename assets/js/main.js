@@ -2,6 +2,7 @@
 
 /** @import {Scope, View} from "./types.js" */
 import { start } from "./app.js";
+import { learnWords } from "./core/format.js";
 import { offeredCharts } from "./core/offers.js";
 import { isSize, SPEEDS } from "./core/sheet.js";
 import { byId } from "./ui/dom.js";
@@ -41,13 +42,6 @@ const VIEWS = {
     covers: "site",
     isOffered: (_, site) => site.scoreboard !== null,
     draw: onDemand("drawScoreboard"),
-  },
-  model: {
-    tab: "Summary",
-    covers: "model",
-    isOffered: () => true,
-    locate: async (site, state) => (await rest()).locateModel(site, state),
-    draw: onDemand("drawModel"),
   },
   grid: {
     tab: "Grid",
@@ -111,6 +105,7 @@ const VIEWS = {
 export function openSite(first) {
   const site = JSON.parse(byId("site-data").textContent ?? "");
   atHand = first;
+  learnWords(site);
   start(site, new Map(Object.entries(VIEWS)));
   wireYours(async (text) => (await rest()).comparePasted(site, await load(site.catalogue), text));
   // A reader who reaches for the tabs is about to need it. If this fails, the view that needs it says so.

@@ -3,6 +3,7 @@
 /**
  * @typedef {string | number} Value
  * @typedef {[string, Value | null]} Setting A name and its value, which is null where it was not recorded.
+ * @typedef {[string, string]} Fact Its words, and how much of the input states it, where not all does.
  * @typedef {"sheet" | "details" | "measurements" | "changes" | "history" | "logs"} ItemKind
  *
  * @typedef {object} SiteData
@@ -11,8 +12,10 @@
  * @property {number} concurrency
  * @property {string} measuredWith Both in words. It is empty on a site of llama-bench alone.
  * @property {string[]} otherModels Those that this tool ran only at other concurrencies.
+ * @property {{model: string, machine: string, gpus: string, words: string}[]} otherTools Where one generated faster.
  * @property {string} defaultView
- * @property {string[]} facts What is true of all experiments together.
+ * @property {string} narrowView The one that a phone opens on.
+ * @property {Fact[]} facts What is true of all experiments together.
  * @property {string} baseline The one for all experiments together.
  * @property {string} url The published address, where the owner gave it.
  * @property {string} start The fragment that stands for an empty one.
@@ -34,6 +37,7 @@
  * @property {number} number It is the same at every concurrency.
  * @property {string} experiment
  * @property {string} name
+ * @property {string} page Its address, where the site has several machines.
  * @property {string} label Its name for readers.
  * @property {string} hardware What its logs show, where the label does not say it.
  * @property {string} words All that a search finds it by.
@@ -59,7 +63,7 @@
  * @property {string[]} gone The columns that only the campaign before it has.
  *
  * @typedef {object} SheetData
- * @property {{machine: string[], builds: string | null, dates: string | null}} facts
+ * @property {{machine: Fact[], builds: Fact | null, dates: Fact | null}} facts
  * @property {RowData[]} rows
  * @property {ColumnData[]} columns
  * @property {TestData[]} tests
@@ -81,6 +85,7 @@
  * @property {Setting[]} sweep The swept settings that set this row apart.
  * @property {string | null} quant
  * @property {string} family
+ * @property {string} page The address of its model's page.
  * @property {number | null} params In billions.
  * @property {number | null} size In GiB.
  * @property {string | null} file
@@ -112,15 +117,14 @@
  * @property {boolean} sharesMemory Whether its GPUs use the computer's own memory.
  * @property {Commands | null} commands Only llama-bench records enough for them.
  *
- * @typedef {object} Commands The options that repeat a setup.
- * @property {[string, string][]} environment
- * @property {string[]} bench
- * @property {string[] | null} server
- * @property {string[]} unsaid What no option sets.
- * @property {boolean} isFork Whether they are for ik_llama.cpp.
+ * @typedef {object} Commands The parts of the command that serves a setup, quoted for a shell.
+ * @property {string} server Its variables, its launcher and the program.
+ * @property {string} options
+ * @property {string[]} notes
  *
  * @typedef {object} Failure
  * @property {string | null} model
+ * @property {string} page That of its model.
  * @property {string | null} quant
  * @property {string | null} column
  * @property {string[]} inferred
@@ -137,8 +141,8 @@
  * @property {number} log
  *
  * @typedef {object} CatalogueData
- * @property {[string, string | null, number | null, number | null, number[]][]} models
- *   Name, model cell, parameters, size, and the machines that ran it.
+ * @property {[string, string | null, number | null, number | null, number[], string][]} models
+ *   Name, model cell, parameters, size, the machines that ran it, and its page.
  * @property {Record<string, string>} headings The setting under each of llama-bench's table headings.
  * @property {SettingRules} rules
  * @property {string} integrated A pattern for the names of integrated GPUs.
@@ -159,9 +163,7 @@
  * @property {number | null} sd
  * @property {number | null} low
  * @property {string} column
- * @property {Setting[]} settings Those that vary among its rivals.
- * @property {string | null} olderBuild
- * @property {string | null} slower
+ * @property {string[]} words The rest of how it was reached.
  * @property {number} ties
  * @property {string | null} doubt
  * @property {string[]} warnings
@@ -293,8 +295,8 @@
  * @typedef {object} View
  * @property {string} tab
  * @property {string} [mode] What sets it apart from the other views of its tab.
- * @property {"sheet" | "experiments" | "model" | "site"} covers
- *   One sheet; every experiment until the reader picks one; that for one model, with no filter; or the whole site.
+ * @property {"sheet" | "experiments" | "site"} covers
+ *   One sheet; every experiment until the reader picks one; or the whole site.
  * @property {(scope: Scope, site: SiteData) => boolean} isOffered The scope is that of a view of one sheet.
  * @property {boolean} [hasAxis] Whether the reader can choose what its columns are.
  * @property {(site: SiteData, state: State) => Promise<State>} [locate] Finds the machine that a link means.

@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from sitegen.records import BADGES, Backend, Record, Result, Test, Value
+from sitegen.records import Backend, Record, Result, Test, Value
 
 Sweep = tuple[tuple[str, Value | None], ...]  # the settings that vary in a row; None where not recorded
 UNKNOWN_BACKEND = "unknown"
@@ -28,12 +28,6 @@ class RowKey(NamedTuple):
     model: str
     badges: tuple[str, ...]
     sweep: Sweep = ()
-
-    @property
-    def detail(self) -> str:
-        """Return what tells this row from others of its model."""
-        settings = (f"{key}={setting_text(value)}" for key, value in self.sweep)
-        return ", ".join([*(BADGES.get(badge, badge) for badge in self.badges), *settings])
 
     @property
     def order(self) -> tuple[object, ...]:

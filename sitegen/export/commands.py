@@ -1,14 +1,18 @@
-"""The options that repeat a run's settings in current llama.cpp, for llama-bench and for llama-server."""
+"""The commands that repeat a run's settings in current llama.cpp, for llama-bench and for llama-server."""
 
 import re
-from collections.abc import Iterable, Iterator
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.export.wording import setting_words
+from sitegen.dataset.gpus import gpu_label
+from sitegen.export.wording import listed, setting_words
+from sitegen.identity.builds import build_name
 from sitegen.identity.hardware import main_devices
 from sitegen.identity.settings import OPTIONS, current_defaults, is_fork, meant_settings
 from sitegen.privacy.redact import redact
-from sitegen.records import Setup, Value
+from sitegen.records import LLAMA_BENCH, Backend, Record, Result, Setup, Test, Value
 
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+")
 _PLAIN_VALUE = re.compile(r"[\w.,:+-]{1,60}")
@@ -26,25 +30,83 @@ _SERVER_LISTS = {"tensor_split": "/", "devices": "/", "tensor_buft_overrides": "
 _NOT_FOR_SERVER = frozenset({"delay", "no_warmup", "lazy_mode"})
 
 
-class Commands(NamedTuple):
-    environment: list[tuple[str, str]]
-    bench: list[str]
-    server: list[str] | None  # None for ik_llama.cpp, whose server has other options
-    unsaid: list[str]  # what the run had, and no option sets
-    is_fork: bool
+class Command(NamedTuple):
+    text: str
+    notes: list[str]  # what it is for, and what it cannot express
 
 
-def commands_for(setup: Setup, conditions: Iterable[tuple[str, str]] = ()) -> Commands:
+class Recipe(NamedTuple):
+    """What repeats a run, whatever its model and test. All but the notes is quoted for a shell."""
+
+    start: str  # the variables and the launcher that stand before the program
+    bench: str  # the options
+    server: str | None  # None for ik_llama.cpp, whose server has other options
+    notes: tuple[str, ...]
+
+
+def recipe_for(record: Record) -> Recipe | None:
+    """Only llama-bench records enough for one."""
+    job = record.origin.job
+    if record.origin.tool != LLAMA_BENCH:
+        return None
+    return _recipe(record.setup, record.backend, job.conditions if job else (), gpu_label(record))
+
+
+def bench_command(result: Result) -> Command | None:
+    recipe = recipe_for(result)
+    test = shlex.join(map(str, _test_words(result.test, fork=is_fork(result.setup))))
+    return recipe and _command(result, recipe, "llama-bench", f"{test} {recipe.bench}")
+
+
+def server_command(result: Result, tokens: int) -> Command | None:
+    recipe = recipe_for(result)
+    return (
+        _command(result, recipe, "llama-server", f"-c {tokens} {recipe.server}") if recipe and recipe.server else None
+    )
+
+
+def _command(result: Result, recipe: Recipe, program: str, options: str) -> Command:
+    name = result.model.name or ""
+    file = result.model.file or f"{name if re.fullmatch(r'[A-Za-z0-9_][^ ]*', name) else 'MODEL'}.gguf"
+    missing = [] if result.model.file else ["The log does not name the model's file, so put yours in."]
+    return Command(f"{recipe.start}{program} -m {shlex.quote(file)} {options}".strip(), [*recipe.notes, *missing])
+
+
+def _test_words(test: Test, *, fork: bool) -> list[object]:
+    """ik_llama.cpp has no depth option. It times generation after a prompt with `-gp`."""
+    if fork and test.depth:
+        return ["-p", 0, "-n", 0, "-gp", f"{test.depth},{test.n_gen}"]
+    return ["-p", test.n_prompt, "-n", test.n_gen, *(("-d", test.depth) if test.depth else ())]
+
+
+@lru_cache(maxsize=4096)
+def _recipe(setup: Setup, backend: Backend, conditions: tuple[tuple[str, str], ...], gpus: str) -> Recipe:
     """`conditions` are the environment and the options that the record of a job holds."""
     fork = is_fork(setup)
     settings = _chosen(setup, fork=fork) | {name: value for name, value in conditions if value}
     variables = {name: str(value) for name, value in settings.items() if _VARIABLE.fullmatch(name)}
-    environment = [(name, value) for name, value in variables.items() if _is_public(name, value)]
+    public = {name: value for name, value in variables.items() if _is_public(name, value)}
     known = {key: settings[key] for key in (*OPTIONS, *_JOB_OPTIONS, "no_warmup") if key in settings}
     unsaid = [setting_words(key, value) for key, value in settings.items() if key not in known and key not in variables]
-    unsaid += [name for name, value in variables.items() if not _is_public(name, value)]
-    bench = [word for key, value in known.items() for word in _bench_words(key, value, fork=fork)]
-    return Commands(environment, bench, None if fork else list(_server_words(known)), unsaid, fork)
+    unsaid += [*(name for name in variables if name not in public), *filter(None, [gpus])]
+    return Recipe(
+        start="".join(f"{name}={shlex.quote(value)} " for name, value in public.items()),
+        bench=shlex.join(word for key, value in known.items() for word in _bench_words(key, value, fork=fork)),
+        server=None if fork else shlex.join(_server_words(known)),
+        notes=tuple(_notes(setup, backend, unsaid)),
+    )
+
+
+def _notes(setup: Setup, backend: Backend, unsaid: Sequence[str]) -> Iterator[str]:
+    program = "ik_llama.cpp" if is_fork(setup) else "llama.cpp"
+    build = build_name(setup)
+    yield f"For current {program}{f' with {backend.name}' if backend.name else ''}."
+    if build:
+        yield f"The run's build was {build}."
+    if unsaid:
+        yield f"The run also had {listed(unsaid, 8)}, which the command cannot set."
+    if labels := [f"“{label}”" for label in (*backend.tags, backend.variant) if label]:
+        yield f"It is labelled {listed(labels)}. Add any patch or variable that this stands for."
 
 
 def _is_public(name: str, value: str) -> bool:

@@ -40,7 +40,9 @@ def _speed_tables(sheet: Sheet) -> list[TextTable]:
         for (column, test), cell in sheet.rows.get(row, {}).items():
             texts[test][label][labels[column]] = _cell_text(cell)
         for (column, test), gap in sheet.gaps.get(row, {}).items():
-            texts[test][label][column.label] = "cut off" if gap.kind == "incomplete" else f"failed: {gap.kind}"
+            texts[test][label][column.label] = (
+                "cut off" if gap.kind == "incomplete" else f"failed: {FAILURE_KINDS[gap.kind]}"
+            )
     tables = []
     for test in sorted(texts, key=lambda test: test.order):
         backends = sorted({backend for cells in texts[test].values() for backend in cells})

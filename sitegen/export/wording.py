@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sitegen.dataset.cells import ALL_LAYERS, Cell, RowKey, column_of, fastest, is_range, setting_text
 from sitegen.identity.settings import upstream_number
-from sitegen.records import Backend, Failure, Result, Test, Value
+from sitegen.records import BADGES, Backend, Failure, Result, Test, Value
 
 SETTINGS = {
     "flash_attn": "flash attention",
@@ -46,7 +46,7 @@ SWITCHES = (
 )
 KIND_WORDS = {"pp": "prompts", "tg": "generation"}
 VERBS = {"pp": "reads prompts", "tg": "generates"}
-_POSITIONS: dict[Value, str] = {1: "on", 0: "off", -1: "auto"}
+_POSITIONS: dict[Value | None, str] = {1: "on", 0: "off", -1: "auto"}
 
 
 def fixed(value: float, digits: int = 2) -> str:
@@ -70,6 +70,19 @@ def reading_speed(tps: float) -> str:
         step = 10 ** max(0, len(fixed(tps, 0)) - 4)
         return f"{int(fixed(tps / step, 0)) * step:,}"
     return fixed(tps, 1 if tps >= 9.995 else 2)
+
+
+def size_words(gib: float | None) -> str:
+    """Return `3.6 GiB` or `136 MiB`, or nothing for a size that is not known."""
+    if not gib:
+        return ""
+    return f"{fixed(gib, 1)} GiB" if gib >= 1 else f"{fixed(gib * 1024, 0)} MiB"
+
+
+def params_words(billions: float | None) -> str:
+    if not billions:
+        return ""
+    return f"{fixed(billions, 1)}B parameters" if billions >= 0.9995 else f"{fixed(billions * 1000, 0)}M parameters"
 
 
 def times(ratio: float) -> str:
@@ -117,9 +130,9 @@ def test_words(test: Test, usual: Test | None = None) -> str:
     return f"{words}, total of {test.concurrency} at once" if usual and usual.concurrency != test.concurrency else words
 
 
-def setting_words(key: str, value: Value) -> str:
+def setting_words(key: str, value: Value | None) -> str:
     text = _POSITIONS.get(value) if key in SWITCHES else "all" if (key, value) == ALL_LAYERS else None
-    return f"{SETTINGS.get(key, key)} {text or setting_text(value)}"
+    return f"{'unnamed setting' if key.startswith('column_') else SETTINGS.get(key, key)} {text or setting_text(value)}"
 
 
 def column_words(backend: Backend) -> str:
@@ -128,4 +141,6 @@ def column_words(backend: Backend) -> str:
 
 
 def row_label(row: RowKey) -> str:
-    return f"{row.model} ({detail})" if (detail := row.detail) else row.model
+    """Return a model with what tells this row from its others."""
+    words = [*(BADGES.get(badge, badge) for badge in row.badges), *(setting_words(*setting) for setting in row.sweep)]
+    return f"{row.model} ({', '.join(words)})" if words else row.model

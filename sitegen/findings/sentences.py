@@ -22,7 +22,7 @@ def hardly_matters(finding: Finding) -> bool:
     return len(finding.settled) == len(finding.pairs) and _widest_gap(finding) <= _HARDLY_MATTERS_WITHIN
 
 
-def finding_sentence(axis: Axis, finding: Finding) -> str:
+def finding_sentence(axis: Axis, finding: Finding, *, names_worst: bool = True) -> str:
     if hardly_matters(finding):
         return tie_sentence(axis, [finding])
     if all(pair.is_level for pair in finding.pairs):
@@ -30,11 +30,12 @@ def finding_sentence(axis: Axis, finding: Finding) -> str:
     unsettled = len(finding.pairs) - len(finding.settled)
     remark = f" In {plural(unsettled, 'more pair')} the runs vary too much to tell." if unsettled else ""
     verb = VERBS[finding.pairs[0].test.kind]
-    return f"{_opening(axis, finding.a)} {verb} {_ratio_words(finding, f'as fast as {axis.label(finding.b)}')}{remark}"
+    ratio = _ratio_words(finding, f"as fast as {axis.label(finding.b)}", names_worst)
+    return f"{_opening(axis, finding.a)} {verb} {ratio}{remark}"
 
 
-def _ratio_words(finding: Finding, as_fast_as: str) -> str:
-    """A loss that the median would hide is always named."""
+def _ratio_words(finding: Finding, as_fast_as: str, names_worst: bool) -> str:
+    """A loss that the median would hide is always given."""
     pairs, median = finding.settled, finding.median
     lowest, highest, count = pairs[0], pairs[-1], plural(len(pairs), "pair")
     if len(pairs) == 1:
@@ -42,9 +43,11 @@ def _ratio_words(finding: Finding, as_fast_as: str) -> str:
         return f"{times(median)} {as_fast_as} ({speeds} {_coverage(pairs)})."
     low, high = times(lowest.ratio), times(highest.ratio)
     if finding.losses and (finding.gains or median > _STANDS_OUT_FROM * lowest.ratio):
-        return (
-            f"from {low} to {high} {as_fast_as} (median {times(median)} of {count}). It does worst on {_place(lowest)}."
+        figures = ", ".join(
+            filter(None, (f"median {times(median)} of {count}", "" if names_worst else _unusual_test(pairs)))
         )
+        worst = f" It does worst on {_place(lowest)}." if names_worst else ""
+        return f"from {low} to {high} {as_fast_as} ({figures}).{worst}"
     is_gain_only = not highest.is_level and 1 / lowest.ratio <= MATTERS_FROM
     if _has_tests(pairs) and is_gain_only and highest.ratio > _STANDS_OUT_FROM * median:
         return f"up to {high} {as_fast_as} ({_place(highest)}). The median of {count} is {times(median)}."

@@ -110,4 +110,4 @@ def _on_field(axis: Axis, contests: list[Contest], has_gpu_counts: bool) -> Verd
     kind = KIND_WORDS[cell_in(contests[0]).result.test.kind]
     is_clear = closest.lead > 0 and finding.a == standings[0].name
     opening = "" if is_clear or is_level else f"No clear winner for {kind}. "
-    return Verdict(finding, opening + finding_sentence(axis, finding), contests)
+    return Verdict(finding, opening + finding_sentence(axis, finding, names_worst=not opening), contests)

@@ -108,7 +108,8 @@ class LiveSite:
             pages.finish(on_request)
             self.images = pages.prose.images
             message = f"Read {summarize(records)}."
-            snapshot = Snapshot(files=files, on_request=on_request | {"tables.html": cache(pages.plain_tables)})
+            on_request |= {"tables.html": cache(pages.plain_tables), **pages.subjects.makers()}
+            snapshot = Snapshot(files=files, on_request=on_request)
         # Saying nothing when nothing changed also ends the loop that output redirected into the logs would start.
         is_same = (snapshot.files, snapshot.waiting) == (last.files, last.waiting)
         if not is_same or last.error:

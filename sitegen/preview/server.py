@@ -24,6 +24,7 @@ _TYPES = {
     "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "csv": "text/csv; charset=utf-8",
+    "xml": "application/xml",
     "json": "application/json",
     "svg": "image/svg+xml",
     "jpg": "image/jpeg",

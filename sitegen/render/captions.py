@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sitegen.dataset.sheets import Dataset, Sheet
 from sitegen.export.wording import listed
 from sitegen.records import UNRECORDED, Result
-from sitegen.render.header import describe_builds, describe_dates, describe_machine
+from sitegen.render.header import Fact, describe_builds, describe_dates, describe_machine
 from sitegen.report import plural
 from sitegen.sources.project import Project
 from sitegen.summary.chart import Caption
@@ -57,8 +57,8 @@ def _shown(table: BestTable) -> tuple[dict[str | None, list[Sheet]], dict[str | 
 
 def _machine_line(project: Project, name: str | None, sheets: Sequence[Sheet], results: Sequence[Result]) -> str:
     """Return a machine's name and facts. Where the name is that of its hardware, it is said once."""
-    facts = [fact for fact in describe_machine(project, sheets) if fact not in (name or "")]
-    is_repeated = any(fact.startswith(f"{name} (") for fact in facts)
+    facts = [fact for fact in describe_machine(project, sheets) if str(fact) not in (name or "")]
+    is_repeated = any(fact.text == name for fact in facts)
     runs = describe_builds(results, results), describe_dates(project, results)
     return _line(None if is_repeated else name, *facts, *runs)
 
@@ -68,5 +68,5 @@ def _experiment(sheets: dict[str | None, list[Sheet]]) -> str | None:
     return f"Experiment {name}" if len(names) == 1 and (name := names.pop()) else None
 
 
-def _line(*facts: str | None) -> str:
-    return " · ".join(filter(None, facts))
+def _line(*facts: Fact | str | None) -> str:
+    return " · ".join(map(str, filter(None, facts)))

@@ -10,6 +10,7 @@ from sitegen.config import Config, MachineConfig
 from sitegen.dataset.gpus import ran_on_cpu
 from sitegen.dataset.machine_names import hardware_names
 from sitegen.dataset.sheets import Dataset, Sheet, counted_sheets
+from sitegen.identity.builds import build_name
 from sitegen.identity.hardware import states_hardware
 from sitegen.records import LLAMA_BENCH, Record, Result, distinct
 from sitegen.report import plural, some
@@ -27,13 +28,21 @@ def machine_config(config: Config, name: str | None) -> MachineConfig:
     return entry.model_copy(update={key: getattr(entry, key) or getattr(config, key) for key in shared})
 
 
+class Fact(NamedTuple):
+    text: str
+    share: str = ""  # such as `stated in 22 of 26 files`, where not all state it
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.share})" if self.share else self.text
+
+
 class RunFacts(NamedTuple):
-    machine: list[str]  # its hardware and its system
-    builds: str | None
-    dates: str | None
+    machine: list[Fact]  # its hardware and its system
+    builds: Fact | None
+    dates: Fact | None
 
     @property
-    def texts(self) -> list[str]:
+    def listed(self) -> list[Fact]:
         return [*self.machine, *filter(None, (self.builds, self.dates))]
 
 
@@ -46,24 +55,28 @@ def run_facts(project: Project, sheets: Sequence[Sheet]) -> RunFacts:
     )
 
 
-def describe_machine(project: Project, sheets: Sequence[Sheet]) -> list[str]:
+def describe_machine(project: Project, sheets: Sequence[Sheet]) -> list[Fact]:
     """Return the hardware and the system of some sheets of one machine."""
     machine = machine_config(project.config, sheets[0].machine)
     results = [result for sheet in sheets for result in sheet.results]
     records = [record for sheet in sheets for record in sheet.records]
     # Other tools rarely print their hardware, and the page has no menu of machines where a tool ran on just one.
-    hardware = _hardware(records, results) or (sheets[0].machine if sheets[0].tool != LLAMA_BENCH else None)
-    facts = [hardware, machine.hardware, machine.system or _recorded_system(results)]
-    return [fact for fact in facts if fact]
+    hardware = _hardware(records, results) or Fact(sheets[0].machine or "" if sheets[0].tool != LLAMA_BENCH else "")
+    facts = [
+        hardware,
+        Fact(machine.hardware or ""),
+        Fact(machine.system) if machine.system else _recorded_system(results),
+    ]
+    return [fact for fact in facts if fact and fact.text]
 
 
-def site_facts(project: Project, dataset: Dataset) -> list[str]:
+def site_facts(project: Project, dataset: Dataset) -> list[Fact]:
     """Return what is true of all experiments together."""
     machines = {machine.name for machine in dataset.machines}
     return (
-        [plural(len(machines), "machine")]
+        [Fact(plural(len(machines), "machine"))]
         if len(machines) > 1
-        else run_facts(project, counted_sheets(dataset.machines)).texts
+        else run_facts(project, counted_sheets(dataset.machines)).listed
     )
 
 
@@ -103,25 +116,25 @@ class Unread:
         ]
 
 
-def _hardware(records: Sequence[Record], results: Sequence[Result]) -> str | None:
+def _hardware(records: Sequence[Record], results: Sequence[Result]) -> Fact | None:
     names = hardware_names(records)
-    return some(names, _MOST_NAMES) + _share(results, states_hardware) if names else None
+    return Fact(some(names, _MOST_NAMES), _share(results, states_hardware)) if names else None
 
 
-def describe_builds(records: Sequence[Record], results: Sequence[Result]) -> str | None:
-    builds = sorted({setup.build.known_label for setup in distinct(records, "setup")} - {None})
+def describe_builds(records: Sequence[Record], results: Sequence[Result]) -> Fact | None:
+    builds = sorted(filter(None, {build_name(setup) for setup in distinct(records, "setup")}))
     if not builds:
         return None
     text = f"llama.cpp {'builds' if len(builds) > 1 else 'build'} {some(builds, _MOST_NAMES)}"
-    return text + _share(results, lambda result: result.setup.build.known_label)
+    return Fact(text, _share(results, lambda result: result.setup.build.known_label))
 
 
-def _recorded_system(results: Sequence[Result]) -> str | None:
+def _recorded_system(results: Sequence[Result]) -> Fact | None:
     def system(result: Result) -> str | None:
         return result.origin.job and result.origin.job.system
 
     systems = sorted(set(filter(None, map(system, results))))
-    return some(systems, _MOST_NAMES) + _share(results, system) if systems else None
+    return Fact(some(systems, _MOST_NAMES), _share(results, system)) if systems else None
 
 
 def _share(results: Sequence[Result], states: Callable[[Result], object]) -> str:
@@ -131,23 +144,22 @@ def _share(results: Sequence[Result], states: Callable[[Result], object]) -> str
     files = {result.origin.file_key for result in results}
     stating = {result.origin.file_key for result in results if states(result)}
     if not stating or stating == files:
-        return " (stated for some runs)" if stating else " (stated only by failed runs)"
-    return f" (stated in {len(stating):,} of {len(files):,} files)"
+        return "stated for some runs" if stating else "stated only by failed runs"
+    return f"stated in {len(stating):,} of {len(files):,} files"
 
 
-def describe_dates(project: Project, results: Sequence[Result]) -> str | None:
+def describe_dates(project: Project, results: Sequence[Result]) -> Fact | None:
     sources = {result.origin.source for result in results}
     if stated := dict.fromkeys(text for name, text in project.captured.items() if name in sources):
-        return f"Captured {', '.join(stated)}" + _share(
-            results, lambda result: result.origin.source in project.captured
-        )
+        share = _share(results, lambda result: result.origin.source in project.captured)
+        return Fact(f"Captured {', '.join(stated)}", share)
     if project.config.captured:
-        return f"Captured {project.config.captured}"
+        return Fact(f"Captured {project.config.captured}")
     days = sorted({result.time[:10] for result in results if result.time})
     if not days:
         return None
     span = " to ".join(dict.fromkeys((_day(days[0]), _day(days[-1]))))
-    return f"Captured {span}" + _share(results, lambda result: result.time)
+    return Fact(f"Captured {span}", _share(results, lambda result: result.time))
 
 
 def _day(iso: str) -> str:

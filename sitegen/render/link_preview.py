@@ -1,5 +1,6 @@
 """What a link to the site shows in a chat or a forum: a sentence and a picture of its headline."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,12 +10,13 @@ from sitegen.errors import NothingFoundError
 from sitegen.records import LLAMA_BENCH
 from sitegen.render.captions import caption_of
 from sitegen.sources.project import Project
+from sitegen.summary.bests import Best
 from sitegen.summary.chart import WIDTH, to_card
 from sitegen.summary.lead import summary_sentences, top_speed_sentence
 from sitegen.summary.opening import first_view
 from sitegen.summary.png import to_png
 from sitegen.summary.request import Choice, choose_table
-from sitegen.summary.tables import BestTable, SummaryRow
+from sitegen.summary.tables import BestTable, SummaryRow, summary_table
 
 _WIDTH, _HEIGHT = 1200, 630  # the size that Open Graph's readers ask for
 _MOST_ROWS = 6
@@ -44,14 +46,22 @@ def link_preview(project: Project, dataset: Dataset, title: str) -> LinkPreview 
     )
     if result.origin.tool != LLAMA_BENCH:
         sentences[-1] += f" Measured with {tool_words(result.origin.tool, result.test.concurrency)}."
-    for count in range(_MOST_ROWS, 0, -1):
-        few = _first_rows(table, count)._replace(sentences=sentences)
-        is_whole = len(few.rows) == len(table.rows)
-        heading = "" if is_whole else f"The {count} fastest of {len(table.rows):,}"
+    return LinkPreview(" ".join(sentences), _picture(project, dataset, table._replace(sentences=sentences), title))
+
+
+def page_picture(project: Project, dataset: Dataset, bests: Sequence[Best], title: str, sentence: str) -> bytes | None:
+    """Return the picture for the page of a model or a machine."""
+    return _picture(project, dataset, summary_table(bests, dataset.labels)._replace(sentences=[sentence]), title)
+
+
+def _picture(project: Project, dataset: Dataset, table: BestTable, title: str) -> bytes | None:
+    for count in range(min(_MOST_ROWS, len(table.rows)), 0, -1):
+        few = _first_rows(table, count)
+        heading = "" if count == len(table.rows) else f"The {count} fastest of {len(table.rows):,}"
         caption = caption_of(project, dataset, few, is_small=True)._replace(title=title, heading=heading)
         if card := to_card(few, caption, WIDTH * _HEIGHT // _WIDTH):
-            return LinkPreview(" ".join(sentences), to_png(card, _WIDTH))
-    return LinkPreview(" ".join(sentences), None)
+            return to_png(card, _WIDTH)
+    return None
 
 
 def _first_rows(table: BestTable, count: int) -> BestTable:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sitegen.dataset.cells import column_of
 from sitegen.dataset.parts import Part, names_tools
@@ -12,35 +12,48 @@ from sitegen.export.wording import SETTINGS, SWITCHES
 from sitegen.identity.hardware import GENERIC_WORDS
 from sitegen.identity.settings import effective_settings
 from sitegen.records import BADGES, FAILURE_KINDS, Record, RunKey, Setup, distinct
+from sitegen.render.addresses import machine_page
 from sitegen.render.bundles import Bundle, Numbering
 from sitegen.render.campaign_data import store_changes, store_history
 from sitegen.render.charts import chart_files
 from sitegen.render.hashed import HashedFiles
-from sitegen.render.header import RunFacts, Unread, machine_config, run_facts, site_facts
+from sitegen.render.header import Fact, RunFacts, Unread, machine_config, run_facts, site_facts
 from sitegen.render.logs import store_logs
 from sitegen.render.scoreboard_data import catalogue_data, scoreboard_data
 from sitegen.render.sheet_data import DETAILS_PER_ITEM, Stores, describe_column, sheet_data
 from sitegen.sources.project import Project
 from sitegen.summary.bests import Best
 from sitegen.summary.opening import default_baseline, opening_view
+from sitegen.summary.other_tools import faster_elsewhere
 
 _BUNDLES = ("sheet", "details", "measurements", "changes", "history", "logs")
 _UNLABELLED = "Unlabelled"
 
-Scored = tuple[Part, Sequence[Best]]  # with its best speeds by machine, where it has several
+
+class Scored(NamedTuple):
+    part: Part
+    bests: Sequence[Best]  # by model
+    scores: Sequence[Best]  # by machine, where it has several
 
 
 def page_data(project: Project, dataset: Dataset, scored: Sequence[Scored], hashed: HashedFiles) -> dict[str, Any]:
     """The page has the first part's data. That of another tool or concurrency loads over it."""
     config, writer = project.config, _Writer(project, dataset, hashed)
-    first, *others = (writer.part_data(*pair, is_first=not place) for place, pair in enumerate(scored))
+    first, *others = (
+        writer.part_data(part, scores, is_first=not place) for place, (part, _, scores) in enumerate(scored)
+    )
+    faster = faster_elsewhere([part.bests for part in scored])
+    first["otherTools"] = [
+        {"model": line.model, "machine": line.machine or _UNLABELLED, "gpus": line.gpus, "words": words}
+        for line, words in faster.items()
+    ]
     paths = [None, *(hashed.add_data("part", data) for data in others)]
     store_logs(writer.stores.logs, dataset.records.logs, writer.bundles["logs"])
     chart_paths, files = chart_files()
     for path, content in files.items():
         hashed.put(path, content)
     return first | {
-        "parts": [(part.tool, part.concurrency, path) for (part, _), path in zip(scored, paths, strict=True)],
+        "parts": [(part.tool, part.concurrency, path) for (part, *_), path in zip(scored, paths, strict=True)],
         "url": config.url.rstrip("/") + "/" if config.url else "",
         "start": config.start or "",
         "kinds": FAILURE_KINDS,
@@ -79,12 +92,16 @@ class _Writer:
         config, dataset = self.project.config, part.dataset
         counted = {id(sheet) for sheet in counted_sheets(dataset.machines)}
         embedded = dataset.machines[0].current if is_first else None
+        view = config.default_view or opening_view(dataset)
         return {
             "tool": part.tool,
             "concurrency": part.concurrency,
             "measuredWith": part.words if self.names_tools else "",
             "otherModels": sorted(self.models[part.tool] - _models(dataset.machines)),
-            "defaultView": config.default_view or opening_view(dataset),
+            "otherTools": [],
+            "defaultView": view,
+            # A phone has room for two of a grid's columns, and the summary gives it both speeds of every model.
+            "narrowView": "summary" if view == "grid" and not config.default_view else view,
             "facts": site_facts(self.project, dataset),
             "baseline": default_baseline(dataset.machines, config.baseline) or "",
             "experiments": [
@@ -120,6 +137,7 @@ class _Writer:
             "experiment": machine.experiment or _UNLABELLED,
             "name": machine.name or _UNLABELLED,
             **self.names[machine.name]._asdict(),
+            "page": machine_page(machine.name),
             "lookalikes": machine.sheets[0].lookalikes,
             "isKnown": not machine.sheets[0].is_hardware_unknown,
             "isNamed": machine.name is not None,
@@ -154,12 +172,12 @@ def _models(machines: Sequence[MachineRuns]) -> set[str]:
     return {row.model for sheet in counted_sheets(machines) for row in sheet.unsplit}
 
 
-def opening_facts(data: dict[str, Any]) -> list[str]:
+def opening_facts(data: dict[str, Any]) -> list[Fact]:
     """Return the facts that the page shows before its script runs. `data` is the page's."""
     if data["defaultView"] in ("summary", "scoreboard"):
         return list(data["facts"])
     first = data["machines"][0]
-    return RunFacts(**(first["latest"] or first["campaigns"][-1])["sheet"]["facts"]).texts
+    return RunFacts(**(first["latest"] or first["campaigns"][-1])["sheet"]["facts"]).listed
 
 
 def _telling_settings(setups: set[Setup]) -> set[str]:

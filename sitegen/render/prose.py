@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import Element
@@ -33,7 +34,7 @@ _CLEANER = nh3.Cleaner(
 
 
 class Prose:
-    def __init__(self, project: Project, hashed: HashedFiles | None = None) -> None:
+    def __init__(self, project: Project, other_pages: Iterable[str], hashed: HashedFiles | None = None) -> None:
         """Convert all the Markdown. With no `hashed`, this stores nothing, and only finds problems and images."""
         config = project.config
         self.hashed = hashed or HashedFiles(lambda *_: None)
@@ -43,6 +44,7 @@ class Prose:
         self.images: list[Path] = []
         names = _page_names([page.file for page in config.page])
         self._names = {page.file: name for page, name in zip(config.page, names, strict=True)}
+        self._site_pages = {".", *_BUILT_IN_PAGES, *names, *other_pages}
         self.pages = [
             {"title": page.title, "href": name, "html": self._file(page.file, is_page=True)}
             for page, name in zip(config.page, names, strict=True)
@@ -96,7 +98,7 @@ class Prose:
         target, name = _local(path, base), os.path.normpath(path.partition("?")[0])
         if target and (page := self._names.get(target)):
             element.set("href", f"{page}#{fragment}" if fragment else page)
-        elif target and not path.startswith("/") and name not in (".", *_BUILT_IN_PAGES, *self._names.values()):
+        elif target and not path.startswith("/") and name not in self._site_pages:
             if target.suffix.lower() in _IMAGES and (copied := self._copy(target)):
                 element.set("href", copied)
             elif not _DOWNLOAD.fullmatch(name):

@@ -12,19 +12,23 @@ from sitegen.identity.hardware import INTEGRATED_NAMES
 from sitegen.identity.settings import SETTING_RULES
 from sitegen.ingest.formats.row import SETTING_NAMES
 from sitegen.records import Model, distinct
+from sitegen.render.addresses import model_page
 from sitegen.render.sheet_data import describe_row, describe_test
 from sitegen.summary.bests import Best
 from sitegen.summary.tables import scoreboard_tables
+from sitegen.summary.text import setup_words
 
 
 def catalogue_data(dataset: Dataset) -> dict[str, Any]:
     """Return what a reader's pasted output is read and matched with."""
     found: dict[tuple[str, str | None, float | None, float | None], dict[int, None]] = defaultdict(dict)
+    pages = {}
     for number, machine in enumerate(dataset.machines):
         for sheet in machine.sheets:
             for model in distinct(sheet.results, "model"):
                 found[model.name or "", model.type, model.params_b, model.size_gib][number] = None
-    models = sorted(((*key, list(machines)) for key, machines in found.items()), key=str)
+                pages[model.name or ""] = model_page(model)
+    models = sorted(((*key, list(machines), pages[key[0]]) for key, machines in found.items()), key=str)
     return {"models": models, "headings": SETTING_NAMES, "rules": SETTING_RULES, "integrated": INTEGRATED_NAMES.pattern}
 
 
@@ -59,9 +63,7 @@ def _score(best: Best, machine: int, campaign: int) -> dict[str, Any]:
         "sd": result.stddev,
         "low": entrant_among([best.placed]).low,
         "column": column_words(result.backend),
-        "settings": best.settings,
-        "olderBuild": best.older_build,
-        "slower": best.slower and slower_words(best.slower),
+        "words": [*filter(None, [*setup_words(best), best.slower and slower_words(best.slower)])],
         "ties": best.ties,
         "doubt": best.doubt,
         "warnings": result.setup.warnings,

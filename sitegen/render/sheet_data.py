@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sitegen.dataset.cells import UNKNOWN_BACKEND, Cell, Column, RowKey, column_of, fastest, is_range, trusted
 from sitegen.dataset.gpus import gpu_count, gpu_label, ran_on_cpu
 from sitegen.dataset.sheets import Sheet
-from sitegen.export.commands import Commands, commands_for
+from sitegen.export.commands import Recipe, recipe_for
 from sitegen.export.wording import need_words, slower_words
 from sitegen.identity.builds import build_name
 from sitegen.identity.hardware import gpus_used, name_hardware, names_own_hardware, shares_memory
@@ -20,7 +20,8 @@ from sitegen.identity.settings import (
     table_columns,
     upstream_number,
 )
-from sitegen.records import LLAMA_BENCH, Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct, marked
+from sitegen.records import Device, Failure, Model, Record, Result, RunKey, Setup, Test, distinct, marked
+from sitegen.render.addresses import model_page
 from sitegen.render.bundles import Bundle, Numbering
 
 DETAILS_PER_ITEM = 8000
@@ -46,7 +47,7 @@ class _Circumstances(NamedTuple):
     gpus: str
     is_on_cpu: bool
     campaign: str | None
-    conditions: tuple[tuple[str, str], ...]
+    recipe: Recipe | None
 
 
 def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
@@ -59,7 +60,6 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
     gaps = []
 
     def setup_of(record: Record) -> int:
-        job = record.origin.job
         return setups[
             _Circumstances(
                 record.setup,
@@ -67,7 +67,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
                 gpu_label(record),
                 ran_on_cpu(record),
                 record.origin.campaign,
-                job.conditions if job else (),
+                recipe_for(record),
             )
         ]
 
@@ -88,10 +88,10 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
         "rows": [describe_row(row, _model_of(row, sheet, models)) for row in rows],
         "columns": [describe_column(column, stores.tags) for column in columns],
         "tests": [describe_test(test) for test in tests],
-        "setups": [_setup(shown, hardware[shown.setup], stores.settings, sheet.tool) for shown in setups],
+        "setups": [_setup(shown, hardware[shown.setup], stores.settings) for shown in setups],
         "cells": [(depth, *zip(*alike, strict=True)) for depth, alike in figures.items()],
         "repeats": [
-            (index, len(cell), low_end(cell), min(result.tps for result in trusted(cell)))
+            (index, len(cell), _low_end(cell), min(result.tps for result in trusted(cell)))
             for index, cell in enumerate(cells)
             if len(cell) > 1
         ],
@@ -117,7 +117,7 @@ def _model_of(row: RowKey, sheet: Sheet, known: Mapping[str | None, Model]) -> M
     return max(models, key=lambda model: (bool(model.params_b), bool(model.trained_context)))
 
 
-def low_end(cell: Cell) -> float | None:
+def _low_end(cell: Cell) -> float | None:
     """Return the slowest run's speed, where the cell is a range."""
     return min(result.tps for result in cell) if is_range(cell) else None
 
@@ -165,6 +165,7 @@ def describe_row(row: RowKey, model: Model) -> dict[str, Any]:
         "badges": row.badges,
         "sweep": row.sweep,
         "quant": model.quant,
+        "page": model_page(model),
         "family": family(model),
         "params": model.params_b,
         "size": model.size_gib,
@@ -182,6 +183,7 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey], fixed_in: st
     return {
         "model": failure.model.name,
         "quant": failure.model.quant,
+        "page": model_page(failure.model),
         "column": column_of(failure.backend).label if failure.backend.name else None,
         "inferred": _unstated(failure),
         "depth": failure.depth,
@@ -198,8 +200,8 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey], fixed_in: st
     }
 
 
-def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collection[str], tool: str) -> dict[str, Any]:
-    setup, count, gpus, is_on_cpu, campaign, conditions = circumstances
+def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collection[str]) -> dict[str, Any]:
+    setup, count, gpus, is_on_cpu, campaign, recipe = circumstances
     printed, defaults = dict(setup.settings), default_settings(setup)
     settings, columns = sorted(effective_settings(setup).items()), table_columns(setup)
     return {
@@ -222,13 +224,14 @@ def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collectio
         "gpus": gpus,
         "campaign": campaign,
         "sharesMemory": shares_memory(setup),
-        "commands": _commands(commands_for(setup, conditions)) if tool == LLAMA_BENCH else None,
+        "commands": _commands(recipe),
     }
 
 
-def _commands(commands: Commands) -> dict[str, Any]:
-    environment, bench, server, unsaid, is_fork = commands
-    return {"environment": environment, "bench": bench, "server": server, "unsaid": unsaid, "isFork": is_fork}
+def _commands(recipe: Recipe | None) -> dict[str, Any] | None:
+    if not recipe or not recipe.server:
+        return None
+    return {"server": f"{recipe.start}llama-server", "options": recipe.server, "notes": recipe.notes}
 
 
 def _device(device: Device) -> str:

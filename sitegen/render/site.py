@@ -7,26 +7,30 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from sitegen.dataset.parts import names_tools, split_parts
+from sitegen.dataset.parts import Part, names_tools, split_parts
 from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.errors import UsageError
 from sitegen.export.text_tables import TextSection, text_sections
 from sitegen.output import Put
 from sitegen.parallel import in_background
+from sitegen.render.addresses import model_page, page_addresses
 from sitegen.render.assets import add_assets
 from sitegen.render.downloads import download_files
 from sitegen.render.hashed import HashedFiles, script_json
 from sitegen.render.header import default_title
-from sitegen.render.page_data import opening_facts, page_data
+from sitegen.render.page_data import Scored, opening_facts, page_data
+from sitegen.render.pages.writer import PageWriter
 from sitegen.render.prose import Prose
 from sitegen.report import plural
 from sitegen.resources import TEMPLATES
 from sitegen.sources.project import Project
-from sitegen.summary.bests import Best, best_speeds
-from sitegen.summary.opening import first_view
-from sitegen.summary.text import headline_sections
+from sitegen.summary.bests import best_speeds
+from sitegen.summary.opening import default_baseline, first_view
+from sitegen.summary.tables import summary_table
+from sitegen.summary.text import headline_sections, text_table
 
 _PARALLEL_FROM = 4000  # results
+_MOST_PLAIN_LINES = 200
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "base-uri 'none'; form-action 'none'"
@@ -36,7 +40,8 @@ POLICY = (
 def render_site(project: Project, dataset: Dataset, put: Put) -> None:
     """Hand every file of the site to `put`. The same input gives the same bytes."""
     records = dataset.records
-    with in_background(lambda: download_files(records), is_large=len(records.results) > _PARALLEL_FROM) as downloads:
+    is_large = len(records.results) > _PARALLEL_FROM
+    with in_background(lambda: download_files(records), is_large=is_large) as downloads:
         pages = Pages(project, dataset, put)
         if project.config.url:
             pages.add_link_preview(project)
@@ -44,6 +49,8 @@ def render_site(project: Project, dataset: Dataset, put: Put) -> None:
         pages.finish(name for name, _ in downloads())
         for name, content in [*downloads(), ("tables.html", pages.plain_tables(sections)), (".nojekyll", b"")]:
             put(name, content)
+    for name, content in pages.subjects.files():
+        put(name, content)
 
 
 class Pages:
@@ -66,8 +73,9 @@ class Pages:
             lstrip_blocks=True,
         )
         self.environment.filters["cells"] = _cells
-        self.prose = prose = Prose(project, hashed)
-        self.parts = [(part, _scores(part.dataset)) for part in split_parts(dataset)]
+        self.parts = [_scored(part, config.baseline) for part in split_parts(dataset)]
+        self.subjects = PageWriter(project, dataset, [(part, bests) for part, bests, _ in self.parts], self._render)
+        self.prose = prose = Prose(project, page_addresses(dataset), hashed)
         self.data = page_data(project, dataset, self.parts, hashed)
         tools = list(dict.fromkeys(machine.tool for machine in dataset.machines))
         speeds = plural(len(dataset.records.results), "speed")
@@ -83,6 +91,7 @@ class Pages:
             "policy": Markup(POLICY),
             "notes": prose.notes,
             "experiments": {name: html for name, html in prose.experiments.items() if name in dataset.experiments},
+            "notes_by_machine": prose.machine_notes,
             "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],
         }
 
@@ -100,16 +109,28 @@ class Pages:
         """`downloads` are the names of the dataset files."""
         self.context["downloads"] = list(downloads)
         data, facts = Markup(script_json(self.data).decode()), opening_facts(self.data)
+        is_later = self.data["narrowView"] != self.data["defaultView"] and not self.data["start"]
         self.data = {}  # it is large
-        self.put("index.html", self._render("index.html", legends=self.prose.legends, facts=facts, data=data))
+        values = {"legends": self.prose.legends, "facts": facts, "data": data, "narrow_view_is_later": is_later}
+        self.put("index.html", self._render("index.html", **values, **self._best_speeds()))
+        if self.context["url"]:
+            addresses = ["", *(page["href"] for page in self.prose.pages), *page_addresses(self.dataset)]
+            self.put("sitemap.xml", self._render("sitemap.xml", addresses=addresses))
         self.put("404.html", self._render("404.html"))
         for page in self.prose.pages:
             self.put(page["href"], self._render("page.html", page=page))
 
+    def _best_speeds(self) -> dict[str, object]:
+        """Return what the front page shows without a script: the start of the summary, with each line's page."""
+        table = summary_table(self.parts[0].bests, self.dataset.labels)
+        first = table._replace(rows=table.rows[:_MOST_PLAIN_LINES])
+        pages = [model_page(next(iter(row.bests.values())).result.model) for row in first.rows]
+        return {"best_speeds": text_table(first), "best_pages": pages, "best_count": len(table.rows)}
+
     def sections(self) -> Iterator[TextSection]:
         has_tools = names_tools(self.dataset)
-        for part, scores in self.parts:
-            for section in headline_sections(part.dataset, self.baseline, scores):
+        for part, bests, scores in self.parts:
+            for section in headline_sections(part.dataset, self.baseline, bests, scores):
                 yield section._replace(title=f"{section.title} ({part.words})") if has_tools else section
         yield from text_sections(self.dataset)
 
@@ -127,9 +148,11 @@ class Pages:
             raise UsageError(f"{place}: {type(error).__name__}: {error}. Fix the template.") from error
 
 
-def _scores(dataset: Dataset) -> list[Best]:
-    has_machines = len({machine.name for machine in dataset.machines}) > 1
-    return best_speeds(counted_sheets(dataset.machines), by="machine") if has_machines else []
+def _scored(part: Part, configured_baseline: str | None) -> Scored:
+    machines = part.dataset.machines
+    sheets, has_machines = counted_sheets(machines), len({machine.name for machine in machines}) > 1
+    bests = best_speeds(sheets, by="model", baseline=default_baseline(machines, configured_baseline))
+    return Scored(part, bests, best_speeds(sheets, by="machine") if has_machines else [])
 
 
 def _cells(texts: list[str]) -> Markup:

@@ -104,7 +104,7 @@ def _best(
     level = (placed for placed in fastest_first if placed.result.tps == results[0].tps)
     best = min(level, key=lambda placed: natural(column_of(placed.result.backend).label))
     known = effective_settings(best.result.setup)
-    varying = _varying(frozenset(result.setup for result in results))
+    varying = varying_settings(frozenset(result.setup for result in results))
     settings = tuple((key, known[key]) for key in varying if known.get(key, "") != "")
     winners = takewhile(lambda result: not is_ahead(results[0], result), results)
     ways = {(column_of(tied.backend), *map(effective_settings(tied.setup).get, varying)) for tied in winners}
@@ -123,7 +123,8 @@ def _best(
 
 
 @lru_cache(maxsize=1024)
-def _varying(setups: frozenset[Setup]) -> list[str]:
+def varying_settings(setups: frozenset[Setup]) -> list[str]:
+    """Return the settings that some of these printed, and in which they differ."""
     known = [effective_settings(setup) for setup in setups]
     printed = {key for setup in setups for key, _ in setup.settings}
     meant = [meant_settings(setup) for setup in setups]  # `-ngl 99` and `-ngl -1` are one value there

@@ -6,22 +6,33 @@ from sitegen.dataset.cells import column_of
 from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.export.text_tables import TextSection, TextTable
 from sitegen.export.wording import SETTINGS, column_words, listed, reading_speed, setting_words, test_words, times
+from sitegen.identity.settings import default_settings
 from sitegen.records import Test
 from sitegen.summary.bests import Best, best_speeds
 from sitegen.summary.opening import default_baseline
 from sitegen.summary.tables import KINDS, BestTable, SummaryRow, scoreboard_tables, summary_table
 
 
-def how(best: Best) -> str:
-    """Return the backend and the settings that reached a speed, and whatever qualifies it."""
-    words = [
-        *filter(None, [column_words(best.result.backend)]),
-        *(setting_words(*setting) for setting in best.settings),
+def setup_words(best: Best) -> list[str]:
+    """Return the settings and the build that set a best speed apart from its rivals.
+
+    A default needs no mention, except that of flash attention, which differs between builds.
+    """
+    defaults = default_settings(best.result.setup)
+    chosen = (setting for setting in best.settings if setting[0] == "flash_attn" or setting not in defaults.items())
+    return [
+        *(setting_words(*setting) for setting in chosen),
+        *([f"build {best.older_build}"] if best.older_build else []),
     ]
-    if best.older_build:
-        words.append(f"build {best.older_build}")
-    remarks = [", ".join(words), best.doubt, best.ties and f"tied with {best.ties} more"]
-    return "; ".join(remark for remark in remarks if remark)
+
+
+def how_words(best: Best) -> str:
+    return ", ".join(filter(None, (column_words(best.result.backend), *setup_words(best))))
+
+
+def how(best: Best) -> str:
+    """Return how a speed was reached, and whatever qualifies it."""
+    return "; ".join(filter(None, (how_words(best), best.doubt, f"tied with {best.ties} more" if best.ties else "")))
 
 
 def ratio_text(best: Best, baseline: str) -> str | None:
@@ -59,18 +70,18 @@ def _cells(row: SummaryRow, usual: dict[str, Test], baseline: str | None) -> Ite
             yield (best and ratio_text(best, baseline)) or "–"
 
 
-def headline_sections(dataset: Dataset, configured: str | None, scores: Sequence[Best]) -> Iterator[TextSection]:
-    """Yield the scoreboards and the summaries. `scores` are the bests by machine, where there are several."""
-    if boards := [
-        text_table(table) for table in scoreboard_tables(scores, dataset.labels).values() if len(table.rows) > 1
-    ]:
+def headline_sections(
+    dataset: Dataset, configured: str | None, bests: Sequence[Best], scores: Sequence[Best]
+) -> Iterator[TextSection]:
+    """Yield the scoreboards and the summaries. `bests` are by model, and `scores` by machine."""
+    labels = dataset.labels
+    if boards := [text_table(table) for table in scoreboard_tables(scores, labels).values() if len(table.rows) > 1]:
         yield TextSection("Scoreboard", boards)
-    scopes = {"Summary": dataset.machines}
-    if len(dataset.experiments) > 1:
-        scopes |= {
-            f"Summary of {name or 'unlabelled runs'}": machines for name, machines in dataset.experiments.items()
-        }
-    for title, machines in scopes.items():
+    if bests:
+        baseline = default_baseline(dataset.machines, configured)
+        yield TextSection("Summary", [text_table(summary_table(bests, labels, baseline=baseline))])
+    for name, machines in dataset.experiments.items() if len(dataset.experiments) > 1 else ():
         baseline = default_baseline(machines, configured)
-        if bests := best_speeds(counted_sheets(machines), by="model", baseline=baseline):
-            yield TextSection(title, [text_table(summary_table(bests, dataset.labels, baseline=baseline))])
+        if own := best_speeds(counted_sheets(machines), by="model", baseline=baseline):
+            table = text_table(summary_table(own, labels, baseline=baseline))
+            yield TextSection(f"Summary of {name or 'unlabelled runs'}", [table])

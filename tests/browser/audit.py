@@ -170,10 +170,11 @@ def claims(text, table, pairs, a):
     if found := re.search(rf"{RATIO} as fast as .* \({SPEED} against {SPEED} t/s", text):
         figures = zip((ratios.min(), settled.tps_x.min(), settled.tps_y.min()), found.groups(), strict=True)
         yield "the one pair", len(settled) == 1 and all(is_shown_as(*figure) for figure in figures)
-    elif found := re.search(rf"from {RATIO} to {RATIO} as fast as .* \(median {RATIO} of ([\d,]+) pairs\)", text):
+    elif found := re.search(rf"from {RATIO} to {RATIO} as fast as .* \(median {RATIO} of ([\d,]+) pairs", text):
         figures = zip((ratios.min(), ratios.max(), ratios.median(), len(ratios)), found.groups(), strict=True)
         yield "the range", all(is_shown_as(*figure) for figure in figures)
-        yield "the worst model", any(f"worst on {model}" in text for model in settled[ratios == ratios.min()].model)
+        worst = [f"worst on {model}" for model in settled[ratios == ratios.min()].model]
+        yield "the worst model", "No clear winner" in text or any(words in text for words in worst)
     elif found := re.search(rf"up to {RATIO} as fast as .*The median of ([\d,]+) pairs is {RATIO}", text):
         figures = zip((ratios.max(), len(ratios), ratios.median()), found.groups(), strict=True)
         yield "the highest", all(is_shown_as(*figure) for figure in figures)

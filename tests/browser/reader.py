@@ -141,7 +141,7 @@ class Reader:
 
     def caveats(self):
         """The notes in the quiet line under the verdict."""
-        return self.texts("#verdict .caveats > span:not(:has([data-key=comparisons]))")
+        return self.texts(":is(#verdict, main) > .caveats > span:not(:has([data-key=comparisons]))")
 
     def state(self):
         """The URL fragment, with a list for each key that repeats."""

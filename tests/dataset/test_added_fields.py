@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import dataset, exported, lines, log, record, sitegen, write
+from tests.support import dataset, exported, lines, log, record, row_detail, sitegen, write
 
 
 def nights(scale=1, start=0):
@@ -46,7 +46,7 @@ def test_nor_do_they_stop_a_comparison(tmp_path):
 )
 def test_what_an_added_field_is(tmp_path, first, second, rows):
     (sheet,) = dataset(write(tmp_path, {"a.jsonl": lines(record(50) | first, record(51, day=2) | second)})).sheets
-    assert [row.detail for row in sheet.rows] == rows
+    assert [row_detail(row) for row in sheet.rows] == rows
 
 
 def test_a_column_that_the_author_added(tmp_path):
@@ -76,7 +76,7 @@ def test_the_owner_says_what_a_field_is(tmp_path):
     text = lines(record(50, fan=1, watts=1.5), record(51, day=2, fan=2, watts=2.5))
     config = '[[source]]\nsettings = ["watts"]\nmeasurements = ["fan"]'
     (sheet,) = dataset(write(tmp_path, {"a.jsonl": text, "sitegen.toml": config})).sheets
-    assert [row.detail for row in sheet.rows] == ["watts=1.5", "watts=2.5"]
+    assert [row_detail(row) for row in sheet.rows] == ["watts=1.5", "watts=2.5"]
     assert [result.measurements for result in sheet.results] == [(("fan", 1),), (("fan", 2),)]
 
 

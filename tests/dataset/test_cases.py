@@ -99,7 +99,7 @@ def test_a_log_that_exists_is_never_called_not_run():
         ("alpha__sycl.log", "incomplete", "the log is empty"),
         ("beta__vulkan.log", "crash", "Error: failed to start container bench-vulkan"),
     ]
-    assert "| beta | 500.00 ± 0.91 | no result | failed: crash |" in markdown("log-with-only-an-error")
+    assert "| beta | 500.00 ± 0.91 | no result | failed: Crash |" in markdown("log-with-only-an-error")
 
 
 def test_a_best_speed_says_how_many_are_level_with_it():

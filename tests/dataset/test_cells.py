@@ -1,7 +1,7 @@
 import pytest
 
 from sitegen.dataset.cells import crowded_cells, is_range
-from tests.support import DEMO, cuda_banner, dataset, log, r9700_logs, sitegen, write
+from tests.support import DEMO, cuda_banner, dataset, log, r9700_logs, row_detail, sitegen, write
 
 OOM = "CUDA error: out of memory\n"
 
@@ -14,7 +14,9 @@ def sheet(tmp_path, files):
 def speeds(sheet, test="pp512"):
     """{row detail: {backend: [speeds, latest last]}}"""
     return {
-        row.detail: {column.label: [r.tps for r in cell] for (column, ran), cell in cells.items() if ran.label == test}
+        row_detail(row): {
+            column.label: [r.tps for r in cell] for (column, ran), cell in cells.items() if ran.label == test
+        }
         for row, cells in sheet.rows.items()
     }
 
@@ -150,7 +152,7 @@ def test_tags_come_from_file_names_legends_and_pairs(tmp_path):
 
 def test_the_value_of_a_sweep_that_failed_gets_its_row(tmp_path):
     found = sheet(tmp_path, {"m__a__ub512.log": log(), "m__a__ub4096.log": OOM})
-    assert ([row.detail for row in found.rows], [row.detail for row in found.gaps]) == (
+    assert ([row_detail(row) for row in found.rows], [row_detail(row) for row in found.gaps]) == (
         ["n_ubatch=512"],
         ["n_ubatch=4096"],
     )
@@ -161,7 +163,7 @@ def test_a_run_that_died_in_one_row_of_a_sweep_marks_only_that_one(tmp_path):
         "m__a.log": log(n_ubatch=64) + log(n_ubatch=128),
         "m__b.log": log({"pp512": 1}, n_ubatch=64, build=None) + OOM,
     }
-    assert [row.detail for row in sheet(tmp_path, files).gaps] == ["n_ubatch=64"]
+    assert [row_detail(row) for row in sheet(tmp_path, files).gaps] == ["n_ubatch=64"]
 
 
 def test_two_files_of_one_name_but_different_sizes_are_two_models(tmp_path):

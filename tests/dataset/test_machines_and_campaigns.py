@@ -1,7 +1,20 @@
 import pytest
 
 from sitegen.dataset.sheets import counted_sheets
-from tests.support import DEMO, FIXTURES, cuda_banner, dataset, exported, lines, log, r9700_logs, record, sitegen, write
+from tests.support import (
+    DEMO,
+    FIXTURES,
+    cuda_banner,
+    dataset,
+    exported,
+    lines,
+    log,
+    r9700_logs,
+    record,
+    row_detail,
+    sitegen,
+    write,
+)
 
 
 def layout(*paths):
@@ -65,7 +78,7 @@ def test_builds_serve_as_campaigns_in_the_order_of_their_numbers(tmp_path):
 
 def test_small_build_numbers_give_no_order_and_only_split_the_row(tmp_path):
     (sheet,) = dataset(write(tmp_path, {"1/m__a.log": log(build=1), "2/m__a.log": log(build=0)})).sheets
-    assert sorted(row.detail for row in sheet.rows) == ["build=abc0000 (0)", "build=abc0001 (1)"]
+    assert sorted(row_detail(row) for row in sheet.rows) == ["build=abc0000 (0)", "build=abc0001 (1)"]
 
 
 def test_campaigns_with_no_known_order_give_a_warning_and_replace_nothing(tmp_path):

@@ -1,10 +1,11 @@
 """The options that repeat a run in current llama.cpp."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
-from sitegen.export.commands import commands_for
+from sitegen.export.commands import recipe_for
 from sitegen.identity.settings import OPTIONS
 from tests.ingest.reading import read
 from tests.support import lines, log, record, shared
@@ -13,7 +14,9 @@ SERVER = "-np 1 -ngl 999"
 
 
 def commands(text, conditions=()):
-    return commands_for(read(text).results[0].setup, conditions)
+    result = read(text).results[0]
+    job = SimpleNamespace(conditions=tuple(conditions))
+    return recipe_for(result._replace(origin=result.origin._replace(job=job)))
 
 
 @pytest.mark.parametrize(
@@ -34,25 +37,26 @@ def test_every_setting_that_is_not_the_current_default_is_stated(text, bench, se
         return sorted(re.split(r" (?=-)", words))
 
     found = commands(text)
-    assert options(" ".join(found.bench)) == options(bench)
-    assert options(" ".join(found.server)) == options(server)
+    assert options(found.bench) == options(bench)
+    assert options(found.server) == options(server)
 
 
 def test_a_job_keeps_its_variables_and_options_but_no_path():
     conditions = [("GGML_CUDA_DISABLE_GRAPHS", "1"), ("LD_PRELOAD", "/opt/lib/fast.so"), ("numa", "distribute")]
     found = commands(log(build=10400), conditions)
-    assert (found.environment, found.unsaid) == ([("GGML_CUDA_DISABLE_GRAPHS", "1")], ["LD_PRELOAD"])
-    assert found.bench == found.server[-2:] == ["--numa", "distribute"]
+    assert found.start == "GGML_CUDA_DISABLE_GRAPHS=1 "
+    assert "The run also had LD_PRELOAD, which the command cannot set." in found.notes
+    assert (found.bench, found.server) == ("--numa distribute", f"{SERVER} --numa distribute")
 
 
 def test_the_fork_has_its_own_options_and_no_server_command():
     found = commands(log(build=3900, mmap=0, rtr=1))
-    assert (found.is_fork, found.server) == (True, None)
-    assert "-mmp 0" in " ".join(found.bench) and "-rtr 1" in " ".join(found.bench)
+    assert found.server is None and "ik_llama.cpp" in found.notes[0]
+    assert "-mmp 0" in found.bench and "-rtr 1" in found.bench
 
 
 def test_a_setting_with_no_option_is_said():
-    assert commands(lines(record(defrag_thold=0.5, build_number=6000))).unsaid == ["defrag_thold 0.5"]
+    assert "defrag_thold 0.5, which" in commands(lines(record(defrag_thold=0.5, build_number=6000))).notes[-1]
 
 
 def test_the_option_that_no_installed_build_has_is_as_documented():
@@ -60,5 +64,5 @@ def test_the_option_that_no_installed_build_has_is_as_documented():
     modes = re.search(r"\| `lm` \| `load_mode` \|.*?`(auto none[^`]+)`", facts)[1].split()
     assert OPTIONS["load_mode"][0] == "-lm" and "`-mmp` and `-dio` gave way to `-lm`" in facts
     for text in (log(fa=1, mmap=0), log(fa=1, dio=1)):
-        bench = commands(text).bench
+        bench = commands(text).bench.split()
         assert bench[bench.index("-lm") + 1] in modes

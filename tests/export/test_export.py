@@ -87,7 +87,7 @@ def test_load_warns_about_what_it_could_not_read_and_raises_for_nothing(tmp_path
 def test_markdown_shows_repeats_gaps_and_failures(tmp_path):
     files = {"1/m__a.log": log({"tg8": (10, 0)}), "2/m__a.log": log({"tg8": 10.5}), "m__b.log": "Segmentation fault\n"}
     text = sitegen("export", write(tmp_path, files), "--format", "md").stdout
-    assert "| m | 10.50 ± 0.10 (repeats: 10.00) | failed: crash |" in text
+    assert "| m | 10.50 ± 0.10 (repeats: 10.00) | failed: Crash |" in text
     assert "Segmentation fault" in text
 
 

@@ -3,7 +3,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { markdownText } from "../../assets/js/core/exports.js";
 import { medianOf } from "../../assets/js/core/findings.js";
-import { byName, formatReading, formatSigned, formatSpeed, formatWords } from "../../assets/js/core/format.js";
+import {
+  byName,
+  formatReading,
+  formatSetting,
+  formatSigned,
+  formatSpeed,
+  learnWords,
+} from "../../assets/js/core/format.js";
 import { hasSameWeights } from "../../assets/js/core/matching.js";
 import cases from "./cases.json" with { type: "json" };
 
@@ -29,8 +36,8 @@ test("the same weights", () => {
 
 test("settings in words", () => {
   const settings = { flash_attn: "flash attention", n_gpu_layers: "GPU layers", n_ubatch: "micro-batch" };
-  for (const [key, value, text] of cases.words)
-    assert.equal(formatWords({ settings, switches: ["flash_attn"] }, [key, value]), text);
+  learnWords({ settings, switches: ["flash_attn"] });
+  for (const [key, value, text] of cases.words) assert.equal(formatSetting([key, value]), text);
 });
 
 test("text stays text in Markdown", () => {

@@ -88,7 +88,7 @@ test("a rival that ran too few models for a score still leads if it is ahead", (
 test("the best score is not called the best while a rival is ahead head to head", () => {
   assert.equal(
     verdict(["x", 100, 110, 50], ["y", 100, 110, 50], ["z", 100, 20, 50]),
-    "No clear winner for generation. b generates from 0.2× to 1.1× as fast as a (median 1.1× of 3 pairs). It does worst on z, tg128.",
+    "No clear winner for generation. b generates from 0.2× to 1.1× as fast as a (median 1.1× of 3 pairs).",
   );
   assert.equal(
     verdict(["x", 100, 110, 50], ["y", 100, 90, 50], ["z", 100, 20, 50]),

@@ -41,7 +41,7 @@ def test_links_are_relative_and_lead_to_files_with_hashed_names(demo):
     for page in ("index.html", "method.html", "tables.html"):
         links = re.findall(r'(?:href|src)="([^"]+)"', demo[page].decode())
         assert {"results.json", "results.csv"} <= set(links) <= demo.keys()
-    assert all(re.search(r"\.[0-9a-f]{10}\.", name) for name in demo if "/" in name)
+    assert all(re.search(r"\.[0-9a-f]{10}\.", name) for name in demo if name.startswith(("assets/", "data/")))
 
 
 def test_holds_no_local_path_and_nothing_of_the_preview(demo):

@@ -2,7 +2,7 @@
 
 /** @import {Cell, Column, Setup, SiteData} from "../types.js" */
 import { spelled } from "./filter.js";
-import { settingName, valueWords } from "./format.js";
+import { formatSetting } from "./format.js";
 import { keep } from "./keep.js";
 import { withoutTag } from "./sheet.js";
 
@@ -98,8 +98,8 @@ export function tagAxis(tag) {
   };
 }
 
-/** The types of the K and the V cache count as one setting. @param {SiteData} site @param {string} key @returns {Axis} */
-export function settingAxis(site, key) {
+/** The types of the K and the V cache count as one setting. @param {string} key @returns {Axis} */
+export function settingAxis(key) {
   const by = CACHE_KEYS.includes(key) ? CACHE : key;
   const keys = by === CACHE ? CACHE_KEYS : [key];
   /** @type {Map<Setup, string>} */
@@ -112,15 +112,15 @@ export function settingAxis(site, key) {
     by,
     noun: "setting",
     sideOf: ({ setup }) => keep(values, setup, () => valueIn(setup)) || null,
-    label: (side) => `${settingName(site, by)} ${valueWords(site, [by, /^-?\d$/.test(side) ? Number(side) : side])}`,
+    label: (side) => formatSetting([by, side]),
     shared: [machineOf, experimentOf, columnOf, buildOf],
     own: keys,
   };
 }
 
-/** Returns an axis for each setting that has several values. @param {SiteData} site @param {Setup[]} setups */
-export function settingAxes(site, setups) {
+/** Returns an axis for each setting that has several values. @param {Setup[]} setups */
+export function settingAxes(setups) {
   const printed = [...new Set(setups.flatMap(({ recorded }) => recorded))].sort();
   const varying = printed.filter((key) => new Set(setups.flatMap(({ meant }) => meant[key] ?? [])).size > 1);
-  return [...new Map(varying.map((key) => settingAxis(site, key)).map((axis) => [axis.by, axis])).values()];
+  return [...new Map(varying.map((key) => settingAxis(key)).map((axis) => [axis.by, axis])).values()];
 }

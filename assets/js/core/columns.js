@@ -2,7 +2,7 @@
 
 /** @import {Cell, Scope, State} from "../types.js" */
 import { settingOf } from "./filter.js";
-import { formatValue } from "./format.js";
+import { formatSetting } from "./format.js";
 import { keep } from "./keep.js";
 import { isSize } from "./sheet.js";
 
@@ -10,7 +10,7 @@ import { isSize } from "./sheet.js";
 export const isSetting = (axis) => axis !== "backend" && axis !== "machine";
 
 /** A column in running text, where a bare 512 would mean nothing. @param {string} axis @param {string} key */
-export const columnText = (axis, key) => (isSetting(axis) ? `${axis} ${formatValue(axis, key)}` : key);
+export const columnText = (axis, key) => (isSetting(axis) ? formatSetting([axis, key]) : key);
 
 /** @param {Scope} scope @param {State} state */
 export function chosenAxis(scope, state) {

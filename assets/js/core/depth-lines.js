@@ -4,13 +4,13 @@
 /** @import {Lines, Series} from "./figures/lines.js" */
 import { differingSettings } from "./differences.js";
 import { depthOf, labelsOf, layLines } from "./figures/lines.js";
-import { formatCount, formatSetting, formatSome } from "./format.js";
+import { formatCount, formatSetting, formatSome, formatValue } from "./format.js";
 import { preferredTest } from "./sheet.js";
 import { fastestFirst, hasResult } from "./winners.js";
 
 /** Runs of different sheets never share a line, since they may differ in a setting that neither swept.
  * @param {Cell} cell */
-export const lineKey = ({ sheet, row, column }) =>
+const lineKey = ({ sheet, row, column }) =>
   [sheet.machine.experiment, sheet.campaign.name, row.key, column.key].join("|");
 
 /** Returns a line for each row and column. Of several test sizes at a depth, it takes the one that it has at most
@@ -87,7 +87,7 @@ function settingNotes(series) {
     const results = cells.filter(hasResult);
     return results.slice(1).flatMap((cell, index) =>
       differingSettings(results[index].setup, cell.setup).map(([key, before]) => {
-        const after = cell.setup.settings.find(([setting]) => setting === key)?.[1];
+        const after = formatValue(key, cell.setup.meant[key]);
         return { name, text: `${formatSetting([key, before])} changes to ${after} at ${formatCount(depthOf(cell))}` };
       }),
     );

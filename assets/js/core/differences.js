@@ -1,7 +1,7 @@
 // What differs between runs that are compared, apart from the thing being compared.
 
 /** @import {Cell, Setup, SiteData} from "../types.js" */
-import { byName, formatSome, settingName, valueWords } from "./format.js";
+import { byName, formatSome, formatValue, settingName } from "./format.js";
 import { keep } from "./keep.js";
 
 /** @typedef {{key: string, values: Map<string | number, Set<string>>}} Difference The columns with each value. */
@@ -54,14 +54,13 @@ export function findDifferences(groups, intended = [], nameOf = ({ column }) => 
   return [...found].map(([key, values]) => ({ key, values })).sort((a, b) => isSetting(b.key) - isSetting(a.key));
 }
 
-/** Returns words such as "micro-batch (512 or 2048) and build". @param {SiteData} site
- * @param {Difference[]} differences */
-export function formatDifferences(site, differences) {
+/** Returns words such as "micro-batch (512 or 2048) and build". @param {Difference[]} differences */
+export function formatDifferences(differences) {
   const texts = differences.map(({ key, values }) => {
     if (key === VISIBLE) return "how many devices they could see";
-    const words = [...values.keys()].map((value) => valueWords(site, [key, value])).sort(byName);
+    const words = [...values.keys()].map((value) => formatValue(key, value)).sort(byName);
     const choice = words.join(" or ");
-    return settingName(site, key) + (choice.length > LONGEST_VALUES || differences.length > 2 ? "" : ` (${choice})`);
+    return settingName(key) + (choice.length > LONGEST_VALUES || differences.length > 2 ? "" : ` (${choice})`);
   });
   return formatSome(texts, 4);
 }

@@ -53,11 +53,11 @@ export function withTool({ measuredWith, tool, concurrency }, table) {
   return { ...table, header: [...table.header, ...names], rows: table.rows.map((row) => [...row, ...values]) };
 }
 
-/** @param {Line} line @param {Column[]} columns @param {number} place */
-export function formatPlace(line, columns, place) {
+/** @param {SiteData} site @param {Line} line @param {Column[]} columns @param {number} place */
+export function formatPlace(site, line, columns, place) {
   const [cell, state] = [line.cells[place], stateOf(line, columns, place)];
   if (state === "ok") return cell ? withDoubt(formatSpeed(cell.tps, cell.sd), doubtOf(cell)) : "";
-  return state === "failed" ? `failed: ${causeOf(cell)}` : GAP_NAMES[state];
+  return state === "failed" ? `failed: ${site.kinds[causeOf(cell) ?? ""]}` : GAP_NAMES[state];
 }
 
 /**
@@ -119,7 +119,7 @@ export function listPlaces(site, title, places, measurements) {
     ["stddev", ({ cell }) => cell?.sd || null],
     ["state", ({ state }) => (state === "none" ? GAP_NAMES.none : state)],
     ["winner", ({ isWinner }) => isWinner?.toString()],
-    ["cause", ({ cell }) => causeOf(cell)],
+    ["cause", ({ cell }) => site.kinds[causeOf(cell) ?? ""]],
     ["campaign", ({ cell }) => cell?.setup.campaign],
     ["experiment", ({ sheet }) => (hasExperiments ? sheet.machine.experiment : null)],
     ["variant", ({ column }) => column?.variant],

@@ -1,4 +1,4 @@
-/** @import {Phrase, RowData, Setting, SiteData, Table, Value} from "../types.js" */
+/** @import {Column, Phrase, RowData, Setting, SiteData, Table, Value} from "../types.js" */
 
 export const KIND_NAMES = { pp: "Prompt processing", tg: "Text generation", mixed: "Prompt and generation" };
 
@@ -68,24 +68,27 @@ export const formatParams = (billions) =>
 /** @param {number} gib */
 export const formatSize = (gib) => (gib < 1 ? `${Math.round(gib * 1024) || "<1"} MiB` : `${gib.toFixed(1)} GiB`);
 
-/** @param {string} key @param {Value | null} value */
-export const formatValue = (key, value) =>
-  isAllLayers(key, value) ? "all layers" : String(value ?? NOT_RECORDED) || NOT_SET;
+/** What settings are called, and which of them are on or off. The site's data says, since Python owns those words.
+ * @type {Pick<SiteData, "settings" | "switches">} */
+let words = { settings: {}, switches: [] };
 
-/** @param {Setting} setting */
-export const formatSetting = ([key, value]) => `${key} ${formatValue(key, value)}`;
-
-/** @param {SiteData} site @param {string} key */
-export const settingName = (site, key) => (Object.hasOwn(site.settings, key) ? site.settings[key] : key);
-
-/** @param {SiteData} site @param {Setting} setting */
-export function valueWords(site, [key, value]) {
-  const position = site.switches.includes(key) && typeof value === "number" && ["auto", "off", "on"][value + 1];
-  return position || (isAllLayers(key, value) ? "all" : formatValue(key, value));
+/** @param {typeof words} site */
+export function learnWords(site) {
+  words = site;
 }
 
-/** A setting in plain words, such as "flash attention on". @param {SiteData} site @param {Setting} setting */
-export const formatWords = (site, setting) => `${settingName(site, setting[0])} ${valueWords(site, setting)}`;
+/** A cell under no heading has only its column's number. @param {string} key */
+export const settingName = (key) =>
+  Object.hasOwn(words.settings, key) ? words.settings[key] : key.replace(/^column_\d+$/, "unnamed setting");
+
+/** @param {string} key @param {Value | null} value */
+export function formatValue(key, value) {
+  const position = words.switches.includes(key) && ["auto", "off", "on"][["-1", "0", "1"].indexOf(String(value))];
+  return position || (isAllLayers(key, value) ? "all" : String(value ?? NOT_RECORDED) || NOT_SET);
+}
+
+/** A setting in plain words, such as "flash attention on". @param {Setting} setting */
+export const formatSetting = ([key, value]) => `${settingName(key)} ${formatValue(key, value)}`;
 
 /** @param {number | null} value */
 export const formatMeasured = (value) =>
@@ -94,6 +97,9 @@ export const formatMeasured = (value) =>
 /** @param {RowData} row */
 export const formatRowFacts = (row) =>
   [row.quant, row.params && formatParams(row.params), row.size && formatSize(row.size)].filter(Boolean).join(" · ");
+
+/** A backend that the logs do not name is left unsaid. @param {Column} column */
+export const columnWords = ({ isKnown, key, variant }) => (isKnown ? key : variant);
 
 /** A row's name in plain text. @param {SiteData} site @param {RowData} row @param {string[]} labels */
 export function formatRow(site, row, labels = row.sweep.map(formatSetting)) {

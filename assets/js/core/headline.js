@@ -32,7 +32,7 @@ export function placesOf(cells, axis) {
 }
 
 /** Returns the answer of the first place that has one. @param {Question} question @returns {Answer[]} */
-export function firstAnswer(question) {
+function firstAnswer(question) {
   for (const cells of placesOf(question.cells, question.axis)) {
     const verdicts = verdictsOn({ ...question, cells });
     if (verdicts.length) return [{ ...question, cells, verdicts }];
@@ -58,7 +58,7 @@ export function headline(site, cells, { baseline, isPicked, axis, testOf }) {
       const ownBaselines = isPicked || coversMostModels(backends) ? [] : againstOwnBaselines(site, cells);
       return ownBaselines.length ? ownBaselines : backends;
     },
-    () => (hasSeveral("experiment") ? [] : ask(strongestSetting(site, cells))),
+    () => (hasSeveral("experiment") ? [] : ask(strongestSetting(cells))),
   ];
   for (const step of steps) {
     const answers = step();
@@ -98,9 +98,9 @@ function againstOwnBaselines(site, cells) {
     .slice(0, MOST_EXPERIMENTS);
 }
 
-/** Returns the setting whose values lie furthest apart in speed. @param {SiteData} site @param {Cell[]} cells */
-function strongestSetting(site, cells) {
-  const effects = settingAxes(site, [...new Set(cells.map(({ setup }) => setup))]).flatMap((axis) => {
+/** Returns the setting whose values lie furthest apart in speed. @param {Cell[]} cells */
+function strongestSetting(cells) {
+  const effects = settingAxes([...new Set(cells.map(({ setup }) => setup))]).flatMap((axis) => {
     const spans = contestsOf(cells, axis).map((contest) => {
       const speeds = [...contest.values()].map(({ tps }) => tps);
       return Math.log(Math.max(...speeds) / Math.min(...speeds));

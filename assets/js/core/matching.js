@@ -69,3 +69,6 @@ export function meantSettings({ firstBuild, always, byBuild, ofFork, synonyms },
   );
   return Object.fromEntries(meanings.filter(([, value]) => value !== null && value !== undefined));
 }
+
+/** @param {CatalogueData} catalogue @param {string | undefined} model */
+export const pageOf = ({ models }, model) => models.find(([name]) => name === model)?.[5];

@@ -37,7 +37,7 @@ export const makeGauge = (measurements) => (cell) => {
 };
 
 /** Returns what a curve's runs used, from the smallest context up. @param {Curve} curve @param {Gauge} gauge */
-export const usagesOf = ({ pp, tg }, gauge) =>
+const usagesOf = ({ pp, tg }, gauge) =>
   [...pp, ...tg].flatMap((cell) => gauge(cell) ?? []).sort((a, b) => a.tokens - b.tokens);
 
 /** @param {Curve} curve @param {Gauge} gauge @param {number} tokens @param {number | null} memory The reader's, in GiB.

@@ -65,20 +65,20 @@ const widestGap = ({ pairs }) => pairs.reduce((most, { ratio }) => Math.max(most
 export const hardlyMatters = (finding) =>
   finding.figures?.pairs.length === finding.pairs.length && widestGap(finding) <= HARDLY_MATTERS_WITHIN;
 
-/** @param {Axis} axis @param {Finding} finding @returns {Phrase} */
-export function findingSentence(axis, finding) {
+/** @param {Axis} axis @param {Finding} finding @param {boolean} namesWorst @returns {Phrase} */
+export function findingSentence(axis, finding, namesWorst = true) {
   const { a, b, pairs, figures } = finding;
   if (hardlyMatters(finding)) return tieSentence(axis, [finding]);
   if (!figures || pairs.every(({ isLevel }) => isLevel)) return unclearSentence(axis, finding);
   const unsettled = pairs.length - figures.pairs.length;
   const remark = unsettled ? ` In ${plural(unsettled, "more pair")} the runs vary too much to tell.` : "";
   const verb = ` ${VERBS[pairs[0].a.cell.test.kind]} `;
-  return [opening(axis, a), verb, ...ratioWords(figures, [" as fast as ", named(axis, b)]), remark];
+  return [opening(axis, a), verb, ...ratioWords(figures, [" as fast as ", named(axis, b)], namesWorst), remark];
 }
 
-/** A loss that the median would hide is always named. @param {Figures} figures @param {Phrase} asFastAs
- * @returns {Phrase} */
-function ratioWords({ pairs, median, lowest, highest, gains, losses }, asFastAs) {
+/** A loss that the median would hide is always given. @param {Figures} figures @param {Phrase} asFastAs
+ * @param {boolean} namesWorst @returns {Phrase} */
+function ratioWords({ pairs, median, lowest, highest, gains, losses }, asFastAs, namesWorst) {
   if (pairs.length === 1) {
     const speeds = `${formatReading(lowest.a.tps)} against ${formatReading(lowest.b.tps)} t/s`;
     return [times(median), ...asFastAs, ` (${speeds} ${coverage(pairs)}).`];
@@ -86,7 +86,8 @@ function ratioWords({ pairs, median, lowest, highest, gains, losses }, asFastAs)
   const count = plural(pairs.length, "pair");
   if (losses && (gains || median > STANDS_OUT_FROM * lowest.ratio)) {
     const range = ["from ", times(lowest.ratio), " to ", times(highest.ratio), ...asFastAs];
-    return [...range, ` (median ${formatTimes(median)} of ${count}). It does worst on ${placeOf(lowest)}.`];
+    const figures = [`median ${formatTimes(median)} of ${count}`, !namesWorst && unusualTest(pairs)].filter(Boolean);
+    return [...range, ` (${figures.join(", ")}).`, namesWorst ? ` It does worst on ${placeOf(lowest)}.` : ""];
   }
   const isGainOnly = !highest.isLevel && 1 / lowest.ratio <= MATTERS_FROM;
   if (hasTests(pairs) && isGainOnly && highest.ratio > STANDS_OUT_FROM * median) {

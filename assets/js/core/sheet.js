@@ -40,7 +40,7 @@ export const makeTest = (test) => ({
 export const makeColumn = ({ name, ...rest }, inferredVariants) => ({
   ...rest,
   key: name,
-  base: rest.tags.reduce(withoutTag, rest.backend),
+  base: rest.isKnown ? rest.tags.reduce(withoutTag, rest.backend) : "backend not named",
   contestant: inferredVariants.includes(rest.variant) ? rest.backend : name,
 });
 

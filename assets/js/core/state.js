@@ -7,8 +7,11 @@ const [MIN, MAX] = ["min-params", "max-params"];
 const LISTS = /** @type {const} */ (["hide", "order", "plot"]);
 const FIXED = new Set(["view", "depth", ...TEXTS, MIN, MAX, ...LISTS]);
 
-/** @param {string} fragment @param {SiteData} site */
-export const openingState = (fragment, site) => parseState(fragment.replace(/^#/, "") || site.start, site.defaultView);
+/** @param {string} fragment @param {SiteData} site @param {boolean} isNarrow Whether the screen is a phone's. */
+export function openingState(fragment, site, isNarrow) {
+  const asked = fragment.replace(/^#/, "") || site.start;
+  return parseState(asked, isNarrow && !asked ? site.narrowView : site.defaultView);
+}
 
 /** `flags` is another name for `compare`. @param {string} fragment @param {string} defaultView @returns {State} */
 export function parseState(fragment, defaultView) {
@@ -57,10 +60,10 @@ export function changeState(state, change) {
 /** The change that clears every filter and the layout, but stays in the same place. @param {State} state
  * @returns {Change} */
 export function resetChange(state) {
-  const { view, experiment, machine, campaign } = state;
-  const kept = ["tool", "concurrency", "embed", ...(view === "model" ? ["model"] : [])];
+  const { view, experiment, machine } = state;
+  const kept = ["tool", "concurrency", "embed"];
   const cleared = [...state.options.keys()].filter((key) => !kept.includes(key));
   const options = Object.fromEntries(cleared.map((key) => [key, ""]));
   const columns = state.columns === "machine" ? "machine" : "";
-  return { ...parseState("", view), experiment, machine, campaign, columns, options };
+  return { ...parseState("", view), experiment, machine, columns, options };
 }

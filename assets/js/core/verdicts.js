@@ -123,5 +123,5 @@ function onField(axis, contests, hasGpuCounts) {
     findings.find(({ b }) => b === standings[0].name) ?? findings.find(({ figures }) => figures?.losses) ?? closest;
   const isLevel = hardlyMatters(finding) || finding.pairs.every((pair) => pair.isLevel);
   const opening = (isAheadOfAll && finding.a === standings[0].name) || isLevel ? "" : `No clear winner for ${kind}. `;
-  return { finding, phrase: [opening, ...findingSentence(axis, finding)] };
+  return { finding, phrase: [opening, ...findingSentence(axis, finding, opening === "")] };
 }

@@ -5,7 +5,7 @@
 /** @import {Child} from "./dom.js" */
 import { formatDifferences } from "../core/differences.js";
 import { shownFailures } from "../core/filter.js";
-import { formatCount, formatSome, plural, settingName, valueWords } from "../core/format.js";
+import { formatCount, formatSome, formatValue, plural, settingName } from "../core/format.js";
 import { showDetails } from "./dialogs.js";
 import { h } from "./dom.js";
 import { dialogLink, listTable, stateLink } from "./widgets.js";
@@ -60,20 +60,16 @@ export function unreadInput({ scope: { sheets } }) {
   );
 }
 
-/** @param {SiteData} site @param {Difference[]} differences */
-export function differenceNote(site, differences) {
+/** @param {Difference[]} differences */
+export function differenceNote(differences) {
   if (!differences.length) return null;
   const rows = () =>
     differences.flatMap(({ key, values }) =>
-      [...values].map(([value, columns]) => [
-        settingName(site, key),
-        valueWords(site, [key, value]),
-        formatSome([...columns], 20),
-      ]),
+      [...values].map(([value, columns]) => [settingName(key), formatValue(key, value), formatSome([...columns], 20)]),
     );
   return tableNote(
     "differences",
-    `The runs compared differ in ${formatDifferences(site, differences)}`,
+    `The runs compared differ in ${formatDifferences(differences)}`,
     "Where the compared runs differ",
     "A gap in speed may come from these. A log lists the devices that it could see, which need not be those it used.",
     ["What", "Value", "Where"],

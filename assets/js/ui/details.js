@@ -2,8 +2,10 @@
 
 /** @import {Cell, Context, Failure, Line, Setup, Sheet, SiteData, Table} from "../types.js" */
 import {
+  columnWords,
   formatRow,
   formatRowFacts,
+  formatSetting,
   formatSpeed,
   formatTable,
   formatTest,
@@ -26,7 +28,7 @@ const MOST_DEFAULTS = 10; // more would bury the settings that somebody chose
 export function showCell(site, cell, rivals) {
   const { sheet, row, test } = cell;
   const place = [
-    cell.column.key,
+    columnWords(cell.column),
     formatTest(test),
     site.measuredWith,
     formatRowFacts(row),
@@ -141,10 +143,10 @@ function setupList(setup, rivals) {
     const differing = new Set(
       others.filter((other) => other[0] === key && other[1] !== value).map((other) => formatValue(key, other[1])),
     );
-    const text = `${key} ${formatValue(key, value)}${isDefault ? " (default)" : ""}`;
+    const text = `${formatSetting([key, value])}${isDefault ? " (default)" : ""}`;
     return differing.size
-      ? h("code", { class: "differs" }, `${text}; others in this row: ${[...differing].join(", ")}`)
-      : h("code", {}, text);
+      ? h("code", { class: "differs", title: key }, `${text}; others in this row: ${[...differing].join(", ")}`)
+      : h("code", { title: key }, text);
   });
   const unknown = setup.unknown.filter((key) => !setup.settings.some(([name]) => name === key));
   const usual = settings.filter((code, at) => {
@@ -154,7 +156,7 @@ function setupList(setup, rivals) {
   const folded = usual.length > MOST_DEFAULTS ? usual : [];
   const shown = [
     ...settings.filter((code) => !folded.includes(code)),
-    ...unknown.map((key) => h("code", {}, `${key} ${NOT_RECORDED}`)),
+    ...unknown.map((key) => h("code", {}, formatSetting([key, null]))),
   ];
   const list = (/** @type {HTMLElement[]} */ codes) => h("div", { class: "settings" }, codes);
   const rest =

@@ -11,7 +11,7 @@ export const isEmbedded = ({ options }) => options.get("embed") === "1";
 
 /** Returns the address of a state for a frame, which is the published one even in a preview. It is empty for a file
  * on the reader's disk, since that means nothing to others. @param {SiteData} site @param {State} state */
-export function embedAddress(site, state) {
+function embedAddress(site, state) {
   const page = site.url || (location.protocol === "file:" ? "" : location.origin + location.pathname);
   return page && page + formatState(changeState(state, { options: { embed: "1" } }));
 }
@@ -24,7 +24,8 @@ export function frameCode(site, state) {
 
 /** Makes a link open the whole site in a new tab. @param {Element} link */
 export function leadOutOfFrame(link) {
-  link.setAttribute("href", withoutEmbedding(parseState(link.getAttribute("href") ?? "", "")));
+  const href = link.getAttribute("href") ?? "";
+  if (href.startsWith("#")) link.setAttribute("href", withoutEmbedding(parseState(href, "")));
   link.setAttribute("target", "_blank");
 }
 

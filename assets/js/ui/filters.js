@@ -22,7 +22,7 @@ import { asChoice, menuField, segmentButtons, selectOptions } from "./widgets.js
  */
 
 const MOST_DEPTH_BUTTONS = 4;
-const narrowScreen = matchMedia("(max-width: 720px)");
+export const narrowScreen = matchMedia("(max-width: 720px)");
 
 /** @param {() => Context} current @param {() => void} redraw */
 export function wireFilters(current, redraw) {
@@ -104,8 +104,7 @@ function searchFilter({ state }, { covers }) {
   if (search.value !== state.q) search.value = state.q;
   search.placeholder = covers === "site" ? "Find your card" : "Search models";
   search.ariaLabel = covers === "site" ? "Find your card or machine" : "Search models";
-  const isInSight = covers === "site" || !narrowScreen.matches;
-  return { field: byId("search-field"), isOffered: covers !== "model", isInSight, chip: state.q, clear: { q: "" } };
+  return { field: byId("search-field"), isOffered: true, isInSight: true, chip: state.q, clear: { q: "" } };
 }
 
 /** @param {Context} context @param {boolean} hasScope @returns {Filter[]} */
@@ -137,11 +136,11 @@ function modelFilters(context, hasScope) {
  * @returns {Filter[]} */
 function depthFilters(context, { depths = context.scope.depths, startsOnAllDepths }) {
   /** @type {Choices} */
-  const choices = depths.map((depth) => [String(depth), depth ? formatCount(depth) : "Default"]);
+  const choices = depths.map((depth) => [String(depth), formatCount(depth)]);
   if (startsOnAllDepths && choices.length) choices[0][1] = "All";
   const chosen = String(depthAmong(depths, context.state.depth));
   const change = (/** @type {string} */ depth) => ({ depth: Number(depth) });
-  const menu = { id: "filter-depth", label: "Context", choices, chosen, usual: String(depths[0] ?? 0), change };
+  const menu = { id: "filter-depth", label: "Depth", choices, chosen, usual: String(depths[0] ?? 0), change };
   const filter = { ...menuFilter(context, menu), isInSight: !narrowScreen.matches };
   const isFew = depths.length <= MOST_DEPTH_BUTTONS;
   const buttons = segmentButtons("depth", isFew ? choices : [], chosen, (depth) => context.update(change(depth)));

@@ -1,16 +1,18 @@
 // What stands around every view: the header's facts, the tabs, and the places that a drawing fills.
 
-/** @import {Context, Drawing, MachineData, View} from "../types.js" */
+/** @import {Context, Drawing, Fact, MachineData, View} from "../types.js" */
 import { shownCells } from "../core/filter.js";
 import { formatPart, plural } from "../core/format.js";
+import { showDetails } from "./dialogs.js";
 import { byId, h } from "./dom.js";
 import { showEmbedding } from "./embed.js";
 import { showFilters } from "./filters.js";
 import { setChildren } from "./patch.js";
 import { machineNames } from "./scopes.js";
+import { dialogLink } from "./widgets.js";
 
 const MOST_NAMED_MACHINES = 3;
-let lastPlace = "";
+let lastView = "";
 
 /** @param {Context} context @param {View} view @param {Map<string, View>} offered @param {Drawing} drawing */
 export function showFrame(context, view, offered, drawing) {
@@ -19,11 +21,11 @@ export function showFrame(context, view, offered, drawing) {
   showTabs(context, view, offered);
   const tool = drawing.spansConcurrencies ? site.tool : site.measuredWith;
   const facts = [
-    ...(tool ? [`Measured with ${tool}`] : []),
+    ...(tool ? [asFact(`Measured with ${tool}`)] : []),
     ...(view.covers === "site" ? site.facts : factsOf(context)),
   ];
   document.getElementById("footer-tool")?.replaceChildren(site.tool);
-  byId("facts").replaceChildren(...facts.flatMap((fact) => [h("span", {}, fact), " "]));
+  byId("facts").replaceChildren(...facts.flatMap((fact) => [factNode(fact), " "]));
   for (const note of document.querySelectorAll(".notes [data-machine]")) {
     const isShown = scope.sheets.some(({ machine }) => String(machine.number) === note.getAttribute("data-machine"));
     note.toggleAttribute("hidden", view.covers === "site" || !isShown);
@@ -57,10 +59,7 @@ function showTabs({ site, href }, current, offered) {
     };
     return h("a", { href: href(change), "data-key": `view:${text}`, "aria-current": isCurrent && "page" }, text);
   }
-  const tabs = Map.groupBy(
-    [...offered].filter(([, { covers }]) => covers !== "model"),
-    ([, { tab }]) => tab,
-  );
+  const tabs = Map.groupBy(offered, ([, { tab }]) => tab);
   const links = [...tabs].map(([tab, views]) => {
     const shown = views.find(([, view]) => view === current) ?? views.find(([name]) => name === site.defaultView);
     return link(shown ?? views[0], tab, tab === current.tab);
@@ -76,23 +75,38 @@ function factsOf({ site, scope, state }) {
   const { sheets } = scope;
   const names = machineNames(scope);
   const isOrdered = state.view !== "changes" || sheets[0].machine.isOrdered;
-  if (sheets.length === 1) return [...textsOf(sheets[0]), ...(isOrdered ? [] : ["Which campaign is newer is unknown"])];
-  if (names.length > MOST_NAMED_MACHINES) return [plural(names.length, "machine")];
-  if (names.length > 1) return [...new Set(sheets.map(({ machine }) => machine.label))];
+  if (sheets.length === 1)
+    return [...textsOf(sheets[0]), ...(isOrdered ? [] : [asFact("Which campaign is newer is unknown")])];
+  if (names.length > MOST_NAMED_MACHINES) return [asFact(plural(names.length, "machine"))];
+  if (names.length > 1) return [...new Set(sheets.map(({ machine }) => machine.label))].map(asFact);
   if (site.machines.every((machine) => sheets.some((sheet) => sheet.machine === machine))) return site.facts;
-  return textsOf(sheets[0]).filter((fact) => sheets.every((sheet) => textsOf(sheet).includes(fact)));
+  return textsOf(sheets[0]).filter((fact) =>
+    sheets.every((sheet) => textsOf(sheet).some(([text]) => text === fact[0])),
+  );
 }
 
 /** @param {import("../types.js").Sheet} sheet */
-const textsOf = ({ data: { facts } }) => [...facts.machine, facts.builds ?? [], facts.dates ?? []].flat();
+const textsOf = ({ data: { facts } }) => [...facts.machine, facts.builds, facts.dates].filter((fact) => fact !== null);
+
+/** @param {string} text @returns {Fact} */
+const asFact = (text) => [text, ""];
+
+/** A fact that only some logs state says so when it is selected. @param {Fact} fact */
+function factNode([text, share]) {
+  const explain = () => showDetails(text, h("p", {}, `This is ${share}. Nothing is known of the others.`));
+  return h("span", { "data-share": share }, share ? dialogLink("", explain, text, "is-quiet") : text);
+}
 
 /** @param {Context} context @param {Drawing} drawing @param {boolean} isMidGesture */
 export function showDrawing(context, drawing, isMidGesture) {
-  const { view, options } = context.state;
+  const { view } = context.state;
   const [toolbar, tables] = [byId("toolbar"), byId("tables")];
 
   byId("stats-line").textContent = drawing.stats ?? countCells(context);
   byId("verdict").replaceChildren(...(drawing.verdict ?? []));
+  document.querySelector("main > .caveats")?.remove();
+  // Above a grid, the figures need the room.
+  if (view === "grid" || view === "overview") tables.after(...byId("verdict").querySelectorAll(".caveats"));
   // A field that is being typed in is left alone, or it would lose its caret.
   const isTyping = isMidGesture && toolbar.querySelector("input[type=number]:focus");
   if (!isTyping) toolbar.replaceChildren(...(drawing.toolbar ?? []));
@@ -101,9 +115,8 @@ export function showDrawing(context, drawing, isMidGesture) {
   setChildren(tables, drawing.body);
   stopWaiting();
 
-  const place = `${view} ${view === "model" && options.get("model")}`;
-  if (lastPlace && place !== lastPlace) requestAnimationFrame(() => scrollTo(0, 0));
-  lastPlace = place;
+  if (lastView && view !== lastView) requestAnimationFrame(() => scrollTo(0, 0));
+  lastView = view;
   drawing.mounted?.();
   dispatchEvent(new Event("drawn"));
 }
@@ -113,6 +126,7 @@ export function showDrawing(context, drawing, isMidGesture) {
 export function showError(error, hasControls) {
   const message = error instanceof Error ? error.message : String(error);
   for (const id of ["verdict", "toolbar", "stats-line", "facts"]) byId(id).replaceChildren();
+  document.querySelector("main > .caveats")?.remove();
   showExplanation([]);
   const home = !hasControls && h("p", {}, h("a", { href: "index.html" }, "Open the front page"));
   byId("tables").replaceChildren(h("div", { class: "empty", role: "alert" }, h("p", {}, message), home));
@@ -132,12 +146,13 @@ function countCells(context) {
 }
 
 /** Returns words such as "3 of 15 models, 18 backends". @param {Context} context @param {{model: string}[]} rows
- * @param {{backend: string}[]} columns Those of the runs that are shown. */
-export function countShown({ scope }, rows, columns) {
+ * @param {{backend: string, isKnown: boolean}[]} columns Those of the runs that are shown. */
+export function countShown({ scope, state }, rows, columns) {
   const countModels = (/** @type {{model: string}[]} */ some) => new Set(some.map(({ model }) => model)).size;
   const models = formatPart(countModels(rows), countModels(scope.sheets.flatMap((sheet) => sheet.rows)), "model");
   const [shown, all] = [columns, scope.columns].map((some) => [...new Set(some.map(({ backend }) => backend))]);
+  if (!rows.length && state.q) return models;
   // A lone backend has no tick box, and in a sweep no heading either.
-  if (all.length === 1 && shown.length === 1) return shown[0] === "unknown" ? models : `${models} on ${shown[0]}`;
+  if (all.length === 1 && shown.length === 1) return columns[0].isKnown ? `${models} on ${shown[0]}` : models;
   return `${models}, ${formatPart(shown.length, all.length, "backend")}`;
 }

@@ -23,13 +23,15 @@ async function loadHistory(site, cell) {
 }
 
 /** @param {SiteData} site @param {Cell} cell */
-export async function historyPlot(site, cell, title = "History") {
+export async function historyPlot(site, cell) {
   const { sheet } = cell;
   const { campaigns, isOrdered } = sheet.machine;
   const points = await loadHistory(site, cell);
   if (points.length < 2) {
     const only = sheet.campaign === sheet.machine.latest && campaigns[points[0]?.[0]];
-    return only ? [h("h3", {}, title), h("p", { class: "muted" }, `Measured in one campaign only: ${only.name}.`)] : [];
+    return only
+      ? [h("h3", {}, "History"), h("p", { class: "muted" }, `Measured in one campaign only: ${only.name}.`)]
+      : [];
   }
 
   const top = Math.max(...points.map(([, tps, sd]) => tps + (sd ?? 0)));
@@ -44,6 +46,6 @@ export async function historyPlot(site, cell, title = "History") {
   });
   const line = trendLine(isOrdered ? campaigns.map((_, campaign) => speeds.get(campaign) ?? null) : []);
   const ends = [tickLabel(x(0), campaigns[0].name, "start"), tickLabel(x(last), campaigns[last].name, "end")];
-  const heading = h("h3", {}, isOrdered ? title : `${title}, in no known order`);
+  const heading = h("h3", {}, isOrdered ? "History" : "History, in no known order");
   return [heading, smallPlot(texts, top, [line, ...marks, ...ends], { kind: "history" })];
 }

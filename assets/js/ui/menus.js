@@ -2,9 +2,9 @@
 
 /** @import {Change, Choices, Context, Menu, State, View} from "../types.js" */
 import { chosenAxis, defaultAxis } from "../core/columns.js";
-import { formatValue } from "../core/format.js";
+import { capitalized, formatValue, settingName } from "../core/format.js";
 import { campaignsOf, chosenMachines, machineNames, narrowed } from "./scopes.js";
-import { asChoice } from "./widgets.js";
+import { asChoice, settingChoice } from "./widgets.js";
 
 /** @type {Choices} */
 const ALL = [["", "All"]];
@@ -78,7 +78,7 @@ export function columnsMenu({ scope, state }) {
   return {
     id: "filter-columns",
     label: "Columns",
-    choices: scope.sheets.length > 1 ? [] : ["backend", ...scope.sweeps.keys()].map(asChoice),
+    choices: scope.sheets.length > 1 ? [] : ["backend", ...scope.sweeps.keys()].map(settingChoice),
     chosen: chosenAxis(scope, state),
     usual,
     change: (key) => ({ columns: key === usual ? "" : key, order: [] }),
@@ -92,7 +92,7 @@ export const sweepMenus = ({ scope, state }) =>
     const offered = new Set(["", ...values.map((value) => value || formatValue(key, value)), chosen]);
     return {
       id: `set-${key}`,
-      label: key,
+      label: capitalized(settingName(key)),
       choices: [...offered].map((value) => [value, value ? formatValue(key, value) : "Any"]),
       chosen,
       usual: "",

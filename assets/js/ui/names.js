@@ -1,8 +1,7 @@
 // Models and columns as the page names them. A model's name is always the link to its page.
 
-/** @import {Column, Context, MachineData, RowData, SiteData} from "../types.js" */
+/** @import {Column, RowData, SiteData} from "../types.js" */
 import { formatRowFacts, formatSetting } from "../core/format.js";
-import { changeState, formatState, parseState } from "../core/state.js";
 import { h } from "./dom.js";
 
 /** A tag has the colour of the legend that explains it. @param {SiteData} site @param {string} tag */
@@ -13,9 +12,9 @@ export function tagPill(site, tag, label = tag) {
 
 /** Where there is a variant, that is what sets the column apart, so it stands in the backend's place.
  * @param {SiteData} site @param {Column} column */
-export const columnName = (site, { base, tags, backend, variant }) =>
+export const columnName = (site, { base, tags, backend, variant, isKnown }) =>
   variant
-    ? [h("span", { class: "axis" }, `${backend} `), h("span", { class: "base" }, variant)]
+    ? [isKnown && h("span", { class: "axis" }, `${backend} `), h("span", { class: "base" }, variant)]
     : [
         h("span", { class: "base" }, base),
         h(
@@ -25,24 +24,9 @@ export const columnName = (site, { base, tags, backend, variant }) =>
         ),
       ];
 
-/** Returns the address of a model's page, with none of the filters. @param {Pick<Context, "site" | "state">} context
- * @param {string} model @param {MachineData} [machine] */
-export function modelHref({ site, state }, model, machine) {
-  const hasMachines = site.machines.some(({ name }) => name !== site.machines[0].name);
-  const isNarrowed = state.view !== "scoreboard" && state.columns !== "machine";
-  const place = isNarrowed ? { experiment: state.experiment, campaign: state.campaign } : {};
-  const change = {
-    ...place,
-    machine: (hasMachines && machine?.name) || "",
-    depth: state.depth || null,
-    options: { model, tool: state.options.get("tool") ?? "", concurrency: state.options.get("concurrency") ?? "" },
-  };
-  return formatState(changeState(parseState("", "model"), change));
-}
-
-/** @param {Context} context @param {string} model @param {MachineData} [machine] */
-export const modelLink = (context, model, machine = context.scope.sheets[0].machine, text = model) =>
-  h("a", { class: "model-name", title: model, href: modelHref(context, model, machine) }, text);
+/** @param {Pick<RowData, "model" | "page">} row */
+export const modelLink = ({ model, page }, text = model) =>
+  h("a", { class: "model-name", title: model, href: page }, text);
 
 /** @param {SiteData} site @param {RowData} row @param {string[]} labels */
 export const modelFacts = (site, row, labels) =>
@@ -54,8 +38,5 @@ export const modelFacts = (site, row, labels) =>
     row.badges.map((badge) => tagPill(site, badge, site.badges[badge])),
   );
 
-/** @param {Context} context @param {RowData} row @param {MachineData} [machine] */
-export const modelName = (context, row, machine, labels = row.sweep.map(formatSetting)) => [
-  modelLink(context, row.model, machine),
-  modelFacts(context.site, row, labels),
-];
+/** @param {SiteData} site @param {RowData} row */
+export const modelName = (site, row) => [modelLink(row), modelFacts(site, row, row.sweep.map(formatSetting))];

@@ -13,13 +13,13 @@ const loaded = new Map();
 let first;
 
 /** @param {SiteData} site @param {string} tool */
-export const partsOf = ({ parts }, tool) => parts.filter(([name]) => name === tool);
+const partsOf = ({ parts }, tool) => parts.filter(([name]) => name === tool);
 
 /** @param {SiteData} site */
-export const toolsOf = ({ parts }) => [...new Set(parts.map(([tool]) => tool))];
+const toolsOf = ({ parts }) => [...new Set(parts.map(([tool]) => tool))];
 
 /** @param {SiteData["parts"][number]} part @returns {Promise<SiteData>} */
-export async function loadPart([, , path]) {
+async function loadPart([, , path]) {
   if (path === null) return first;
   const data = await load(path);
   return keep(loaded, path, () => ({ ...first, ...data }));
@@ -52,8 +52,7 @@ export async function loadConcurrencies(site, sheet) {
 export function toolMenu({ site, state }) {
   const change = (/** @type {string} */ tool) => {
     const cleared = afresh(state, "baseline", "measure", "concurrency", "chart");
-    const place = state.view === "model" ? { machine: state.machine } : { q: "" };
-    return { ...cleared, ...place, experiment: "", depth: null, options: { ...cleared.options, tool } };
+    return { ...cleared, q: "", experiment: "", depth: null, options: { ...cleared.options, tool } };
   };
   const choices = toolsOf(site).map(asChoice);
   return { id: "filter-tool", label: "Tool", choices, chosen: site.tool, usual: choices[0][0], change };

@@ -56,7 +56,7 @@ async function loadSheets(site, state, covers) {
       return Promise.all(ofExperiment.map((machine) => loadSheet(site, machine, campaignsOf(machine)[0])));
   }
   if (!isOfSheets && !named) {
-    const counted = await loadCounted(site, covers === "model" ? narrowed(chosen, "name", first.name) : chosen);
+    const counted = await loadCounted(site, chosen);
     if (counted.length) return counted;
   }
   return [await loadSheet(site, first, named ?? campaignsOf(first)[0])];

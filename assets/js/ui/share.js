@@ -22,7 +22,11 @@ export function wireSharing(current) {
     const textsOf = (/** @type {string} */ selector) =>
       [...document.querySelectorAll(selector)].map((part) => part.textContent?.trim() ?? "");
     const caveats = textsOf(".caveats > span:not(:has([data-key=comparisons]))");
-    const lines = [...textsOf(".advice, .sentence"), caveats.join(" · "), textsOf("#facts > span").join(" · ")];
+    const facts = [...byId("facts").children].map((fact) => {
+      const share = fact.getAttribute("data-share");
+      return share ? `${fact.textContent} (${share})` : fact.textContent;
+    });
+    const lines = [...textsOf(".advice, .sentence"), caveats.join(" · "), facts.join(" · ")];
     // A file's address means nothing to others, and shows the reader's folders.
     const link = location.protocol === "file:" ? "" : currentAddress();
     copy(toMarkdown(drawing.exports(), lines.filter(Boolean), link), "Markdown");

@@ -14,7 +14,7 @@ import { differenceNote, quietLine } from "./caveats.js";
 import { h } from "./dom.js";
 
 /** The views in which a link's `model` leaves only that model. */
-const OF_ONE_MODEL = ["summary", "scoreboard", "compare", "model"];
+const OF_ONE_MODEL = ["summary", "scoreboard", "compare"];
 
 /** @param {Phrase} phrase */
 export const phraseNodes = (phrase) =>
@@ -88,11 +88,11 @@ export const answerSentences = (context, answer, place, more = {}) =>
     return sentence(kind, phrase, h("a", { class: "evidence", href }, evidenceWords(finding)), place);
   });
 
-/** Returns what else differs between the runs that are compared. @param {Context} context @param {Axis} axis
+/** Returns what else differs between the runs that are compared. @param {Axis} axis
  * @param {Cell[][]} compared */
-export function otherDifferences({ site }, axis, compared) {
+export function otherDifferences(axis, compared) {
   const nameOf = (/** @type {Cell} */ cell) => axis.label(axis.sideOf(cell) ?? "");
-  return differenceNote(site, findDifferences(compared, [...(axis.own ?? []), axis.noun], nameOf));
+  return differenceNote(findDifferences(compared, [...(axis.own ?? []), axis.noun], nameOf));
 }
 
 /** Returns the runs of each pair. @param {Finding} finding */
@@ -116,7 +116,7 @@ export function headlineNodes(context, axis) {
   const all = { view: "compare", options: { by: "", a: "", b: "", limit: "" } };
   const notes = [
     first && h("a", { href: context.href(all), "data-key": "comparisons" }, "All comparisons"),
-    first && otherDifferences(context, first.axis, answers.flatMap(cellsBehind)),
+    first && otherDifferences(first.axis, answers.flatMap(cellsBehind)),
   ];
   return [
     ...answers.flatMap((answer) => answerSentences(context, answer, placeWords(context, answer))),
@@ -127,7 +127,7 @@ export function headlineNodes(context, axis) {
 /** Returns what a grid leads with. Where the reader made a setting's values its columns, that is the setting.
  * @param {Context} context */
 export function gridVerdict(context) {
-  const { site, scope, state } = context;
+  const { scope, state } = context;
   const isSetting = scope.sweeps.has(state.columns) && !isSize(state.columns);
-  return headlineNodes(context, isSetting ? settingAxis(site, state.columns) : undefined);
+  return headlineNodes(context, isSetting ? settingAxis(state.columns) : undefined);
 }

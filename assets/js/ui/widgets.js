@@ -3,12 +3,15 @@
 /** @import {Change, Choices, Context, Menu} from "../types.js" */
 /** @import {Child} from "./dom.js" */
 import { shownColumns } from "../core/filter.js";
-import { formatCount } from "../core/format.js";
+import { formatCount, settingName } from "../core/format.js";
 import { resetChange } from "../core/state.js";
 import { h } from "./dom.js";
 
 /** A choice that is its own label. @param {string} value @returns {[string, string]} */
 export const asChoice = (value) => [value, value];
+
+/** @param {string} key @returns {[string, string]} */
+export const settingChoice = (key) => [key, settingName(key)];
 
 /** @param {string} text */
 export const muted = (text) => h("span", { class: "muted" }, text);
@@ -75,7 +78,7 @@ export function emptyState(context, advice = "") {
   const [title, text, label, change] = hasBackends
     ? [
         "Nothing matches these filters",
-        advice || "Try fewer search words, or another quant, size or context.",
+        advice || "Try fewer search words, or another quant, size or depth.",
         "Reset filters",
         resetChange(state),
       ]

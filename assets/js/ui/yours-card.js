@@ -10,9 +10,9 @@ import {
   formatSome,
   formatTest,
   formatTimes,
+  formatValue,
   KIND_NAMES,
   settingName,
-  valueWords,
   withGpus,
 } from "../core/format.js";
 import { hardwareOf, onSameBackend, onSameHardware } from "../core/hardware.js";
@@ -141,8 +141,8 @@ function ladder(site, yours, rivals, reference) {
 function differences(site, meant, reference) {
   const theirs = reference.setup;
   const items = differingSettings({ meant }, theirs).map(([key, mine]) => {
-    const values = `yours ${valueWords(site, [key, mine])}, that run's ${valueWords(site, [key, theirs.meant[key]])}`;
-    return h("li", { title: key }, `${settingName(site, key)}: ${values}`);
+    const values = `yours ${formatValue(key, mine)}, that run's ${formatValue(key, theirs.meant[key])}`;
+    return h("li", { title: key }, `${settingName(key)}: ${values}`);
   });
   const lead = items.length ? "Settings that differ:" : "No setting that is known of both differs.";
   const text = h("p", {}, `That run was on ${hardwareName(site, reference)}, with ${reference.column.key}. ${lead}`);

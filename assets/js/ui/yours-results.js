@@ -3,14 +3,12 @@
 /** @import {CatalogueData, SiteData} from "../types.js" */
 /** @import {Pasted} from "../core/paste-rows.js" */
 import { formatParams, formatSize, plural } from "../core/format.js";
-import { matchingModels, namesakeOf, nearestModels } from "../core/matching.js";
+import { matchingModels, namesakeOf, nearestModels, pageOf } from "../core/matching.js";
 import { readPasted } from "../core/paste.js";
 import { ascending } from "../core/sheet.js";
-import { parseState } from "../core/state.js";
 import { hasResult } from "../core/winners.js";
 import { later } from "./dialogs.js";
 import { h } from "./dom.js";
-import { modelHref } from "./names.js";
 import { loadCounted } from "./scopes.js";
 import { muted } from "./widgets.js";
 import { testCard } from "./yours-card.js";
@@ -56,8 +54,7 @@ async function modelSection(site, catalogue, results) {
   const facts = [file && type, params && formatParams(params), size && formatSize(size)].filter(Boolean).join(" · ");
   const title = h("h3", {}, file ?? type, muted(` ${facts}`));
   const matching = matchingModels(results[0], catalogue.models);
-  const link = (/** @type {string} */ name) =>
-    h("a", { href: modelHref({ site, state: parseState("", "") }, name) }, name);
+  const link = (/** @type {string} */ name) => h("a", { href: pageOf(catalogue, name) }, name);
   if (matching.length) {
     const names = [...new Set(matching.map(([name]) => name))].flatMap((name, at) => [at > 0 && ", ", link(name)]);
     return h(

@@ -4,7 +4,7 @@
 /** @import {Best} from "../core/bests.js" */
 /** @import {Child} from "../ui/dom.js" */
 import { olderBuild, tiedRuns, varyingSettings } from "../core/bests.js";
-import { formatReading, formatRow, formatSetting, formatTest, formatWords, KIND_NAMES } from "../core/format.js";
+import { columnWords, formatReading, formatRow, formatSetting, formatTest, KIND_NAMES } from "../core/format.js";
 import { doubtOf, withDoubt } from "../core/places.js";
 import { SPEEDS } from "../core/sheet.js";
 import { doubtMark, gapTexts } from "../ui/cell-text.js";
@@ -41,10 +41,10 @@ export const headsOf = (speedsOf) =>
     return { kind, test: commonest[0].test, top: commonest.reduce((top, { tps }) => Math.max(top, tps), 0) };
   });
 
-/** @param {SiteData} site @param {Setting[]} settings @param {string | number | null} build An older one.
+/** @param {Setting[]} settings @param {string | number | null} build An older one.
  * @param {string | null} [slower] How much slower the newest run is. */
-export const howWords = (site, settings, build, slower) => [
-  ...settings.map((setting) => formatWords(site, setting)),
+const howWords = (settings, build, slower) => [
+  ...settings.map((setting) => formatSetting(setting)),
   ...(build ? [`build ${build}`] : []),
   ...(slower ? [slower] : []),
 ];
@@ -64,8 +64,8 @@ export function shownBest({ site, scope }, best) {
   return {
     test,
     tps,
-    column: scope.columns.length < 2 ? "" : column.isKnown ? column.key : column.variant,
-    words: howWords(site, settings, olderBuild(cell, scope.sheets), cell.slower),
+    column: scope.columns.length < 2 ? "" : columnWords(column),
+    words: howWords(settings, olderBuild(cell, scope.sheets), cell.slower),
     ties: tied.length - 1,
     doubt: doubtOf(cell),
     open: () => showCell(site, cell, sameRow),

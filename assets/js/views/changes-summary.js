@@ -41,9 +41,9 @@ const formatCounts = (changes, name) =>
 /** @param {Moved[]} all */
 const inBoth = (all) => all.filter(({ status }) => COUNTED.includes(status));
 
-/** Such cells are listed, but make no pair. @param {SiteData} site @param {Moved[]} all */
-export function settingsNote(site, all) {
-  const settings = [...new Set(all.flatMap(({ keys }) => keys))].map((key) => settingName(site, key));
+/** Such cells are listed, but make no pair. @param {Moved[]} all */
+export function settingsNote(all) {
+  const settings = [...new Set(all.flatMap(({ keys }) => keys))].map((key) => settingName(key));
   const count = all.filter(({ keys }) => keys.length).length;
   return noteLine([count > 0 && `In ${plural(count, "cell")} the runs differ in ${formatSome(settings, 4)}`]);
 }

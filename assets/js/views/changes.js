@@ -11,6 +11,7 @@ import {
   formatSpeed,
   formatTest,
   plural,
+  settingName,
 } from "../core/format.js";
 import { distinctColumns, makeColumn, makeRow, makeTest } from "../core/sheet.js";
 import { verdictsOn } from "../core/verdicts.js";
@@ -88,7 +89,7 @@ export async function drawChanges(context) {
     const tone = { faster: "gain", fixed: "gain", slower: "loss", newly_failing: "loss" }[status] ?? "";
     const text = ratio === null ? name(status) : formatSigned(100 * (ratio - 1));
     const move = h("span", { class: `ratio ${machine.isOrdered ? tone : ""}` }, text);
-    return [modelName(context, row), move, column, formatTest(test), reading(old), reading(now), notes && muted(notes)];
+    return [modelName(site, row), move, column, formatTest(test), reading(old), reading(now), notes && muted(notes)];
   });
   const rule = `A cell has changed when it moved by more than ${data.threshold}% and by more than twice its spread, or fell by over a quarter.`;
   const order = machine.isOrdered ? "" : " Nothing shows which of the two is newer, so no direction is claimed.";
@@ -118,8 +119,8 @@ export async function drawChanges(context) {
       ...scope.columns,
       ...machine.columns.filter(({ name }) => after.gone.includes(name)).map((column) => makeColumn(column, [])),
     ]),
-    stats: `${plural(all.length, "cell")}, at any context`,
-    verdict: [...(await campaignSentences(context, [before, after])), ...settingsNote(site, all)],
+    stats: `${plural(all.length, "cell")}, at any depth`,
+    verdict: [...(await campaignSentences(context, [before, after])), ...settingsNote(all)],
     toolbar: [
       h("div", { id: "option-status", class: "segments", role: "group", "aria-label": "Which cells" }, buttons),
     ],
@@ -159,7 +160,9 @@ function shownChanges({ scope, state }, data) {
         isShown[row] && !state.hide.includes(column) && hasSettings({ row: rows[row], test: tests[test] }),
     )
     .map(([row, column, test, status, caveat, old, now, settings]) => {
-      const notes = [caveat, ...settings.map(([key, from, to]) => `${key} ${from} → ${to}`)].filter(Boolean).join("; ");
+      const notes = [caveat, ...settings.map(([key, from, to]) => `${settingName(key)} ${from} → ${to}`)]
+        .filter(Boolean)
+        .join("; ");
       const ratio = Array.isArray(old) && Array.isArray(now) && old[0] > 0 ? now[0] / old[0] : null;
       return {
         row: rows[row],

@@ -30,6 +30,7 @@ import {
   menuField,
   optionMenu,
   optionSegments,
+  settingChoice,
 } from "../ui/widgets.js";
 import { concurrencyChart } from "./chart-concurrency.js";
 import { backendPicker } from "./chart-picker.js";
@@ -102,7 +103,7 @@ export async function drawCharts(context) {
   return {
     depths,
     spansConcurrencies,
-    verdict: quietLine(context, [differenceNote(site, findDifferences(compared))]),
+    verdict: quietLine(context, [differenceNote(findDifferences(compared))]),
     controls: [optionSegments(context, "chart", "Chart", charts), ...controls],
     menus: [...menus, optionMenu(context, "measure", "Show", [["", "Speed"], ...measures])],
     body: [...picker, shown.length ? cards : emptyState(context, advice), ...more],
@@ -125,14 +126,14 @@ function withCoverage(figure, choices = []) {
 function sweepChart(context, look) {
   const { scope, state, depth } = context;
   const keys = [...new Set([state.columns, ...sweepsByEffect(scope)])];
-  const choices = keys.filter((key) => scope.sweeps.has(key)).map(asChoice);
+  const choices = keys.filter((key) => scope.sweeps.has(key)).map(settingChoice);
   const key = chosenOption(context, "setting", choices);
   const cells = drawableCells(context, look, [depth]).filter((cell) => settingOf(cell, key) !== null);
   const groups = groupsOf(cells, ({ row, test }) => `${modelKey(row)} ${test.kind}`);
   return {
     groups: groups.filter((group) => varies(group, (cell) => settingOf(cell, key))),
     figure: (group) => sweepFigure(look, group, key),
-    advice: "No model shown has two values of this setting at this context.",
+    advice: "No model shown has two values of this setting at this depth.",
     controls: [menuField(context, optionMenu(context, "setting", "Against", choices))],
   };
 }

@@ -27,17 +27,18 @@ export function offeredAxes({ site, scope: { sheets, columns } }) {
     hasSeveral(columns.map(({ backend }) => backend)) && BACKENDS,
     columns.some(({ variant }) => variant) && VARIANTS,
     ...[...new Set(columns.flatMap(({ tags }) => tags))].sort().map(tagAxis),
-    ...settingAxes(site, setups),
+    ...settingAxes(setups),
     (hasCampaigns || hasSeveral(setups.map(({ buildName }) => buildName))) && BUILDS,
     hasCampaigns && CAMPAIGNS,
   ].filter((axis) => axis !== false);
 }
 
-/** @param {SiteData} site @param {Axis} axis */
-export function axisTitle(site, { noun, by }) {
+/** @param {Axis} axis */
+export function axisTitle({ noun, by }) {
   if (noun === "tag") return by;
-  const words = noun === "setting" ? settingName(site, by) : `${noun}s`;
-  return Object.hasOwn(site.settings, by) || noun !== "setting" ? capitalized(words) : words;
+  return noun === "setting" && settingName(by) === by
+    ? by
+    : capitalized(noun === "setting" ? settingName(by) : `${noun}s`);
 }
 
 /** A reader can set a tag, a setting or a stated variant. An inferred one only says where a run was saved.
@@ -55,7 +56,7 @@ export function legendLink({ legendTags }, { noun, by }) {
 
 /** Returns the comparison that the link asks for. `backend` and `over` name two columns, and a tag may be named as a
  * variant. @param {Context} context @param {Axis[]} axes */
-export function askedComparison({ site, scope, state: { options } }, axes) {
+export function askedComparison({ scope, state: { options } }, axes) {
   const [by, a, b] = ["by", "a", "b"].map((key) => options.get(key) ?? "");
   const [ours, theirs] = [a || options.get("backend"), b || options.get("over")].map((name) =>
     scope.columns.find(({ key }) => key === name),
@@ -68,7 +69,7 @@ export function askedComparison({ site, scope, state: { options } }, axes) {
     return { axis, a: ours?.key ?? a, b: theirs?.key ?? b };
   }
   const tag = by === "variant" && axes.find((axis) => axis.noun === "tag" && axis.by === a);
-  return { axis: tag || axes.find((axis) => axis.by === settingAxis(site, by).by), a, b };
+  return { axis: tag || axes.find((axis) => axis.by === settingAxis(by).by), a, b };
 }
 
 /** Machines cannot be compared while one is chosen. @param {SiteData} _ @param {State} state */

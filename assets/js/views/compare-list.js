@@ -54,7 +54,7 @@ export async function drawFindingList(context, axes) {
   return {
     verdict: quietLine(context, []),
     body: body.length || more.length ? [...body, ...more] : [emptyState(context, nothing)],
-    exports: () => [exportFindings(context, found)],
+    exports: () => [exportFindings(found)],
   };
 }
 
@@ -133,23 +133,18 @@ function card(context, answer, place) {
   return h(
     "div",
     { class: "card comparison", "data-by": axis.by },
-    h(
-      "div",
-      { class: "section-top" },
-      h(place ? "h3" : "h2", {}, axisTitle(context.site, axis)),
-      legendLink(context.site, axis),
-    ),
+    h("div", { class: "section-top" }, h(place ? "h3" : "h2", {}, axisTitle(axis)), legendLink(context.site, axis)),
     findings.length > 0 && h("p", { class: "advice" }, phraseNodes(advice(axis, findings))),
     h("div", { class: "sides" }, sentences),
-    axis.own ? null : noteLine([otherDifferences(context, axis, cellsBehind(answer))]),
+    axis.own ? null : noteLine([otherDifferences(axis, cellsBehind(answer))]),
   );
 }
 
-/** @param {Context} context @param {{title: string, answers: Answer[]}[]} sections @returns {Export} */
-function exportFindings({ site }, sections) {
+/** @param {{title: string, answers: Answer[]}[]} sections @returns {Export} */
+function exportFindings(sections) {
   const rows = sections.flatMap(({ title, answers }) =>
     answers.flatMap(({ axis, verdicts }) =>
-      verdicts.flatMap(({ finding }) => figureRows(axis, finding).map((row) => [title, axisTitle(site, axis), ...row])),
+      verdicts.flatMap(({ finding }) => figureRows(axis, finding).map((row) => [title, axisTitle(axis), ...row])),
     ),
   );
   return { title: "Speed of A over that of B", header: ["Where", "Comparison", ...FIGURE_HEADER], rows };

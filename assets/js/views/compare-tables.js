@@ -116,14 +116,10 @@ export function modelTable(context, axis, finding, models) {
   const quants = Map.groupBy(models, ([{ a }]) => a.cell.row.quant);
   const [shown, more] = firstItems(context, [...quants.values()].flat(), 30);
   const rows = shown.flatMap((pairs) => {
-    const { row, sheet } = pairs[0].a.cell;
+    const { row } = pairs[0].a.cell;
     const alike = quants.get(row.quant) ?? [];
     const isGrouped = row.quant !== null && alike.length > 1 && quants.size > 1;
-    const name = h(
-      "span",
-      { class: isGrouped && "is-member" },
-      modelLink(context, row.model, sheet.machine, modelOf(pairs[0])),
-    );
+    const name = h("span", { class: isGrouped && "is-member" }, modelLink(row, modelOf(pairs[0])));
     const heading = isGrouped &&
       alike[0] === pairs && [
         h("strong", {}, `${row.quant}, ${plural(alike.length, "model")}`),

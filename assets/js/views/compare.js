@@ -45,10 +45,7 @@ export async function drawCompare(context) {
   const menu = {
     id: "option-by",
     label: "Compare",
-    choices: [
-      ["", "Everything"],
-      ...axes.map((each) => /** @type {[string, string]} */ ([each.by, axisTitle(context.site, each)])),
-    ],
+    choices: [["", "Everything"], ...axes.map((each) => /** @type {[string, string]} */ ([each.by, axisTitle(each)]))],
     chosen: axis?.by ?? "",
     usual: "",
     change: (by) => ({ options: { ...AFRESH, by } }),
@@ -128,7 +125,7 @@ async function drawAxis(outer, axis, askedA, askedB) {
   const notes = findings.length
     ? [
         ageNote(axis, findings),
-        otherDifferences(context, axis, findings.flatMap(pairedCells)),
+        otherDifferences(axis, findings.flatMap(pairedCells)),
         ...failureNotes(axis, cells, a, b),
       ]
     : [];

@@ -22,7 +22,7 @@ export function drawFailures(context) {
     causes
       .flat()
       .map(([{ kind, model, column, depth, message, hint, file, fixedIn }]) => [
-        kind,
+        context.site.kinds[kind],
         model,
         column,
         depth,
@@ -32,7 +32,7 @@ export function drawFailures(context) {
         fixedIn,
       ]);
   return {
-    stats: `${plural(found.length, "failed run")}${fixed ? ` (${fixed} since fixed)` : ""}, at any context`,
+    stats: `${plural(found.length, "failed run")}${fixed ? ` (${fixed} since fixed)` : ""}, at any depth`,
     depths: [],
     verdict: noteLine([unreadInput(context)]),
     body: found.length
@@ -52,14 +52,14 @@ export function drawFailures(context) {
 const isFixed = ([{ fixedIn }]) => fixedIn !== null;
 
 /** The commonest first, and those that were since fixed last. @param {[Failure, Sheet][]} runs */
-export const byCause = (runs) =>
+const byCause = (runs) =>
   [...Map.groupBy(runs, (run) => `${isFixed(run)} ${run[0].kind} ${run[0].hint}`).values()].sort(
     (a, b) => Number(isFixed(a[0])) - Number(isFixed(b[0])) || b.length - a.length,
   );
 
 /** Runs that failed alike stand together, with a button for each one's log.
  * @param {Context} context @param {[Failure, Sheet][]} runs */
-export function causeCard(context, runs) {
+function causeCard(context, runs) {
   const { site, scope } = context;
   const [[{ kind, hint }]] = runs;
   const alike = Map.groupBy(runs, ([{ model, depth, message, fixedIn }, sheet]) =>
@@ -67,7 +67,7 @@ export function causeCard(context, runs) {
   );
   const [groups, more] = firstItems(context, [...alike.values()], 12);
   const items = groups.map((group) => {
-    const [[{ model, depth, message, need, fixedIn }, sheet]] = group;
+    const [[{ model, depth, message, need, fixedIn, page }, sheet]] = group;
     const place = [
       depth !== null && `depth ${formatCount(depth)}`,
       machineNames(scope).length > 1 && sheet.machine.label,
@@ -91,7 +91,7 @@ export function causeCard(context, runs) {
       h(
         "div",
         {},
-        h("strong", {}, model ? modelLink(context, model, sheet.machine) : "Model not named"),
+        h("strong", {}, model ? modelLink({ model, page }) : "Model not named"),
         h("span", { class: "muted" }, ` ${place.filter(Boolean).join(" · ")}`),
       ),
       need && h("p", {}, need),

@@ -3,6 +3,7 @@
 /** @import {Column, Context, State, Table} from "../types.js" */
 import { moveTo, nextSort } from "../core/arrange.js";
 import { isSetting } from "../core/columns.js";
+import { settingName } from "../core/format.js";
 import { h } from "../ui/dom.js";
 import { columnName } from "../ui/names.js";
 
@@ -69,7 +70,7 @@ export function heading(context, table, column, width) {
       ondragstart: (/** @type {DragEvent} */ event) => event.dataTransfer?.setData(DRAG_TYPE, key),
       onkeydown,
     },
-    isSetting(table.axis) && h("span", { class: "axis" }, `${table.axis} `),
+    isSetting(table.axis) && h("span", { class: "axis" }, `${settingName(table.axis)} `),
     columnName(site, column),
   );
   /** @type {HTMLElement} */

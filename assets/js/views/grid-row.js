@@ -4,14 +4,14 @@
 /** @import {PlaceState} from "../core/places.js" */
 import { nextSort } from "../core/arrange.js";
 import { columnText } from "../core/columns.js";
-import { formatReading, formatRow, formatSpread, formatTable } from "../core/format.js";
+import { columnWords, formatReading, formatRow, formatSpread, formatTable } from "../core/format.js";
 import { keep } from "../core/keep.js";
 import { doubtOf, stateOf } from "../core/places.js";
 import { hasWinners, rowWinners } from "../core/winners.js";
 import { doubtMark, gapTexts } from "../ui/cell-text.js";
 import { showPlace } from "../ui/details.js";
 import { h } from "../ui/dom.js";
-import { modelFacts, modelHref } from "../ui/names.js";
+import { modelFacts } from "../ui/names.js";
 import { setAttributes, setChildren, setContent } from "../ui/patch.js";
 import { showWinners } from "../ui/winners.js";
 
@@ -29,20 +29,14 @@ export function makeRowView() {
     const { site, state, update } = context;
     const line = table.lines[index];
     const best = rowWinners(table, line);
-    const nameOf = (/** @type {Cell} */ cell) =>
-      table.axis === "machine"
-        ? cell.sheet.machine.label
-        : columnText(table.axis, table.columns[line.cells.indexOf(cell)].key);
+    const nameOf = (/** @type {Cell} */ cell) => winnerName(table, line, cell);
     const names = best.map(nameOf);
     const direction = state.options.get("sort-row") === line.key && (state.options.get("sort-row-dir") ?? "desc");
     const hasRivals = table.columns.length > 1;
 
     setAttributes(row, { "data-line": index, "aria-rowindex": index + 2 });
     const { model } = line.row;
-    setAttributes(link, {
-      title: model,
-      href: modelHref(context, model, (anyCell(line)?.sheet ?? context.scope.sheets[0]).machine),
-    });
+    setAttributes(link, { title: model, href: line.row.page });
     setContent(link, model, () => [model]);
     setContent(name, line.row, () => [link, modelFacts(site, line.row, line.labels)]);
     setAttributes(across, {
@@ -53,7 +47,7 @@ export function makeRowView() {
     setContent(across, direction, () => [direction ? (direction === "asc" ? "←" : "→") : "⇄"]);
     setChildren(head, hasRivals ? [name, across] : [name]);
     setAttributes(winner, { title: names.join(", ") });
-    setContent(winner, winner.title, () => [winnerContent(names)]);
+    setContent(winner, `${winner.title} ${best[0]?.tps}`, () => winnerContent(names, best[0]));
 
     const cells = line.cells.map((cell, place) => {
       const { element, show, label } = keep(kept, slots[place], makeCellView);
@@ -83,16 +77,25 @@ export function makeRowView() {
   };
 }
 
+/** @param {Table} table @param {Line} line @param {Cell} cell */
+function winnerName({ axis, columns }, line, cell) {
+  if (axis === "machine") return cell.sheet.machine.label;
+  if (axis === "backend") return columnWords(cell.column) || cell.column.base;
+  return columnText(axis, columns[line.cells.indexOf(cell)].key);
+}
+
 /** @param {Line} line */
 const anyCell = (line) => line.cells.find(Boolean);
 
-/** A long tie shows its fastest member and a count, so it never makes the row taller. It opens the full list.
- * @param {string[]} names */
-function winnerContent(names) {
-  const first = h("span", {}, names[0] ?? "–");
-  if (names.length < 2) return first;
-  const others = h("small", {}, ` tied with ${names.length > 2 ? `${names.length - 1} more` : names[1]}`);
-  return h("button", { type: "button", tabindex: -1, "aria-haspopup": "dialog" }, first, others);
+/** The winning cell may be off the screen, so its speed stands here too. A long tie shows a count, and opens the list.
+ * @param {string[]} names @param {Cell} [fastest] */
+function winnerContent(names, fastest) {
+  if (!fastest) return [h("span", {}, "–")];
+  const others = names.length > 1 && ` · tied with ${names.length > 2 ? `${names.length - 1} more` : names[1]}`;
+  const lines = [h("span", {}, names[0]), h("small", {}, " ", h("strong", {}, formatReading(fastest.tps)), others)];
+  return [
+    others ? h("button", { type: "button", tabindex: -1, "aria-haspopup": "dialog" }, lines) : h("div", {}, lines),
+  ];
 }
 
 function makeCellView() {
@@ -126,10 +129,7 @@ function makeCellView() {
  * @param {boolean} namesBackend */
 function cellTexts(site, cell, namesBackend) {
   if (typeof cell === "string" || cell.state !== "ok") return gapTexts(site, cell);
-  const spread =
-    cell.low === null
-      ? formatSpread(cell.sd) || "± unknown"
-      : `${formatReading(cell.low)} to ${formatReading(cell.tps)}`;
+  const spread = cell.low === null ? formatSpread(cell.sd) : `${formatReading(cell.low)} to ${formatReading(cell.tps)}`;
   const notes = [spread, cell.runs > 1 && `×${cell.runs}`, namesBackend && cell.column.key];
   return [cell.tps.toFixed(2), ` ${notes.filter(Boolean).join(" · ")}`];
 }

@@ -88,7 +88,8 @@ function exportTable({ site }, table) {
         .join(", "),
       ...line.cells.map(
         (cell, place) =>
-          formatPlace(line, table.columns, place) + (cell && table.axis === "machine" ? ` (${cell.column.key})` : ""),
+          formatPlace(site, line, table.columns, place) +
+          (cell && table.axis === "machine" ? ` (${cell.column.key})` : ""),
       ),
     ]),
   };

@@ -7,7 +7,6 @@ import { drawCompare } from "./compare.js";
 import { locateComparison } from "./compare-axes.js";
 import { drawFailures } from "./failures.js";
 import { drawGrid } from "./grid.js";
-import { drawModel, locateModel } from "./model.js";
 import { drawOverview } from "./overview.js";
 import { drawPlanner } from "./planner.js";
 import { drawScoreboard } from "./scoreboard.js";
@@ -21,10 +20,8 @@ export const later = {
   drawCompare,
   locateComparison,
   drawGrid,
-  drawModel,
   drawScoreboard,
   drawSummary,
   drawOverview,
   drawPlanner,
-  locateModel,
 };

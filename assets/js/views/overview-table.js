@@ -133,7 +133,7 @@ function row(context, layers, columns, first, measure) {
   // A row with one figure in each cell says which test that is.
   const texts = [...new Set([...first.labels, ...(present.length < layers.length ? [first.test.name] : [])])];
   const labels = texts.length > 0 && h("strong", {}, texts.join(" · "));
-  const name = Object.assign(modelLink(context, first.row.model, first.cells.find(Boolean)?.sheet.machine), {
+  const name = Object.assign(modelLink(first.row), {
     tabIndex: -1,
   });
   return h("tr", { "data-model": first.row.model }, h("th", { scope: "row" }, name, " ", labels, badges), cells);

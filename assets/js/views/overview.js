@@ -1,12 +1,12 @@
 // The whole matrix on one screen: prompt over generation speed, coloured by share of the row's best.
 
-/** @import {Cell, Choices, Column, Context, Drawing} from "../types.js" */
+/** @import {Cell, Choices, Column, Context, Drawing, Table} from "../types.js" */
 /** @import {Layer, Measure} from "../core/shades.js" */
-import { rankedColumns } from "../core/arrange.js";
+import { rankedColumns, startingOrder } from "../core/arrange.js";
 import { chosenAxis, columnText, sweepsByEffect } from "../core/columns.js";
 import { formatPlace, listPlaces, placesOf } from "../core/exports.js";
 import { formatRow, formatTable, SHORT_NAMES } from "../core/format.js";
-import { mainTables, tablesOf } from "../core/pivot.js";
+import { mainTables, makeTables, tablesOf } from "../core/pivot.js";
 import { doubtOf, GAP_NAMES, withDoubt } from "../core/places.js";
 import { makeMeasure, shadeSteps } from "../core/shades.js";
 import { isSize } from "../core/sheet.js";
@@ -15,7 +15,15 @@ import { hasResult } from "../core/winners.js";
 import { wireCellKeys } from "../ui/cell-keys.js";
 import { h } from "../ui/dom.js";
 import { gridVerdict } from "../ui/verdict.js";
-import { asChoice, chosenOption, emptyState, firstItems, optionMenu, optionSegments } from "../ui/widgets.js";
+import {
+  asChoice,
+  chosenOption,
+  emptyState,
+  firstItems,
+  menuField,
+  optionMenu,
+  optionSegments,
+} from "../ui/widgets.js";
 import { countTables } from "./grid.js";
 import { countModels, overviewTable, standingOf } from "./overview-table.js";
 
@@ -54,11 +62,13 @@ export function drawOverview(context) {
   );
   const lines = [...new Map(layers.flatMap((layer) => [...layer.lines])).values()];
   const mode = chosenOption(context, "values", VALUES);
+  const choices = mode === "against" ? columns.map(({ key }) => asChoice(key)) : [];
   const against = optionMenu(
     context,
     "against",
     "Against",
-    mode === "against" ? columns.map(({ key }) => asChoice(key)) : [],
+    choices,
+    mode === "against" ? usualBaseline(context, tables, columns) : "",
   );
   const measure = makeMeasure(mode, against.chosen);
   const unit =
@@ -77,13 +87,26 @@ export function drawOverview(context) {
   return {
     verdict: gridVerdict(context),
     stats: countTables(context, tables),
-    controls: [optionSegments(context, "values", "Values", VALUES)],
-    menus: [{ ...against, usual: "" }, order, ...testMenus],
+    controls: [optionSegments(context, "values", "Values", VALUES), menuField(context, against)],
+    menus: [order, ...testMenus],
     body: [h("div", { class: "scroll" }, table), scaleKey(mode), ...more],
     mounted: () => wireCellKeys(table),
     exports: () => layers.map((layer) => exportLayer(context, layer, columns, mode === "speed" ? null : measure, unit)),
     records: async () => [listFigures(context, layers, mode === "speed" ? null : measure, unit)],
   };
+}
+
+/** Returns the best column over all models, so that a search does not move it. @param {Context} context
+ * @param {Table[]} tables @param {Column[]} columns Those that are shown. */
+function usualBaseline({ scope, state, depth }, [{ axis }], columns) {
+  const all = makeTables(
+    scope,
+    state,
+    scope.sheets.flatMap((sheet) => sheet.cellsAt(depth)),
+    axis,
+  );
+  const keys = columns.map(({ key }) => key);
+  return [...startingOrder(all, state), ...all[0].columns.map(({ key }) => key)].find((key) => keys.includes(key));
 }
 
 /** @param {string} mode */
@@ -107,7 +130,8 @@ function exportLayer({ site }, layer, columns, measure, unit) {
     ...columns.map(({ key }) => {
       const place = places.get(key);
       const cell = line.cells[place ?? -1];
-      if (cell?.state !== "ok") return place === undefined ? GAP_NAMES.none : formatPlace(line, table.columns, place);
+      if (cell?.state !== "ok")
+        return place === undefined ? GAP_NAMES.none : formatPlace(site, line, table.columns, place);
       const value = measure ? measure(cell, line, layer).value : cell.tps;
       if (value === null) return null;
       const figure = value.toFixed(measure ? 1 : 2);

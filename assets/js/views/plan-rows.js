@@ -6,7 +6,7 @@
 import { formatCount, formatReading, formatRow, withGpus } from "../core/format.js";
 import { doubtOf } from "../core/places.js";
 import { doubtMark } from "../ui/cell-text.js";
-import { benchBlock, serverBlock } from "../ui/commands.js";
+import { serverBlock } from "../ui/commands.js";
 import { showCell } from "../ui/details.js";
 import { showDetails } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -97,14 +97,14 @@ export function planRow(context, answer, scale) {
   const warnings = notes.map((note) => h("small", { class: "warning" }, `${note} `));
   const open = () => estimate && showCommands(context.site, estimate, scale.tokens);
   return [
-    modelName(context, cell.row, cell.sheet.machine),
+    modelName(context.site, cell.row),
     total && h("strong", {}, total),
     first,
     fit.answer === "over" && fit.basis === "weights" ? "" : withPlace(context, cell.column.key, cell),
     h("div", { class: "need" }, memoryBar(fit, scale), h("span", {}, `${need} `, warnings)),
     estimate &&
       fit.answer !== "over" &&
-      dialogLink(`commands:${cell.row.key}`, open, cell.setup.commands ? "Commands" : "Speeds"),
+      dialogLink(`commands:${cell.row.key}`, open, cell.setup.commands ? "Command" : "Speeds"),
   ];
 }
 
@@ -114,8 +114,7 @@ function showCommands(site, { cell, reading, writing }, tokens) {
   const deepest = [reading, writing].flatMap(({ cells }) => cells.slice(-1));
   showDetails(
     formatRow(site, cell.row),
-    serverBlock(site, deepest[0], tokens),
-    deepest.map((run) => benchBlock(site, run)),
+    serverBlock(deepest[0], tokens),
     h("h3", {}, "The estimate rests on these speeds"),
     [reading, writing].map((stage) => rateList(site, stage)),
   );

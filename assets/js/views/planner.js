@@ -63,7 +63,7 @@ export async function drawPlanner(context) {
   ]);
   const isMeasured = scope.measurements.includes("device_mib");
   return {
-    verdict: quietLine(context, [differenceNote(site, findDifferences(compared))]),
+    verdict: quietLine(context, [differenceNote(findDifferences(compared))]),
     toolbar,
     body: [
       ...(isMeasured ? [] : [h("p", { class: "lead muted" }, site.tool === "llama-bench" ? ONLY_WEIGHTS : NO_MEMORY)]),

@@ -15,7 +15,7 @@ import { showCell } from "../ui/details.js";
 import { showDetails } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { load } from "../ui/loader.js";
-import { modelHref, modelLink } from "../ui/names.js";
+import { modelLink } from "../ui/names.js";
 import { loadSheet } from "../ui/scopes.js";
 import { answerSentences } from "../ui/verdict.js";
 import { firstItems, menuField, muted, optionMenu, stateLink } from "../ui/widgets.js";
@@ -27,7 +27,6 @@ import {
   exportSpeed,
   gapCell,
   headsOf,
-  howWords,
   isOfHead,
   speedCell,
 } from "./board.js";
@@ -75,7 +74,7 @@ export async function drawScoreboard(context) {
   const title = h(
     "h2",
     { class: "board-title" },
-    modelLink(context, row.model, computers[0].machine),
+    modelLink(row),
     muted(` ${[formatRowFacts(row), isOneColumn && listed[0].column].filter(Boolean).join(" · ")}`),
   );
   const exported = found.map((computer) => [
@@ -84,9 +83,7 @@ export async function drawScoreboard(context) {
     computer.name,
     ...heads.flatMap((head) => [
       ...exportSpeed(head, shownScore(site, row.model, computer[head.kind])),
-      ...(against.chosen
-        ? [formatOwnRatio(site, ratioOf(row, computer, references.get(computer.gpus), head.kind))]
-        : []),
+      ...(against.chosen ? [formatOwnRatio(ratioOf(row, computer, references.get(computer.gpus), head.kind))] : []),
     ]),
   ]);
   const ratioHeading = against.chosen ? [`Against ${known.get(against.chosen)}`] : [];
@@ -170,7 +167,7 @@ function computerRow(context, heads, row, computer, place, reference) {
     const href = context.href({ view: "compare", q: "", options: sides });
     return speed ? speedCell(head, speed, ratioLine(context.site, ratio, href)) : gapCell(context.site, head, "none");
   });
-  const link = h("a", { href: modelHref(context, model, machine), class: "model-name" }, machine.label);
+  const link = h("a", { href: machine.page, class: "model-name" }, machine.label);
   const heading = h(
     "th",
     { scope: "row", class: "is-ranked", "data-rank": place ?? "–" },
@@ -187,7 +184,7 @@ function shownScore(site, model, score) {
   const showError = (/** @type {Error} */ error) =>
     showDetails(model, h("p", { class: "callout failed" }, error.message));
   const open = () => openScore(site, model, score).catch(showError);
-  return { ...score, words: howWords(site, score.settings, score.olderBuild, score.slower), open };
+  return { ...score, open };
 }
 
 /** @param {SiteData} site @param {string} model @param {Score} score */

@@ -55,16 +55,16 @@ export function ratioToMachine(ours, theirs) {
 /** @param {Pair} pair */
 const figureOf = ({ ratio, isUnsettled }) => (isUnsettled ? "level" : formatTimes(ratio));
 
-/** @param {SiteData} site @param {Ratio} ratio */
-function remarkOn(site, { pair, differs }) {
-  const names = differs.map((key) => settingName(site, key));
+/** @param {Ratio} ratio */
+function remarkOn({ pair, differs }) {
+  const names = differs.map((key) => settingName(key));
   const others = names.length > 0 && `other ${formatSome(names, 3)}`;
   const remarks = [pair.isUnsettled && "the runs vary", others].filter(Boolean).join("; ");
   return remarks && ` (${remarks})`;
 }
 
-/** @param {SiteData} site @param {Ratio | undefined} ratio */
-export const formatOwnRatio = (site, ratio) => (ratio ? figureOf(ratio.pair) + remarkOn(site, ratio) : null);
+/** @param {Ratio | undefined} ratio */
+export const formatOwnRatio = (ratio) => (ratio ? figureOf(ratio.pair) + remarkOn(ratio) : null);
 
 /** @param {SiteData} site @param {Ratio | undefined} ratio
  * @param {string} [href] Where its pair is shown, if the runs are not loaded. */
@@ -76,7 +76,7 @@ export function ratioLine(site, ratio, href) {
     ? h("a", { class: tone, href }, figureOf(ratio.pair))
     : h("button", { type: "button", class: tone, "aria-haspopup": "dialog", onclick }, figureOf(ratio.pair));
   figure.title = `Against ${ratio.b}`;
-  const remark = remarkOn(site, ratio);
+  const remark = remarkOn(ratio);
   return [
     h("div", { class: "ratios" }, figure),
     remark && h("div", { class: "how is-remark" }, `Against ${ratio.b}${remark}`),

@@ -35,13 +35,13 @@ const toggled = new Set();
 export function familyRows(context, layout, quants) {
   const [first] = quants;
   if (quants.length === 1) {
-    const name = modelLink(context, first.row.model, first.sheet.machine);
+    const name = modelLink(first.row);
     return [entryRow(context, layout, first, [name, facts(context, first, formatRowFacts(first.row))])];
   }
   const isOpen = layout.isFolded === toggled.has(familyKey(first));
   const rows = (isOpen ? quants : []).map((entry) => {
-    const { model, size } = entry.row;
-    const name = modelLink(context, model, entry.sheet.machine, quantName(entry, quants));
+    const { size } = entry.row;
+    const name = modelLink(entry.row, quantName(entry, quants));
     const row = entryRow(context, layout, entry, [name, size && h("span", { class: "model-facts" }, formatSize(size))]);
     return Object.assign(row, { className: "is-quant" });
   });
@@ -51,7 +51,7 @@ export function familyRows(context, layout, quants) {
 /** Returns a model's heading, and under it its machines, fastest first. Their bars are to the model's best.
  * @param {Context} context @param {Layout} layout @param {Entry[]} entries Of one model and number of GPUs. */
 export function sharedRows(context, layout, entries) {
-  const [{ row, gpus, sheet }] = entries;
+  const [{ row, gpus }] = entries;
   const heads = layout.heads.map((head) => {
     const speeds = entries.map((entry) => entry[head.kind]?.cell).filter((cell) => isOfHead(head, cell));
     return { ...head, top: bestSpeed(speeds) };
@@ -70,7 +70,7 @@ export function sharedRows(context, layout, entries) {
   const all = { view: "scoreboard", q: "", options: { model: row.model, limit: "" } };
   const rest = entries.length > most && [" · ", stateLink(context, all, `all ${plural(entries.length, "machine")}`)];
   const about = h("span", { class: "model-facts" }, [gpus, formatRowFacts(row)].filter(Boolean).join(" · "), rest);
-  const name = h("th", { scope: "row" }, modelLink(context, row.model, sheet.machine), about);
+  const name = h("th", { scope: "row" }, modelLink(row), about);
   return [
     h(
       "tr",
@@ -147,7 +147,10 @@ function entryRow(context, { heads, measurement, ratioOf }, entry, name) {
   const speeds = heads.map((head) => {
     const best = entry[head.kind];
     if (!best) return gapCell(context.site, head, gapOf(context, entry, head.kind));
-    return speedCell(head, shownBest(context, best), ratioLine(context.site, ratioOf(entry, head.kind)));
+    return speedCell(head, shownBest(context, best), [
+      ...(ratioLine(context.site, ratioOf(entry, head.kind)) ?? []),
+      head.kind === "tg" && byOtherTool(context, entry),
+    ]);
   });
   const values = heads.map(({ kind }) => {
     const best = entry[kind];
@@ -157,6 +160,14 @@ function entryRow(context, { heads, measurement, ratioOf }, entry, name) {
   });
   const measured = measurement && h("td", { "data-measure": measurement.name }, values);
   return h("tr", { "data-model": entry.row.model }, h("th", { scope: "row" }, name), speeds, measured);
+}
+
+/** Another tool may measure what llama-bench cannot, such as speculation. @param {Context} context @param {Entry} entry */
+function byOtherTool({ site }, { row, sheet, gpus }) {
+  const found = site.otherTools.find(
+    (other) => other.model === row.model && other.machine === sheet.machine.name && other.gpus === gpus,
+  );
+  return found && h("a", { class: "how is-other-tool", href: `${row.page}#other-tools` }, found.words);
 }
 
 /** Says why an entry has no speed of one kind. @param {Context} context @param {Entry} entry @param {string} kind */

@@ -70,7 +70,7 @@ export async function drawSummary(context) {
           ...more,
           ...(only ? [back] : elsewhere(context, entries)),
         ]
-      : [emptyState(context, entries.length ? "Every run of these models failed at this context." : "")],
+      : [emptyState(context, entries.length ? "Every run of these models failed at this depth." : "")],
     exports: () => [exportSummary(context, layout, groups.flat())],
     records: async () => [listPlaces(site, "", bests().map(placeOf), addedColumns(layout, groups.flat()))],
   };
@@ -124,7 +124,7 @@ function elsewhere({ site, scope, state, depth }, entries) {
   const here = new Set(entries.map(({ row }) => row.model));
   const shallow = depth === scope.depths[0] ? [] : shallowCells(scope, state).map(({ row }) => row.model);
   const absent = {
-    "at another context": [...new Set(shallow)].filter((model) => !here.has(model)),
+    "at another depth": [...new Set(shallow)].filter((model) => !here.has(model)),
     "with another number at once": site.otherModels.filter(textFilter(state.q)),
   };
   return Object.entries(absent)
@@ -145,7 +145,7 @@ function exportSummary(context, { heads, against, measurement, ratioOf }, entrie
       const best = entry[head.kind];
       return [
         ...exportSpeed(head, best && shownBest(context, best)),
-        ...(against ? [formatOwnRatio(context.site, ratioOf(entry, head.kind))] : []),
+        ...(against ? [formatOwnRatio(ratioOf(entry, head.kind))] : []),
         ...(measurement ? [best ? measurement.of(best.cell) : null] : []),
       ];
     }),

@@ -1,6 +1,6 @@
 // What a saved chart says of itself, since it travels without the page.
 
-/** @import {Cell, SiteData} from "../../types.js" */
+/** @import {Cell, Fact, SiteData} from "../../types.js" */
 /** @import {Figure} from "./look.js" */
 import { findDifferences, formatDifferences } from "../differences.js";
 import { byName, formatSome, formatTest } from "../format.js";
@@ -17,12 +17,14 @@ export function captionOf(site, { cells, isOneComparison = false }) {
   const [{ sheet }] = cells;
   const machines = [...new Set(cells.map((cell) => cell.sheet.machine.label))];
   if (machines.length > 1) return [doubtsOf(results), machines.join(" · "), buildsOf(results)].filter(Boolean);
-  const { machine: hardware, builds, dates } = sheet.data.facts;
+  const withShare = (/** @type {Fact | null} */ fact) => fact && (fact[1] ? `${fact[0]} (${fact[1]})` : fact[0]);
+  const hardware = sheet.data.facts.machine.map(withShare);
+  const [builds, dates] = [sheet.data.facts.builds, sheet.data.facts.dates].map(withShare);
   const facts = [...hardware, builds, dates];
   const unsaid = (/** @type {string} */ name) => (facts.some((fact) => ` ${fact} `.includes(` ${name} `)) ? "" : name);
   const [machine, experiment, campaign] = placeNames(site, cells[0]).map(unsaid);
   const paragraphs = [
-    [differencesIn(site, results, isOneComparison)],
+    [differencesIn(results, isOneComparison)],
     [doubtsOf(results)],
     [machine, ...hardware, gpusOf(cells)],
     [experiment && `Experiment ${experiment}`, campaign && `Campaign ${campaign}`, buildsOf(results), dates],
@@ -55,9 +57,9 @@ function placeNames(site, { sheet: { machine, campaign } }) {
 
 /** A chart names only the builds that it shows. @param {Cell[]} results */
 function buildsOf(results) {
-  const builds = [...new Set(results.flatMap(({ setup }) => setup.build ?? []))].sort(byName);
+  const builds = [...new Set(results.flatMap(({ setup }) => setup.buildName ?? []))].sort(byName);
   if (!builds.length) return "";
-  const share = results.every(({ setup }) => setup.build) ? "" : " (stated for some runs)";
+  const share = results.every(({ setup }) => setup.buildName) ? "" : " (stated for some runs)";
   return `llama.cpp build${builds.length > 1 ? "s" : ""} ${formatSome(builds, MOST_NAMED)}${share}`;
 }
 
@@ -69,12 +71,12 @@ function gpusOf(cells) {
   return `Runs on ${names.join(" or ")}`;
 }
 
-/** @param {SiteData} site @param {Cell[]} results @param {boolean} isOneComparison */
-function differencesIn(site, results, isOneComparison) {
+/** @param {Cell[]} results @param {boolean} isOneComparison */
+function differencesIn(results, isOneComparison) {
   const comparisonOf = (/** @type {Cell} */ { row, test }) =>
     isOneComparison ? "" : `${row.key} ${test.name} ${test.depth}`;
   const differences = findDifferences([...Map.groupBy(results, comparisonOf).values()]);
-  return differences.length ? `The runs compared differ in ${formatDifferences(site, differences)}.` : "";
+  return differences.length ? `The runs compared differ in ${formatDifferences(differences)}.` : "";
 }
 
 /** The page keeps most of these in tooltips. @param {Cell[]} results */

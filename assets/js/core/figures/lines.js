@@ -28,7 +28,7 @@ export const depthOf = ({ test }) => test.depth;
 export const fastestLinesFirst = (lines) => lines.toSorted((a, b) => bestSpeed(b) - bestSpeed(a));
 
 /** Returns the first of each list, then the second of each, and so on. @template T @param {T[][]} lists */
-export const inTurns = (lists) =>
+const inTurns = (lists) =>
   lists
     .flatMap((list) => list.map((item, turn) => ({ item, turn })))
     .sort((a, b) => a.turn - b.turn)

@@ -2,7 +2,7 @@
 /** @import {Figure, Look} from "./look.js" */
 import { testNames } from "../depth-lines.js";
 import { settingOf } from "../filter.js";
-import { byValue, formatRow, formatTest, formatValue, KIND_NAMES, NOT_RECORDED } from "../format.js";
+import { byValue, formatRow, formatTest, formatValue, KIND_NAMES, NOT_RECORDED, settingName } from "../format.js";
 import { isSize } from "../sheet.js";
 import { labelsOf, layLines, READABLE_LINES } from "./lines.js";
 import { plain, valueAxis, wrapped } from "./look.js";
@@ -40,7 +40,7 @@ export function sweepFigure(look, cells, key) {
     traces: lineTraces(look, series, ticks),
     layout: {
       height: 280,
-      xaxis: { type: "category", categoryarray: ticks, title: { text: plain(key) } },
+      xaxis: { type: "category", categoryarray: ticks, title: { text: plain(settingName(key)) } },
       yaxis: valueAxis(look),
     },
   };
