@@ -36,7 +36,7 @@ def test_a_chart_names_the_hardware_and_the_build_and_date_of_the_runs_that_it_s
     runs = lines(record(), record(model="other-Q4_0", day=9, build_commit="def8000", build_number=8000))
     write(tmp_path, {"runs.jsonl": runs, "sitegen.toml": URL + 'title = "A <b> & C"'})
     assert chart_lines(tmp_path, "--model", "heron")[-2:] == [
-        "RTX 3090 · llama.cpp build abc7000 (7000) · Captured 1 Jan 2026",
+        "RTX 3090 · llama.cpp build 7000 (abc7000) · Captured 1 Jan 2026",
         "A <b> & C · example.org/bench",
     ]
 

@@ -270,3 +270,10 @@ def test_the_focus_stays_far_down_a_long_grid(serve, page, tmp_path):
     write(tmp_path, {f"{model}__cuda.log": log({"pp512": 777, "tg128": 50})})
     expect(cell(page, model)).to_contain_text("777.00")
     expect(cell(page, model).locator("button")).to_be_focused()
+
+
+def test_a_models_page_is_made_when_it_is_asked_for(serve, tmp_path):
+    preview = serve(write(tmp_path, {"heron__cuda.log": log()}))
+    status, page = preview.get("/models/heron.html")
+    assert status == 200 and "heron generates up to 50.0 t/s" in page
+    assert preview.get("/models/wren.html")[0] == 404

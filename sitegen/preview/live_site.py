@@ -105,7 +105,7 @@ class LiveSite:
             }
             files: dict[str, bytes] = {}
             pages = Pages(project, dataset, files.__setitem__)
-            pages.finish(on_request)
+            pages.finish(pages.explorer_data(), on_request)
             self.images = pages.prose.images
             message = f"Read {summarize(records)}."
             on_request |= {"tables.html": cache(pages.plain_tables), **pages.subjects.makers()}

@@ -1,7 +1,7 @@
 """The dataset files that every site offers under fixed names."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from sitegen.export.writers import csv_chunks, json_chunks
 from sitegen.records import Findings, distinct
@@ -11,9 +11,12 @@ GZIP_PAST_BYTES = 50_000_000
 _GZIP = 31  # zlib then writes a gzip header with no time in it, so builds stay identical
 
 
-def download_files(records: Findings) -> Iterator[tuple[str, bytes]]:
-    yield _packed("results.json", json_chunks(publishable(records)))
-    yield _packed("results.csv", csv_chunks(records))
+def json_download(records: Findings) -> tuple[str, bytes]:
+    return _packed("results.json", json_chunks(publishable(records)))
+
+
+def csv_download(records: Findings) -> tuple[str, bytes]:
+    return _packed("results.csv", csv_chunks(records))
 
 
 def publishable(records: Findings) -> Findings:

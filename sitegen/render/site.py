@@ -15,7 +15,7 @@ from sitegen.output import Put
 from sitegen.parallel import in_background
 from sitegen.render.addresses import model_page, page_addresses
 from sitegen.render.assets import add_assets
-from sitegen.render.downloads import download_files
+from sitegen.render.downloads import csv_download, json_download
 from sitegen.render.hashed import HashedFiles, script_json
 from sitegen.render.header import default_title
 from sitegen.render.page_data import Scored, opening_facts, page_data
@@ -39,17 +39,20 @@ POLICY = (
 
 def render_site(project: Project, dataset: Dataset, put: Put) -> None:
     """Hand every file of the site to `put`. The same input gives the same bytes."""
-    records = dataset.records
-    is_large = len(records.results) > _PARALLEL_FROM
-    with in_background(lambda: download_files(records), is_large=is_large) as downloads:
-        pages = Pages(project, dataset, put)
+    records, pages = dataset.records, Pages(project, dataset, put)
+
+    def second_half() -> Iterator[tuple[str, bytes]]:
+        yield from pages.subjects.files()
+        yield csv_download(records)
+
+    with in_background(second_half, is_large=len(records.results) > _PARALLEL_FROM) as wait_for_second_half:
         if project.config.url:
-            pages.add_link_preview(project)
-        sections = list(pages.sections())  # while the downloads are in the making
-        pages.finish(name for name, _ in downloads())
-        for name, content in [*downloads(), ("tables.html", pages.plain_tables(sections)), (".nojekyll", b"")]:
-            put(name, content)
-    for name, content in pages.subjects.files():
+            pages.add_link_preview()
+        data, sections, json_file = pages.explorer_data(), list(pages.sections()), json_download(records)
+        *subject_files, csv_file = wait_for_second_half()
+    pages.finish(data, [json_file[0], csv_file[0]])
+    tables = "tables.html", pages.plain_tables(sections)
+    for name, content in [*subject_files, json_file, csv_file, tables, (".nojekyll", b"")]:
         put(name, content)
 
 
@@ -57,9 +60,9 @@ class Pages:
     """The explorer, the Markdown pages and all they load. The plain tables are slower, and are made on request."""
 
     def __init__(self, project: Project, dataset: Dataset, put: Put) -> None:
-        """This hands over what the pages load, and `finish` the pages."""
+        """This hands over the scripts, styles and images, and `finish` the pages."""
         config, hashed = project.config, HashedFiles(put)
-        self.dataset, self.baseline, self.put = dataset, config.baseline, put
+        self.project, self.dataset, self.hashed, self.put = project, dataset, hashed, put
         self.environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(
                 [
@@ -76,7 +79,6 @@ class Pages:
         self.parts = [_scored(part, config.baseline) for part in split_parts(dataset)]
         self.subjects = PageWriter(project, dataset, [(part, bests) for part, bests, _ in self.parts], self._render)
         self.prose = prose = Prose(project, page_addresses(dataset), hashed)
-        self.data = page_data(project, dataset, self.parts, hashed)
         tools = list(dict.fromkeys(machine.tool for machine in dataset.machines))
         speeds = plural(len(dataset.records.results), "speed")
         self.context: dict[str, Any] = {
@@ -95,24 +97,29 @@ class Pages:
             "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],
         }
 
-    def add_link_preview(self, project: Project) -> None:
+    def add_link_preview(self) -> None:
         """Give the pages a picture and a description of the headline. No other step imports the PNG library."""
         from sitegen.render.link_preview import link_preview
 
-        if preview := link_preview(project, self.dataset, self.context["title"]):
-            self.context["description"] = project.config.description or preview.finding
+        if preview := link_preview(self.project, self.dataset, self.context["title"]):
+            self.context["description"] = self.project.config.description or preview.finding
             if preview.png:
-                path = HashedFiles(self.put).add("assets/preview.png", preview.png)
+                path = self.hashed.add("assets/preview.png", preview.png)
                 self.context["preview"] = {"url": self.context["url"] + path, "text": preview.finding}
 
-    def finish(self, downloads: Iterable[str]) -> None:
-        """`downloads` are the names of the dataset files."""
+    def explorer_data(self) -> dict[str, object]:
+        """Hand over the data that the explorer loads, and return what `index.html` holds of it."""
+        data = page_data(self.project, self.dataset, self.parts, self.hashed)
+        return {
+            "data": Markup(script_json(data).decode()),
+            "facts": opening_facts(data),
+            "narrow_view_is_later": data["narrowView"] != data["defaultView"] and not data["start"],
+        }
+
+    def finish(self, data: dict[str, object], downloads: Iterable[str]) -> None:
+        """`data` is that of `explorer_data`, and `downloads` are the names of the dataset files."""
         self.context["downloads"] = list(downloads)
-        data, facts = Markup(script_json(self.data).decode()), opening_facts(self.data)
-        is_later = self.data["narrowView"] != self.data["defaultView"] and not self.data["start"]
-        self.data = {}  # it is large
-        values = {"legends": self.prose.legends, "facts": facts, "data": data, "narrow_view_is_later": is_later}
-        self.put("index.html", self._render("index.html", **values, **self._best_speeds()))
+        self.put("index.html", self._render("index.html", legends=self.prose.legends, **data, **self._best_speeds()))
         if self.context["url"]:
             addresses = ["", *(page["href"] for page in self.prose.pages), *page_addresses(self.dataset)]
             self.put("sitemap.xml", self._render("sitemap.xml", addresses=addresses))
@@ -130,7 +137,7 @@ class Pages:
     def sections(self) -> Iterator[TextSection]:
         has_tools = names_tools(self.dataset)
         for part, bests, scores in self.parts:
-            for section in headline_sections(part.dataset, self.baseline, bests, scores):
+            for section in headline_sections(part.dataset, self.project.config.baseline, bests, scores):
                 yield section._replace(title=f"{section.title} ({part.words})") if has_tools else section
         yield from text_sections(self.dataset)
 

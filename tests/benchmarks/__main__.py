@@ -50,6 +50,10 @@ def measure(source, size, codes, scratch):
                 "First numbers": f"{seconds:.2f} s",
                 "Gzipped before the first numbers": f"{weight:.0f} KB",
             }
+            if (site / "models").exists():
+                opened = [page_time.model_page_numbers(browser, site) for _ in range(ROUNDS)]
+                seconds, weight = map(median, zip(*opened, strict=True))
+                figures["A model's page: numbers, gzipped"] = f"{seconds:.2f} s, {weight:.0f} KB"
             for name, (painted, work) in page_time.interactions(browser, site).items():
                 figures[f"{name.capitalize()} (painted, all work)"] = f"{painted:.0f}, {work:.0f} ms"
             if size <= LARGEST_PREVIEW:

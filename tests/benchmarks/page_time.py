@@ -32,7 +32,6 @@ _TIME_ACTION = """async ([selector, text]) => {
   return elapsed;
 }"""
 _VIEWS = (
-    "model",
     "summary",
     "overview",
     "compare",
@@ -45,11 +44,22 @@ _VIEWS = (
 
 
 def first_numbers(browser, site):
-    """Return the seconds until the grid is painted, and the gzipped kilobytes loaded until then."""
+    """Return the seconds until the explorer's numbers are painted, and the gzipped kilobytes loaded until then."""
+    return _open(browser, site, site / "index.html", _FIRST_NUMBERS)
+
+
+def model_page_numbers(browser, site):
+    """Return the same for the largest page of a model."""
+    paths = (path for path in site.glob("models/*.html") if path.stem != "index")
+    largest = max(paths, key=lambda path: path.stat().st_size)
+    return _open(browser, site, largest, _FIRST_NUMBERS.replace('"drawn"', '"DOMContentLoaded"'))
+
+
+def _open(browser, site, path, script):
     page, loaded = browser.new_page(viewport=_VIEWPORT), []
     page.on("request", lambda request: loaded.append(request.url.removeprefix(site.as_uri() + "/")))
-    page.add_init_script(_FIRST_NUMBERS)
-    page.goto((site / "index.html").as_uri())
+    page.add_init_script(script)
+    page.goto(path.as_uri())
     elapsed = page.evaluate("() => firstNumbers")
     page.close()
     return elapsed / 1000, sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in set(loaded)) / 1000
@@ -75,8 +85,8 @@ def interactions(browser, site, rounds=5):
         "filter: clear the search": ("#filter-search", ""),
     }
     if page.locator("#context-chips button").count() > 1:
-        actions["filter: deepest context"] = ("#context-chips button:last-child", None)
-        actions["filter: first context"] = ("#context-chips button", None)
+        actions["filter: greatest depth"] = ("#context-chips button:last-child", None)
+        actions["filter: first depth"] = ("#context-chips button", None)
     actions |= {f"view: {view}": (None, f"view={view}") for view in _VIEWS}
     times = {name: [] for name in actions}
     for _ in range(rounds):

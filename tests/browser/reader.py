@@ -41,6 +41,15 @@ class Reader:
         yield
         self._wait_for_drawing(after=before)
 
+    @contextmanager
+    def away(self, link):
+        """Follow a link to the page of a model or a machine, and then come back."""
+        self.page.locator(link).first.click()
+        self.page.wait_for_selector("body.subject")
+        yield
+        self.page.go_back()
+        self._wait_for_drawing(after=0)
+
     def _wait_for_drawing(self, after):
         self.page.wait_for_function("(after) => window.drawings > after", arg=after)
 

@@ -9,8 +9,6 @@ VIEWS = [
     "view=summary&baseline=vulkan&machine=H200",
     "view=scoreboard",
     "view=scoreboard&q=EPYC&model=llama-65B-synth-Q5_0",
-    "view=model&model=llama-3B-synth-Q8_0",
-    "view=model&model=llama-3B-synth-Q8_0&machine=EPYC, 2 cores",
     "view=grid&depth=16384",
     "view=grid&columns=machine",
     "view=grid&q=nothing",
@@ -69,6 +67,16 @@ def test_first_screens_at_both_sizes(request, reader, repository, name):
     assert reader.overflow()[0] == 0
 
 
+@pytest.mark.parametrize("name", [*REPOSITORIES, "demo", "r9700"])
+def test_the_fullest_model_and_machine_pages_at_both_sizes(request, reader, repository, name):
+    site = repository(name) if name in REPOSITORIES else request.getfixturevalue(name)
+    for folder in site.glob("m*/"):
+        reader.page.goto(max(folder.iterdir(), key=lambda path: path.stat().st_size).as_uri())
+        for size in ({"width": 1440, "height": 900}, PHONE):
+            reader.page.set_viewport_size(size)
+            assert (violations(reader), reader.overflow()[0]) == ([], 0), folder.name
+
+
 def test_more_filters_and_chips(reader, demo):
     reader.open(demo, "view=summary&quant=Q4_0&hide=cuda")
     reader.page.click("#more-filters summary")
@@ -109,7 +117,6 @@ def test_a_phone(phone, demo):
     for fragment in (
         "view=summary&baseline=cuda",
         "view=scoreboard",
-        "view=model",
         "view=grid",
         "view=overview",
         "view=planner",
@@ -119,6 +126,6 @@ def test_a_phone(phone, demo):
 
 
 def test_plain_pages(reader, demo):
-    for name in ("method.html", "tables.html", "404.html"):
+    for name in ("method.html", "tables.html", "404.html", "models/index.html"):
         reader.page.goto((demo / name).as_uri())
         assert violations(reader) == [], name

@@ -25,7 +25,7 @@ def test_each_machine_and_campaign_has_its_own_header(reader, demo):
     assert (reader.columns(), len(reader.models())) == (["cpu", "openblas"], 7)
     assert "filter-campaign" not in reader.offered()
     reader.choose("#filter-machine", "H200")
-    assert "f5e6915c2" in reader.text("#facts")
+    assert "build f5e6915" in reader.text("#facts")
     reader.choose("#filter-campaign", "Release b9222")
     assert "f5e6915c2" not in reader.text("#facts")
     assert "changes" not in reader.tour()
@@ -49,7 +49,7 @@ def test_changes_are_counted_and_listed_biggest_first(reader, history):
     counts = ["1 slower", "1 faster", "1 newly failing", "1 fixed", "1 unchanged", "1 added", "1 removed"]
     assert reader.texts("#option-status button")[1:] == counts
     assert [row[1] for row in reader.rows("[aria-label=Changes]")] == ["Newly failing", "−50.0%", "+20.0%"]
-    assert reader.rows("[aria-label=Changes]")[1][4:] == ["100", "50.0", "n_threads 8 → 16"]
+    assert reader.rows("[aria-label=Changes]")[1][4:] == ["100", "50.0", "threads 8 → 16"]
     assert reader.verdict()[0] == "Campaign July generates 1.1× as fast as campaign June (1.01× to 1.2× on 2 models)."
     assert reader.rows("[aria-label='Typical changes']") == [
         ["cuda", "+1.0% 1 faster, 1 slower, 1 unchanged, 1 newly failing, 1 fixed"]
@@ -87,7 +87,7 @@ def test_an_unknown_order_claims_no_direction(reader, build):
 
 def test_side_by_side_a_swept_machine_meets_one_that_ran_the_default(reader, case):
     reader.open(case("sweep-side-by-side"), "view=grid&columns=machine")
-    cells = [(c["text"].split()[0], c["state"]) for c in reader.cells(test="pp512") if "n_ubatch 512" in c["row"]]
+    cells = [(c["text"].split()[0], c["state"]) for c in reader.cells(test="pp512") if "micro-batch 512" in c["row"]]
     assert (cells, len(reader.models())) == ([("1000.00", "best"), ("300.00", "ok")], 2)
     reader.visit("Grid", "Compact")
     assert "unranked" not in reader.text(".overall")

@@ -66,8 +66,8 @@ def test_one_card_and_eight_are_two_lines_everywhere(reader, case):
     assert ("8 GPUs" in first, "15,000" in first, "GPUs" in second, "5,200" in second) == (True, True, False, True)
     reader.page.keyboard.press("Escape")
 
-    reader.click("tr[data-machine$='(8 GPUs)'] a")
-    lines = reader.texts(".model-page .board tbody tr")
+    with reader.away(".board-title a.model-name"):
+        lines = reader.texts("#speeds tbody tr:has(th:has-text('4090'))")
     assert sorted(("8 GPUs" in line, "15,000" in line, "5,200" in line) for line in lines) == [
         (False, False, True),
         (True, True, False),

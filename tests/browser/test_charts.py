@@ -48,9 +48,6 @@ def test_a_line_breaks_at_a_depth_that_only_its_rival_has(reader, build):
     reader.open(build(files), "view=charts")
     assert by_name(reader.plot())["a"]["y"] == [90, None, 9]
     assert "Gaps were not measured" in reader.text("figcaption")
-    reader.follow("view=model&model=m")
-    paths = reader.page.locator(".small-plot .trend").evaluate_all("(all) => all.map((path) => path.getAttribute('d'))")
-    assert [path.count("L") for path in paths] == [0, 2]
 
 
 def test_a_line_breaks_at_a_size_that_only_its_rival_has(reader, build):
@@ -70,7 +67,7 @@ def test_a_crowded_sweep_keeps_its_fastest_point(reader, build):
     runs = [log({"pp512": 100 + threads}, n_ubatch=n, threads=threads) for n in (128, 256) for threads in range(1, 9)]
     site = build({"sweep.md": "\n".join([*runs, log({"pp512": 900}, n_ubatch=256, threads=16)])})
     reader.open(site, "view=charts&setting=n_ubatch")
-    assert by_name(reader.plot())["n_threads 16"]["y"] == [None, 900]
+    assert by_name(reader.plot())["threads 16"]["y"] == [None, 900]
 
 
 def test_the_keys_list_only_the_lines_that_are_drawn(reader, build):
@@ -80,13 +77,6 @@ def test_the_keys_list_only_the_lines_that_are_drawn(reader, build):
     reader.follow("view=charts&scale=share")
     assert reader.texts(".chart-keys li") == ["a"]
     assert "Not drawn, for lack of a result at 0: b" in reader.text("figcaption")
-
-
-def test_a_models_plots_draw_each_experiment_as_a_line_of_its_name(reader, repository):
-    reader.open(repository("bc250-lab"), "view=model&model=qwen2 1.5B Q4_K - Medium")
-    keys = reader.texts("figure .key")
-    assert len(keys) == len(set(keys)) == 4
-    assert "Vulkan_radv, bench-fixed-2026-08" in keys
 
 
 def test_a_tooltip_has_a_number_for_reading_and_the_doubt(reader, build):
@@ -193,7 +183,7 @@ def test_names_in_the_size_chart_do_not_collide(reader, r9700, width):
 
 def test_the_depth_chart_names_every_change_along_a_line(reader, r9700):
     reader.open(r9700, "view=charts&chart=depth&kind=pp&scale=share&q=Nemotron+Q8&plot=rocm-7-nightly-rocwmma")
-    assert "pp512 at 0, pp2048 from 16,384 · n_ubatch 512 changes to 2048 at 16,384" in reader.text("figcaption")
+    assert "pp512 at 0, pp2048 from 16,384 · micro-batch 512 changes to 2048 at 16,384" in reader.text("figcaption")
 
 
 def test_lines_of_different_test_sizes_are_all_drawn_and_said_to_differ(reader, case):
@@ -205,11 +195,11 @@ def test_lines_of_different_test_sizes_are_all_drawn_and_said_to_differ(reader, 
 def test_a_crowded_sweep_has_a_few_lines_and_all_layers_come_last(reader, case):
     reader.open(case("sweep-chart"), "view=charts&setting=n_gpu_layers")
     traces = reader.plot()
-    assert (len(traces), traces[0]["x"]) == (6, ["0", "16", "all layers"])
+    assert (len(traces), traces[0]["x"]) == (6, ["0", "16", "all"])
     assert "6 of 30 lines" in reader.text("figcaption")
     reader.follow("view=grid&columns=n_gpu_layers")
     assert reader.columns() == ["0", "16", "-1"]
-    assert "all layers" in reader.text("th[data-column='-1']")
+    assert reader.text("th[data-column='-1']") == "GPU layers all"
 
 
 def test_each_chart_downloads_under_a_different_name(reader, small):

@@ -16,7 +16,7 @@ def test_a_result_shows_its_figures_setup_and_log(reader, build):
     text = reader.details(test="tg128")
     for part in (
         "50.00 ± 0.10",
-        "n_threads 6",
+        "threads 6",
         "RTX 3090",
         "abc7000 (7000)",
         "cuda.log, line 6",
@@ -25,7 +25,7 @@ def test_a_result_shows_its_figures_setup_and_log(reader, build):
         assert part in text
     assert "ggml_cuda_init" in reader.text("#details pre")
 
-    assert reader.cells(test="pp512")[0]["text"] == "1000.00 ± unknown"
+    assert reader.cells(test="pp512")[0]["text"] == "1000.00 "
     text = reader.details(test="pp512")
     assert "single repetition" in text
     assert "Memory traffic" not in text
@@ -87,7 +87,7 @@ def test_a_failed_run_claims_no_default_that_it_did_not_print(reader, build):
     header = "\n".join(log(n_ubatch=2048).splitlines()[:2]) + "\n"
     error = "main: error: failed to create context with model 'm.gguf'\n"
     reader.open(build({"m__a.log": log(n_ubatch=2048), "m__b.log": header + error, "m__c.log": error}))
-    assert "n_ubatch not recorded" in reader.details(backend="b")
+    assert "micro-batch not recorded" in reader.details(backend="b")
     assert "default" not in reader.text("#details .pairs")
     assert "Settingsnot recorded" in reader.details(backend="c")
 

@@ -13,7 +13,7 @@ def test_the_copied_frame_shows_the_view_in_another_page_and_leads_back(reader, 
     page.goto(f"{demo_url}.nojekyll/")  # a page of the same server that has no policy against frames
     page.set_content(code)
     frame = page.frame_locator("iframe")
-    expect(frame.locator("#embed-view")).to_have_text("Grid, exact · H200 · 65B · Context: 16,384")
+    expect(frame.locator("#embed-view")).to_have_text("Grid, exact · H200 · 65B · Depth: 16,384")
     expect(frame.locator("#facts")).to_contain_text("H200")
     expect(frame.locator(".controls")).to_be_hidden()
     steps = page.evaluate("() => history.length")
@@ -21,16 +21,16 @@ def test_the_copied_frame_shows_the_view_in_another_page_and_leads_back(reader, 
     expect(frame.locator("#details")).to_be_visible()
     page.keyboard.press("Escape")
     assert page.evaluate("() => history.length") == steps
-    for link, view in (("#embed-link", "view=grid&depth=16384&q=65B"), (".model-name", "view=model")):
+    for link, view in (("#embed-link", "#view=grid&depth=16384&q=65B"), (".model-name", "models/llama-65b")):
         with page.expect_popup() as opened:
             frame.locator(link).first.click()
-        expect(opened.value.locator(".controls")).to_be_visible()
-        assert opened.value.url.startswith(f"{demo_url}#{view}")
+        expect(opened.value.locator(".masthead")).to_be_visible()
+        assert opened.value.url.startswith(demo_url + view)
 
 
 @pytest.mark.parametrize(
     "view",
-    ["summary", "scoreboard", "model", "grid", "overview", "charts", "compare", "changes", "planner", "failures"],
+    ["summary", "scoreboard", "grid", "overview", "charts", "compare", "changes", "planner", "failures"],
 )
 def test_a_view_has_most_of_a_small_frame(reader, demo, view):
     reader.page.set_viewport_size(FRAME)

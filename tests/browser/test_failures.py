@@ -16,7 +16,7 @@ def test_failures_are_grouped_by_cause_with_their_logs(reader, demo):
 def test_a_failure_with_no_model_or_backend_is_not_lost(reader, build):
     reader.open(build({"m__cuda.log": log(), "crash.txt": "$ llama-bench\n" + NAMELESS}))
     assert "1 run failed (1 not in the grid)" in reader.caveats()
-    reader.click("#verdict a:text('failed')")
+    reader.click(".caveats a:text('failed')")
     assert "Model not named" in reader.text(".cause")
     assert "crash.txt" in reader.dialog(".logs button")
 

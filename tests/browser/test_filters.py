@@ -143,7 +143,7 @@ def test_a_filter_that_is_in_sight_has_no_chip(reader, small, sweep):
     reader.visit("Summary")
     assert reader.chips() == ["Q4_0", "7.0B – 70.0B", "2 columns hidden"]
     reader.open(sweep, "view=grid&columns=n_batch&set.n_ubatch=256")
-    assert reader.chips() == ["Columns: n_batch", "n_ubatch: 256"]
+    assert reader.chips() == ["Columns: batch", "Micro-batch: 256"]
 
 
 def test_more_filters_stays_open_while_it_is_used(reader, small):

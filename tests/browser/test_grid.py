@@ -114,7 +114,7 @@ def test_arrow_keys_reach_a_cell_and_focus_returns_from_its_details(reader, smal
 
 def test_a_tie_opens_all_its_winners_and_keeps_its_row_short(reader, build):
     reader.open(build({f"m__backend{n}.log": log({"tg128": (50 + n / 100, 1)}) for n in range(8)}))
-    assert reader.text("td.winner") == "backend7 tied with 7 more"
+    assert reader.text("td.winner") == "backend7 50.1 · tied with 7 more"
     assert reader.box(".grid tbody tr")["height"] == 44
     reader.dialog("td.winner button")
     assert [row[0] for row in reader.rows("#details")] == [f"backend{n}" for n in reversed(range(8))]
@@ -158,9 +158,9 @@ def test_back_from_a_models_page_returns_to_the_same_place_in_the_grid(reader, w
     tables = reader.page.locator("#tables")
     tables.evaluate("(tables) => tables.scrollTo(400, 300)")
     name = reader.box("tr[data-line='12'] .model-name")
-    with reader.redrawing():
-        reader.page.mouse.click(name["x"] + 5, name["y"] + 5)  # a locator would scroll to it first
-    reader.back()
+    reader.page.mouse.click(name["x"] + 5, name["y"] + 5)  # a locator would scroll to it first
+    reader.page.wait_for_selector("body.subject")
+    reader.page.go_back()
     expect(tables).to_have_js_property("scrollLeft", 400)
     expect(tables).to_have_js_property("scrollTop", 300)
 

@@ -49,7 +49,6 @@ def assert_harmless(page):
     "view",
     [
         "summary&baseline=constructor",
-        "model",
         "grid",
         "overview",
         "charts",
@@ -75,6 +74,14 @@ def test_in_every_view_and_its_exports(reader, hostile, view):
     html = markdown.markdown(reader.markdown(), extensions=["tables"])
     assert "<table>" in html
     assert not [tag for tag in ("<img", "<a", "<b>", "<em", "</script") if tag in html]
+
+
+def test_on_a_models_page(reader, hostile):
+    reader.open(hostile)
+    with reader.away("a.model-name"):
+        assert reader.text("h1") == MODEL and reader.page.title().startswith(MODEL)
+        assert BACKEND in reader.text("#setups")
+        assert_harmless(reader.page)
 
 
 def test_in_dialogs_links_and_plain_tables(reader, hostile):

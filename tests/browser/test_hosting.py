@@ -26,12 +26,24 @@ def test_the_site_asks_only_for_its_files_and_for_plotly_only_on_demand(reader, 
     assert [url for url in asked if not url.startswith(home)] == missing == []
 
 
+def test_a_models_page_works_from_a_sub_path(reader, demo_url):
+    answers = []
+    reader.page.on("response", lambda response: answers.append((response.url.startswith(demo_url), response.ok)))
+    reader.page.goto(f"{demo_url}models/llama-8b-synth.html")
+    reader.page.click(".tops a")
+    expect(reader.page.locator("dialog[open]")).to_contain_text("ggml_cuda_init")
+    assert set(answers) == {(True, True)}
+
+
 def test_without_javascript_a_link_leads_to_the_same_numbers(browser, demo):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto((demo / "index.html").as_uri())
         expect(page.locator("#filter-search")).to_be_hidden()
-        page.click("noscript a")
+        page.click("noscript tbody a")
+        expect(page.locator(".answer")).to_contain_text("generates up to")
+        page.go_back()
+        page.click("noscript a:text('plain tables')")
         assert "42951.61 ± 1272.56" in page.inner_text("main")
 
 

@@ -30,7 +30,6 @@ LINKS = {
         ("view=summary&model=mid-Q8_0", _BOARD, [MID]),
         ("view=summary&baseline=vulkan&q=tiny&depth=4096", ".ratio", ["4.0×", "2.0×"]),
         ("view=summary&baseline=-", ".ratio", []),
-        ("view=model&model=mid-Q8_0&sort=pp", ".board tr[data-column]@data-column", ["vulkan", "cuda", "cuda-fast"]),
         ("view=overview&rank=tg", ".overall td:last-child@data-column", ["vulkan"]),
         ("view=overview&values=best&q=mid", "tr[data-model] [data-column=cuda]", ["50% 100%"]),
         ("view=overview&values=against&against=vulkan&q=mid", "tr[data-model] [data-column=cuda]", ["−50% +100%"]),
@@ -44,6 +43,7 @@ LINKS = {
         ("view=charts&chart=depth&scale=share", "#option-scale :checked@value", ["share"]),
         ("view=charts&chart=depth&plot=vulkan", "[data-key^='plot:']@data-key", ["plot:vulkan"]),
         ("view=charts&chart=backends&model=mid-Q8_0", "#option-model :checked", [MID]),
+        ("view=summary&model=mid-Q8_0&result=cuda|tg128|0|50", "dialog[open]@id", ["details"]),
     ],
     "sweep": [
         ("view=grid&columns=n_batch", _COLUMNS, ["1024", "2048", "4096", "8192"]),

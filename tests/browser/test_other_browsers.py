@@ -13,7 +13,6 @@ NEEDS = {"firefox": [("firefox-esr", "firefox"), ("geckodriver",)], "webkit": [(
 VIEWS = {
     "summary": "tr[data-model] .speed",
     "scoreboard": "tr[data-machine] .speed",
-    "model": ".small-plot",
     "overview": ".overview td button",
     "charts": ".plot .main-svg",
     "compare&by=backend": ".by-model .ratio",
@@ -63,12 +62,12 @@ def test_every_view_a_filter_a_dialog_and_a_link(driver, demo_url):
     shown("#tables:not([aria-busy]) tbody:not(:has(tr + tr)) td[data-model^=qwen3moe] button").click()
     assert "pp512" in shown("#details mark").get_attribute("textContent")
     driver.back()
-    shown("body:not(:has(dialog[open])) a.model-name").click()
-    assert shown(".board-title").text.startswith("qwen3moe-30B")
-    assert "view=model" in driver.current_url
 
-    shown("#yours-open").click()
+    shown("body:not(:has(dialog[open])) #yours-open").click()
     script = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))"
     driver.execute_script(script, shown("#yours-text"), log())
     shown("#yours .offers")
     assert driver.execute_script("return problems") == []
+
+    driver.get(shown("a.model-name").get_attribute("href"))
+    assert shown(".answer").text.startswith("qwen3moe-30B") and shown(".plots svg")

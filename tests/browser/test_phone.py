@@ -20,11 +20,21 @@ def test_no_view_scrolls_the_page_sideways(request, phone, name):
         assert phone.overflow()[0] == 0, view
 
 
+def test_a_site_that_opens_on_the_grid_shows_a_phone_both_speeds_of_each_model(phone, small):
+    phone.open(small, "")
+    assert phone.view() == "summary"
+    assert [speed.split()[0] for speed in phone.speeds("[data-model=mid-Q8_0]")] == ["2,000", "50.0"]
+
+
 def test_filters_fold_away_and_say_when_they_are_in_use(phone, demo):
     phone.open(demo)
-    expect(phone.page.locator("#filter-search")).to_be_hidden()
-    phone.fill("#filter-search", "qwen")
-    assert phone.chips() == ["qwen"]
+    expect(phone.page.locator("#filter-search")).to_be_in_viewport()
+    expect(phone.page.locator("#filter-quant")).to_be_hidden()
+    phone.page.click("#more-filters summary")
+    before = phone.box("#filter-quant")
+    phone.choose("#filter-quant", "Q4_0")
+    assert phone.chips() == ["Q4_0"]
+    assert phone.box("#filter-quant") == before
     phone.details(backend="cuda")
     assert phone.page.locator("#details-body").evaluate("(body) => body.scrollWidth <= body.clientWidth")
 

@@ -24,7 +24,7 @@ def test_all_published_numbers_are_in_the_grid(reader, r9700):
     runs = json.loads(shared("r9700/published-results.json").read_text("utf-8"))["runs"]
     published = Counter(
         (run["model_clean"], run["env"], run["test"].split()[0], run["context_tokens"] or 0,
-         f"{run['tps_mean']:.2f} ± " + (f"{run['tps_std']:.2f}" if run["tps_std"] else "unknown"))
+         f"{run['tps_mean']:.2f} " + (f"± {run['tps_std']:.2f}" if run["tps_std"] else ""))
         for run in runs
         if run["tps_mean"] is not None
     )  # fmt: skip
@@ -33,7 +33,7 @@ def test_all_published_numbers_are_in_the_grid(reader, r9700):
     assert published.total() == 1536
     winners = Counter(cell["test"] for cell in cells if cell["state"] == "best")
     assert (winners["pp512"], winners["tg128"]) == (36, 69)
-    assert sum(cell["text"].endswith("unknown") for cell in cells if cell["depth"]) == 998
+    assert sum("±" not in cell["text"] for cell in cells if cell["depth"]) == 998
 
 
 def test_every_failure_marks_both_tables(reader, r9700):
@@ -56,7 +56,7 @@ def test_every_failure_marks_both_tables(reader, r9700):
 
 def test_header_and_filters(reader, r9700):
     reader.open(r9700)
-    assert "2aa45ef9e (7423)" in reader.text("#facts")
+    assert "build 7423 (2aa45ef)" in reader.text("#facts")
     assert reader.text("#stats-line") == "15 models, 18 backends"
     assert len(reader.texts("#filter-quant option")) == 1 + 7
     assert "The runs compared differ in how many devices they could see" in reader.caveats()
@@ -93,7 +93,7 @@ def test_it_opens_on_the_grid_with_the_five_filters_in_sight(reader, r9700):
 def test_every_view_that_compares_runs_says_where_they_differ(reader, r9700):
     reader.open(r9700)
     charts = [f"charts&chart={name}" for name in ("depth", "backends", "size")]
-    for view in ("summary", "model", "overview", "planner", "compare", *charts):
+    for view in ("summary", "overview", "planner", "compare", *charts):
         reader.follow(f"depth=16384&view={view}")
         assert "The runs compared differ in micro-batch (512 or 2048)" in reader.text("main"), view
 

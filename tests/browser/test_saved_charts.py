@@ -40,7 +40,7 @@ def test_it_names_the_test_hardware_build_date_and_address(save, build):
     _, texts, _ = save(build({"run.jsonl": lines(*runs, other), "sitegen.toml": config}), "chart=depth")
     assert texts == [
         *("heron-7B-Q4_0", "tg128", "CUDA", "RTX 3090"),
-        *("llama.cpp build abc7000 (7000) · Captured 1 Jan 2026", "A <b> · example.org/bench"),
+        *("llama.cpp build 7000 (abc7000) · Captured 1 Jan 2026", "A <b> · example.org/bench"),
     ]
 
 

@@ -36,10 +36,7 @@ def test_the_grid_downloads_one_line_for_each_cell(reader, small):
 def test_every_view_exports_a_whole_table(reader, demo):
     reader.open(demo)
     for fragment in [
-        *(
-            f"view={view}"
-            for view in ("summary", "scoreboard", "model", "overview", "charts", "compare", "planner", "changes")
-        ),
+        *(f"view={view}" for view in ("summary", "scoreboard", "overview", "charts", "compare", "planner", "changes")),
         "view=failures&columns=machine",
     ]:
         reader.follow(fragment)
@@ -72,7 +69,7 @@ def test_the_csv_says_all_that_the_grid_does(reader, demo, r9700):
     rows = reader.records()
     assert {(row["stddev"], row["campaign"]) for row in rows} == {("", "7 Dec 2025")}
     assert sum(row["winner"] == "true" for row in rows) == len(reader.cells(state="best")) > 0
-    assert {row["cause"] for row in rows if row["state"] == "failed"} >= {"context", "oom"}
+    assert {row["cause"] for row in rows if row["state"] == "failed"} >= {"Context not created", "Out of memory"}
 
 
 def test_the_menu_closes_when_the_focus_leaves_it(reader, small):
@@ -97,7 +94,9 @@ def test_a_doubt_is_kept_in_every_export(reader, build, doubt):
         runs = {"a/m__cuda.log": log({"tg128": 86}) + log({"tg128": 8})}
     others = {"a/m__vulkan.log": log({"tg128": 5}), "b/m__cuda.log": log({"tg128": 4})}
     reader.open(build({**runs, **others, "sitegen.toml": '[[source]]\npattern = "{machine}/{model}__{backend}.log"'}))
-    for view in ("summary", "scoreboard", "model", "grid", "overview"):
+    for view in ("summary", "scoreboard", "grid", "overview"):
         reader.follow(f"view={view}")
         assert re.search(rf"86\.0[^|]*\(! [^|]*{doubt}", reader.markdown()), view
         assert doubt in reader.csv(), view
+    with reader.away("a.model-name"):
+        assert doubt in reader.text("#speeds")

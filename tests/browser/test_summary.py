@@ -133,7 +133,7 @@ def test_another_test_size_is_named_and_a_model_at_another_depth_is_not_lost(rea
     assert reader.speeds("[data-model=c]") == ["7.00 pp2048"]
     assert reader.speeds("[data-model=deep]") == ["6.00 pp512 at depth 4,096"]
     reader.click("#context-chips [value='4096']")
-    expect(reader.page.locator("#tables")).to_contain_text("3 models ran only at another context: a, b and c.")
+    expect(reader.page.locator("#tables")).to_contain_text("3 models ran only at another depth: a, b and c.")
 
 
 def test_a_folded_model_shows_its_fastest_quant_in_a_test_of_its_own(reader, build):

@@ -18,19 +18,19 @@ def test_the_setting_that_moves_speed_is_the_columns(reader, sweep):
 
 def test_a_setting_can_be_filtered_or_made_the_columns(reader, sweep):
     reader.open(sweep)
-    reader.choose("#filter-columns", "n_batch")
+    reader.choose("#filter-columns", "batch")
     reader.choose("#set-n_ubatch", "256")
     assert [cell["text"].split()[0] for cell in reader.cells(test="pp512")] == ["257.00", "258.00", "260.00", "264.00"]
     reader.choose("#filter-columns", "backend")
     assert reader.columns() == ["CUDA"]
-    assert "n_batch 1024 n_ubatch 256" in reader.cells()[0]["row"]
+    assert "batch 1024 micro-batch 256" in reader.cells()[0]["row"]
 
 
 def test_speed_is_charted_against_a_setting(reader, sweep):
     reader.open(sweep, "view=charts")
     first = reader.plot()[0]
-    assert (first["name"], first["x"], first["y"]) == ("n_batch 1024", ["128", "256", "512"], [129, 257, 513])
-    reader.choose("#option-setting", "n_batch")
+    assert (first["name"], first["x"], first["y"]) == ("batch 1024", ["128", "256", "512"], [129, 257, 513])
+    reader.choose("#option-setting", "batch")
     assert reader.plot()[0]["y"] == [129, 130, 132, 136]
 
 

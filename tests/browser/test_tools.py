@@ -27,8 +27,7 @@ def test_the_switch_shows_one_tool_and_names_it(reader, demo):
     assert "Measured with batched-bench, total of 16 at once" in reader.markdown()
     assert {(record["tool"], record["concurrency"]) for record in reader.records()} == {("batched-bench", "16")}
     reader.click("#reset-layout")
-    reader.click(f"{MODEL} a")
-    assert (reader.view(), reader.state()["concurrency"]) == ("model", "16") and not reader.texts(".command")
+    assert reader.state()["concurrency"] == "16"
 
 
 def test_the_chart_has_total_and_per_user_speed(reader, demo):
@@ -57,11 +56,10 @@ def test_details_give_the_tools_own_label(reader, build):
 
 
 def test_a_models_page_says_what_other_tools_measured(reader, demo):
-    reader.open(demo, "view=model&model=llama-8B-synth-Q4_0&machine=H100")
-    rows = reader.rows(".card:has-text('Also measured')")
-    assert [(tool, users, generation.split()[0]) for tool, users, _, generation in rows] == [
-        ("batched-bench", "1", "303"),
-        ("batched-bench", "16", "2,035"),
+    reader.page.goto((demo / "models/llama-8b-synth.html").as_uri())
+    assert [(tool, generation.split()[0]) for tool, generation, _ in reader.rows("#other-tools") if "Q4_0" in tool] == [
+        ("batched-bench Q4_0 · H100", "303"),
+        ("batched-bench, total of 16 at once Q4_0 · H100", "2,035"),
     ]
 
 

@@ -10,10 +10,11 @@ def test_a_sentence_opens_its_pairs_and_the_scores(reader, small):
     assert reader.caveats() == ["1 run failed"]
     sentence = reader.verdict()[0]
     reader.click(".finding .evidence")
-    assert (reader.view(), sentence.endswith(reader.verdict()[0])) == ("compare", True)
+    finding = sentence.removeprefix("No clear winner for prompts. ")
+    assert (reader.view(), reader.verdict()[0]) == ("compare", f"{finding} It does worst on tiny-Q4_0, pp512.")
     assert [row[3] for row in reader.rows(".rivals")] == ["50.0% / 100.0%", "50.0% / 100.0%", "50.0% / 50.0%"]
     reader.back()
-    reader.click("#verdict a:text('failed')")
+    reader.click(".caveats a:text('failed')")
     assert reader.state()["view"] == "failures"
 
 
@@ -55,7 +56,7 @@ def test_settings_that_differ_are_named(reader, build):
     assert reader.caveats()[-1] == "The runs compared differ in micro-batch (512 or 2048)"
     reader.dialog("[data-key=differences]")
     assert reader.rows("#details") == [["micro-batch", "2048", "a"], ["micro-batch", "512", "b"]]
-    assert "n_ubatch 2048; others in this row: 512" in reader.details(backend="a")
+    assert "micro-batch 2048; others in this row: 512" in reader.details(backend="a")
 
 
 def test_no_model_in_common_means_no_sentence(reader, build):

@@ -53,7 +53,7 @@ def test_from_a_folder_of_models_to_a_page(run, tmp_path, page):
     assert f"{first['tps']:.2f}" in cell.inner_text().replace(",", "")
     assert "Model did not load" in page.locator('td[data-model="cut"]').first.inner_text()
     cell.click()
-    assert "n_threads 1" in page.inner_text("#details dl") and "poll 50" not in page.inner_text("#details dl")
+    assert "threads 1" in page.inner_text("#details dl") and "poll 50" not in page.inner_text("#details dl")
     page.get_by_text("tiny-F32.d0.run.json").click()
     page.get_by_text("llama-bench -m tiny-F32.gguf -p 16").wait_for()
 
@@ -87,7 +87,10 @@ def test_both_commands_of_the_page_work(run, tmp_path, page):
     reader = Reader(page)
     reader.open(tmp_path / "site", "view=planner&prompt=400&reply=50&memory-gib=8")
     reader.dialog("[data-answer=fits] td:last-child button")
-    server, *_, bench = reader.texts("dialog[open] .command code")
+    (server,) = reader.texts("dialog[open] .command code")
+    page.keyboard.press("Escape")
+    with reader.away("a.model-name"):
+        bench = reader.texts("#commands code")[1]
     assert all(command.startswith("OMP_WAIT_POLICY=passive ") and "--numa" in command for command in (server, bench))
 
     again = subprocess.run(
@@ -95,7 +98,7 @@ def test_both_commands_of_the_page_work(run, tmp_path, page):
     )
     (repeated,) = exported(write(tmp_path / "again", {"run.jsonl": again.stdout}))["results"]
     assert repeated["settings"].items() <= measured["settings"].items()
-    assert (repeated["test"], repeated["depth"]) == ("tg4", 512)
+    assert repeated["test"] == "tg4"
     assert ask_server(server, tmp_path / "models")["tokens_predicted"] == 3
 
 

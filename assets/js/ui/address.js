@@ -64,6 +64,14 @@ function saveScroll() {
   scrolls.set(entry, [byId("tables").scrollLeft, byId("tables").scrollTop, scrollY]);
 }
 
+/** Back from another page of the site may load this one anew. @param {Event} event */
+function keepScrollWhileAway({ target }) {
+  if (!(target instanceof Element && target.closest("a[href$='.html']"))) return;
+  flush();
+  saveScroll();
+  history.replaceState({ entry, scroll: scrolls.get(entry) }, "");
+}
+
 function restoreScroll() {
   const [left, top, page] = scrolls.get(entry) ?? [];
   if (page === undefined) return;
@@ -74,7 +82,12 @@ function restoreScroll() {
 /** @param {() => boolean} closeDialog Says whether there was one to close.
  * @param {() => Promise<void>} follow Draws the state of the address. */
 export function wireHistory(closeDialog, follow) {
+  if (history.state?.scroll) {
+    scrolls.set(entry, history.state.scroll);
+    addEventListener("drawn", () => requestAnimationFrame(restoreScroll), { once: true });
+  }
   write(false, location.href);
+  document.addEventListener("click", keepScrollWhileAway);
   addEventListener("popstate", async () => {
     // An address that the reader typed has no number yet.
     const arrived = history.state?.entry ?? entry + 1;

@@ -40,8 +40,13 @@ export async function drawScoreboard(context) {
   /** @type {ScoreboardData} */
   const data = await load(site.scoreboard ?? "");
   const names = data.models.map(([{ model }]) => model);
+  const hasWords = cardFilter(site, state.q);
+  const isFound = site.machines.map(({ words }) => hasWords(words));
+  // Until the reader picks a model, it is the first that a machine of their search ran.
   const [row, listed] =
-    data.models[Math.max(0, names.indexOf(modelNamed(state.options.get("model") ?? "", names) ?? ""))];
+    data.models[names.indexOf(modelNamed(state.options.get("model") ?? "", names) ?? "")] ??
+    data.models.find(([, all]) => all.some(({ machine }) => isFound[machine])) ??
+    data.models[0];
   const isOneColumn = listed.every(({ column }) => column === listed[0].column);
   const scores = isOneColumn ? listed.map((score) => ({ ...score, column: "" })) : listed;
   const depths = ascending(scores.map(({ test }) => test.depth));
@@ -51,7 +56,6 @@ export async function drawScoreboard(context) {
   const sort = chosenSort(context, [...heads.map(({ kind }) => kind).reverse(), "name"]);
   const places = sortAndPlace(computers, heads, sort);
 
-  const hasWords = cardFilter(site, state.q);
   const found = computers.filter(({ machine, gpus }) => hasWords(`${machine.words} ${gpus}`));
   const [shown, more] = firstItems(context, found, 500);
   const known = new Map(

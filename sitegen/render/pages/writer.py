@@ -80,11 +80,12 @@ class PageWriter:
         machines = [(self.dataset.names[name], page) for page, name in self.machines.items()]
         machines.sort(key=lambda entry: natural(entry[0].label))
         description = "The page of every model" + (" and machine." if machines else ".")
-        return self._page("directory.html", DIRECTORY, models=models, machines=machines, description=description)
+        values = {"models": models, "machines": machines, "description": description, "preview": None}
+        return self._page("directory.html", DIRECTORY, **values)
 
     def _page(self, template: str, address: str, **values: object) -> bytes:
         """The frame of a page, and an owner's templates, give their links from the site's top folder."""
-        return _FROM_THE_TOP.sub(rb"\1../", self.render(template, address=address, **values))
+        return _FROM_THE_TOP.sub(rb"\1../", self.render(template, address=address, downloads=[], **values))
 
     def _moved(self) -> dict[str, str]:
         """A model that logs called by its model cell gets its file's name when one of them has that."""
