@@ -30,6 +30,7 @@ from sitegen.records import FieldMap
 from sitegen.report import plural
 
 CONFIG_NAME = "sitegen.toml"
+BLANK = "___"  # where `check` asks for something that only the owner knows
 
 View = Literal[
     "grid", "overview", "charts", "compare", "flags", "planner", "changes", "failures", "summary", "scoreboard", "model"
@@ -63,6 +64,14 @@ def _fragment(fragment: str) -> str:
     return fragment.removeprefix("#")
 
 
+def _link_target(url: str) -> str:
+    if url.startswith(("#", "view=")):
+        return f"#{_fragment(url)}"
+    if not url.startswith(("https://", "http://")):
+        raise ValueError("must start with https:// or http://, or with # for a view of this site")
+    return url
+
+
 def _git_word(word: str) -> str:
     if word.startswith("-") or "\0" in word or "\n" in word:
         raise ValueError("must be one line that does not start with '-'")
@@ -91,8 +100,14 @@ def _date_as_text(value: object) -> object:
     return value.isoformat() if isinstance(value, date) else value
 
 
-Text = Annotated[str, BeforeValidator(_date_as_text), Field(min_length=1)]
-FieldOrCount = Annotated[str | int, BeforeValidator(_field_or_count)]
+def _filled(value: object) -> object:
+    if value == BLANK:
+        raise ValueError("is still a blank. Fill it in, or delete the line")
+    return value
+
+
+Text = Annotated[str, BeforeValidator(_date_as_text), BeforeValidator(_filled), Field(min_length=1)]
+FieldOrCount = Annotated[str | int, BeforeValidator(_field_or_count), BeforeValidator(_filled)]
 ExistingFile = Annotated[Path, Field(strict=False), _existing("file", Path.is_file)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 PathPattern = Annotated[Text, AfterValidator(_pattern)]
@@ -106,6 +121,7 @@ class _Table(BaseModel):
 
 class FieldsConfig(_Table):
     model: Text | None = None
+    quant: Text | None = None
     backend: Text | None = None
     variant: Text | None = None
     machine: Text | None = None
@@ -182,7 +198,7 @@ class MachineConfig(_Description):
 
 class LinkConfig(_Table):
     label: Text
-    url: WebAddress
+    url: Annotated[str, AfterValidator(_link_target)]
 
 
 class _Explanation(_Table):
@@ -216,7 +232,16 @@ class RenameConfig(_Table):
     machine: dict[str, Text] = {}
     campaign: dict[str, Text] = {}
     experiment: dict[str, Text] = {}
-    variant: dict[str, str] = {}  # an empty name takes the variant away
+    variant: dict[str, Annotated[str, BeforeValidator(_filled)]] = {}  # an empty name takes the variant away
+
+
+class ExplainedBackend(_Table):
+    """What the name of a backend or a variant stands for. None of it is ever executed."""
+
+    name: Text
+    text: Text | None = None
+    launcher: list[Word] = []
+    env: dict[Annotated[str, AfterValidator(_variable)], Word] = {}
 
 
 class BackendConfig(_Table):
@@ -257,6 +282,7 @@ class Config(_Description):
     source: list[SourceConfig] = []
     machine: list[MachineConfig] = []
     experiment: list[ExperimentConfig] = []
+    backend: list[ExplainedBackend] = []
     link: list[LinkConfig] = []
     legend: list[LegendConfig] = []
     page: list[PageConfig] = []
@@ -300,7 +326,7 @@ def load_config(path: Path) -> Config:
 
 def _repeated_names(table: dict[str, Any]) -> list[str]:
     mistakes = []
-    for key in ("source", "machine", "experiment"):
+    for key in ("source", "machine", "experiment", "backend"):
         entries = table[key] if isinstance(table.get(key), list) else []
         names = [entry.get("name") if isinstance(entry, dict) else None for entry in entries]
         mistakes += [

@@ -9,8 +9,8 @@ from pathlib import Path
 from sitegen.dataset.assemble import assemble
 from sitegen.dataset.sheets import Dataset
 from sitegen.errors import NothingFoundError, SitegenError, UsageError
-from sitegen.records import Findings, Notice
-from sitegen.report import describe_foreign_folders, describe_warnings, plural
+from sitegen.records import Findings, Notice, distinct
+from sitegen.report import describe_foreign_folders, describe_warnings, plural, some
 from sitegen.sources.collect import Progress, ReadCache, collect
 from sitegen.sources.project import Project, Request, open_project, site_of
 from sitegen.summary.opening import baselines
@@ -57,13 +57,18 @@ def _unmatched_keys(project: Project, dataset: Dataset) -> Iterator[str]:
     for explained in config.experiment:
         if dataset.machines and explained.name not in experiments:
             yield f"[[experiment]] {explained.name!r} matches no experiment. {advice}"
+    if config.backend and dataset.machines:
+        backends = distinct([*dataset.records.results, *dataset.records.failures], "backend")
+        names = sorted({name for backend in backends for name in (backend.name, backend.variant) if name})
+        for unknown in (entry.name for entry in config.backend if entry.name not in names):
+            yield f"[[backend]] {unknown!r} matches no backend or variant. Those are: {some(names, 20)}."
     if config.baseline and dataset.machines and config.baseline not in (known := baselines(dataset.machines)):
         yield f"baseline {config.baseline!r} is no variant or backend. Those are: {', '.join(known)}."
 
 
 def _broken_prose(project: Project, dataset: Dataset) -> Iterator[str]:
     config = project.config
-    if config.page or config.legend or config.notes or config.machine or config.experiment:
+    if config.page or config.legend or config.notes or config.machine or config.experiment or config.backend:
         from sitegen.render.addresses import page_addresses
         from sitegen.render.prose import Prose
 
@@ -101,7 +106,7 @@ def require_usable(dataset: Dataset, *, strict: bool = False) -> None:
         raise NothingFoundError(
             f"no llama-bench results or failed runs were found.{''.join(reasons)}\n"
             "Point sitegen at saved output, such as that of: llama-bench -m model.gguf > run.log 2>&1\n"
-            "Your own JSON or CSV needs a [source.fields] table in sitegen.toml."
+            "Your own tables, JSON or CSV need a [[source]] in sitegen.toml, which `sitegen check` prints."
         )
     if strict and records.warnings:
         count = plural(len(records.warnings), "warning")

@@ -34,16 +34,22 @@ FAILURE_KINDS = {
 }
 FORMATS = ("json", "jsonl", "csv", "sql", "markdown")  # the one that prints most stands first
 UNRECORDED = "Hardware not recorded"  # how the name of a machine starts if no file names its hardware
+UNLABELLED = "Unlabelled"  # in a menu or a link, the machine, experiment or campaign of runs that have none
 NO_DEVICE = "found no device, so this ran on the CPU"  # in the warning of a run whose GPU backend fell back
 BADGES = {"dual": "Dual GPU", "triple": "Triple GPU", "quad": "Quad GPU", "rpc": "RPC"}
 
 
 class FieldMap(NamedTuple):
-    """How the owner's own JSON, JSONL or CSV is read."""
+    """How the owner's own JSON, JSONL, CSV or Markdown tables are read."""
 
     tool: str
     records: str  # the dotted path to their list, or empty for the file itself
     fields: Mapping[str, str | int]  # the owner's name for each of ours, or a constant
+
+    @property
+    def names(self) -> list[str]:
+        """Return the owner's names, which a file or a table must have."""
+        return [name for name in self.fields.values() if isinstance(name, str)]
 
 
 class Rules(NamedTuple):

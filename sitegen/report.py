@@ -48,7 +48,7 @@ def describe_warnings(records: Findings, most: int | None = None) -> list[str]:
         for warning in records.warnings[:most]
     ]
     if len(records.warnings) > len(lines):
-        lines.append(f"and {len(records.warnings) - len(lines):,} more, which `sitegen check` lists.")
+        lines.append(f"and {len(records.warnings) - len(lines):,} more, which `sitegen check --verbose` lists.")
     return lines
 
 

@@ -101,10 +101,10 @@ def best_speeds(found, **choice):
     return json.loads(to_json(choose_table(found, Choice(**choice), Config())))
 
 
-def suggested_lines(*paths, config=None):
+def suggested_lines(*paths, config=None, is_verbose=False):
     """The part of `sitegen check` that can be pasted into `sitegen.toml`."""
     project = open_project(Request(paths, config))
-    return "".join(f"{line}\n" for line in describe_grouping(project, read_dataset(project)))
+    return "".join(f"{line}\n" for line in describe_grouping(project, read_dataset(project), is_verbose=is_verbose))
 
 
 def write(folder, files):

@@ -115,7 +115,7 @@ def test_a_built_site_stands_for_its_dataset(tmp_path):
 
 def test_overlapping_paths_are_read_once(tmp_path):
     write(tmp_path, {"all/some/m__a.log": log(), "all/n__a.log": log()})
-    assert "\n4 results" in sitegen("check", "all", "all/some", "./all", "all/n__a.log", cwd=tmp_path).stdout
+    assert "4 results (2 models" in sitegen("check", "all", "all/some", "./all", "all/n__a.log", cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize(

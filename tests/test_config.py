@@ -38,7 +38,7 @@ def test_all_mistakes_are_reported_at_once(tmp_path):
     )
     for expected in (
         "10 mistakes",
-        "titel: unknown key. Did you mean title? Allowed: baseline, captured,",
+        "titel: unknown key. Did you mean title? Allowed: backend, baseline, captured,",
         "default_view: should be 'grid', 'overview',",
         "source[1].pattern: {gpu} is unknown or repeated; allowed, once each: {model}",
         "source[1].title: unknown key. Top-level keys must stand above",

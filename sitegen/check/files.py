@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sitegen.export.wording import need_words
 from sitegen.identity.files import file_stem
-from sitegen.ingest.own_records import is_own_file
-from sitegen.records import LLAMA_BENCH, Findings, Record, Result, distinct
+from sitegen.records import LLAMA_BENCH, Findings, Record, Result
 from sitegen.report import place_words, plural
 
 _FileKey = tuple[str, str]  # source and file
@@ -25,21 +24,6 @@ def describe_files(findings: Findings) -> Iterator[str]:
             found = "no results" if key in notes else "a copy, or a piece of a run that is counted from another file"
         yield f"{place_words(findings, *key, None)}: {found}"
         yield from (f"  line {line}: {text}" if line else f"  {text}" for line, text in sorted(notes.get(key, ())))
-
-
-def point_to_fields(findings: Findings) -> Iterator[str]:
-    """JSON or CSV that gave nothing may hold the owner's own speeds."""
-    read = {log.run[:2] for log in findings.logs} | distinct(findings.results, "origin.file_key")
-    unread = {
-        skipped.file
-        for skipped in findings.skipped
-        if is_own_file(skipped.file) and not skipped.lost and (skipped.source, skipped.file) not in read
-    }
-    if unread:
-        count = plural(len(unread), "JSON or CSV file")
-        yield ""
-        yield f"{count} gave no result, such as {min(unread)}."
-        yield "To read your own speeds from them, give their [[source]] a `tool` and a [source.fields] table."
 
 
 def _notes(findings: Findings) -> dict[_FileKey, list[tuple[int, str]]]:

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from itertools import chain
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,8 +24,9 @@ _MOST_PNG_ROWS = 200
 @click.command()
 @takes_paths
 @strict_option
-def check(request: "Request", strict: bool) -> None:
-    """Say what each file holds, what failed, what was skipped, and how the files were grouped.
+@click.option("--verbose", is_flag=True, help="List every file, warning, finding and suggestion.")
+def check(request: "Request", strict: bool, verbose: bool) -> None:
+    """Say what was read, what the site would say, and which lines of sitegen.toml would improve it.
 
     \b
     Example:
@@ -33,17 +34,28 @@ def check(request: "Request", strict: bool) -> None:
     """
     from sitegen.check.account import describe_grouping
     from sitegen.check.exposure import describe_exposure
-    from sitegen.check.files import describe_files, point_to_fields
+    from sitegen.check.files import describe_files
+    from sitegen.check.headlines import describe_headlines
+    from sitegen.check.problems import describe_failures, describe_skipped, grouped_warnings
     from sitegen.pipeline import require_usable
 
+    def show(lines: Iterable[str]) -> None:
+        for line in lines:
+            click.echo(harmless(line))
+
     project, dataset = read(request)
-    for line in chain(describe_files(dataset.records), point_to_fields(dataset.records)):
-        click.echo(harmless(line))
-    for warning in describe_warnings(dataset.records):
+    records, paths = dataset.records, [path for place in project.places for path in place.paths]
+    verbose = verbose or (len(paths) == 1 and not paths[0].is_dir())
+    if verbose:
+        show([*describe_files(records), "", f"{summarize(records)}."])
+    else:
+        show([f"{summarize(records)}.", *describe_failures(records), *describe_skipped(records)])
+    for warning in describe_warnings(records) if verbose else grouped_warnings(records):
         say(warning, "warning")
-    for line in describe_exposure(dataset):
-        click.echo(harmless(line))
-    click.echo(harmless("\n".join(["", f"{summarize(dataset.records)}.", "", *describe_grouping(project, dataset)])))
+    show(describe_exposure(dataset))
+    if records.results:
+        show(describe_headlines(dataset, project.config, is_verbose=verbose))
+    show(["", *describe_grouping(project, dataset, is_verbose=verbose)])
     require_usable(dataset, strict=strict)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sitegen.dataset.labels.folders import common_folder
 from sitegen.dataset.sheets import MachineName, Sheet
-from sitegen.identity.hardware import describe_hardware, maker_of, signature
+from sitegen.identity.hardware import UNNAMED_CPU, describe_hardware, maker_of, signature
 from sitegen.identity.products import products_in
 from sitegen.identity.spoken import spoken_name
 from sitegen.records import UNRECORDED, Origin, Record, distinct
@@ -47,7 +47,7 @@ def _name(machine: str | None, records: Sequence[Record]) -> MachineName:
     devices = {device for setup in setups for device in setup.devices}
     logged = [*describe_hardware(setups), *filter(None, map(maker_of, devices))]
     words = " ".join([machine or "", label, *titles, *sorted(logged)]).split()
-    unsaid = [name for name in hardware if name not in label and name != "Unnamed CPU"]
+    unsaid = [name for name in hardware if name not in label and name != UNNAMED_CPU]
     return MachineName(label, " + ".join(unsaid), " ".join(dict.fromkeys(words)))
 
 

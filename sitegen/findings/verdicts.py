@@ -46,6 +46,12 @@ def answer(axis: Axis, cells: Sequence[PlacedCell], baseline: str | None = None,
     return Answer(axis, cells, verdicts) if verdicts else None
 
 
+def narrowed(found: Answer, a: str, b: str) -> Answer:
+    """Return what the same cells say of A against B."""
+    verdicts = (_between(found.axis, verdict.contests, a, b, faster_first=False) for verdict in found.verdicts)
+    return found._replace(verdicts=[verdict for verdict in verdicts if verdict])
+
+
 def _fixed_sides(axis: Axis, fields: list[list[Contest]], baseline: str | None) -> tuple[str, str] | None:
     """Return A and B where they do not follow from who leads.
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from sitegen.records import Device, Record, Setup
 
+UNNAMED_CPU = "Unnamed CPU"
 GENERIC_WORDS = frozenset(
     {"amd", "ati", "radeon", "intel", "arc", "nvidia", "geforce", "tegra", "apple", "qualcomm", "adreno", "arm", "mali"}
     | {"graphics", "gpu", "device", "series", "generic", "unknown", "tm", "llvmpipe", "instinct"}
@@ -182,7 +183,7 @@ def shares_memory(setup: Setup) -> bool:
 
 def cpu_name(cpu: str) -> str:
     """llama.cpp prints a bare `CPU` where the system gives it no name, as on a Raspberry Pi."""
-    return "Unnamed CPU" if cpu == "CPU" else cpu
+    return UNNAMED_CPU if cpu == "CPU" else cpu
 
 
 @lru_cache(maxsize=1024)

@@ -35,6 +35,10 @@ OPTIONS = {
     "mla_attn": ("-mla", "--mla-attn"),
     "attn_max_batch": ("-amb", "--attn-max-batch"),
     "fused_moe": ("-fmoe", "--fused-moe"),
+    "ser": ("-ser",),
+    "grouped_er": ("-ger",),
+    "use_thp": ("-thp",),
+    "muge": ("-muge",),
     "n_threads": ("-t", "--threads"),
     "cpu_mask": ("-C", "--cpu-mask"),
     "cpu_strict": ("--cpu-strict",),
@@ -88,9 +92,10 @@ _BY_FORK_BUILD: _Eras = {
     "mla_attn": ((0, 0), (3986, 3)),
     "n_batch": ((0, 2048),),
     "use_mmap": ((0, 1),),
-    **dict.fromkeys(("repack", "attn_max_batch", "grouped_er", "use_thp"), ((0, 0),)),
+    **dict.fromkeys(("repack", "attn_max_batch", "grouped_er", "use_thp", "muge"), ((0, 0),)),
+    "ser": ((0, "-1,0"),),
 }
-_FORK_SETTINGS = frozenset({"mla_attn", "attn_max_batch", "ser", "fused_moe", "grouped_er", "use_thp", "reuse"})
+_FORK_SETTINGS = frozenset({"mla_attn", "attn_max_batch", "ser", "fused_moe", "grouped_er", "use_thp", "reuse", "muge"})
 # Other ways to ask for the same thing. 99 and 999 were the usual ways to say "all layers".
 _SYNONYMS: dict[tuple[str, Value], tuple[str, Value]] = {
     ("n_gpu_layers", 99): ("n_gpu_layers", -1),
@@ -108,7 +113,7 @@ SETTING_RULES = {
 }
 _OTHER_SETTINGS = frozenset(
     {"n_threads", "no_fused_up_gate", "fused_up_gate", "no_ooae", "ooae", "defer_experts"}
-    | {"cuda_params", "mqkv", "muge", "rcache", "sas", "max_gpu", "fdn"}
+    | {"cuda_params", "mqkv", "rcache", "sas", "max_gpu", "fdn"}
 )
 
 

@@ -13,7 +13,7 @@ from sitegen.ingest.naming.describe import Describer
 from sitegen.ingest.naming.labels import Labels, Naming
 from sitegen.ingest.naming.model_names import file_of_failure
 from sitegen.ingest.naming.quants import quant_in_name
-from sitegen.ingest.plan import completed_rows, failed_step
+from sitegen.ingest.plan import completed_rows, failed_step, with_joined_overrides
 from sitegen.ingest.run import Ending, Run
 from sitegen.ingest.tools.piece import Refusal
 from sitegen.privacy.redact import redact
@@ -39,6 +39,7 @@ def interpret(run: Run, labels: Labels, naming: Naming) -> Findings:
         tool=run.tool,
     )
     if run.command:
+        run = run._replace(command=with_joined_overrides(run, run.command))
         run = run._replace(rows=tuple(completed_rows(run)))
     describer = Describer(run, labels)
     results = _results(run, origin, describer)

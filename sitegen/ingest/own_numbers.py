@@ -2,12 +2,38 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from sitegen.ingest.formats.row import UnreadableError, parse_number
 
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _FRACTION = re.compile(r"-?\d[\d.,'’ ]{0,30}([.,])\d+")
 _OTHER_MARK = {".": ",", ",": "."}
+_NUMBER = r"\d++(?:[.,'’]\d++| \d{3}(?!\d))*+"
+# A remark is in brackets, or has no figure and is no short unit. So `87-103`, `35 ms` and `1.2k` are no speeds.
+_TYPED_SPEED = re.compile(
+    rf"(?P<about>[~≈] ?)?(?P<mean>{_NUMBER})(?: ?(?:±|\+/?-) ?(?P<deviation>{_NUMBER}))?"
+    r"(?: ?(?i:(?:t|tk|toks?|tokens?) ?/ ?s(?:ec)?|tps)\b)?"
+    r"(?P<remark> ?[(\[].*|[ ,;]++[^\W\d]{3}\D*+|[^\w%×+]*+)"
+)
+_NOTHING = re.compile(r"[-–—?]*+|n/?a", re.IGNORECASE)
+
+
+class TypedSpeed(NamedTuple):
+    mean: str
+    deviation: str = ""
+    is_approximate: bool = False
+    remark: str = ""
+
+
+def split_speed(cell: str) -> TypedSpeed | None:
+    """Return the parts of a cell such as `~71.5 t/s (warm)`, or None for one that says that nothing was measured."""
+    if _NOTHING.fullmatch(cell):
+        return None
+    parts = _TYPED_SPEED.fullmatch(cell)
+    if not parts:
+        return TypedSpeed(cell)  # `read_number` reads it, or says what is wrong with it
+    return TypedSpeed(parts["mean"], parts["deviation"] or "", bool(parts["about"]), parts["remark"].strip(" ,;()[]"))
 
 
 def decimal_marks(columns: Mapping[str, Sequence[str]]) -> dict[str, set[str]]:
@@ -33,7 +59,7 @@ def read_number(text: str, marks: set[str]) -> float:
 
 
 def _marks_in(texts: Iterable[str]) -> Iterable[str]:
-    for text in texts:
+    for text in (speed.mean for speed in map(split_speed, texts) if speed):
         if (fraction := _FRACTION.fullmatch(text)) and not _AMBIGUOUS.fullmatch(text):
             mark = fraction[1]
             yield mark if text.count(mark) == 1 else _OTHER_MARK[mark]

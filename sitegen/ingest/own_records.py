@@ -105,13 +105,15 @@ def _flattened(entry: dict[str, Any]) -> dict[str, object]:
 
 
 def csv_records(text: str, wanted: Collection[str]) -> Iterator[OwnRecord]:
-    """The header is the first line with a wanted name, since a title may stand above it."""
+    """A title may stand above the header, which is the first line with a wanted name, or else the widest."""
     lines = text.splitlines(keepends=True)
     folded = {name.casefold() for name in wanted}
     headers = [_header(line) for line in lines[:_MOST_TITLE_LINES]]
     start = next((at for at, (_, names) in enumerate(headers) if folded & {name.casefold() for name in names}), None)
-    if start is None:
-        raise MismatchError(f"field {min(wanted)!r}", max((names for _, names in headers), key=len, default=[]))
+    widest = max(headers, key=lambda header: len(header[1]), default=("", []))
+    if start is None and (wanted or not headers):
+        raise MismatchError(f"field {min(wanted, default='')!r}", widest[1])
+    start = headers.index(widest) if start is None else start
     delimiter, names = headers[start]
     reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
     try:

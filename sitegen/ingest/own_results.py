@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from sitegen.identity.files import file_stem
@@ -12,8 +13,11 @@ from sitegen.ingest.formats.row import UnreadableError, make_settings, parse_cou
 from sitegen.ingest.naming.labels import Labels, Naming, label_file
 from sitegen.ingest.naming.model_names import name_from_path
 from sitegen.ingest.naming.quants import quant_in_name
-from sitegen.ingest.own_numbers import decimal_marks, read_number
+from sitegen.ingest.own_numbers import TypedSpeed, decimal_marks, read_number, split_speed
 from sitegen.ingest.own_records import MismatchError, OwnRecord, csv_records, json_fields, json_records
+from sitegen.ingest.own_tables import HandTable
+from sitegen.ingest.tools.known import KNOWN_TOOLS
+from sitegen.privacy.redact import redact
 from sitegen.records import (
     Backend,
     FieldMap,
@@ -30,6 +34,10 @@ from sitegen.records import (
 
 _MOST_REPORTED = 200  # records of one file
 _LONGEST_TEXT = 300  # characters
+_APPROXIMATE = "its table gives it as approximate"
+_TOTAL = re.compile(
+    r"(?:(?:grand )?totals?|sum|average|avg\.?|(?:geo)?mean|median|overall):?(?: \(.*\))?", re.IGNORECASE
+)
 _NOT_TEXT = re.compile("[\0-\x1f\ud800-\udfff]")
 _EPOCH = re.compile(r"(\d{10})(?:\d{3}|\.\d++)?")  # in seconds or milliseconds
 _IN_FILE_NAME = re.compile(r"(\d{4}-?\d\d-?\d\d)[T_ -](\d\d)[-_]?(\d\d)[-_]?(\d\d)")
@@ -42,33 +50,57 @@ def read_own_file(file: str, text: str, naming: Naming, field_map: FieldMap) -> 
     A file that lacks a named path or field raises MismatchError.
     """
     is_csv = file.lower().endswith((".csv", ".tsv"))
-    names = [name for name in field_map.fields.values() if isinstance(name, str)]
-    records = list(csv_records(text, names) if is_csv else json_records(text, field_map.records))
+    records = list(csv_records(text, field_map.names) if is_csv else json_records(text, field_map.records))
     if not records and is_csv:
         return Findings(skipped=[Skipped(naming.source, file, None, "a header with no records under it.")])
     if not records:
         raise MismatchError(f"records at {field_map.records!r}" if field_map.records else "records", json_fields(text))
-    spellings = _spellings(names, records, naming.rules)
     labels = label_file(file, naming)
     origin = Origin(naming.source, file, 1, labels.machine, labels.campaign, labels.experiment, tool=field_map.tool)
     form = "csv" if is_csv else "json" if file.lower().endswith(".json") else "jsonl"
-    layout = _Layout(origin, labels, form, naming.rules, field_map.fields, spellings, _marks(records, spellings))
+    return _read_records(records, origin, labels, form, naming.rules, field_map)
+
+
+def read_own_table(file: str, table: HandTable, naming: Naming, field_map: FieldMap) -> Findings:
+    """Return a result for each speed of each row. Typed figures never join the output of a tool, even of the same."""
+    labels = label_file(file, naming)
+    origin = Origin(
+        source=naming.source,
+        file=file,
+        run_line=table.line,
+        machine=labels.machine,
+        campaign=labels.campaign,
+        experiment=labels.experiment,
+        heading=table.above.heading,
+        hardware=table.above.hardware,
+        title=table.above.title,
+        tool=f"{field_map.tool} (typed by hand)" if field_map.tool.lower() in KNOWN_TOOLS else field_map.tool,
+    )
+    return _read_records(table.rows, origin, labels, "markdown", naming.rules, field_map)
+
+
+def _read_records(
+    records: Sequence[OwnRecord], origin: Origin, labels: Labels, form: str, rules: Rules, field_map: FieldMap
+) -> Findings:
+    spellings = _spellings(field_map.names, records, rules)
+    layout = _Layout(origin, labels, form, rules, field_map.fields, spellings, _marks(records, spellings))
     found: list[Result] = []
-    lost, untimed = [], []
+    totals, lost, untimed = [], [], []
     for record in records:
         reader = _Reader(record, layout)
-        try:
-            found += list(reader.samples())
-            if (written := reader.mapped("time")) and not reader.time():
-                message = f"the time {written[:40]!r} is ambiguous or no date, so it is left out. Write 2026-05-15."
-                untimed.append(Notice(message, naming.source, file, record.line))
-        except UnreadableError as error:
-            reason = f"{record.place or 'this record'} cannot be read: {error}; skipped. Mend it, or remove it."
-            lost.append(Skipped(naming.source, file, record.line, reason))
+        if reader.is_total():
+            totals.append(Skipped(*origin.file_key, record.line, "a total or an average, which is no model."))
+            continue
+        results, problems = reader.read()
+        found += results
+        lost += [Skipped(*origin.file_key, record.line, problem) for problem in problems]
+        if results and (written := reader.mapped("time")) and not reader.time():
+            message = f"the time {written[:40]!r} is ambiguous or no date, so it is left out. Write 2026-05-15."
+            untimed.append(Notice(message, *origin.file_key, record.line))
     if len(lost) > _MOST_REPORTED:
         more = f"{len(lost) - _MOST_REPORTED:,} more records from here on cannot be read. Check the whole file."
         lost[_MOST_REPORTED:] = [lost[_MOST_REPORTED]._replace(reason=more)]
-    return Findings.join([Findings(results=found, warnings=untimed[:1]), *map(Findings.lost, lost)])
+    return Findings.join([Findings(results=found, skipped=totals, warnings=untimed[:1]), *map(Findings.lost, lost)])
 
 
 def _marks(records: Sequence[OwnRecord], spellings: Mapping[str, str]) -> dict[str, set[str]]:
@@ -107,45 +139,74 @@ class _Reader:
     def __init__(self, record: OwnRecord, layout: _Layout) -> None:
         self.record, self.layout, self.names, self.spellings = record, layout, layout.names, layout.spellings
 
-    def samples(self) -> Iterator[Result]:
-        """Yield a result for each of its speeds. A record's own fields go before what its path and its source say."""
-        if self.record.problem:
-            raise UnreadableError(self.record.problem)
-        speeds = {key: self.number(str(self.names[key])) for key in ("prompt_tps", "gen_tps") if self.mapped(key)}
-        if not speeds:
-            raise UnreadableError("it has no speed")
+    def is_total(self) -> bool:
+        """Say whether the row sums up the others. It says so in place of its model, or in its first cell."""
+        names = (self.spellings.get(str(self.names.get(key)), "") for key in ("model", "machine"))
+        cells = [*map(self.record.fields.get, names), *islice(self.record.fields.values(), 1)]
+        is_table = self.layout.format in ("markdown", "csv")
+        return is_table and any(_TOTAL.fullmatch(str(cell).strip()) for cell in cells)
+
+    def read(self) -> tuple[list[Result], list[str]]:
+        """Return a result for each of its speeds, and what could not be read. One bad speed does not cost the other."""
+        results, problems = [], []
+        for key in ("prompt_tps", "gen_tps"):
+            try:
+                if self.record.problem:
+                    raise UnreadableError(self.record.problem)
+                if speed := split_speed(self.mapped(key) or ""):
+                    results.append(self.result(key, speed))
+            except UnreadableError as error:
+                problems.append(str(error))
+        place = self.record.place or "this record"
+        subject = f"a speed of {place}" if results else place
+        reasons = dict.fromkeys(problems or ([] if results else ["it has no speed"]))
+        return results, [f"{subject} cannot be read: {reason}; skipped. Mend it, or remove it." for reason in reasons]
+
+    def result(self, key: str, speed: TypedSpeed) -> Result:
+        """A record's own fields go before what its path and its source say."""
         origin, labels, rules = self.layout.origin, self.layout.labels, self.layout.rules
-        model = self.model()
-        for key, tps in speeds.items():
-            if not 0 <= tps < 1e12:
-                raise UnreadableError(f"{tps:g} is not a possible speed")
-            yield Result(
-                origin=origin._replace(machine=self.mapped("machine") or origin.machine),
-                line=self.record.line,
-                model=model,
-                backend=Backend(
-                    self.mapped("backend") or labels.backend, (), True, self.mapped("variant") or labels.variant
-                ),
-                setup=Setup(make_settings({name: self.text(name) for name in rules.settings or ()})),
-                test=self.test(is_prompt=key == "prompt_tps", has_failed=not tps),
-                tps=tps,
-                stddev=None,
-                repetitions=1,
-                time=self.time(),
-                format=self.layout.format,
-                inferred=() if model.is_given else ("model",),
-                measurements=tuple((name, self.number(name)) for name in rules.measurements if self.text(name)),
-            )
+        column = str(self.names[key])
+        tps, model = self.number(column, speed.mean), self.model()
+        if not 0 <= tps < 1e12 or (not tps and self.layout.format == "markdown"):
+            raise UnreadableError(f"{tps:g} is not a possible speed")
+        settings = make_settings({name: self.text(name) for name in rules.settings or ()})
+        measured = {name: split_speed(self.text(name)) for name in rules.measurements}
+        return Result(
+            origin=origin._replace(machine=self.label("machine") or origin.machine),
+            line=self.record.line,
+            model=model,
+            backend=Backend(self.label("backend") or labels.backend, (), True, self.label("variant") or labels.variant),
+            setup=Setup(settings, warnings=(_APPROXIMATE,) if speed.is_approximate else ()),
+            test=self.test(is_prompt=key == "prompt_tps", has_failed=not tps),
+            tps=tps,
+            stddev=self.number(column, speed.deviation) if speed.deviation else None,
+            repetitions=None if self.layout.format == "markdown" else 1,
+            time=self.time(),
+            format=self.layout.format,
+            inferred=() if model.is_given else ("model",),
+            measurements=tuple((name, self.number(name, cell.mean)) for name, cell in measured.items() if cell),
+            tool_label=redact(self.text(column)) if speed.remark else None,
+        )
 
     def model(self) -> Model:
-        """With no model at all, the file's name stands in."""
-        written, labels = self.mapped("model"), self.layout.labels
+        """With no model at all, the heading above the table stands in, or the file's name."""
+        written, labels, origin = self.mapped("model"), self.layout.labels, self.layout.origin
         if "model" in self.names and not written:
             raise UnreadableError(f"it has no {self.names['model']}")
         from_file = name_from_path(written) if written and written.lower().endswith(".gguf") else None
         stated = from_file or written or labels.model
-        name = stated or file_stem(self.layout.origin.file)
-        return Model(name, quant_in_name(name), labels.tags.badges, is_given=bool(stated))
+        name, quant = stated or origin.heading or file_stem(origin.file), self.label("quant")
+        if quant and quant.casefold() not in name.casefold():
+            name = f"{name} {quant}"
+        return Model(name, quant_in_name(name) or quant, labels.tags.badges, is_given=bool(stated))
+
+    def label(self, key: str) -> str | None:
+        """In a column of speeds, a label is the remark after the number, as in `150.9 (SYCL)`."""
+        text = self.mapped(key)
+        speed = split_speed(text or "")
+        if speed and self.names[key] in (self.names.get("gen_tps"), self.names.get("prompt_tps")):
+            return speed.remark or None
+        return text if speed else None
 
     def test(self, *, is_prompt: bool, has_failed: bool) -> Test:
         """A request that failed may have counted no tokens."""
@@ -164,10 +225,10 @@ class _Reader:
         name = self.names.get(key)
         return (self.text(name) or None) if isinstance(name, str) else None
 
-    def number(self, name: str) -> float:
-        """A number in JSON has no thousands marks."""
+    def number(self, name: str, text: str) -> float:
+        """Read a number of the field of this name. One in JSON has no thousands marks."""
         is_text = isinstance(self.record.fields.get(self.spellings[name]), str)
-        return read_number(self.text(name), self.layout.decimal_marks[name] if is_text else set())
+        return read_number(text, self.layout.decimal_marks[name] if is_text else set())
 
     def count(self, key: str, least: int) -> int:
         """A count that the configuration leaves out is the least that it can be."""

@@ -83,14 +83,15 @@ def _mean(samples: Sequence[Result], test: Test) -> Result:
         for name, value in sample.measurements:
             measured[name].append(value)
     is_exact = lengths == [test.n_prompt or test.n_gen]
+    span = " to ".join(dict.fromkeys((str(lengths[0]), str(lengths[-1]))))
     return samples[0]._replace(
         test=test,
         tps=fmean(speeds),
-        stddev=stdev(speeds) if len(speeds) > 1 else None,
+        stddev=stdev(speeds) if len(speeds) > 1 else samples[0].stddev,
         repetitions=len(speeds),
         time=min(filter(None, (sample.time for sample in samples)), default=None),
         measurements=tuple((name, fmean(values)) for name, values in measured.items()),
-        tool_label=None if is_exact else f"{' to '.join(dict.fromkeys((str(lengths[0]), str(lengths[-1]))))} tokens",
+        tool_label=samples[0].tool_label if is_exact else f"{span} tokens",
     )
 
 

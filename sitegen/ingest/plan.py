@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice, product
 from math import prod
 
-from sitegen.identity.settings import HIDDEN, default_settings
+from sitegen.identity.settings import HIDDEN, default_settings, has_fork_setting
 from sitegen.ingest.formats.headings import setting_names
 from sitegen.ingest.formats.row import Facts, Row
 from sitegen.ingest.messages.command import Command
 from sitegen.ingest.run import Run
-from sitegen.records import LLAMA_BENCH, Settings, Setup, Test, Value
+from sitegen.records import LLAMA_BENCH, NO_BUILD, Settings, Setup, Test, Value
 
 _Step = tuple[dict[str, Value], Test]
 _CPU_BACKENDS = {"CPU", "BLAS", "ZenDNN", "zDNN", "RPC"}
@@ -54,6 +54,25 @@ def _with_asked_models(rows: Sequence[Row], run: Run) -> Sequence[Row]:
         return rows
     paths = (command.models[at // each] for at in range(len(rows)))
     return [row._replace(facts=row.facts._replace(model_file=path)) for row, path in zip(rows, paths, strict=True)]
+
+
+def with_joined_overrides(run: Run, command: Command) -> Command:
+    """llama.cpp runs each `-ot` of a list in turn, and ik_llama.cpp applies them all at once.
+
+    The fork shows by its settings, or by a finished table with one pass of the tests where a sweep would have several.
+    """
+    options = dict(command.options)
+    overrides = options.get("tensor_buft_overrides", ())
+    if len(overrides) < 2:
+        return command
+    options["tensor_buft_overrides"] = (",".join(map(str, overrides)),)
+    joined = command._replace(
+        options=tuple(options.items()), is_sweep=any(len(values) > 1 for values in options.values())
+    )
+    settings = (*joined.settings, *(run.rows[0].facts.settings if run.rows else ()))
+    row_count = len(command.planned or ()) * prod(map(len, options.values())) * (len(command.models) or 1)
+    is_one_pass = run.build != NO_BUILD and not run.errors and 0 < len(run.rows) == row_count
+    return joined if is_one_pass or has_fork_setting(Setup(settings, build=run.build)) else command
 
 
 def _with_asked_settings(run: Run) -> Sequence[Row]:

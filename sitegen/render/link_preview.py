@@ -1,21 +1,19 @@
 """What a link to the site shows in a chat or a forum: a sentence and a picture of its headline."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from sitegen.dataset.parts import split_parts, tool_words
-from sitegen.dataset.sheets import Dataset, placed_cells
+from sitegen.dataset.parts import tool_words
+from sitegen.dataset.sheets import Dataset
 from sitegen.errors import NothingFoundError
 from sitegen.records import LLAMA_BENCH
 from sitegen.render.captions import caption_of
 from sitegen.sources.project import Project
 from sitegen.summary.bests import Best
 from sitegen.summary.chart import WIDTH, to_card
-from sitegen.summary.lead import summary_sentences, top_speed_sentence
-from sitegen.summary.opening import first_view
+from sitegen.summary.lead import top_speed_sentence
 from sitegen.summary.png import to_png
-from sitegen.summary.request import Choice, choose_table
+from sitegen.summary.request import opening_table
 from sitegen.summary.tables import BestTable, SummaryRow, summary_table
 
 _WIDTH, _HEIGHT = 1200, 630  # the size that Open Graph's readers ask for
@@ -29,17 +27,10 @@ class LinkPreview(NamedTuple):
 
 def link_preview(project: Project, dataset: Dataset, title: str) -> LinkPreview | None:
     """Return a preview of the scoreboard if the site opens on that, else of the summary. It needs some speed."""
-    config = project.config
-    view = first_view(config, dataset)
     try:
-        table = choose_table(dataset, Choice(by="machine" if view == "scoreboard" else "model"), config)
+        table = opening_table(dataset, project.config)
     except NothingFoundError:
         return None
-    if view in ("grid", "overview"):
-        part = split_parts(dataset)[0].dataset
-        first = replace(part, machines=part.machines[:1])
-        of_grid = summary_sentences(first, placed_cells([first.machines[0].current]), config.baseline, None)
-        table = table._replace(sentences=of_grid)
     sentences, result = (
         list(table.sentences[:2]) or [top_speed_sentence(table)],
         next(iter(table.rows[0].bests.values())).result,

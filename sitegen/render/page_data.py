@@ -8,10 +8,11 @@ from sitegen.dataset.cells import column_of
 from sitegen.dataset.parts import Part, names_tools
 from sitegen.dataset.sheets import Dataset, MachineRuns, Sheet, counted_sheets
 from sitegen.dataset.slower import slower_since
+from sitegen.export.explanations import explained_backends
 from sitegen.export.wording import SETTINGS, SWITCHES
 from sitegen.identity.hardware import GENERIC_WORDS
 from sitegen.identity.settings import effective_settings
-from sitegen.records import BADGES, FAILURE_KINDS, Record, RunKey, Setup, distinct
+from sitegen.records import BADGES, FAILURE_KINDS, UNLABELLED, Record, RunKey, Setup, distinct
 from sitegen.render.addresses import machine_page
 from sitegen.render.bundles import Bundle, Numbering
 from sitegen.render.campaign_data import store_changes, store_history
@@ -27,7 +28,6 @@ from sitegen.summary.opening import default_baseline, opening_view
 from sitegen.summary.other_tools import faster_elsewhere
 
 _BUNDLES = ("sheet", "details", "measurements", "changes", "history", "logs")
-_UNLABELLED = "Unlabelled"
 
 
 class Scored(NamedTuple):
@@ -44,7 +44,7 @@ def page_data(project: Project, dataset: Dataset, scored: Sequence[Scored], hash
     )
     faster = faster_elsewhere([part.bests for part in scored])
     first["otherTools"] = [
-        {"model": line.model, "machine": line.machine or _UNLABELLED, "gpus": line.gpus, "words": words}
+        {"model": line.model, "machine": line.machine or UNLABELLED, "gpus": line.gpus, "words": words}
         for line, words in faster.items()
     ]
     paths = [None, *(hashed.add_data("part", data) for data in others)]
@@ -86,6 +86,7 @@ class _Writer:
             {column_of(backend): backend.tags for backend in distinct(records, "backend")},
             _telling_settings(distinct(records, "setup")),
             slower_since(counted_sheets(dataset.machines)),
+            explained_backends(project.config),
         )
 
     def part_data(self, part: Part, scores: Sequence[Best], *, is_first: bool) -> dict[str, Any]:
@@ -105,7 +106,7 @@ class _Writer:
             "facts": site_facts(self.project, dataset),
             "baseline": default_baseline(dataset.machines, config.baseline) or "",
             "experiments": [
-                {"name": name or _UNLABELLED, "baseline": default_baseline(machines, config.baseline) or ""}
+                {"name": name or UNLABELLED, "baseline": default_baseline(machines, config.baseline) or ""}
                 for name, machines in dataset.experiments.items()
             ],
             "machines": [self.machine_data(machine, counted, embedded) for machine in dataset.machines],
@@ -117,7 +118,7 @@ class _Writer:
         """`counted` are the ids of the sheets in which best speeds are looked for."""
         campaigns = [
             {
-                "name": sheet.campaign or _UNLABELLED,
+                "name": sheet.campaign or UNLABELLED,
                 "isNamed": sheet.campaign is not None,
                 "sheet": self.stored(sheet, embedded),
                 "counts": id(sheet.counted) in counted,
@@ -134,8 +135,8 @@ class _Writer:
         latest = machine.latest
         return {
             "number": self.numbers[_key(machine)],
-            "experiment": machine.experiment or _UNLABELLED,
-            "name": machine.name or _UNLABELLED,
+            "experiment": machine.experiment or UNLABELLED,
+            "name": machine.name or UNLABELLED,
             **self.names[machine.name]._asdict(),
             "page": machine_page(machine.name),
             "lookalikes": machine.sheets[0].lookalikes,

@@ -51,6 +51,7 @@ class Prose:
         ]
         self.legends = [{"label": entry.label, "html": self._explanation(entry)} for entry in config.legend]
         self.experiments = {entry.name: self._explanation(entry) for entry in config.experiment}
+        self.backends = {entry.name: self._line(entry.text) for entry in config.backend if entry.text}
         self.notes = list(map(self._line, config.notes))
         self.machine_notes = {
             machine.name: list(map(self._line, machine.notes)) for machine in reversed(config.machine)

@@ -8,6 +8,7 @@ from sitegen.dataset.cells import UNKNOWN_BACKEND, Cell, Column, RowKey, column_
 from sitegen.dataset.gpus import gpu_count, gpu_label, ran_on_cpu
 from sitegen.dataset.sheets import Sheet
 from sitegen.export.commands import Recipe, recipe_for
+from sitegen.export.explanations import Explained
 from sitegen.export.wording import need_words, slower_words
 from sitegen.identity.builds import build_name
 from sitegen.identity.hardware import gpus_used, name_hardware, names_own_hardware, shares_memory
@@ -37,6 +38,7 @@ class Stores(NamedTuple):
     tags: Mapping[Column, tuple[str, ...]]
     settings: Collection[str]  # those worth showing
     slower: Mapping[Result, Result]  # the newest run of a result's setup, where that is much slower
+    explained: Explained
 
 
 class _Circumstances(NamedTuple):
@@ -67,7 +69,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
                 gpu_label(record),
                 ran_on_cpu(record),
                 record.origin.campaign,
-                recipe_for(record),
+                recipe_for(record, stores.explained),
             )
         ]
 

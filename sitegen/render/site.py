@@ -92,6 +92,7 @@ class Pages:
             "assets": add_assets(hashed, config.stylesheet, first_view(config, dataset)),
             "policy": Markup(POLICY),
             "notes": prose.notes,
+            "backends": prose.backends,
             "experiments": {name: html for name, html in prose.experiments.items() if name in dataset.experiments},
             "notes_by_machine": prose.machine_notes,
             "machine_notes": [prose.machine_notes.get(machine.name or "", []) for machine in dataset.machines],

@@ -15,8 +15,10 @@ from sitegen.identity.files import file_stem, is_piece
 from sitegen.ingest.evidence import Outcome, compacted, resolve_suspects
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming
+from sitegen.ingest.own_records import is_own_file
 from sitegen.ingest.own_samples import combine_samples
 from sitegen.ingest.stored.dataset import may_be_dataset, read_dataset
+from sitegen.ingest.tools.known import KNOWN_TOOLS
 from sitegen.parallel import can_fork, in_background
 from sitegen.records import Failure, Findings, Log, Notice, Result, RunKey, Skipped, Source
 from sitegen.sources.discover import File, printable, scan
@@ -76,20 +78,22 @@ def collect(
             found += [part for group in _group(files) for part in _read_cached(group, naming, previous, cache)]
         findings = resolve_suspects(found, known_logs)
         if naming.rules.field_map:
-            _refuse_idle_map(naming.source, naming.rules.field_map.tool, findings)
-            findings = combine_samples(findings)
-        if place.is_configured and not findings.results and not findings.failures:
+            findings = combine_samples(_with_word_on_idle_fields(naming.source, findings))
+        elif place.is_configured and not findings.results and not findings.failures:
             message = f"source {naming.source!r} gives no result. Check its path, and what `exclude` leaves out."
             findings = findings._replace(warnings=[*findings.warnings, Notice(message)])
         parts.append(_with_unique_sources(findings, {source.name for part in parts for source in part.sources}))
     return Findings.join(parts)
 
 
-def _refuse_idle_map(source: str, tool: str, findings: Findings) -> None:
+def _with_word_on_idle_fields(source: str, findings: Findings) -> Findings:
     """One file that lacks a field is a warning. Where all do, the configuration is wrong."""
-    misfit = next((warning for warning in findings.warnings if warning.is_about_fields), None)
-    if misfit and not any(result.origin.tool == tool for result in findings.results):
+    if any(result.origin.tool not in KNOWN_TOOLS or is_own_file(result.origin.file) for result in findings.results):
+        return findings
+    if misfit := next((warning for warning in findings.warnings if warning.is_about_fields), None):
         raise UsageError(f"source {source!r}: {misfit.file}: {misfit.message}")
+    message = f"source {source!r}: no file or table gives a result by its [source.fields]. Check their spelling."
+    return findings._replace(warnings=[*findings.warnings, Notice(message)])
 
 
 def _group(files: list[File]) -> list[list[File]]:

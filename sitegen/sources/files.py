@@ -10,7 +10,9 @@ from sitegen.ingest.evidence import Outcome, nothing_in
 from sitegen.ingest.formats.row import UnreadableError
 from sitegen.ingest.naming.labels import Naming, label_file
 from sitegen.ingest.own_records import MismatchError, is_own_file
-from sitegen.ingest.own_results import read_own_file
+from sitegen.ingest.own_results import read_own_file, read_own_table
+from sitegen.ingest.own_tables import hand_tables, is_markdown, without_tables
+from sitegen.ingest.parse import parse_text
 from sitegen.ingest.reading import read_texts
 from sitegen.ingest.stored.dataset import MAX_DATASET_BYTES, may_be_dataset, read_dataset
 from sitegen.ingest.stored.job_record import RECORD_ENDING
@@ -31,6 +33,13 @@ def read_group(files: Sequence[File], naming: Naming) -> list[Outcome]:
     if field_map := naming.rules.field_map:
         for name in [name for name in contents if is_own_file(name)]:
             unread.append(_read_own(name, contents.pop(name), naming, field_map))
+        for name in [name for name in contents if is_markdown(name)]:
+            found, rest = _read_tables(name, decode(contents[name]), naming, field_map)
+            if found:
+                unread += found
+                contents[name] = rest.encode()
+                if not any(run.rows or run.errors for run in parse_text(rest, name).runs):
+                    del contents[name]
     marked = {name for name, data in contents.items() if _is_marked(name, data)}
     is_run = bool(marked) or any(label_file(name, naming).names_run for name in contents)
     texts = []
@@ -48,9 +57,26 @@ def _read_own(name: str, data: bytes, naming: Naming, field_map: FieldMap) -> Fi
     try:
         return read_own_file(name, decode(data), naming, field_map)
     except MismatchError as error:
-        reason = f"{error} Mend the source's `records` or `fields`, or exclude the file."
-        lost = Findings.lost(Skipped(naming.source, name, None, reason))
-        return lost._replace(warnings=[warning._replace(is_about_fields=True) for warning in lost.warnings])
+        return _mismatch(naming, name, None, error)
+
+
+def _read_tables(name: str, text: str, naming: Naming, field_map: FieldMap) -> tuple[list[Findings], str]:
+    """Return what the tables with a named column of speeds hold, and the rest of the text, which may hold logs."""
+    speeds = [str(column) for key, column in field_map.fields.items() if key.endswith("_tps")]
+    tables = [table for table in hand_tables(text) if len(table.lacks(speeds)) < len(speeds)]
+    found = [
+        _mismatch(naming, name, table.line, MismatchError(f"column {missing[0]!r}", table.columns))
+        if (missing := table.lacks(field_map.names))
+        else read_own_table(name, table, naming, field_map)
+        for table in tables
+    ]
+    return found, without_tables(text, [table for table in tables if not table.lacks(field_map.names)])
+
+
+def _mismatch(naming: Naming, name: str, line: int | None, error: MismatchError) -> Findings:
+    reason = f"{error} Mend the source's `records` or `fields`, or exclude the file."
+    lost = Findings.lost(Skipped(naming.source, name, line, reason))
+    return lost._replace(warnings=[warning._replace(is_about_fields=True) for warning in lost.warnings])
 
 
 def read_stream(stream: IO[bytes], name: str, naming: Naming) -> list[Outcome]:
@@ -93,7 +119,9 @@ def _load_all(files: Sequence[File], naming: Naming) -> tuple[dict[str, bytes], 
     contents, unread = {}, []
     for file in files:
         try:
-            data = _load(file, is_wanted=bool(naming.rules.field_map) and is_own_file(file.name))
+            data = _load(
+                file, is_wanted=bool(naming.rules.field_map) and (is_own_file(file.name) or is_markdown(file.name))
+            )
         except (OSError, UnreadableError) as error:
             unread.append(unread_file(naming, file.name, error))
             continue

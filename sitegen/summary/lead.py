@@ -6,6 +6,7 @@ from sitegen.dataset.sheets import Dataset, MachineRuns, PlacedCell, counted_she
 from sitegen.export.wording import VERBS, reading_speed, test_words
 from sitegen.findings.axes import BACKENDS, BUILDS, CAMPAIGNS, VARIANTS, Axis, machine_axis, setting_axis, tag_axis
 from sitegen.findings.headline import Baselines, answer_sentences, first_answer, headline
+from sitegen.records import UNLABELLED
 from sitegen.report import plural
 from sitegen.summary.bests import Best
 from sitegen.summary.opening import default_baseline
@@ -49,8 +50,10 @@ def start_sentences(dataset: Dataset, asked: Mapping[str, str]) -> list[str]:
 
 def _narrowed(machines: list[MachineRuns], asked: Mapping[str, str]) -> list[MachineRuns]:
     """A name that the site lacks narrows nothing."""
-    machines = [machine for machine in machines if machine.experiment == asked.get("experiment", "")] or machines
-    return [machine for machine in machines if machine.name == asked.get("machine", "")] or machines
+    machines = [
+        machine for machine in machines if (machine.experiment or UNLABELLED) == asked.get("experiment")
+    ] or machines
+    return [machine for machine in machines if (machine.name or UNLABELLED) == asked.get("machine")] or machines
 
 
 def _axis(by: str, dataset: Dataset, cells: Sequence[PlacedCell]) -> Axis:

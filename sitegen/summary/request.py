@@ -16,7 +16,7 @@ from sitegen.identity.models import family
 from sitegen.report import some
 from sitegen.summary.bests import Best, ModelOnMachine, best_speeds
 from sitegen.summary.lead import scoreboard_sentences, start_sentences, summary_sentences
-from sitegen.summary.opening import baselines, default_baseline
+from sitegen.summary.opening import baselines, default_baseline, first_view
 from sitegen.summary.tables import BestTable, scoreboard_tables, summary_table
 from sitegen.summary.text import text_table
 
@@ -41,6 +41,19 @@ def choose_table(dataset: Dataset, choice: Choice, config: Config) -> BestTable:
     table = _table(of_tool, choice, config)
     fewest = min((best.result.test.concurrency for row in table.rows for best in row.bests.values()), default=1)
     return table._replace(title=f"{table.title} ({tool_words(tool, fewest)})") if names_tools(dataset) else table
+
+
+def opening_table(dataset: Dataset, config: Config) -> BestTable:
+    """Return the best speeds and the sentences of the site's first screen."""
+    view, tool = first_view(config, dataset), config.start_keys.get("tool")
+    tool = tool if any(machine.tool == tool for machine in dataset.machines) else None
+    table = choose_table(dataset, Choice(by="machine" if view == "scoreboard" else "model", tool=tool), config)
+    if view not in ("grid", "overview") or tool:
+        return table
+    part = split_parts(dataset)[0].dataset
+    first = replace(part, machines=part.machines[:1])
+    sentences = summary_sentences(first, placed_cells([first.machines[0].current]), config.baseline, None)
+    return table._replace(sentences=sentences)
 
 
 def _at_lowest_concurrency(bests: list[Best]) -> list[Best]:

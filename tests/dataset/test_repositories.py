@@ -1,8 +1,6 @@
 """Whole repositories with no configuration, against answers that were worked out without this program."""
 
 import json
-import shutil
-import tomllib
 from collections import Counter
 from functools import cache
 from itertools import groupby, pairwise
@@ -16,7 +14,7 @@ from sitegen.export.writers import json_chunks
 from sitegen.identity.models import family
 from sitegen.identity.products import product_in
 from sitegen.summary.request import Choice, choose_table, to_markdown
-from tests.support import best_speeds, dataset, exported, shared, suggested_lines, write
+from tests.support import best_speeds, dataset, exported, shared, write
 
 NAMES = (
     *("strix-halo-testing", "strix-halo-llamacpp", "bonsai-community", "bc250-lab", "pi-quants", "cloud-servers"),
@@ -293,23 +291,6 @@ def test_two_reports_are_two_machines_named_as_their_owner_names_them():
         ("mac-m2-ultra", "pp2048", 2713.40),
         ("mac-m2-ultra", "tg32", 129.97),
     ]
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_the_lines_that_check_prints_state_its_guesses_and_change_nothing_else(name, tmp_path):
-    copy = shutil.copytree(shared(f"repositories/{name}"), tmp_path / name)
-    copy.chmod(0o755)
-    printed = suggested_lines(copy)
-    pasted = dataset(write(copy, {"sitegen.toml": printed}))
-    assert pasted.records.warnings == read(name).records.warnings
-    sides = document(name), json.loads("".join(json_chunks(pasted.records)))
-    before, after = (side["results"] + side["failures"] for side in sides)
-    # The words that were only offered become variants, after which fewer runs need a campaign or a folder's name.
-    free = dict.fromkeys(["inferred", "variant", "campaign"] if read(name).doubts.suggestions else ["inferred"])
-    assert [result | free for result in after] == [result | free for result in before]
-    for label, names in tomllib.loads(printed).get("rename", {}).items():
-        stated = [result for result in after if label == "model" or label not in result["inferred"]]
-        assert distinct(stated, label) >= set(names.values())
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -100,9 +100,9 @@ def test_one_file_of_another_shape_and_an_unmet_measurement_are_warnings(tmp_pat
     assert "Its fields are: count." in warnings[0].message and "'watts'" in warnings[1].message
 
 
-def test_nothing_is_read_without_a_mapping_and_check_points_to_it(tmp_path):
+def test_nothing_is_read_without_a_mapping(tmp_path):
     done = sitegen("check", write(tmp_path, {"a.json": json.dumps(RECORDS), "b.log": log()}))
-    assert "1 JSON or CSV file gave no result" in done.stdout and "[source.fields]" in done.stdout
+    assert done.stdout.startswith("2 results") and 'gen_tps = "speed"' in done.stdout
 
 
 def test_speculative_decoding(tmp_path):

@@ -138,5 +138,7 @@ def test_an_early_failure_is_on_the_hardware_that_its_command_showed_in_other_jo
 
 
 def test_check_gives_a_job_one_line():
-    listed = [line.partition(":")[0] for line in sitegen("check", STORED).stdout.splitlines() if ".cpu." in line]
+    listed = [
+        line.partition(":")[0] for line in sitegen("check", STORED, "--verbose").stdout.splitlines() if ".cpu." in line
+    ]
     assert [name.partition("thread.")[2] for name in listed] == ["d0.stderr.log", "d0.jsonl", "d32.jsonl"]

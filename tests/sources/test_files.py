@@ -96,7 +96,7 @@ def test_prose_in_other_scripts_is_not_garbled():
 
 def test_check_says_what_each_file_held(tmp_path):
     files = {"good.log": log(), "dead.log": log({}, build=None) + "Killed\n", "notes.txt": "Hello", "e\x1b[2J": ""}
-    done = sitegen("check", write(tmp_path, files))
+    done = sitegen("check", write(tmp_path, files), "--verbose")
     assert done.returncode == 0
     assert "good.log: 2 results, llama 7B Q4_0 on CUDA" in done.stdout
     assert "dead.log: no results\n  line 3: failed (crash): Killed" in done.stdout

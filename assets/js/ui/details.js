@@ -39,6 +39,7 @@ export function showCell(site, cell, rivals) {
     formatRow(site, row),
     h("p", { class: "muted" }, place.filter(Boolean).join(" · ")),
     summary,
+    explanations(cell.column),
     setupList(cell.setup, rivals),
     cell.failure && inferredList(cell.failure, sheet),
     later(
@@ -46,6 +47,17 @@ export function showCell(site, cell, rivals) {
       showMark,
     ),
     (sheet.machine.campaigns.length > 2 || Boolean(sheet.machine.latest)) && later(historyPlot(site, cell)),
+  );
+}
+
+/** Returns what the owner says that the backend and the variant stand for. @param {Cell["column"]} column */
+function explanations({ backend, variant }) {
+  const texts = [...document.querySelectorAll("[data-explains]")];
+  return pairList(
+    [backend, variant].map((name) => {
+      const text = texts.find((node) => node.getAttribute("data-explains") === name);
+      return [name, text && h("span", {}, [...text.cloneNode(true).childNodes])];
+    }),
   );
 }
 

@@ -10,7 +10,7 @@ _SITEGEN_CSV = "a CSV that sitegen exported. To read exported results back, name
 _SITEGEN_SUMMARY = "a table that `sitegen summary` wrote"
 SUMMARY = "a summary table, not llama-bench's own output: it has avg_ts but no model_type or model_filename"
 OWN_TABLE = "a table without llama-bench's columns and deviations, which is taken for a summary"
-NO_TEST = "a table of speeds with no `test` column, which is taken for a summary. Add that column to have it read"
+NO_TEST = "a table of speeds with no `test` column, which is taken for a summary. A [[source]] can read it."
 
 _SIGNS = (
     (r"^\| (?:Model|Machine) \|.{0,12} (?:Prompt|Generation) t/s \(\w+\) \| How \|", _SITEGEN_SUMMARY),

@@ -165,7 +165,7 @@ def _read_options(arguments: str) -> tuple[dict[str, list[str]], int]:
         elif flag is None or (word[3] and _SHELL_OPERATOR.fullmatch(text)):
             break
         else:
-            options[flag] += [text] if flag == "-pg" else re.split(",(?! )", text.rstrip(";"))
+            options[flag] += [text] if flag in ("-pg", "-ser") else re.split(",(?! )", text.rstrip(";"))
             flag = None
         end = word.end()
     return options, end

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sitegen.dataset.cells import natural
 from sitegen.dataset.parts import tool_words
 from sitegen.export.commands import Command, bench_command, server_command
+from sitegen.export.explanations import Explained
 from sitegen.export.wording import column_words, listed, need_words, params_words, size_words, test_words, with_gpus
 from sitegen.findings.contests import grouped
 from sitegen.records import FAILURE_KINDS, UNRECORDED, Failure, Model
@@ -38,7 +39,7 @@ class SetupTable(NamedTuple):
     rows: list[tuple[str, str, list[Speed | None]]]  # the backend, its settings and its speeds
 
 
-def model_values(catalogue: Catalogue, page: str, model: Model) -> dict[str, Any]:
+def model_values(catalogue: Catalogue, page: str, model: Model, explained: Explained) -> dict[str, Any]:
     """Return what `model.html` is filled with."""
     dataset, name = catalogue.dataset, page_name(model)
     every_line = sorted(catalogue.lines_of_page.get(page, []), key=lambda line: _fastest_first(catalogue, line))
@@ -69,7 +70,8 @@ def model_values(catalogue: Catalogue, page: str, model: Model) -> dict[str, Any
         "memory": [row for line in lines for row in _memory_rows(catalogue, line, names[line])],
         "other_tools": _other_tools(catalogue, catalogue.others.get(page, []), quants, name),
         "failures": _causes(catalogue, failures),
-        "commands": _commands(tops),
+        "commands": _commands(tops, explained),
+        "backend_names": _backend_names(catalogue, lines) if explained else set(),
         "bests": [best for line in lines for best in catalogue.by_line[line]],
         "explore": {view: explorer_link(view=view, q=name) for view in ("grid", "compare", "planner", "failures")}
         | {"scoreboard": explorer_link(view="scoreboard", model=lines[0].model if lines else None)},
@@ -224,12 +226,22 @@ def _causes(catalogue: Catalogue, failures: Sequence[Failure]) -> list[dict[str,
     return sorted(causes, key=lambda cause: -cause["count"])
 
 
-def _commands(tops: Sequence[Best]) -> list[tuple[str, Speed, str, Command]]:
+def _backend_names(catalogue: Catalogue, lines: Sequence[ModelOnMachine]) -> set[str | None]:
+    """Return the backends and variants that the page names."""
+    backends = {
+        placed.result.backend for line in lines for setup in catalogue.tried[line] for placed in setup.cells if placed
+    }
+    return {name for backend in backends for name in (backend.name, backend.variant)}
+
+
+def _commands(tops: Sequence[Best], explained: Explained) -> list[tuple[str, Speed, str, Command]]:
     """Return what each command does, the speed that its setup gave, that speed's test, and the command."""
     wanted = (
-        [("Serve it with the setup that gave", tops[0], server_command(tops[0].result, _SERVED_TOKENS))] if tops else []
+        [("Serve it with the setup that gave", tops[0], server_command(tops[0].result, explained, _SERVED_TOKENS))]
+        if tops
+        else []
     )
-    wanted += [("Repeat the run that gave", best, bench_command(best.result)) for best in tops]
+    wanted += [("Repeat the run that gave", best, bench_command(best.result, explained)) for best in tops]
     return [
         (purpose, shown_speed(best.placed, best.result.test), test_words(best.result.test), command)
         for purpose, best, command in wanted

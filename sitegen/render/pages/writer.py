@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sitegen.dataset.cells import natural
 from sitegen.dataset.parts import Part
 from sitegen.dataset.sheets import Dataset
+from sitegen.export.explanations import explained_backends
 from sitegen.records import distinct
 from sitegen.render.addresses import DIRECTORY, machine_pages, model_page, model_pages, page_name
 from sitegen.render.hashed import HashedFiles
@@ -57,7 +58,8 @@ class PageWriter:
         from sitegen.render.pages.model_page import model_values
 
         if address in self.models:
-            template, values = "model.html", model_values(self._catalogue, address, self.models[address])
+            explained = explained_backends(self.project.config)
+            template, values = "model.html", model_values(self._catalogue, address, self.models[address], explained)
         else:
             template, values = "machine.html", machine_values(self.project, self._catalogue, self.machines[address])
             values["machine"] = self.machines[address]

@@ -1,0 +1,116 @@
+"""The findings that a site could lead with, each with the line that puts it on the first screen."""
+
+from collections.abc import Iterator, Sequence
+from math import log
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+
+from sitegen.check.toml_text import toml
+from sitegen.config import Config
+from sitegen.dataset.parts import split_parts
+from sitegen.dataset.sheets import Dataset, PlacedCell, counted_sheets, placed_cells
+from sitegen.errors import NothingFoundError
+from sitegen.findings.axes import BACKENDS, BUILDS, CAMPAIGNS, VARIANTS, Axis, machine_axis, setting_axes, tag_axis
+from sitegen.findings.headline import answer_sentences, places_of
+from sitegen.findings.verdicts import Answer, Verdict, answer, narrowed
+from sitegen.records import UNLABELLED
+from sitegen.summary.lead import top_speed_sentence
+from sitegen.summary.opening import default_baseline
+from sitegen.summary.request import opening_table
+
+_MOST_SHOWN = 7
+# The owner set these up on purpose, so they stand before a setting or a build that happens to differ.
+_PLANNED = ("machine", "backend", "variant", "tag")
+
+
+class Headline(NamedTuple):
+    sentences: list[str]  # the larger effect first
+    keys: dict[str, str]  # of the link that opens it
+    is_planned: bool = True
+    effect: float = 0
+
+
+def describe_headlines(dataset: Dataset, config: Config, *, is_verbose: bool) -> list[str]:
+    """Return what the first screen says now, and then the other findings, the largest first."""
+    opening = _opening(dataset, config)
+    if not opening:
+        return []
+    compared = sorted(_comparisons(dataset, config), key=lambda found: (not found.is_planned, -found.effect))
+    others = [found for found in (*_other_tools(dataset, config), *compared) if found.sentences[0] not in opening]
+    shown = others if is_verbose else others[:_MOST_SHOWN]
+    lines = ["", "The first screen says:", *(f"  {sentence}" for sentence in opening)]
+    if shown:
+        lines += ["", "To lead with another finding, put its line at the top of sitegen.toml:"]
+    for found in shown:
+        lines += [f"  {sentence}" for sentence in found.sentences[: None if is_verbose else 1]]
+        lines.append(f"    start = {toml(urlencode(found.keys, quote_via=quote, safe='/(),:'))}")
+    return [*lines, f"  --verbose lists {len(others) - len(shown):,} more."] if len(others) > len(shown) else lines
+
+
+def _opening(dataset: Dataset, config: Config) -> list[str]:
+    try:
+        table = opening_table(dataset, config)
+    except NothingFoundError:
+        return []
+    return list(table.sentences) or [top_speed_sentence(table)]
+
+
+def _other_tools(dataset: Dataset, config: Config) -> Iterator[Headline]:
+    tools = list(dict.fromkeys(sheet.tool for sheet in dataset.sheets if sheet.results))
+    for tool in (tool for tool in tools[1:] if tool != config.start_keys.get("tool")):
+        keys = {"view": "summary", "tool": tool}
+        if sentences := _opening(dataset, config.model_copy(update={"start": urlencode(keys)})):
+            yield Headline([f"Measured with {tool}: {sentence}" for sentence in sentences], keys)
+
+
+def _comparisons(dataset: Dataset, config: Config) -> Iterator[Headline]:
+    part = split_parts(dataset)[0].dataset
+    cells = placed_cells(counted_sheets(part.machines))
+    one_of_each = list({id(placed.sheet): placed for placed in cells}.values())
+    for found in _answers(part, cells, config):
+        # The link names both sides, and so does the sentence that it opens.
+        strongest = max(found.verdicts, key=_effect).finding
+        pinned = narrowed(found, strongest.a, strongest.b)
+        pinned.verdicts.sort(key=_effect, reverse=True)
+        keys = {"view": "compare", "by": found.axis.by, "a": strongest.a, "b": strongest.b, **_place(part, found)}
+        sentences = answer_sentences(pinned, one_of_each, part.labels)
+        yield Headline(sentences, keys, found.axis.noun in _PLANNED, _effect(pinned.verdicts[0]))
+
+
+def _answers(part: Dataset, cells: Sequence[PlacedCell], config: Config) -> Iterator[Answer]:
+    yield from _along(machine_axis(part.labels), cells)
+    for here in places_of(cells, BACKENDS):
+        yield from _along(BACKENDS, here)
+    for here in places_of(cells, VARIANTS):
+        yield from _along(VARIANTS, here, default_baseline(part.experiments[here[0].sheet.experiment], config.baseline))
+        tags = sorted({tag for placed in here for tag in placed.result.backend.tags})
+        for axis in (*map(tag_axis, tags), *setting_axes({placed.result.setup for placed in here})):
+            yield from _along(axis, here)
+    for machine in part.machines:
+        yield from _along(CAMPAIGNS if len(machine.sheets) > 1 else BUILDS, placed_cells(machine.sheets[-2:]))
+
+
+def _along(axis: Axis, cells: Sequence[PlacedCell], baseline: str | None = None) -> Iterator[Answer]:
+    """One folder may hold several studies, whose variants never meet. Each has an answer."""
+    while found := (baseline and answer(axis, cells, baseline)) or answer(axis, cells):
+        yield found
+        if axis is not VARIANTS:
+            return
+        pair = {found.verdicts[0].finding.a, found.verdicts[0].finding.b}
+        contests = (contest for verdict in found.verdicts for contest in verdict.contests)
+        met = pair.union(*(contest for contest in contests if not pair.isdisjoint(contest)))
+        cells = [placed for placed in cells if axis.side_of(placed) not in met]
+
+
+def _effect(verdict: Verdict) -> float:
+    """Return the size of the largest difference that is more than noise."""
+    return max((abs(log(pair.ratio)) for pair in verdict.finding.pairs if not pair.is_level), default=0)
+
+
+def _place(part: Dataset, found: Answer) -> dict[str, str]:
+    sheet, keys = found.cells[0].sheet, {}
+    if found.axis.own is not None and len(part.experiments) > 1:
+        keys["experiment"] = sheet.experiment or UNLABELLED
+    if found.axis.noun != "machine" and len({machine.name for machine in part.machines}) > 1:
+        keys["machine"] = sheet.machine or UNLABELLED
+    return keys
