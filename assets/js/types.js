@@ -44,6 +44,7 @@
  * @property {number | null} lookalikes Equal for inferred machines whose logs show the same hardware.
  * @property {boolean} isKnown False where its logs name no hardware, among machines that do.
  * @property {boolean} isNamed False where its name only stands in for none.
+ * @property {boolean} isRecorded Whether its label says which computer it is.
  * @property {boolean} hasExperiment
  * @property {boolean} isOrdered
  * @property {number | null} bandwidth Peak memory bandwidth in GB/s.
@@ -114,6 +115,7 @@
  * @property {string} gpus Words such as "2 GPUs". It is empty for one.
  * @property {string | null} campaign
  * @property {string[]} warnings
+ * @property {number | null} memoryMib That of the GPUs that it used.
  * @property {boolean} sharesMemory Whether its GPUs use the computer's own memory.
  * @property {Commands | null} commands Only llama-bench records enough for them.
  *
@@ -134,6 +136,7 @@
  * @property {string} hint
  * @property {string | null} need What it asked for when it ran out of memory, in words.
  * @property {string | null} fixedIn The later campaign in which the same run finished.
+ * @property {boolean} isOutOfTime The time limit of `sitegen run` stopped it.
  * @property {number} askedMib What it had on its devices and asked for, together.
  * @property {string} file
  * @property {number | null} line

@@ -10,10 +10,12 @@ from sitegen.dataset.gpus import gpu_label, ran_on_cpu
 from sitegen.export.explanations import Explained, Explanation, explanations_of
 from sitegen.export.wording import listed, setting_words
 from sitegen.identity.builds import build_name
-from sitegen.identity.hardware import main_devices
+from sitegen.identity.hardware import main_devices, shares_memory
 from sitegen.identity.settings import OPTIONS, current_defaults, is_fork, meant_settings
 from sitegen.privacy.redact import redact
 from sitegen.records import LLAMA_BENCH, Backend, Record, Result, Setup, Test, Value
+
+SERVED_TOKENS = 4096  # the context of a command for which no reader has named one
 
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+")
 _PLAIN_VALUE = re.compile(r"[\w.,:+-]{1,60}")
@@ -106,10 +108,13 @@ def _recipe(
     known = {key: settings[key] for key in (*OPTIONS, *_JOB_OPTIONS, "no_warmup") if key in settings}
     unsaid = [setting_words(key, value) for key, value in settings.items() if key not in known and key not in variables]
     unsaid += [*(name for name in variables if name not in public), *filter(None, [gpus])]
+    server = list(_server_words(known, has_no_gpu=has_no_gpu))
+    if is_on_cpu or shares_memory(setup):  # The server would keep up to 8 GiB of old prompts in the same memory.
+        server += ["-cram", "0"]
     return Recipe(
         start=_start(next((entry.launcher for entry in reversed(stated) if entry.launcher), ()), public),
         bench=shlex.join(word for key, value in known.items() for word in _bench_words(key, value, fork=fork)),
-        server=None if fork else shlex.join(_server_words(known, has_no_gpu=has_no_gpu)),
+        server=None if fork else shlex.join(server),
         notes=tuple(_notes(setup, backend, unsaid, _unexplained_labels(backend, stated, known | public))),
     )
 

@@ -9,7 +9,7 @@ from sitegen.findings.axes import Axis
 from sitegen.findings.pairs import MATTERS_FROM, Finding, Pair
 from sitegen.report import plural
 
-_HARDLY_MATTERS_WITHIN = 1.03
+HARDLY_MATTERS_WITHIN = 1.03
 _STANDS_OUT_FROM = 1.1  # An extreme is worth naming where it is this far from the median.
 _MOST_NAMED = 3
 
@@ -19,7 +19,7 @@ def side_noun(axis: Axis) -> str:
 
 
 def hardly_matters(finding: Finding) -> bool:
-    return len(finding.settled) == len(finding.pairs) and _widest_gap(finding) <= _HARDLY_MATTERS_WITHIN
+    return len(finding.settled) == len(finding.pairs) and _widest_gap(finding) <= HARDLY_MATTERS_WITHIN
 
 
 def finding_sentence(axis: Axis, finding: Finding, *, names_worst: bool = True) -> str:

@@ -196,6 +196,19 @@ def table_columns(setup: Setup) -> frozenset[str] | None:
     return None if setup.unread_columns is None else frozenset(recorded_settings(setup)) - HIDDEN
 
 
+@lru_cache(maxsize=1024)
+def varying_settings(setups: frozenset[Setup]) -> list[str]:
+    """Return the settings that some of these printed, and in which they differ."""
+    known = [effective_settings(setup) for setup in setups]
+    printed = {key for setup in setups for key, _ in setup.settings}
+    meant = [meant_settings(setup) for setup in setups]  # `-ngl 99` and `-ngl -1` are one value there
+
+    def count(key: str, among: list[dict[str, Value]]) -> int:
+        return len({settings[key] for settings in among if key in settings})
+
+    return sorted(key for key in printed if count(key, known) > 1 and count(key, meant) != 1)
+
+
 def differing_settings(one: Setup, other: Setup) -> list[tuple[str, str, str]]:
     """Return each setting that is known on both sides and differs, with both values as a reader should see them."""
     first, second = meant_settings(one), meant_settings(other)

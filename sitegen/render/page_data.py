@@ -12,7 +12,7 @@ from sitegen.export.explanations import explained_backends
 from sitegen.export.wording import SETTINGS, SWITCHES
 from sitegen.identity.hardware import GENERIC_WORDS
 from sitegen.identity.settings import effective_settings
-from sitegen.records import BADGES, FAILURE_KINDS, UNLABELLED, Record, RunKey, Setup, distinct
+from sitegen.records import BADGES, FAILURE_KINDS, UNLABELLED, UNRECORDED, Record, RunKey, Setup, distinct
 from sitegen.render.addresses import machine_page
 from sitegen.render.bundles import Bundle, Numbering
 from sitegen.render.campaign_data import store_changes, store_history
@@ -141,6 +141,7 @@ class _Writer:
             "page": machine_page(machine.name),
             "lookalikes": machine.sheets[0].lookalikes,
             "isKnown": not machine.sheets[0].is_hardware_unknown,
+            "isRecorded": not self.names[machine.name].label.startswith(UNRECORDED),
             "isNamed": machine.name is not None,
             "hasExperiment": machine.experiment is not None,
             "isOrdered": machine.is_ordered,

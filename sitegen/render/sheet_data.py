@@ -11,7 +11,7 @@ from sitegen.export.commands import Recipe, recipe_for
 from sitegen.export.explanations import Explained
 from sitegen.export.wording import need_words, slower_words
 from sitegen.identity.builds import build_name
-from sitegen.identity.hardware import gpus_used, name_hardware, names_own_hardware, shares_memory
+from sitegen.identity.hardware import gpus_used, main_devices, name_hardware, names_own_hardware, shares_memory
 from sitegen.identity.models import family, is_known_dense
 from sitegen.identity.settings import (
     default_settings,
@@ -194,6 +194,7 @@ def _failure(failure: Failure, setup: int, logs: Numbering[RunKey], fixed_in: st
         "hint": failure.hint,
         "need": need_words(failure),
         "askedMib": sum(mib for name, mib in failure.measurements if name in _PARTS),
+        "isOutOfTime": "stopped_after_s" in dict(failure.measurements),
         "file": failure.origin.file,
         "line": failure.line,
         "fixedIn": fixed_in,
@@ -225,9 +226,16 @@ def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collectio
         "isOnCpu": is_on_cpu,
         "gpus": gpus,
         "campaign": campaign,
+        "memoryMib": _memory_mib(setup, count),
         "sharesMemory": shares_memory(setup),
         "commands": _commands(recipe),
     }
+
+
+def _memory_mib(setup: Setup, gpu_count: int) -> int | None:
+    """Return the memory of the GPUs that a run used, where its log lists just those."""
+    sizes = [device.memory_mib or 0 for device in main_devices(setup.devices)]
+    return sum(sizes) if len(sizes) == gpu_count and all(sizes) else None
 
 
 def _commands(recipe: Recipe | None) -> dict[str, Any] | None:

@@ -9,6 +9,7 @@ from typing import Protocol
 import psutil
 
 from sitegen.errors import SitegenError, UsageError
+from sitegen.findings.contests import grouped
 from sitegen.identity.programs import program_name
 from sitegen.ingest.naming.labels import Naming
 from sitegen.ingest.stored.job_logs import TIMED_OUT, read_job
@@ -48,17 +49,22 @@ class Batch:
         self.store, self.launcher, self.backends, self.timeout_s, self.say = store, launcher, backends, timeout_s, say
         self.host = describe_host()
         self.count = 0  # of the jobs that are saved
+        self.alike: dict[object, list[PlannedJob]] = {}  # the planned jobs that differ only in depth
         self.refusals: dict[BackendCommand | str, SitegenError] = {}  # by the backend or the model that is left out
 
     def run(self, jobs: Sequence[PlannedJob], planned: Sequence[PlannedJob]) -> None:
         """Run `jobs`. Those of the `planned` jobs that finished earlier show how long these will take."""
+        self.alike = grouped(planned, lambda job: job.setup)
         time_left = TimeLeft(jobs, lambda job: job.content.size or 1)
         for job in planned:
             if (earlier := self.store.latest.get(job.identity)) and not earlier.failure:
                 time_left.learn(job, earlier.seconds)
         self._await(find_benchmarks({str(job.path) for job in jobs}))
         for number, job in enumerate(jobs):
-            if job.backend not in self.refusals and job.model not in self.refusals:
+            if shallower := out_of_memory_before(job, self.alike[job.setup], self.store):
+                reason = f"it ran out of memory at depth {shallower.depth}"
+                self.say(f"[{number + 1}/{len(jobs)}] {job.label} is not tried, since {reason}")
+            elif job.backend not in self.refusals and job.model not in self.refusals:
                 self.say(
                     f"[{number + 1}/{len(jobs)}] {job.label} ({plural(len(jobs) - number, 'job')} left, {time_left})"
                 )
@@ -105,6 +111,10 @@ class Batch:
                 self._refuse(job, UsageError(f"{job.backend.label}: {failure.message}\n  {failure.hint}"))
                 return None
             record = record.model_copy(update={"failure": failure.kind})
+        if record.failure == "oom":
+            untried = (other for other in self.alike[job.setup] if not self.store.outcome(other))
+            deeper = sorted(other.depth for other in untried if other.depth > job.depth)
+            record = record.model_copy(update={"depths_not_tried": tuple(deeper)})
         self.store.add(stem, record, stdout, ending, stderr)
         self.count += 1
         for failure in found.failures:
@@ -170,6 +180,12 @@ class Batch:
                 f"a benchmark is still running as process {alive[0].pid}, and would slow the next job. "
                 "End it, which may take a restart of the driver, and run again to go on."
             )
+
+
+def out_of_memory_before(job: PlannedJob, alike: Sequence[PlannedJob], store: Store) -> PlannedJob | None:
+    """Return a shallower job of the same setup that ran out of memory. This one would need more."""
+    shallower = (other for other in alike if other.depth < job.depth)
+    return next((other for other in shallower if (record := store.outcome(other)) and record.failure == "oom"), None)
 
 
 def _may_live_on(job: PlannedJob) -> str:

@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from sitegen.config import CONFIG_NAME, Config, load_config
 from sitegen.errors import InterruptedRunError, UsageError
+from sitegen.findings.contests import grouped
 from sitegen.ingest.naming.model_names import name_from_path
 from sitegen.output import sole_writer
 from sitegen.report import plural
+from sitegen.run.answers import describe_answers
 from sitegen.run.backends import BackendCommand, make_backends
-from sitegen.run.batch import Batch, Say
+from sitegen.run.batch import Batch, Say, out_of_memory_before
 from sitegen.run.builds import InstalledBuild, look_at_build
 from sitegen.run.campaigns import find_change, place_in_campaign
 from sitegen.run.checks import OUTPUT, check_backends, missing_program
@@ -75,18 +77,24 @@ class Call:
             planned = self._in_campaign(store, jobs, builds, selection)
             batch = Batch(store, launcher, checked, self.config.timeout_s, self.say)
             try:
-                batch.run(self._left(store, planned, selection), planned)
+                if left := self._left(store, planned, selection):
+                    self.say(f"Running {plural(len(left), 'job')}: {_shape(left)}.")
+                batch.run(left, planned)
             finally:
                 if selection.new_campaign and 0 < batch.count < len(planned):
                     self.say("The new campaign has begun. To go on with it, leave out --new-campaign.")
-        records = [record for job in planned if (record := store.latest.get(job.identity))]
+        records = [record for job in planned if (record := store.outcome(job))]
         failed = sum(1 for record in records if record.failure)
         if records:
             counts = f"{len(records) - failed:,} finished and {failed:,} failed"
+            if not batch.refusals and len(records) < len(planned):
+                counts += f". After running out of memory, {len(planned) - len(records):,} deeper ones were not tried"
             advice = " --retry-failed runs the failed ones again." if failed else ""
             self.say(
                 f"Ran {plural(batch.count, 'job')} into {self.output}. Of {len(planned):,} in all, {counts}.{advice}"
             )
+            for line in describe_answers(self.output, {job.model for job in planned}):
+                self.say(line)
             self.say(f"See the site with: {shlex.join(['sitegen', 'serve', *self._site_arguments(), '--open'])}")
         if errors := list(dict.fromkeys(batch.refusals.values())):
             raise type(errors[0])("\n".join(map(str, errors)))
@@ -110,14 +118,18 @@ class Call:
         return place_in_campaign(store, jobs, is_new=selection.new_campaign or change is not None)
 
     def _left(self, store: Store, planned: list[PlannedJob], selection: Selection) -> list[PlannedJob]:
-        left = []
+        left, alike = [], grouped(planned, lambda job: job.setup)
         for job in planned:
-            earlier = store.latest.get(job.identity)
-            if not earlier or (selection.retry_failed and earlier.failure):
+            earlier = store.outcome(job)
+            if selection.retry_failed:
+                is_left = not earlier or earlier.failure is not None
+            else:
+                is_left = not earlier and not out_of_memory_before(job, alike[job.setup], store)
+            if is_left:
                 left.append(job)
         for model in dict.fromkeys(job.model for job in left if job.model_version > 1):
             self.say(f"{model}: its file was replaced, so the jobs of the earlier file do not count.")
-        if done := len(planned) - len(left):
+        if done := sum(1 for job in {*planned} - {*left} if store.outcome(job)):
             advice = "" if left else " To measure again, as after a driver update, add --new-campaign."
             self.say(f"{done:,} of {plural(len(planned), 'job')} ran earlier.{advice}")
         return left
@@ -132,6 +144,18 @@ class Call:
 
     def _warn(self, message: str) -> None:
         self.say(message, "warning")
+
+
+def _shape(jobs: Sequence[PlannedJob]) -> str:
+    """Return words such as `2 models, 8 combinations of settings, 2 depths`."""
+    combinations = {job.combination for job in jobs}
+    counts = [
+        plural(len({job.model for job in jobs}), "model"),
+        plural(len(_backends_of(jobs)), "backend"),
+        f"{plural(len(combinations), 'combination')} of settings" if any(combinations) else "",
+        plural(len({job.depth for job in jobs}), "depth"),
+    ]
+    return ", ".join(filter(None, counts))
 
 
 def _backends_of(jobs: Sequence[PlannedJob]) -> list[BackendCommand]:

@@ -4,6 +4,8 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+from itertools import product
+from math import prod
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from sitegen.ingest.stored.job_task import Digests, Task
 from sitegen.run.backends import BackendCommand
 from sitegen.run.fingerprints import Fingerprint
 from sitegen.run.models import content_of
+from sitegen.run.sweeps import Combination, swept_options, with_values
 
 MOST_JOBS = 100_000
 
@@ -25,6 +28,16 @@ class PlannedJob(NamedTuple):
     content: Fingerprint  # of the model's files
     campaign: int = 1
     model_version: int = 1
+    combination: Combination = ()
+
+    @property
+    def args(self) -> list[str]:
+        return with_values(self.backend.args, self.combination) if self.combination else list(self.backend.args)
+
+    @property
+    def setup(self) -> tuple[object, ...]:
+        """Return what it shares with the jobs that differ only in depth."""
+        return self.path, self.backend, self.combination
 
     @property
     def task(self) -> Task:
@@ -36,7 +49,7 @@ class PlannedJob(NamedTuple):
             environment=dict(backend.environment),
             model_file=str(self.path),
             depth=self.depth,
-            args=list(backend.args),
+            args=self.args,
         )
 
     @property
@@ -49,22 +62,34 @@ class PlannedJob(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.model} on {self.backend.label}" + (f" at depth {self.depth}" if self.depth else "")
+        swept = " ".join(f"{flag} {value}" for flag, value in self.combination)
+        words = [
+            f"{self.model} on {self.backend.label}",
+            swept and f"with {swept}",
+            f"at depth {self.depth}" if self.depth else "",
+        ]
+        return " ".join(word for word in words if word)
 
     @property
     def stem(self) -> str:
-        """Return a file name that is valid on every system, such as `heron-7B.cuda.d4096`.
+        """Return a file name that is valid on every system, such as `heron-7B.cuda.ub512.d4096`.
 
         It is never of the form `MODEL__BACKEND`, whose further parts would be read as tags.
         """
-        parts = (self.model, 110), (self.backend.name, 45), (self.backend.variant, 45)
+        swept = "-".join(flag.lstrip("-") + value for flag, value in self.combination)
+        parts = (
+            (self.model, 110 - min(len(swept), 40)),
+            (self.backend.name, 45),
+            (self.backend.variant, 45),
+            (swept, 40),
+        )
         names = [_file_name_part(text, most_bytes) for text, most_bytes in parts if text]
         campaign = [f"campaign{self.campaign}"] if self.campaign > 1 else []
         return ".".join([*names, f"d{self.depth}", *campaign])
 
     def arguments(self, output: Sequence[str]) -> list[str]:
         depth = ["-d", str(self.depth)] if self.depth else []  # older builds and forks lack the option
-        return ["-m", str(self.path), *depth, *self.backend.args, *output]
+        return ["-m", str(self.path), *depth, *self.args, *output]
 
     def command(self, output: Sequence[str]) -> list[str]:
         return self.backend.command(self.arguments(output))
@@ -76,14 +101,20 @@ class PlannedJob(NamedTuple):
 
 def make_jobs(models: Mapping[Path, str], backends: Sequence[BackendCommand], only: Sequence[str]) -> list[PlannedJob]:
     """Return the jobs model by model, so that each file is read from the disk once."""
-    count = len(models) * sum(len(backend.depths) for backend in backends)
+    sweeps = {backend: swept_options(backend.args) for backend in backends}
+    count = len(models) * sum(len(backend.depths) * prod(map(len, sweeps[backend].values())) for backend in backends)
     if count > MOST_JOBS:
-        raise UsageError(f"these are {count:,} jobs, and the limit is {MOST_JOBS:,}. Give fewer models or depths.")
+        raise UsageError(
+            f"these are {count:,} jobs, and the limit is {MOST_JOBS:,}. Give fewer models, depths or values."
+        )
     contents = {path: content_of(path) for path in models}
     jobs = [
-        PlannedJob(name, path, backend, depth, contents[path])
+        PlannedJob(
+            name, path, backend, depth, contents[path], combination=tuple(zip(sweeps[backend], values, strict=True))
+        )
         for path, name in models.items()
         for backend in backends
+        for values in product(*sweeps[backend].values())
         for depth in backend.depths
     ]
     for pattern in only:

@@ -16,7 +16,7 @@ class Speeds:
     """Reads the records of one job as they are printed."""
 
     def __init__(self, job: PlannedJob, say: Callable[[str], None]) -> None:
-        command = command_of(job.backend.args, "")
+        command = command_of(job.args, "")
         self.swept = {key for key, values in command.options if len(values) > 1} if command else set()
         self.say, self.pending, self.count = say, b"", 0
 

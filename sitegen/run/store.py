@@ -18,6 +18,7 @@ from sitegen.ingest.stored.job_record import (
 )
 from sitegen.ingest.text.decode import decode
 from sitegen.output import add_files
+from sitegen.run.jobs import PlannedJob
 
 
 class Store:
@@ -42,6 +43,13 @@ class Store:
     def newest_campaign(self) -> list[JobRecord]:
         newest = max((record.campaign for record in self.latest.values()), default=1)
         return [record for record in self.latest.values() if record.campaign == newest]
+
+    def outcome(self, job: PlannedJob) -> JobRecord | None:
+        """Return the record of a job. One that finished with whole lists of settings stands for each combination."""
+        if record := self.latest.get(job.identity):
+            return record
+        whole = self.latest.get(job._replace(combination=()).identity) if job.combination else None
+        return whole if whole and not whole.failure else None
 
     def free_stem(self, stem: str) -> str:
         stems = chain([stem], (f"{stem}.try{number}" for number in count(2)))

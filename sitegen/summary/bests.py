@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from sitegen.dataset.sheets import PlacedCell, Sheet, placed_cells
 from sitegen.dataset.slower import slower_since
 from sitegen.export.wording import doubt_words
 from sitegen.findings.pairs import is_ahead
-from sitegen.identity.settings import effective_settings, meant_settings, upstream_number
-from sitegen.records import Result, Settings, Setup, Test, Value, distinct
+from sitegen.identity.settings import effective_settings, upstream_number, varying_settings
+from sitegen.records import Result, Settings, Test, distinct
 from sitegen.summary.ratios import Ratio, like_for_like, ratio_to
 
 
@@ -120,16 +119,3 @@ def _best(
         like_for_like=like_for_like(baseline, fastest_first) if baseline else None,
         slower=slower.get(best.result) if slower else None,
     )
-
-
-@lru_cache(maxsize=1024)
-def varying_settings(setups: frozenset[Setup]) -> list[str]:
-    """Return the settings that some of these printed, and in which they differ."""
-    known = [effective_settings(setup) for setup in setups]
-    printed = {key for setup in setups for key, _ in setup.settings}
-    meant = [meant_settings(setup) for setup in setups]  # `-ngl 99` and `-ngl -1` are one value there
-
-    def count(key: str, among: list[dict[str, Value]]) -> int:
-        return len({settings[key] for settings in among if key in settings})
-
-    return sorted(key for key in printed if count(key, known) > 1 and count(key, meant) != 1)

@@ -1,9 +1,10 @@
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import DEMO, log
+from tests.support import DEMO, FIXTURES, log
 
 
 def plans(reader):
@@ -24,9 +25,26 @@ def test_the_best_backend_depends_on_the_request(reader, small):
     assert plans(reader)[1] == ("mid", "1.28 s", "1.28 s", "vulkan")
 
 
-def test_past_the_deepest_measurement_a_time_is_a_lower_bound(reader, small):
-    reader.open(small, "view=planner&depth=4096&prompt=2000&reply=25")
-    assert plans(reader)[1] == ("mid", "at least 4.00 s", "at least 2.00 s", "vulkan")
+def test_past_the_deepest_measurement_a_time_is_about_and_the_depth_filter_adds_nothing(reader, small):
+    # A token takes 0.5 ms at depth 0, and 0.5 ms more for each 4,096 tokens.
+    reader.open(small, "view=planner&depth=4096&prompt=8k&reply=0")
+    assert plans(reader)[1] == ("mid", "about 8.19 s", "about 8.19 s", "vulkan")
+    assert "with 8,192 tokens" in reader.text(".board-title") and not reader.page.is_visible("#context-field")
+    reader.click("#toolbar .segments button:text('A code base')")
+    assert (reader.state()["prompt"], plans(reader)[1][1]) == ("60000", "at least 101 s")
+    assert plans(reader)[2][1] == "at least 22.9 min"
+
+
+def test_with_no_memory_it_plans_for_the_sites_machine(reader, r9700):
+    reader.open(r9700, "view=planner&prompt=30,000&reply=1000")
+    assert reader.text(".advice").startswith("What fits, and the times, are for Radeon AI PRO R9700.")
+    assert len(reader.rows("[data-answer=fits]")) == 15
+
+
+def test_a_model_that_was_measured_only_at_depth_0_does_not_look_quickest(reader, build):
+    deep = log({"pp512": 900, "tg128": 40, "pp512 @ d4096": 800, "tg128 @ d4096": 30})
+    reader.open(build({"quick__x.log": log(), "deep__x.log": deep}), "view=planner&memory-gib=8")
+    assert [plan[0][:4] for plan in plans(reader)] == ["deep", "quic"]
 
 
 def test_with_one_measured_depth_every_time_is_a_lower_bound(reader, build):
@@ -86,7 +104,9 @@ def test_typing_keeps_its_place_and_back_restores_the_field(reader, small):
 
 def test_a_model_without_an_estimate_is_named_with_the_reason(reader, small, build):
     reader.open(small, "view=planner&hide=cuda&hide=cuda-fast")
-    assert reader.text(".lead.warning").endswith("as runs that this request needs failed: big-Q4_0.")
+    assert "It ran out of memory at depth 0" in reader.rows("[data-answer=over]")[0][4]
+    reader.open(build({"a__x.log": log(), "b__x.log": "CUDA error: an illegal instruction\n"}), "view=planner")
+    assert reader.text(".lead.warning").endswith("as runs that this request needs failed: b.")
     reader.open(build({"a__x.log": log(), "b__x.log": log({"pp512": 9}) + log({"pp512": 8})}), "view=planner")
     assert reader.text(".lead.warning").startswith("No estimate for 1 model, for lack of a prompt or generation speed")
 
@@ -100,7 +120,7 @@ def answers(reader):
     """The answer, setup and memory of each model."""
     return {
         re.match(r".*?Q\d_0", row[0])[0]: (answer, *row[3:5])
-        for answer in ("fits", "unknown", "over")
+        for answer in ("fits", "should", "over")
         for row in reader.rows(f"[data-answer={answer}]")
     }
 
@@ -109,13 +129,13 @@ def test_a_small_card_fits_a_long_request_only_with_the_smaller_cache(reader, h1
     reader.open(h100, "view=planner&prompt=60000&reply=1000")
     reader.fill("#option-memory-gib", "12")
     assert reader.state()["memory-gib"] == "12"
-    fits, unknown, over = answers(reader).items()
+    fits, *over = answers(reader).items()
     assert fits == (
         "llama-8B-synth-Q4_0",
-        ("fits", "cuda (q8-cache)", "9.0 GiB Fits only with the q8_0 cache: f16 needs 12.5 GiB"),
+        ("fits", "cuda (q8-cache)", "9.0 GiB Only with the q8_0 cache: f16 needs 12.5 GiB"),
     )
-    assert (unknown[0], unknown[1][0]) == ("llama-8B-synth-Q8_0", "unknown")
-    assert over[0] == "llama-13B-synth-Q8_0" and over[1][2].startswith("The weights alone are 12.7 GiB")
+    assert over[0][0] == "llama-8B-synth-Q8_0" and over[0][1][2].startswith("Needs 16.")
+    assert over[1][0] == "llama-13B-synth-Q8_0" and over[1][1][2].startswith("The weights alone are 12.7 GiB")
 
 
 def test_a_larger_card_takes_the_quicker_cache(reader, h100):
@@ -131,10 +151,11 @@ def test_a_request_longer_than_the_trained_context_says_so(reader, h100):
     assert "The model was trained for only 131,072 tokens" in reader.text("#tables")
 
 
-def test_without_verbose_logs_nothing_is_said_to_fit(reader, small):
+def test_without_verbose_logs_only_the_weights_are_said_to_fit(reader, small):
     reader.open(small, "view=planner&memory-gib=32")
     assert reader.text("#tables").count("Only the weights are known") == 1
-    assert [len(reader.rows(f"[data-answer={answer}]")) for answer in ("fits", "unknown", "over")] == [0, 2, 1]
+    assert [len(reader.rows(f"[data-answer={answer}]")) for answer in ("fits", "weights", "over")] == [0, 2, 1]
+    assert "Weights 7.0 GiB, 24.3 GiB left for the context" in reader.text("#tables")
 
 
 def test_a_failure_says_what_it_needed_and_a_model_shows_memory_against_context(reader, h100):
@@ -142,3 +163,25 @@ def test_a_failure_says_what_it_needed_and_a_model_shows_memory_against_context(
     assert "It needed 102,800 MiB for the cache." in reader.text("#tables")
     reader.page.goto((h100 / "models/llama-8b-synth.html").as_uri())
     assert any("12.3 GiB" in row[2] and "65,536" in row[2] for row in reader.rows("#memory"))
+
+
+@pytest.mark.parametrize("deepest", [65536, 16384])
+def test_it_agrees_with_a_real_server(reader, build, deepest):
+    """The need is never under the server's peak, and at most 1 GiB over it."""
+    paths = [*(DEMO / "h100/serve").iterdir(), *(FIXTURES / "h100-serve").glob("llama*")]
+    kept = (path for path in paths if ".sweep." not in path.name and (deepest == 65536 or "d65536" not in path.name))
+    site = build({path.name: path.read_bytes() for path in kept})
+    reader.open(site, "view=planner")
+    for served in json.loads((FIXTURES / "h100-serve/served.json").read_text("utf-8")):
+        options = served["options"]
+        settings = f"set.n_ubatch={2048 if '-ub' in options else 512}&set.n_cpu_moe={24 if '-ncmoe' in options else 0}"
+        request = f"view=planner&q={served['model']}&prompt={served['prompt']}&reply={served['reply']}&set.flash_attn=1"
+        peak = served["peak_mib"] / 1024
+        reader.follow(f"{request}&{settings}&memory-gib={peak}")
+        assert len(reader.rows("[data-answer=over]")) == 1, served
+        reader.follow(f"{request}&{settings}&memory-gib={peak + 1}")
+        is_measured = served["context"] <= (16896 if options else deepest + 512)
+        ((_, total, *_),) = reader.rows(f"[data-answer={'fits' if is_measured else 'should'}]")
+        seconds = float(total.removeprefix("about ").removesuffix(" s"))
+        if served["prompt"] >= 30000:
+            assert 0.95 < seconds / (served["prompt_s"] + served["reply_s"]) < (1.05 if is_measured else 1.2), served

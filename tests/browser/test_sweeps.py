@@ -98,3 +98,8 @@ def test_long_depth_curves_are_charted_whole(reader, build):
     reader.open(build(shared("wild/kyuz0__depth-curves")), "view=charts")
     assert len(reader.texts(".chart")) == 5
     assert reader.plot()[0]["x"] == list(range(0, 65537, 8192))
+
+
+def test_the_chart_names_its_best_setting(reader, demo):
+    reader.open(demo, "view=charts&chart=sweep&machine=H100&setting=n_ubatch&kind=pp&q=30B")
+    assert "micro-batch 2048" in reader.text("figcaption").partition("Fastest in pp4096: ")[2]

@@ -37,7 +37,7 @@ def commands(text, conditions=(), backend=None, explained=()):
         (log(build=10400, fitc=8192, ngl=20, ncmoe=4, ot="exps=CPU"), "-fitc 8192", "-np 1 -fitc 8192"),
         (log(build=10400, fitt=512, ncmoe=4), "-fitt 512", "-np 1 -fitt 512"),
         (log(build=11469, lazy_mode="on"), "-lzm on", f"{SERVER} -lzm on"),
-        (log(build=10400, backend="CPU", threads=4), "-t 4", "-np 1 -t 4"),
+        (log(build=10400, backend="CPU", threads=4), "-t 4", "-np 1 -t 4 -cram 0"),
     ],
 )
 def test_every_setting_that_is_not_the_current_default_is_stated(text, bench, server):

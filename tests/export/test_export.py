@@ -21,7 +21,7 @@ def documented_fields():
 def test_json_has_the_documented_fields():
     document = exported(DEMO)
     assert list(document) == ["schema", "sources", "results", "failures", "skipped"]
-    assert (len(document["results"]), len(document["failures"]), document["skipped"]) == (253, 8, [])
+    assert (len(document["results"]), len(document["failures"]), document["skipped"]) == (283, 8, [])
     shared, of_results, of_failures = documented_fields()
     assert document["results"][0].keys() == shared | of_results
     assert document["failures"][0].keys() == shared | of_failures

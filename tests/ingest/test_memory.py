@@ -130,3 +130,10 @@ def test_a_context_as_large_as_fitc_asks_is_the_tests():
     text = "$ llama-bench -m heron.gguf -n 0 -fitc 32768\n" + report_text(110).replace("= 512", "= 32768")
     (result,) = read(text.encode()).results
     assert dict(result.measurements)["cache_mib"] == 128
+
+
+def test_a_sliding_window_is_told_from_the_full_cache():
+    serve = DEMO / "h100/serve"
+    prompts, _ = exported(*serve.glob("gemma3*.d16384.*"))["results"]
+    wanted = {"cache_mib": 1536, "context_tokens": 16896, "window_tokens": 1024, "window_mib": 480}
+    assert wanted.items() <= prompts["measurements"].items()

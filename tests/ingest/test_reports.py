@@ -21,10 +21,10 @@ def report(number):
 
 
 def as_answered(record, answer):
-    """The fields that an answer names. It gives a part of each device's name, and some of the settings."""
+    """The fields that an answer names. It gives a part of each device's name, and some settings and measurements."""
     found = {key: record[key] for key in answer}
-    if "settings" in answer:
-        found["settings"] = {key: record["settings"].get(key) for key in answer["settings"]}
+    for part in {"settings", "measurements"} & answer.keys():
+        found[part] = {key: record[part].get(key) for key in answer[part]}
     if "devices" in answer:
         found["devices"] = [next((p for p in answer["devices"] if p in name), name) for name in record["devices"]]
     return found

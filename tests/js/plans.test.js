@@ -18,8 +18,8 @@ const tg = (column, depth, tps) => cell(column, depth, tps, "tg", 128);
 const ranWith = (facts, run) => ({ ...run, row: { ...row }, setup: { ...run.setup, ...facts } });
 const failed = (cell) => ({ ...cell, state: "failed", tps: Number.NaN, failure: { fixedIn: null } });
 const notKnown = () => ({ answer: "unknown" });
-const answers = (cells, prompt, reply, start = 0) =>
-  makeCurves([cells]).map((curves) => answerFor(curves, { start, prompt, reply }, notKnown));
+const answers = (cells, prompt, reply) =>
+  makeCurves([cells]).map((curves) => answerFor(curves, { prompt, reply }, notKnown));
 const planned = (...request) => answers(...request).flatMap(({ estimate }) => estimate ?? []);
 
 test("a plan takes the nearest test size, and both rates from one backend", () => {
@@ -34,11 +34,22 @@ test("the time for a token is linear between depths, and the reply starts where 
   assert.deepEqual([reading.seconds, total, beyond], [75, 200, 0]);
 });
 
-test("past the deepest measurement a time is a lower bound, and loses to a known one", () => {
+test("a time from one depth is a lower bound, and loses to a known one", () => {
   const cells = [pp("quick", 0, 100), pp("slow", 0, 1), pp("slow", 100, 1)];
   assert.equal(planned(cells, 100, 0)[0].cell.column.key, "slow");
   const [{ total, beyond }] = planned(cells, 150, 0);
   assert.deepEqual([total, beyond], [150, 50]);
+});
+
+test("past the deepest measurement the time for a token goes on in a straight line, but not without end", () => {
+  const cells = [pp("a", 0, 1), pp("a", 100, 1 / 3)];
+  assert.deepEqual([planned(cells, 200, 0)[0].total, planned(cells, 200, 0)[0].isBound], [600, false]);
+  assert.equal(planned(cells, 801, 0)[0].isBound, true);
+});
+
+test("a job that ran out of time does not rule its setup out", () => {
+  const stopped = { ...failed(pp("a", 100, 0)), failure: { fixedIn: null, isOutOfTime: true } };
+  assert.equal(planned([pp("a", 0, 100), stopped], 200, 0).length, 1);
 });
 
 test("nothing is estimated before the first measurement", () => {
@@ -54,8 +65,8 @@ test("a column that failed at a depth that the job reaches is never chosen", () 
 test("a plan rests on the measurements around the depths that it passes", () => {
   const cells = [0, 100, 200, 300].map((depth) => pp("a", depth, 1));
   assert.deepEqual(
-    planned(cells, 50, 0, 100)[0].reading.cells.map(({ test }) => test.depth),
-    [100, 200],
+    planned(cells, 150, 0)[0].reading.cells.map(({ test }) => test.depth),
+    [0, 100, 200],
   );
 });
 

@@ -66,6 +66,7 @@ def test_a_benchmark_that_an_earlier_run_left_is_awaited(bench):
     bench.started.append(subprocess.Popen(command, env=bench.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
     bench.wait_for(lambda: bench.calls)
     running = bench.start("run", "models")
+    assert running.stderr.readline().startswith("Running 1 job")
     assert "Waiting for a benchmark" in running.stderr.readline() and len(bench.calls) == 1
     bench.started[0].terminate()
     bench.wait_for(lambda: len(bench.calls) == 2)

@@ -29,7 +29,7 @@ def test_needs_no_configuration_and_says_how_to_see_the_site(bench):
     said = bench.run("models/heron.gguf", "models/wren.gguf").stderr
     assert "[1/2] heron on llama-bench (2 jobs left, time left not known yet)" in said
     assert "[2/2] wren on llama-bench (1 job left, about 1 s)" in said
-    assert said.count("t/s") == 4
+    assert said.partition("Ran 2 jobs")[0].count("t/s") == 4
     assert said.endswith("See the site with: sitegen serve logs --open\n")
     results = bench.data["results"]
     assert [(r["model"], r["backend"], r["test"], r["inferred"]) for r in results] == [
@@ -156,7 +156,7 @@ def test_paths_are_relative_to_the_configuration(bench):
 def test_a_build_without_jsonl_or_depths_is_asked_for_what_it_has(bench):
     bench.models(heron="", wren="SIGSEGV")
     bench.configure("[[run.backend]]\nenv = { FORK = 1 }")
-    assert bench.run().stderr.count("t/s") == 3
+    assert bench.run().stderr.partition("Ran 2 jobs")[0].count("t/s") == 3
     assert (len(bench.data["results"]), [failure["kind"] for failure in bench.data["failures"]]) == (3, ["crash"])
     assert "invalid parameter for argument: -d" in bench.run("--", "-d", "512", status=2).stderr
 

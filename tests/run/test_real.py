@@ -1,5 +1,6 @@
 """The real llama-bench, from `run` to a page in the browser."""
 
+import html
 import json
 import os
 import shlex
@@ -102,11 +103,20 @@ def test_both_commands_of_the_page_work(run, tmp_path, page):
     assert ask_server(server, tmp_path / "models")["tokens_predicted"] == 3
 
 
-def test_a_failure_after_good_rows_has_the_settings_that_failed(run, tmp_path):
-    run("--", *SMALL, "-fa", "0", "-ctv", "f16,q8_0")
+def test_an_invalid_combination_costs_only_itself_and_run_ends_with_the_answer(run, tmp_path):
+    done = run("--", *SMALL, "-d", "0,512", "-fa", "0,1", "-ub", "32,128", "-ctv", "f16,q8_0")
+    assert "Running 16 jobs" in done.stderr and "Of 16 in all, 12 finished and 4 failed" in done.stderr
     data = exported(tmp_path / "logs")
-    assert [result["settings"]["type_v"] for result in data["results"]] == ["f16", "f16"]
-    assert [(f["kind"], f["settings"]["type_v"]) for f in data["failures"]] == [("context", "q8_0")]
+    assert len(data["results"]) == 24
+    assert {(f["kind"], f["settings"]["type_v"], f["settings"]["flash_attn"]) for f in data["failures"]} == {
+        ("context", "q8_0", 0)
+    }
+    answer = [line.strip() for line in done.stderr.partition("\ntiny-F32\n")[2].partition("\n\n")[0].splitlines()]
+    assert answer[0].startswith("Prompts: ") and answer[1].startswith("Generation: ")
+    assert ask_server(answer[-1], tmp_path / "models")["tokens_predicted"] == 3
+    sitegen("build", "logs", cwd=tmp_path)
+    page = html.unescape((tmp_path / "site/models/tiny.html").read_text("utf-8"))
+    assert all(line.removesuffix(":") in page for line in answer)
 
 
 def test_the_saved_files_name_no_folder_and_keep_what_was_allocated(run, tmp_path):

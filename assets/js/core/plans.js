@@ -1,21 +1,23 @@
 // The setup to choose for a request, and how long that takes as the context fills. docs/methods.md gives the rule.
 
 /** @import {Cell, Row, Scope} from "../types.js" */
-/** @import {Fit} from "./memory.js" */
+/** @import {Fit} from "./fits.js" */
 import { differingSettings } from "./differences.js";
+import { ANSWERS } from "./fits.js";
 import { keep } from "./keep.js";
 
 /**
- * @typedef {{start: number, prompt: number, reply: number}} Job In tokens.
+ * @typedef {{prompt: number, reply: number}} Job In tokens. It starts from an empty context.
  * @typedef {{cell: Cell, pp: Cell[], tg: Cell[], failures: Cell[]}} Curve
  *   One row and column, by depth. Its first result stands for it, else its first cell.
  *
  * @typedef {object} Stage Reading the prompt, or writing the reply, at the speeds of one curve.
  * @property {Cell[]} cells The measurements that it rests on.
  * @property {number} seconds NaN where it starts before the first measurement.
- * @property {number} beyond How many tokens lie past the deepest measurement. With any, the time is a lower bound.
+ * @property {number} beyond How many tokens lie past the deepest measurement.
+ * @property {boolean} isBound Too little was measured to say how it slows down, so the time is only a lower bound.
  *
- * @typedef {{cell: Cell, reading: Stage, writing: Stage, total: number, beyond: number}} Estimate
+ * @typedef {{cell: Cell, reading: Stage, writing: Stage, total: number, beyond: number, isBound: boolean}} Estimate
  *
  * @typedef {object} Answer One model's setup for a request.
  * @property {Cell} cell It stands for the setup.
@@ -24,6 +26,9 @@ import { keep } from "./keep.js";
  * @property {Estimate[]} compared The best estimate of each backend that it was chosen from.
  * @property {{cell: Cell, fit: Fit}[]} tooLarge The model's setups that do not fit.
  */
+
+/** A straight line was tested up to about this many times the deepest measurement. */
+const MOST_EXTRAPOLATED = 8;
 
 /** @type {WeakMap<Scope, Curve[][]>} */
 const made = new WeakMap();
@@ -44,7 +49,7 @@ export function makeCurves(byDepth) {
         curve = { cell, pp: [], tg: [], failures: [] };
         curves.push(curve);
       }
-      if (cell.failure && cell.failure.fixedIn === null) curve.failures.push(cell);
+      if (cell.failure && cell.failure.fixedIn === null && !cell.failure.isOutOfTime) curve.failures.push(cell);
       if (!(cell.tps > 0) || cell.test.kind === "mixed") continue;
       if (curve.cell.state !== "ok") curve.cell = cell;
       curve[cell.test.kind].push(cell);
@@ -55,7 +60,7 @@ export function makeCurves(byDepth) {
   return [...Map.groupBy([...byRow.values()].flat(), lineOf).values()];
 }
 
-/** Returns the quickest setup that fits, else the quickest that may, else the smallest. A setup that failed on the way
+/** Returns the quickest of the setups that are surest to fit, else the smallest. A setup that failed on the way
  * is never chosen, so a model with no other has no answer. @param {Curve[]} curves Of one model. @param {Job} job
  * @param {(curve: Curve) => Fit} fitOf @returns {Answer | undefined} */
 export function answerFor(curves, job, fitOf) {
@@ -64,8 +69,8 @@ export function answerFor(curves, job, fitOf) {
   const possible = judged.filter(({ curve, fit }) => fit.answer !== "over" && curve.cell.state === "ok");
   const usable = possible.filter(({ curve }) => !failsOnTheWay(curve, job));
   if (possible.length && !usable.length) return undefined;
-  const fitting = usable.filter(({ fit }) => fit.answer === "fits");
-  const candidates = fitting.length ? fitting : usable;
+  const surest = Object.keys(ANSWERS).find((answer) => usable.some(({ fit }) => fit.answer === answer));
+  const candidates = usable.filter(({ fit }) => fit.answer === surest);
   if (!candidates.length) {
     const [smallest] = tooLarge.toSorted(
       (a, b) => cacheBits(a.cell) - cacheBits(b.cell) || a.fit.usage.total - b.fit.usage.total,
@@ -91,17 +96,17 @@ const cacheBits = ({ setup }) => Number(/\d+/.exec(String(setup.meant.type_k ?? 
 
 /** A lower bound is low because less was measured, so the estimate that is known furthest comes first.
  * @param {Estimate} one @param {Estimate} other */
-const bestFirst = (one, other) => one.beyond - other.beyond || one.total - other.total;
+const bestFirst = (one, other) =>
+  Number(one.isBound) - Number(other.isBound) || one.beyond - other.beyond || one.total - other.total;
 
 /** @param {Curve} curve @param {Job} job */
-const failsOnTheWay = ({ failures }, { start, prompt, reply }) =>
-  failures.some(({ test }) => test.depth >= start && test.depth <= start + prompt + reply);
+const failsOnTheWay = ({ failures }, { prompt, reply }) => failures.some(({ test }) => test.depth <= prompt + reply);
 
 /** Returns an estimate for each curve. One that lacks a stage takes it from the curves that were run alike.
  * @param {Curve[]} curves Of one model and backend. @param {Job} job @returns {Estimate[]} */
-function estimates(curves, { start, prompt, reply }) {
-  const readings = curves.map((curve) => stageOf(curve.pp, start, prompt));
-  const writings = curves.map((curve) => stageOf(curve.tg, start + prompt, reply));
+function estimates(curves, { prompt, reply }) {
+  const readings = curves.map((curve) => stageOf(curve.pp, 0, prompt));
+  const writings = curves.map((curve) => stageOf(curve.tg, prompt, reply));
   const [knownReadings, knownWritings] = [readings.filter(isKnown), writings.filter(isKnown)];
   return readings.flatMap((reading, index) => {
     const writing = writings[index];
@@ -132,20 +137,25 @@ const join = (reading, writing) => ({
   writing,
   total: reading.seconds + writing.seconds,
   beyond: reading.beyond + writing.beyond,
+  isBound: reading.isBound || writing.isBound,
 });
 
 /** @param {Cell[]} results By depth. @param {number} from @param {number} tokens @returns {Stage} */
 function stageOf(results, from, tokens) {
-  if (!tokens) return { cells: [], seconds: 0, beyond: 0 };
+  if (!tokens) return { cells: [], seconds: 0, beyond: 0, isBound: false };
   const points = nearestInSize(results, tokens);
   const first = points.findLastIndex(({ test }) => test.depth <= from);
-  if (first < 0) return { cells: [], seconds: Number.NaN, beyond: tokens };
+  if (first < 0) return { cells: [], seconds: Number.NaN, beyond: tokens, isBound: true };
   const last = points.findIndex(({ test }) => test.depth >= from + tokens);
-  const cells = last < 0 ? points.slice(first) : points.slice(first, last + 1);
-  const { depth, size } = cells[cells.length - 1].test;
-  const isMeasuredWhole = depth === from && size === tokens;
-  const beyond = isMeasuredWhole ? 0 : Math.max(0, from + tokens - Math.max(from, depth));
-  return { cells, seconds: secondsAlong(cells, from, tokens), beyond };
+  const deepest = points[points.length - 1].test;
+  const isMeasuredWhole = deepest.depth === from && deepest.size === tokens;
+  const beyond = last >= 0 || isMeasuredWhole ? 0 : from + tokens - Math.max(from, deepest.depth);
+  // The line past the deepest measurement comes from far enough back that noise cannot tilt it.
+  const back = points.findLastIndex(({ test }) => 2 * test.depth <= deepest.depth && test !== deepest);
+  const hasLine = beyond > 0 && back >= 0 && from + tokens <= MOST_EXTRAPOLATED * deepest.depth;
+  const cells = points.slice(hasLine ? Math.min(first, back) : first, last < 0 ? undefined : last + 1);
+  const slope = hasLine ? Math.max(0, slopeBetween(points[back], points[points.length - 1])) : 0;
+  return { cells, seconds: secondsAlong(cells, from, tokens, slope), beyond, isBound: beyond > 0 && !hasLine };
 }
 
 /** Returns the test nearest in size at each depth. @param {Cell[]} cells By depth. @param {number} tokens */
@@ -161,15 +171,18 @@ function nearestInSize(cells, tokens) {
   return points;
 }
 
-/** Returns the integral of 1 / speed, which is linear between points and level past the last.
- * @param {Cell[]} points @param {number} from @param {number} tokens */
-function secondsAlong(points, from, tokens) {
+/** Returns by how much the time for a token grows with each token of depth. @param {Cell} near @param {Cell} far */
+const slopeBetween = (near, far) => (1 / far.tps - 1 / near.tps) / (far.test.depth - near.test.depth);
+
+/** Returns the integral of 1 / speed, which is linear between points. @param {Cell[]} points @param {number} from
+ * @param {number} tokens @param {number} lastSlope The slope past the last point. */
+function secondsAlong(points, from, tokens, lastSlope) {
   let sum = 0;
   for (let at = 0; at < points.length; at += 1) {
     const [near, far] = [points[at], points[at + 1]];
     const low = Math.max(from, near.test.depth);
     const high = Math.min(from + tokens, far ? far.test.depth : Number.POSITIVE_INFINITY);
-    const slope = far ? (1 / far.tps - 1 / near.tps) / (far.test.depth - near.test.depth) : 0;
+    const slope = far ? slopeBetween(near, far) : lastSlope;
     if (high > low) sum += (high - low) * (1 / near.tps + slope * ((low + high) / 2 - near.test.depth));
   }
   return sum;

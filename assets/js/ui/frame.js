@@ -108,7 +108,7 @@ export function showDrawing(context, drawing, isMidGesture) {
   // Above a grid, the figures need the room.
   if (view === "grid" || view === "overview") tables.after(...byId("verdict").querySelectorAll(".caveats"));
   // A field that is being typed in is left alone, or it would lose its caret.
-  const isTyping = isMidGesture && toolbar.querySelector("input[type=number]:focus");
+  const isTyping = isMidGesture && toolbar.querySelector("input:focus");
   if (!isTyping) toolbar.replaceChildren(...(drawing.toolbar ?? []));
   tables.onscroll = window.onresize = null;
   tables.tabIndex = view === "grid" ? 0 : -1;

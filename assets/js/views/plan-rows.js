@@ -1,9 +1,10 @@
 // One model's answer in Plan: its times, its setup, its memory, and the way to its commands.
 
 /** @import {Cell, Context, SiteData} from "../types.js" */
-/** @import {Fit} from "../core/memory.js" */
+/** @import {Fit} from "../core/fits.js" */
 /** @import {Answer, Estimate, Stage} from "../core/plans.js" */
 import { formatCount, formatReading, formatRow, withGpus } from "../core/format.js";
+import { reserveOf } from "../core/memory.js";
 import { doubtOf } from "../core/places.js";
 import { doubtMark } from "../ui/cell-text.js";
 import { serverBlock } from "../ui/commands.js";
@@ -22,8 +23,16 @@ export const MEMORY_PARTS = /** @type {const} */ (["weights", "cache", "compute"
 /** @param {number} gib */
 const formatGib = (gib) => `${gib.toFixed(gib < 1 ? 2 : 1)} GiB`;
 
-/** @param {number} seconds @param {number} beyond The tokens past the deepest measurement. */
-const formatTime = (seconds, beyond) => `${beyond ? "at least " : ""}${formatReading(seconds)} s`;
+const MINUTES_FROM = 120; // seconds
+
+/** @param {{beyond: number, isBound: boolean}} time */
+export const hedge = ({ beyond, isBound }) => (isBound ? "at least" : beyond ? "about" : "");
+
+/** @param {number} seconds @param {{beyond: number, isBound: boolean}} time */
+function formatTime(seconds, time) {
+  const figure = seconds < MINUTES_FROM ? `${formatReading(seconds)} s` : `${(seconds / 60).toFixed(1)} min`;
+  return `${hedge(time)} ${figure}`.trim();
+}
 
 /** @param {Cell} cell */
 const cacheType = ({ setup }) => String(setup.meant.type_k ?? "f16");
@@ -35,37 +44,38 @@ export function withPlace({ scope }, name, { row, sheet, setup }) {
   return row.badges.length ? name : withGpus(name, setup.gpus);
 }
 
-/** @param {Fit} fit */
-function formatNeed({ answer, basis, usage }) {
-  const total = formatGib(usage.total);
-  if (basis === "weights") return answer === "over" ? `The weights alone are ${total}` : `Weights ${total}`;
-  if (basis === "at least")
-    return answer === "over"
-      ? `Needs ${total} already at ${formatCount(usage.tokens)} tokens`
-      : `${total} at ${formatCount(usage.tokens)} tokens, the most that was measured`;
-  if (basis === "nothing") return "Not measured";
-  return `${answer === "over" ? "Needs " : ""}${basis === "at most" ? "At most " : ""}${total}`;
+/** @param {Pick<Answer, "cell" | "fit">} answer @param {number | null} memory */
+function formatNeed({ cell, fit: { answer, basis, usage, tokens } }, memory) {
+  const isClose = memory !== null && Math.abs(usage.total - memory) < 0.1;
+  const total = isClose ? `${usage.total.toFixed(2)} GiB` : formatGib(usage.total);
+  if (basis === "refused") {
+    const asked = usage.total ? `, asking for ${total}` : "";
+    return `It ran out of memory at depth ${formatCount(tokens)}${asked}`;
+  }
+  const ran = memory === null && tokens > 0 && `ran with ${formatCount(tokens)} tokens`;
+  if (basis === "need") return answer === "over" ? `Needs ${total}` : [total, ran].filter(Boolean).join(", ");
+  if (basis === "nothing") return ran ? `It ${ran}` : "Not measured";
+  if (answer === "over") return `The weights alone are ${total}`;
+  const room = Math.max(0, (memory ?? 0) - usage.total - reserveOf(cell));
+  return `Weights ${total}, ${ran || `${formatGib(room)} left for the context`}`;
 }
 
-/** @param {Fit} fit */
-const formatLeast = ({ basis, usage }) => `${basis === "measured" ? "" : "at least "}${formatGib(usage.total)}`;
-
 /** Says how much memory a model needs, and what a smaller cache does about it. @param {Answer} answer
- * @param {number} tokens @returns {string[]} The first is the need, and the others are notes. */
-export function memoryTexts({ cell, fit, tooLarge }, tokens) {
+ * @param {number} tokens @param {number | null} memory @returns {string[]} The first is the need, and the others are notes. */
+export function memoryTexts({ cell, fit, tooLarge }, tokens, memory) {
   const isSmaller = !/^b?f(16|32)$/.test(cacheType(cell));
   const larger = tooLarge.find((other) => cacheType(other.cell) !== cacheType(cell));
   const notes = [];
-  if (fit.answer === "fits" && isSmaller && larger)
-    notes.push(
-      `Fits only with the ${cacheType(cell)} cache: ${cacheType(larger.cell)} needs ${formatLeast(larger.fit)}`,
-    );
+  if (fit.answer !== "over" && isSmaller && larger) {
+    const why = larger.fit.basis === "need" ? `needs ${formatGib(larger.fit.usage.total)}` : "does not fit";
+    notes.push(`Only with the ${cacheType(cell)} cache: ${cacheType(larger.cell)} ${why}`);
+  }
   if (fit.answer === "over" && fit.basis !== "weights")
     notes.push(isSmaller ? `That is with the smaller ${cacheType(cell)} cache` : "No smaller cache type was measured");
   if (fit.usage.beside >= 1) notes.push(`Also ${formatGib(fit.usage.beside)} of system memory`);
   if (cell.row.trainedContext && tokens > cell.row.trainedContext)
     notes.push(`The model was trained for only ${formatCount(cell.row.trainedContext)} tokens`);
-  return [formatNeed(fit), ...notes];
+  return [formatNeed({ cell, fit }, memory), ...notes];
 }
 
 /** @param {Fit} fit @param {Scale} scale */
@@ -77,7 +87,7 @@ function memoryBar({ basis, usage }, { memory, widest }) {
   );
   const limit = memory !== null && h("i", { style: `left: ${(100 * memory) / widest}%` });
   return (
-    basis !== "nothing" &&
+    (basis === "need" || basis === "weights") &&
     h("span", { class: "memory-bar" }, parts, h("span", { class: "rest", style: width(rest) }), limit)
   );
 }
@@ -86,14 +96,14 @@ function memoryBar({ basis, usage }, { memory, widest }) {
  * @param {Answer} answer */
 const timeTexts = ({ fit, estimate }) =>
   estimate && fit.answer !== "over"
-    ? [formatTime(estimate.total, estimate.beyond), formatTime(estimate.reading.seconds, estimate.reading.beyond)]
+    ? [formatTime(estimate.total, estimate), formatTime(estimate.reading.seconds, estimate.reading)]
     : ["", ""];
 
 /** @param {Context} context @param {Answer} answer @param {Scale} scale */
 export function planRow(context, answer, scale) {
   const { cell, fit, estimate } = answer;
   const [total, first] = timeTexts(answer);
-  const [need, ...notes] = memoryTexts(answer, scale.tokens);
+  const [need, ...notes] = memoryTexts(answer, scale.tokens, scale.memory);
   const warnings = notes.map((note) => h("small", { class: "warning" }, `${note} `));
   const open = () => estimate && showCommands(context.site, estimate, scale.tokens);
   return [

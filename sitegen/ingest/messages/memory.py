@@ -4,7 +4,7 @@ llama-bench prints a model's buffers once. Each test then makes a context of its
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from sitegen.records import Measurements
 _BUFFER = re.compile(r"\w++: ++(\S++) ++(?:(\w++) (?:\w++ ){0,2}?)?buffer size = ++(\d{1,9}\.\d{1,9}) MiB")
 _CONTEXT = re.compile(r"\w++: n_ctx ++= (\d{1,9})$")
 _TRAINED = re.compile(r"\w++: n_ctx_train ++= (\d{1,9})$")
+_WINDOW = re.compile(r"\w++: n_swa ++= (\d{1,9})$")
+_NEXT_CACHE = re.compile(r"\w++: creating ++(non-)?SWA KV cache")
 _SHARING = re.compile(r"\w++: creating a Meta device for tensor parallelism from (\d{1,3}) devices")
 _REFUSED = re.compile(r"failed to allocate (\S+) buffer of size (\d{1,16})")
 _REFUSED_PART = re.compile(r"failed to allocate (?:buffer for (?:kv|rs) (cache)|(compute) (?:\w+ )?buffers)")
@@ -83,6 +85,11 @@ class _Ledger:
         self.tests: list[Allocation] = []
         self.trained_context: int | None = None
         self.context = 0
+        self.window = 0  # the tokens that a layer with a sliding window attends to
+        self.is_in_window = False  # The cache that is being made is that of those layers.
+        self.cache_parts: dict[str, float] = defaultdict(
+            float
+        )  # the MiB of the cache that do not grow with every token
         self.buffers: dict[tuple[str, str], float] = {}
         self.names: set[str] = set()  # of all buffers so far
         self.sharing = 0  # the devices that each hold a `Meta` buffer of the printed size
@@ -91,7 +98,14 @@ class _Ledger:
 
     def read(self, line: str) -> None:
         if match := _BUFFER.match(line):
-            self.add(match[1], _PARTS.get(match[2]) or match[2], float(match[3]))
+            mib = float(match[3]) * (max(self.sharing, 1) if match[1].startswith("Meta(") else 1)
+            self.add(match[1], _PARTS.get(match[2]) or match[2], mib)
+            if match[2] == "RS" or (match[2] == "KV" and self.is_in_window):
+                self.cache_parts["state_mib" if match[2] == "RS" else "window_mib"] += mib
+        elif match := _WINDOW.match(line):
+            self.window = int(match[1])
+        elif match := _NEXT_CACHE.match(line):
+            self.is_in_window = not match[1] and self.window > 0
         elif match := _CONTEXT.match(line):
             self.end_context()
             self.context = int(match[1])
@@ -111,7 +125,6 @@ class _Ledger:
             self.end_context()
             self.trained_context, self.buffers = None, {}
         self.names.add(buffer)
-        mib *= max(self.sharing, 1) if buffer.startswith("Meta(") else 1
         earlier = 0 if part in ("compute", "output", "layer") else self.buffers.get((buffer, part), 0)
         self.buffers[buffer, part] = earlier + mib
 
@@ -121,9 +134,19 @@ class _Ledger:
         if self.context and not is_trial:
             has_compute = any(part == "compute" for _, part in self.buffers)
             is_known = self.sharing or not any(buffer.startswith("Meta(") for buffer, _ in self.buffers)
-            measurements = _totals(self.buffers) if weights and has_compute and is_known else ()
+            measurements = (*_totals(self.buffers), *self.growth()) if weights and has_compute and is_known else ()
             self.tests.append(Allocation(self.context, self.trained_context, measurements))
         self.context, self.buffers, self.asked, self.asked_part = 0, weights, None, None
+        self.is_in_window, self.cache_parts = False, defaultdict(float)
+
+    def growth(self) -> Measurements:
+        """Return what it takes to work out the cache at another context."""
+        on_host = sum(
+            mib for (buffer, part), mib in self.buffers.items() if part == "cache" and _HOST.fullmatch(buffer)
+        )
+        window = self.window if self.cache_parts["window_mib"] else 0
+        facts = {"context_tokens": self.context, "host_cache_mib": on_host, "window_tokens": window, **self.cache_parts}
+        return tuple((name, round(value, 2)) for name, value in facts.items() if value)
 
     def refusal(self) -> Allocation | None:
         part = self.asked_part or (None if self.context else "weights")

@@ -18,7 +18,7 @@ from sitegen.ingest.run import Ending, Run
 from sitegen.ingest.stored.job_record import RECORD_ENDING, STDERR_ENDING, STDOUT_ENDINGS, JobRecord
 from sitegen.ingest.streams import as_one_run
 from sitegen.privacy.redact import SECRET, is_secret_name, redact
-from sitegen.records import Findings, Job, Skipped
+from sitegen.records import Failure, Findings, Job, Skipped
 
 _UNRECORDED = ("--numa", "--prio", "--delay", "--no-warmup")  # options that change the speed and show in no output
 _REMOTE = frozenset({"ssh", "adb", "kubectl", "srun"})
@@ -55,8 +55,19 @@ def read_job(record: JobRecord, stem: str, texts: Mapping[str, str], naming: Nam
             is_reported_elsewhere=file.file != failed_in,
         )
         found = interpret(run, labels, naming)
+        found = found._replace(failures=[_with_record(failure, record) for failure in found.failures])
         parts.append(found if file is output else found._replace(results=(), warnings=()))
     return Findings.join(parts)
+
+
+def _with_record(failure: Failure, record: JobRecord) -> Failure:
+    """Add what only the record knows: that time ran out, and which jobs were left out because of this failure."""
+    if failure.kind == "hang" and (record.stopped_by == "timeout" or record.exit_status == TIMED_OUT):
+        failure = failure._replace(measurements=(*failure.measurements, ("stopped_after_s", record.seconds)))
+    if record.depths_not_tried:
+        depths = ", ".join(f"{depth:,}" for depth in record.depths_not_tried)
+        failure = failure._replace(hint=f"{failure.hint} So `sitegen run` did not try it deeper, at {depths}.")
+    return failure
 
 
 def _says_something(line: str) -> bool:

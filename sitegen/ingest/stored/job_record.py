@@ -55,6 +55,7 @@ class JobRecord(_Attempt):
     model_version: Annotated[int, Field(ge=1, lt=10**9)]
     model_digest: str | None
     build: BuildFacts
+    depths_not_tried: tuple[int, ...] = ()  # since this job ran out of memory
 
     @property
     def identity(self) -> str:

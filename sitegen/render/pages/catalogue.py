@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.parts import Part
 from sitegen.dataset.sheets import Dataset, PlacedCell, Sheet, counted_sheets, placed_cells
 from sitegen.findings.contests import grouped
@@ -60,6 +61,12 @@ class Catalogue:
     @cached_property
     def cells_of_machine(self) -> dict[str | None, list[PlacedCell]]:
         return grouped(self.cells, lambda placed: placed.sheet.machine)
+
+    @cached_property
+    def cells_of_line(self) -> dict[ModelOnMachine, list[PlacedCell]]:
+        return grouped(
+            self.cells, lambda placed: ModelOnMachine(placed.row.model, placed.sheet.machine, gpu_label(placed.result))
+        )
 
     @cached_property
     def sheets_of_machine(self) -> dict[str | None, list[Sheet]]:

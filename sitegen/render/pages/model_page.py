@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from sitegen.dataset.cells import natural
 from sitegen.dataset.parts import tool_words
-from sitegen.export.commands import Command, bench_command, server_command
+from sitegen.export.commands import SERVED_TOKENS, Command, bench_command, server_command
 from sitegen.export.explanations import Explained
 from sitegen.export.wording import column_words, listed, need_words, params_words, size_words, test_words, with_gpus
+from sitegen.findings.best_setups import best_setups
 from sitegen.findings.contests import grouped
 from sitegen.records import FAILURE_KINDS, UNRECORDED, Failure, Model
 from sitegen.render.addresses import machine_page, page_name
@@ -22,7 +23,6 @@ from sitegen.summary.text import how_words
 
 _MOST_LINES = 120  # of a model on a machine. The scoreboard has the rest
 _MOST_FAILURES = 12  # of one cause
-_SERVED_TOKENS = 4096
 
 
 class Group(NamedTuple):
@@ -66,6 +66,7 @@ def model_values(catalogue: Catalogue, page: str, model: Model, explained: Expla
         "groups": _groups(catalogue, lines, quants, columns),
         "lines_left_out": len(every_line) - len(lines),
         "plots": depth_plots({names[line]: catalogue.by_line[line] for line in lines}),
+        "sweeps": [sweep for line in lines if (sweep := _sweep(catalogue, line, names[line], explained))],
         "setups": [table for line in lines if (table := _setup_table(catalogue, line, names[line]))],
         "memory": [row for line in lines for row in _memory_rows(catalogue, line, names[line])],
         "other_tools": _other_tools(catalogue, catalogue.others.get(page, []), quants, name),
@@ -136,6 +137,20 @@ def _groups(
         )
         for alike in in_order
     ]
+
+
+def _sweep(catalogue: Catalogue, line: ModelOnMachine, name: str, explained: Explained) -> dict[str, Any] | None:
+    """Return the best settings of a line on which some backend ran with several."""
+    backends = [setup.backend for setup in catalogue.tried[line]]
+    best = len(set(backends)) < len(backends) and best_setups(catalogue.cells_of_line[line])
+    if not best:
+        return None
+    return {
+        "name": name,
+        "picks": [(pick.chosen.result.test.kind, pick.sentence, log_link(pick.chosen)) for pick in best.picks],
+        "purpose": best.served_words,
+        "command": server_command(best.served.result, explained, SERVED_TOKENS),
+    }
 
 
 def _setup_table(catalogue: Catalogue, line: ModelOnMachine, name: str) -> SetupTable | None:
@@ -237,7 +252,7 @@ def _backend_names(catalogue: Catalogue, lines: Sequence[ModelOnMachine]) -> set
 def _commands(tops: Sequence[Best], explained: Explained) -> list[tuple[str, Speed, str, Command]]:
     """Return what each command does, the speed that its setup gave, that speed's test, and the command."""
     wanted = (
-        [("Serve it with the setup that gave", tops[0], server_command(tops[0].result, explained, _SERVED_TOKENS))]
+        [("Serve it with the setup that gave", tops[0], server_command(tops[0].result, explained, SERVED_TOKENS))]
         if tops
         else []
     )

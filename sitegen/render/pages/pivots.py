@@ -15,9 +15,9 @@ from sitegen.dataset.frame import make_frame
 from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import PlacedCell
 from sitegen.export.wording import column_words, setting_words
-from sitegen.identity.settings import effective_settings
+from sitegen.identity.settings import effective_settings, varying_settings
 from sitegen.records import Setup
-from sitegen.summary.bests import Best, ModelOnMachine, varying_settings
+from sitegen.summary.bests import Best, ModelOnMachine
 
 _FIELDS = {name: RESULT_FIELDS[name] for name in ("n_prompt", "n_gen", "depth", "tps")}
 KINDS = ("tg", "pp")
