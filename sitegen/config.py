@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Callable
 from datetime import date
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import parse_qsl
 
@@ -24,6 +24,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from sitegen.errors import UsageError
+from sitegen.github import github_repository
 from sitegen.ingest.naming.labels import compile_pattern
 from sitegen.ingest.text.decode import decode_document
 from sitegen.records import FieldMap
@@ -72,6 +73,19 @@ def _link_target(url: str) -> str:
     return url
 
 
+def _repository(address: str) -> str:
+    if not (found := github_repository(address)):
+        raise ValueError("must be the address of a repository on GitHub, as in https://github.com/OWNER/REPO")
+    return f"https://github.com/{'/'.join(found)}"
+
+
+def _inner_folder(path: str) -> str:
+    folder = PurePosixPath(path.replace("\\", "/"))
+    if folder.is_absolute() or ".." in folder.parts or not folder.parts or "\0" in path:
+        raise ValueError('must be a folder below that of the configuration, such as "results"')
+    return str(folder)
+
+
 def _git_word(word: str) -> str:
     if word.startswith("-") or "\0" in word or "\n" in word:
         raise ValueError("must be one line that does not start with '-'")
@@ -91,6 +105,8 @@ def _variable(name: str) -> str:
 
 
 def _field_or_count(value: object) -> object:
+    if isinstance(value, str) and re.fullmatch("[0-9]{1,9}", value):
+        return int(value)
     if not (isinstance(value, str) and value) and not (type(value) is int and 0 <= value < 10**9):
         raise ValueError("must be the name of a field, or a whole number")
     return value
@@ -272,6 +288,8 @@ class Config(_Description):
     title: Text | None = None
     description: Text | None = None
     url: WebAddress | None = None
+    repository: Annotated[Text, AfterValidator(_repository)] | None = None
+    submissions: Annotated[Text, AfterValidator(_inner_folder)] | None = None
     captured: Text | None = None
     default_view: View | None = None
     baseline: Text | None = None
@@ -288,6 +306,18 @@ class Config(_Description):
     page: list[PageConfig] = []
     rename: RenameConfig = RenameConfig()
     run: RunConfig = RunConfig()
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.submissions and not self.repository:
+            raise ValueError("submissions needs repository, the address at which readers can add their file")
+        return self
+
+    def of_machine(self, name: str | None) -> MachineConfig:
+        """Return what is said about one machine: its entry, over the top-level keys."""
+        entry = next((machine for machine in self.machine if machine.name == name), MachineConfig(name="unlabelled"))
+        shared = ("hardware", "system", "memory_bandwidth_gbs")
+        return entry.model_copy(update={key: getattr(entry, key) or getattr(self, key) for key in shared})
 
     @property
     def start_keys(self) -> dict[str, str]:
@@ -340,7 +370,7 @@ def _repeated_names(table: dict[str, Any]) -> list[str]:
 def _explain(mistake: ErrorDetails) -> str:
     """Return a line such as `source[2].path: is required`."""
     place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"])
-    return f"{place.lstrip('.').removesuffix('.[key]')}: {_problem(mistake)}"
+    return ": ".join(filter(None, (place.lstrip(".").removesuffix(".[key]"), _problem(mistake))))
 
 
 def _problem(mistake: ErrorDetails) -> str:

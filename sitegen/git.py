@@ -45,3 +45,15 @@ def try_git(folder: Path, *arguments: str, stdin: bytes = b"") -> str | None:
         return git(folder, *arguments, stdin=stdin)
     except GitError:
         return None
+
+
+def default_branch(folder: Path) -> str:
+    """Return the remote's default branch, which others are merged into, or else the current branch."""
+    for remote in sorted((try_git(folder, "remote") or "").split(), key=lambda name: name != "origin"):
+        prefix = f"refs/remotes/{remote}/"
+        if head := try_git(folder, "symbolic-ref", "--quiet", f"{prefix}HEAD"):
+            return head.removeprefix(prefix)
+        for name in ("main", "master"):
+            if try_git(folder, "rev-parse", "--verify", "--quiet", prefix + name):
+                return name
+    return try_git(folder, "symbolic-ref", "--short", "HEAD") or "main"

@@ -12,7 +12,8 @@ from sitegen.errors import NothingFoundError, SitegenError, UsageError
 from sitegen.records import Findings, Notice, distinct
 from sitegen.report import describe_foreign_folders, describe_warnings, plural, some
 from sitegen.sources.collect import Progress, ReadCache, collect
-from sitegen.sources.project import Project, Request, open_project, site_of
+from sitegen.sources.project import Project, Request, covers, open_project, site_of
+from sitegen.sources.submissions import mark_submitted, submissions_folder
 from sitegen.summary.opening import baselines
 
 
@@ -32,8 +33,8 @@ def read_dataset(
     findings = collect(project.places, ignore=ignore, cache=cache, progress=progress, known_logs=known_logs)
     _refuse_site_beside_its_logs(project, findings)
     dataset = assemble(
-        findings,
-        {entry.tag for entry in config.legend if entry.tag},
+        mark_submitted(findings, project),
+        config,
         is_configured=project.is_configured,
         other=other,
         keeps_stored=keeps_stored,
@@ -57,6 +58,8 @@ def _unmatched_keys(project: Project, dataset: Dataset) -> Iterator[str]:
     for explained in config.experiment:
         if dataset.machines and explained.name not in experiments:
             yield f"[[experiment]] {explained.name!r} matches no experiment. {advice}"
+    if (folder := submissions_folder(project)) and project.config_path and not covers(project.config_path, folder):
+        yield f"no source reads submissions = {config.submissions!r}. Give that folder a [[source]]."
     if config.backend and dataset.machines:
         backends = distinct([*dataset.records.results, *dataset.records.failures], "backend")
         names = sorted({name for backend in backends for name in (backend.name, backend.variant) if name})

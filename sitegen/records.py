@@ -36,6 +36,7 @@ FORMATS = ("json", "jsonl", "csv", "sql", "markdown")  # the one that prints mos
 UNRECORDED = "Hardware not recorded"  # how the name of a machine starts if no file names its hardware
 UNLABELLED = "Unlabelled"  # in a menu or a link, the machine, experiment or campaign of runs that have none
 NO_DEVICE = "found no device, so this ran on the CPU"  # in the warning of a run whose GPU backend fell back
+IMPOSSIBLE = "this speed is not possible"  # in the warning of a result that its machine's memory could not give
 BADGES = {"dual": "Dual GPU", "triple": "Triple GPU", "quad": "Quad GPU", "rpc": "RPC"}
 
 
@@ -99,6 +100,7 @@ class Origin(NamedTuple):
     gpus: int | None = None  # how many were used, where a tag such as `single` states it
     tool: str = LLAMA_BENCH
     is_hardware_unknown: bool = False  # Its machine is named for a folder or a file, since nothing names its hardware.
+    is_submitted: bool = False  # Its file is in the folder to which readers add theirs.
     is_run_campaign: bool = False  # `sitegen run` began its campaign, and the owner did not state it
 
     @property
@@ -229,6 +231,11 @@ class Setup(NamedTuple):
     unread_columns: tuple[str, ...] | None = None
     found_no_gpu: bool = False  # Its GPU backend found no device, so it ran on the CPU.
     fork: str = ""  # "ik" or "maybe", where some run of its build shows signs of ik_llama.cpp
+
+    @property
+    def is_impossible(self) -> bool:
+        """Say whether its result is too fast to be true. A stored dataset keeps that among the warnings."""
+        return any(warning.startswith(IMPOSSIBLE) for warning in self.warnings)
 
 
 class Result(NamedTuple):

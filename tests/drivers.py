@@ -1,4 +1,4 @@
-"""Firefox and WebKit for Selenium. Run as a module, this installs them where it can; else their tests skip."""
+"""Firefox and WebKit for Selenium, and actionlint. Run as a module, this installs them where it can."""
 
 import os
 import shutil
@@ -9,10 +9,11 @@ from pathlib import Path
 from tests.installing import apt, conda
 
 GECKO = Path(sys.prefix, "gecko")
+ACTIONLINT = Path(sys.prefix, "actionlint")
 
 
 def find(*names):
-    path = os.pathsep.join([os.environ.get("PATH", ""), str(GECKO / "bin")])
+    path = os.pathsep.join([os.environ.get("PATH", ""), str(GECKO / "bin"), str(ACTIONLINT / "bin")])
     return next(filter(None, (shutil.which(name, path=path) for name in names)), None)
 
 
@@ -50,3 +51,5 @@ if __name__ == "__main__":
         apt(*missing)
     if not find("geckodriver"):
         conda(GECKO, "geckodriver")
+    if not find("actionlint"):
+        conda(ACTIONLINT, "actionlint")

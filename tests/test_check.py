@@ -70,7 +70,7 @@ def test_a_whole_repository_fits_two_screens_and_each_line_opens_its_finding(nam
     assert not re.search(r'^(?:# )?(".*") = \1', done.stdout, re.MULTILINE)
     for sentence, line in re.findall(r"^  (.+)\n    (start = .+)", done.stdout, re.MULTILINE)[:3]:
         write(folder, {"sitegen.toml": line})
-        opening = sitegen("check", folder).stdout.partition("The first screen says:")[2].partition("\n\n")[0]
+        opening = sitegen("check", folder).stdout.partition("The first screen ")[2].partition("\n\n")[0]
         assert sentence.rpartition(": ")[2] in opening
 
 
@@ -107,7 +107,7 @@ def test_what_a_table_does_not_say_is_a_blank(tmp_path):
     table = "| Model | t/s (backend) |\n|---|---|\n| **heron** | **150.9** (SYCL) |\n"
     write(tmp_path, {"a.log": cuda_banner() + run(1), "board.md": table})
     assert "source" not in tomllib.loads(suggested_lines(tmp_path))
-    *_, typed = accept(tmp_path, "board.md", "Attic", 128)
+    *_, typed = accept(tmp_path, "board.md", "Attic", "128")
     assert [typed[key] for key in ("machine", "model", "backend", "test", "tps")] == [
         *("Attic", "heron", "SYCL", "tg128", 150.9)
     ]
@@ -127,6 +127,22 @@ def test_a_repository_with_no_log_gets_a_site_from_the_printed_lines(tmp_path, f
     (result,) = accept(tmp_path, "The site lacks")
     assert (result["model"], result["test"], result["tps"]) == ("heron", "tg128", 14.5)
     assert sitegen("build", "--strict", cwd=tmp_path).returncode == 0
+
+
+def test_both_speeds_are_found_and_among_several_columns_the_owner_chooses(tmp_path):
+    table = "| Model | Prompt eval (tok/s) | Generation (tok/s) |\n|--|--|--|\n| heron | 900 | 50 |\n"
+    results = accept(write(tmp_path / "both", {"a.md": table}), "The site lacks", 512, 128)
+    assert [result["tps"] for result in results] == [900, 50]
+    table = "## Speeds (tok/s)\n| Model | RTX 4090 | Pi 5 |\n|--|--|--|\n| heron | 150 | 3 |\n"
+    assert "'RTX 4090', 'Pi 5'" in suggested_lines(write(tmp_path / "wide", {"a.md": table}))
+    assert [result["tps"] for result in accept(tmp_path / "wide", "The site lacks", "Pi 5", 128)] == [3]
+
+
+def test_two_pasted_sources_read_the_logs_once_and_are_not_offered_again(tmp_path, monkeypatch):
+    tables = {f"{size}.md": f"# RTX 3090\n| Model | tg{size} |\n|--|--|\n| heron | {size} |\n" for size in (32, 64)}
+    monkeypatch.chdir(write(tmp_path, {"a.log": run(1), **tables}))
+    write(tmp_path, {"sitegen.toml": suggested_lines(tmp_path)})
+    assert (len(exported()["results"]), dataset().copies) == (3, 0) and "lacks" not in suggested_lines()
 
 
 def test_a_table_that_restates_the_logs_is_not_suggested(tmp_path):

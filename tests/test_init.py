@@ -1,9 +1,9 @@
 import json
-import shutil
 import subprocess
 
 import pytest
 
+from tests import drivers
 from tests.support import ROOT, git, log, sitegen, sitegen_process, write
 
 SOURCE = "git+https://github.com/OWNER/REPO@v1"
@@ -63,12 +63,14 @@ def test_the_workflow_installs_from_where_this_copy_came_from(tmp_path, record, 
     assert ("--install-from" in done.stderr) == ("vars." in expected)
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint on the PATH")
+@pytest.mark.skipif(
+    not drivers.find("actionlint"), reason="needs actionlint, which `make test` installs with micromamba"
+)
 def test_workflows_pass_actionlint(tmp_path):
     sitegen("init", tmp_path / "a")
     sitegen("init", tmp_path / "b", "--install-from", SOURCE)
     files = [*tmp_path.glob(f"*/{WORKFLOW}"), *ROOT.glob(".github/workflows/*.yml")]
-    done = subprocess.run(["actionlint", *files], capture_output=True, text=True, check=False)
+    done = subprocess.run([drivers.find("actionlint"), *files], capture_output=True, text=True, check=False)
     assert (len(files), done.returncode, done.stdout) == (4, 0, "")
 
 

@@ -18,6 +18,7 @@
  * @property {Fact[]} facts What is true of all experiments together.
  * @property {string} baseline The one for all experiments together.
  * @property {string} url The published address, where the owner gave it.
+ * @property {{editor: string, folder: string} | null} submissions Where readers can add a file on GitHub.
  * @property {string} start The fragment that stands for an empty one.
  * @property {Record<string, string>} kinds Names of the failure kinds.
  * @property {Record<string, string>} badges
@@ -116,6 +117,7 @@
  * @property {string | null} campaign
  * @property {string[]} warnings
  * @property {number | null} memoryMib That of the GPUs that it used.
+ * @property {boolean} isImpossible Whether the speed needs more than its machine's memory gives.
  * @property {boolean} sharesMemory Whether its GPUs use the computer's own memory.
  * @property {Commands | null} commands Only llama-bench records enough for them.
  *

@@ -32,13 +32,17 @@ class Headline(NamedTuple):
 
 def describe_headlines(dataset: Dataset, config: Config, *, is_verbose: bool) -> list[str]:
     """Return what the first screen says now, and then the other findings, the largest first."""
-    opening = _opening(dataset, config)
+    heading, opening = _opening(dataset, config)
     if not opening:
         return []
     compared = sorted(_comparisons(dataset, config), key=lambda found: (not found.is_planned, -found.effect))
-    others = [found for found in (*_other_tools(dataset, config), *compared) if found.sentences[0] not in opening]
+    others = [
+        found
+        for found in (*_other_tools(dataset, config), *compared)
+        if not any(sentence.startswith(found.sentences[0]) for sentence in opening)
+    ]
     shown = others if is_verbose else others[:_MOST_SHOWN]
-    lines = ["", "The first screen says:", *(f"  {sentence}" for sentence in opening)]
+    lines = ["", heading, *(f"  {sentence}" for sentence in opening)]
     if shown:
         lines += ["", "To lead with another finding, put its line at the top of sitegen.toml:"]
     for found in shown:
@@ -47,19 +51,23 @@ def describe_headlines(dataset: Dataset, config: Config, *, is_verbose: bool) ->
     return [*lines, f"  --verbose lists {len(others) - len(shown):,} more."] if len(others) > len(shown) else lines
 
 
-def _opening(dataset: Dataset, config: Config) -> list[str]:
+def _opening(dataset: Dataset, config: Config) -> tuple[str, list[str]]:
+    """Return a heading, and the sentences under it."""
     try:
         table = opening_table(dataset, config)
     except NothingFoundError:
-        return []
-    return list(table.sentences) or [top_speed_sentence(table)]
+        return "", []
+    if table.sentences:
+        return "The first screen says:", list(table.sentences)
+    return "The first screen has nothing to compare, and shows the best speeds:", [top_speed_sentence(table)]
 
 
 def _other_tools(dataset: Dataset, config: Config) -> Iterator[Headline]:
     tools = list(dict.fromkeys(sheet.tool for sheet in dataset.sheets if sheet.results))
     for tool in (tool for tool in tools[1:] if tool != config.start_keys.get("tool")):
         keys = {"view": "summary", "tool": tool}
-        if sentences := _opening(dataset, config.model_copy(update={"start": urlencode(keys)})):
+        _, sentences = _opening(dataset, config.model_copy(update={"start": urlencode(keys)}))
+        if sentences:
             yield Headline([f"Measured with {tool}: {sentence}" for sentence in sentences], keys)
 
 

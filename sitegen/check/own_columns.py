@@ -12,7 +12,7 @@ _RATE = re.compile(
     r"(?<![a-z])(?:(?:t|tk|toks?|tokens?)(?:/|[ _]per[ _]|_)s(?:ec(?:ond)?)?|tps|per_second|speed)(?![a-z])"
 )
 _OF_PROMPTS = re.compile(r"(?<![a-z])(?:pp|prompt|prefill)(?![a-z])")
-_NO_SPEED = re.compile(r"std|dev|%|ratio|speedup|(?<![a-z])ms(?![a-z])")
+_NO_SPEED = re.compile(r"%|(?<![a-z])(?:std|stddev|stdev|ratio|speedup|ms)(?![a-z])")
 _COLUMNS = {
     "model": r"model(?:[ _](?:name|file))?",
     "quant": r"quant\w*",
@@ -28,20 +28,26 @@ _SIZES = {
 }
 
 
-def speed_columns(records: Sequence[OwnRecord]) -> list[str]:
-    return [name for name in _columns(records) if _is_speed(name.lower()) and speeds_in(records, name)]
+def speed_columns(records: Sequence[OwnRecord], heading: str | None) -> list[str]:
+    """Under a heading such as `Speeds (tok/s)`, a table may have a column for each machine, and name no unit."""
+    numeric = [name for name in _columns(records) if speeds_in(records, name)]
+    named = [name for name in numeric if _is_speed(name.lower())]
+    is_of_speeds = heading and _RATE.search(heading.lower())
+    return named or (numeric if is_of_speeds and _first(_columns(records), _COLUMNS["model"]) else [])
 
 
-def likely_fields(records: Sequence[OwnRecord]) -> dict[str, str | int]:
-    """Return the `[source.fields]` that would read these records."""
-    columns, speeds = _columns(records), speed_columns(records)
+def likely_fields(records: Sequence[OwnRecord], speeds: Sequence[str]) -> dict[str, str | int]:
+    """Return the `[source.fields]` that would read these records. Among several columns, only the owner can choose."""
+    columns = _columns(records)
     fields: dict[str, str | int] = {key: name for key, words in _COLUMNS.items() if (name := _first(columns, words))}
+    fields = {"model": BLANK} | fields
     for key, size_key, is_prompt in (("prompt_tps", "n_prompt", True), ("gen_tps", "n_gen", False)):
-        if column := next((name for name in speeds if bool(_OF_PROMPTS.search(name.lower())) == is_prompt), None):
-            size = _TEST.search(column.lower())
-            fields |= {key: column, size_key: int(size[1]) if size else _first(columns, _SIZES[size_key]) or BLANK}
-            if "(backend)" in column.lower():
-                fields.setdefault("backend", column)
+        if alike := [name for name in speeds if bool(_OF_PROMPTS.search(name.lower())) == is_prompt]:
+            sizes = {int(size[1]) if (size := _TEST.search(name.lower())) else None for name in alike}
+            fields[key] = alike[0] if len(alike) == 1 else BLANK
+            fields[size_key] = (sizes.pop() if len(sizes) == 1 else None) or _first(columns, _SIZES[size_key]) or BLANK
+            if len(alike) == 1 and "(backend)" in alike[0].lower():
+                fields.setdefault("backend", alike[0])
     return fields
 
 

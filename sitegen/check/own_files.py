@@ -16,6 +16,7 @@ from sitegen.dataset.sheets import Dataset
 from sitegen.findings.contests import grouped
 from sitegen.ingest.formats.lookalikes import name_lookalike
 from sitegen.ingest.formats.row import UnreadableError
+from sitegen.ingest.outline import Above
 from sitegen.ingest.own_records import OwnRecord, csv_records, is_own_file, json_records
 from sitegen.ingest.own_tables import hand_tables, is_markdown
 from sitegen.ingest.parse import parse_text
@@ -37,7 +38,7 @@ class _LeftOut(NamedTuple):
     records: str  # the dotted path to their list
     fields: dict[str, str | int]
     missing: int  # how many of its speeds the site lacks
-    other_speeds: list[str]  # the columns that look like speeds, and are not among the fields
+    unused: list[str]  # the columns that are not among the fields
     names_hardware: bool
 
 
@@ -45,11 +46,12 @@ def suggest_sources(project: Project, dataset: Dataset, base: Path) -> list[Sugg
     """Return one for each layout, the fullest first. `base` is the folder of the configuration."""
     shown = cache(lambda: _models_by_speed(dataset))
     read = distinct(dataset.records.results, "origin.file_key") | {log.run[:2] for log in dataset.records.logs}
+    of_sources = {str(path) for place in project.places for path in place.paths}
     found = [
         left_out
         for place in project.places
         if not place.naming.rules.field_map
-        for file in _candidates(place, read)
+        for file in _candidates(place, read, of_sources)
         for left_out in _left_out(Path(file.path), shown)
     ]
     layouts = grouped(found, lambda entry: (entry.path.parent, entry.records, tuple(entry.fields.items())))
@@ -81,11 +83,11 @@ def _models_by_speed(dataset: Dataset) -> Mapping[str, set[str | None]]:
     return models
 
 
-def _candidates(place: Location, read: set[tuple[str, str]]) -> list[File]:
+def _candidates(place: Location, read: set[tuple[str, str]], of_sources: set[str]) -> list[File]:
     files = [
         file
         for path in place.paths
-        for file in (scan(path, place.exclusion, ()).files if path.is_dir() else [File(path.name, str(path))])
+        for file in (scan(path, place.exclusion, of_sources).files if path.is_dir() else [File(path.name, str(path))])
         if is_markdown(file.name) or (is_own_file(file.name) and (place.naming.source, file.name) not in read)
     ]
     readable = (file for file in files if not file.problem and os.path.isfile(file.path))
@@ -95,53 +97,54 @@ def _candidates(place: Location, read: set[tuple[str, str]]) -> list[File]:
 def _left_out(path: Path, shown: Callable[[], Mapping[str, set[str | None]]]) -> Iterator[_LeftOut]:
     with suppress(OSError, UnreadableError, ValueError, RecursionError):
         text = decode(path.read_bytes()) if path.stat().st_size <= _LARGEST_FILE else ""
-        for where, records, hardware in _record_lists(path.name, text):
-            columns = speed_columns(records[:_MOST_RECORDS])
+        for where, records, above in _record_lists(path.name, text):
+            columns = speed_columns(records[:_MOST_RECORDS], above.heading)
             rows = [[speed for column in columns for speed in speeds_in([record], column)] for record in records]
             missing = sum(len(speeds) for speeds in rows if speeds and not _are_of_one_model(speeds, shown()))
             if missing > _LEAST_MISSING * sum(map(len, rows)):
-                fields = likely_fields(records[:_MOST_RECORDS])
-                others = [column for column in columns if column not in fields.values()]
-                yield _LeftOut(path, where, fields, missing, others, bool(hardware) or "machine" in fields)
+                fields = likely_fields(records[:_MOST_RECORDS], columns)
+                unused = [column for column in records[0].fields if column not in fields.values()]
+                yield _LeftOut(path, where, fields, missing, unused, bool(above.hardware) or "machine" in fields)
 
 
 def _are_of_one_model(speeds: Sequence[str], models: Mapping[str, set[str | None]]) -> bool:
     return bool(set.intersection(*(models.get(speed.replace(",", ""), set()) for speed in speeds)))
 
 
-def _record_lists(name: str, text: str) -> Iterator[tuple[str, Sequence[OwnRecord], str | None]]:
-    """Yield each list of records that no benchmark printed, with the path to it and the hardware named above it."""
+def _record_lists(name: str, text: str) -> Iterator[tuple[str, Sequence[OwnRecord], Above]]:
+    """Yield each list of records that no benchmark printed, with the path to it and what stands above it."""
     lines = text.split("\n")
     if is_markdown(name):
         for table in hand_tables(text):
             source = "\n".join(lines[table.line - 1 : table.last_line])
             if not name_lookalike(lines[table.line - 1]) and not any(run.rows for run in parse_text(source).runs):
-                yield "", table.rows, table.above.hardware
+                yield "", table.rows, table.above
     elif any(map(name_lookalike, lines[:2])):
         return
     elif name.lower().endswith((".csv", ".tsv")):
-        yield "", list(csv_records(text, ())), None
+        yield "", list(csv_records(text, ())), Above()
     else:
         first, _ = json.JSONDecoder().raw_decode(text.lstrip())
         lists = [key for key, value in first.items() if isinstance(value, list)] if isinstance(first, dict) else []
         for where in (*lists, ""):
-            yield where, list(json_records(text, where)), None
+            yield where, list(json_records(text, where)), Above()
 
 
 def _suggestion(alike: Sequence[_LeftOut], path: str, dataset: Dataset) -> Suggestion:
     first, count = alike[0], plural(sum(entry.missing for entry in alike), "speed")
     name = first.path.name if len({entry.path for entry in alike}) == 1 else first.path.parent.name
-    tool = toml(f"an unnamed tool ({name})")
+    tool = toml(f"an unnamed tool, from {name}")
     lines = ["[[source]]", f"path = {toml(path)}", f"tool = {tool}  # Say what measured them. Readers see it."]
     if first.records:
         lines.append(f"records = {toml(first.records)}")
-    if "model" not in first.fields:
-        lines.append(f"model = {toml(BLANK)}")
     if dataset.machines and not first.names_hardware:
         lines.append(f"machine = {toml(BLANK)}  # Delete this line if it is the computer of your logs.")
+    blanks = {key for key, name in first.fields.items() if name == BLANK}
+    effect = f"The site lacks {count} of {path if path != '.' else 'this folder'}. This reads the rows that hold them."
+    if blanks & {"n_prompt", "n_gen"}:
+        effect += " n_prompt and n_gen are the tokens of one test."
+    if blanks - {"n_prompt", "n_gen"}:
+        effect += f" The other columns are {some(map(repr, first.unused), 8)}."
+        effect += " Each further column of speeds needs a source of its own."
     fields = ", ".join(f"{key} = {toml(name)}" for key, name in first.fields.items())
-    sizes = "  # n_ is a test's number of tokens." if BLANK in first.fields.values() else ""
-    effect = f"The site lacks {count} of {path if path != '.' else 'this folder'}. This reads them."
-    if first.other_speeds:
-        effect += f" Choose the columns, since there are also {some(map(repr, first.other_speeds), 4)}."
-    return Suggestion(effect, [*lines, f"fields = {{ {fields} }}{sizes}"], needs_judgement=bool(first.other_speeds))
+    return Suggestion(effect, [*lines, f"fields = {{ {fields} }}"])

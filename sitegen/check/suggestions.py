@@ -41,7 +41,7 @@ def suggested_lines(project: Project, dataset: Dataset, *, is_verbose: bool) -> 
         return []
     lines = [
         "",
-        f"# Worth adding to {os.path.relpath(path)}. Where a line has a blank, fill it in and take away its #.",
+        f"# Worth adding to {path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}. Where a line has a blank, fill it in and take away its #.",
     ]
     for suggestion in sorted(shown, key=lambda suggestion: suggestion.is_table):
         lines += _printed(suggestion, has_config=project.config_path is not None)
@@ -52,7 +52,7 @@ def _printed(suggestion: Suggestion, *, has_config: bool) -> list[str]:
     """What only the owner can judge is commented out. So is a key that would fall into the last table of their file."""
     is_misplaced = has_config and not suggestion.is_table
     mark = "# " if suggestion.has_blank or suggestion.needs_judgement or is_misplaced else ""
-    place = " Put it above the first [table]." if is_misplaced else ""
+    place = " Put it at the top of the file." if is_misplaced else ""
     return ["", f"# {suggestion.effect}{place}", *(mark + line for line in suggestion.lines)]
 
 
@@ -100,24 +100,30 @@ def _title(config: Config) -> Iterator[Suggestion]:
     if missing := [key for key in ("title", "url") if not getattr(config, key)]:
         effects = {
             "title": "A title heads the site.",
-            "url": "The site's address gives links a preview, and searches a sitemap.",
+            "url": "With its address, the site gets link previews and a sitemap.",
         }
         yield Suggestion(" ".join(map(effects.__getitem__, missing)), [f"{key} = {toml(BLANK)}" for key in missing])
 
 
 def _variants(dataset: Dataset) -> Iterator[Suggestion]:
-    """Offer the words of the files whose runs now show as a range."""
+    """Offer the words of the files whose runs now show as a range, and the names that may be one."""
     ranges = [cell for sheet in dataset.sheets for cell in crowded_cells(sheet.rows) if is_range(cell)]
     files = {result.origin.file_key for cell in ranges for result in cell}
     offered = dataset.doubts.suggestions
     used = distinct(dataset.records.results, "backend.variant")
     words = Counter(word for file in sorted(files) for word in offered.get(file, ()) if word not in used)
+    effects, renames = [], {}
     if len(words) > 1:
-        effect = (
+        effects.append(
             f"Runs that differ show as a range in {plural(len(ranges), 'cell')}. "
             "If these words of file names say what was changed, a name makes each a column that can be compared."
         )
-        yield Suggestion(effect, _renames("variant", {word: BLANK for word, _ in words.most_common(_MOST_NAMES)}))
+        renames = {word: BLANK for word, _ in words.most_common(_MOST_NAMES)}
+    plain = {name: name.partition(" (")[0] for name in sorted(used - {None}) if name.endswith(")")}
+    if noted := {name: short for name, short in plain.items() if short in used and short != name}:
+        effects.append("Some variants differ only by a note in brackets, and are compared apart. This merges them.")
+    if effects:
+        yield Suggestion(" ".join(effects), _renames("variant", renames | noted), needs_judgement=True)
 
 
 def _exclude(dataset: Dataset, config: Config) -> Iterator[Suggestion]:
@@ -135,7 +141,7 @@ def _baseline(dataset: Dataset, config: Config) -> Iterator[Suggestion]:
     """Nothing in the logs shows which variant came first. Across experiments, one baseline would mislead."""
     variants: Sequence[str] = sorted(distinct(dataset.records.results, "backend.variant") - {None}, key=natural)
     if len(dataset.experiments) == 1 and len(variants) > 1 and not default_baseline(dataset.machines, config.baseline):
-        effect = f"This gives every speed a ratio to the variant that you started from: {some(variants, 6)}."
+        effect = f"This puts a ratio beside the speeds, to the variant that you started from: {some(variants, 6)}."
         yield Suggestion(effect, [f"baseline = {toml(BLANK)}"])
 
 

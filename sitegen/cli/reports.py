@@ -173,14 +173,22 @@ def compare(
     """
     from sitegen.compare.gate import find_faults
     from sitegen.compare.report import compare_datasets, to_json, to_markdown
+    from sitegen.compare.submitted import review_submissions
     from sitegen.sources.project import Request
 
     if math.isnan(threshold):
         raise UsageError("--threshold must be a number.")
-    _, before = read_usable(Request([old], config))
-    _, after = read_usable(Request([new], config), other=before)
-    comparison = compare_datasets(before, after, threshold)
-    sys.stdout.write(to_json(comparison) if form == "json" else to_markdown(comparison))
-    faults = list(find_faults(before, after, comparison, allow_missing=allow_missing)) if fail_on_regression else []
+    old_project, before = read_usable(Request([old], config))
+    new_project, after = read_usable(Request([new], config), other=before)
+    review = review_submissions(old_project, before, new_project, after)
+    faults = [f"{fault}." for fault in review.faults] if review else []
+    if review and form == "md":
+        sys.stdout.write(review.markdown)
+    # Another person's result on the same card is no change, so a review stands alone.
+    if not review or form == "json" or fail_on_regression:
+        comparison = compare_datasets(before, after, threshold)
+        sys.stdout.write(to_json(comparison) if form == "json" else to_markdown(comparison))
+        if fail_on_regression and (found := list(find_faults(before, after, comparison, allow_missing=allow_missing))):
+            faults.append(f"regression: {', '.join(found)}.")
     if faults:
-        raise SitegenError(f"regression: {', '.join(faults)}.")
+        raise SitegenError("\n".join(faults))

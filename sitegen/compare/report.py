@@ -129,6 +129,8 @@ def to_markdown(comparison: Comparison) -> str:
 
 
 def _typical_section(changes: list[Change]) -> Iterator[str]:
+    if not any(change.percent for change in changes):
+        return  # nothing was measured again
     typical = typical_changes(changes)
     if not any(sum(counts) > 1 for *_, counts in typical):
         return  # it would only repeat the cells

@@ -1,8 +1,9 @@
 """Findings in, dataset out: copies merged, names assigned, and every record in its sheet and cell."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from sitegen.config import Config
 from sitegen.dataset.arrange import arrange
 from sitegen.dataset.clean.copies import merge_duplicates, without_copied
 from sitegen.dataset.clean.extra_fields import sort_added
@@ -10,6 +11,7 @@ from sitegen.dataset.clean.jobs import relate_jobs
 from sitegen.dataset.clean.models import name_models
 from sitegen.dataset.clean.privacy import hide_private, redact_stored
 from sitegen.dataset.cut_off import cut_off_runs
+from sitegen.dataset.impossible import mark_impossible
 from sitegen.dataset.labels.apply import Labelled, Statements, apply_labels
 from sitegen.dataset.labels.series import label_of
 from sitegen.dataset.machine_names import machine_names
@@ -22,7 +24,7 @@ from sitegen.report import some
 
 def assemble(
     findings: Findings,
-    explained_tags: Collection[str],
+    config: Config,
     *,
     is_configured: bool,
     other: Dataset | None = None,
@@ -47,12 +49,13 @@ def assemble(
 
     sources = [_renamed(source) for source in findings.sources]
     order = SourceOrder.of(sources, is_configured=is_configured)
+    explained_tags = {entry.tag for entry in config.legend if entry.tag}
     labelled = apply_labels(named, Statements(rules, order, explained_tags))
-    records = labelled.records
+    records, impossible = mark_impossible(labelled.records, config)
     records += cut_off_runs(records)
     machines = arrange(records, order)
 
-    warnings = [*findings.warnings, *field_warnings, *_idle_renames(rules, cleaned, labelled)]
+    warnings = [*findings.warnings, *field_warnings, *impossible, *_idle_renames(rules, cleaned, labelled)]
     warnings += [warning for machine in machines for warning in find_warnings(machine)]
     final = findings._replace(
         sources=sources,

@@ -39,7 +39,8 @@ def _measured_again(sheets: list[Sheet]) -> list[list[_Measured]]:
                 for key, cell in cells.items():
                     result = cell[-1]
                     asked = row.model, row.badges, key, chosen_setup(result.setup), gpu_count(result)
-                    setups[asked].append(_Measured(cell, sheet))
+                    if not result.origin.is_submitted:  # Another reader's run is no later run of the same computer.
+                        setups[asked].append(_Measured(cell, sheet))
     return [alike for alike in setups.values() if len(alike) > 1]
 
 

@@ -13,7 +13,7 @@ from sitegen.identity.builds import build_name
 from sitegen.identity.hardware import main_devices, shares_memory
 from sitegen.identity.settings import OPTIONS, current_defaults, is_fork, meant_settings
 from sitegen.privacy.redact import redact
-from sitegen.records import LLAMA_BENCH, Backend, Record, Result, Setup, Test, Value
+from sitegen.records import LLAMA_BENCH, Backend, Model, Record, Result, Setup, Test, Value
 
 SERVED_TOKENS = 4096  # the context of a command for which no reader has named one
 
@@ -73,9 +73,14 @@ def server_command(result: Result, explained: Explained, tokens: int) -> Command
     )
 
 
+def model_file(model: Model) -> str:
+    """Where no log names the file, the model's name stands in if it could be a file's."""
+    name = model.name or ""
+    return model.file or f"{name if re.fullmatch(r'[A-Za-z0-9_][^ ]*', name) else 'MODEL'}.gguf"
+
+
 def _command(result: Result, recipe: Recipe, program: str, options: str) -> Command:
-    name = result.model.name or ""
-    file = result.model.file or f"{name if re.fullmatch(r'[A-Za-z0-9_][^ ]*', name) else 'MODEL'}.gguf"
+    file = model_file(result.model)
     missing = [] if result.model.file else ["The log does not name the model's file, so put yours in."]
     return Command(f"{recipe.start}{program} -m {shlex.quote(file)} {options}".strip(), [*recipe.notes, *missing])
 

@@ -6,13 +6,16 @@ from functools import lru_cache
 _PRODUCT = re.compile(
     r"(?<![a-z0-9])(?:(?:rtx|gtx|rx|arc|radeon)[-_ ]?(?:pro[-_ ]?)?[a-z]?\d{3,4}(?:[-_ ]?(?:ti|super|xtx|xt|gre)){0,2}"
     r"|[345]0[5-9]0[-_ ]?(?:ti|super)|[67]\d00[-_ ]?xtx?|[ahv]100|h200|l40s?|gb10|mi\d{2,3}x?"
-    r"|(?:apple|mac|macbook|mbp|mini|studio|air)[-_ ]?m[1-9](?:[-_ ]?(?:pro|max|ultra))?|m[1-9][-_ ]?(?:pro|max|ultra)"
+    r"|(?:apple|mac|macbook|mbp|(?:mac(?:book)? )?(?:mini|studio|air))[-_ ]?m[1-9](?:[-_ ]?(?:pro|max|ultra))?"
+    r"|m[1-9][-_ ]?(?:pro|max|ultra)"
     r"|(?:agx[-_ ]?)?(?:orin|xavier)(?:[-_ ]?(?:nano|nx|agx))?"
     r"|(?:raspberry[-_ ]?|r)pi[-_ ]?\d|strix[-_ ]?(?:halo|point)|dgx[-_ ]?spark"
     r")(?![a-z0-9])",
     re.IGNORECASE,
 )
-_MAKER_OR_SPACE = re.compile(r"[-_ ]|^(?:apple|mac(?:book)?|mbp|mini|studio|air|rtx|gtx|rx|radeon)")
+_MAKER_OR_SPACE = re.compile(
+    r"[-_ ]|^(?:apple|(?:mac(?:book)? )?(?:mini|studio|air)|mac(?:book)?|mbp|rtx|gtx|rx|radeon)"
+)
 # In a sentence that introduces a table, less is enough.
 _SHORT = re.compile(r"(?<![\w.-])(?:[2-5]0[5-9]0|P40|P100|Steam Deck|AMDVLK)(?![\w.-]| ?(?:t/s|tok|M))")
 

@@ -8,6 +8,7 @@ from sitegen.ingest.formats.row import UnreadableError, parse_number
 
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _FRACTION = re.compile(r"-?\d[\d.,'’ ]{0,30}([.,])\d+")
+_HUNDREDS = re.compile(r"[1-9]\d\d")
 _OTHER_MARK = {".": ",", ",": "."}
 _NUMBER = r"\d++(?:[.,'’]\d++| \d{3}(?!\d))*+"
 # A remark is in brackets, or has no figure and is no short unit. So `87-103`, `35 ms` and `1.2k` are no speeds.
@@ -36,11 +37,13 @@ def split_speed(cell: str) -> TypedSpeed | None:
     return TypedSpeed(parts["mean"], parts["deviation"] or "", bool(parts["about"]), parts["remark"].strip(" ,;()[]"))
 
 
-def decimal_marks(columns: Mapping[str, Sequence[str]]) -> dict[str, set[str]]:
+def decimal_marks(columns: Mapping[str, Sequence[str]], *, is_typed: bool) -> dict[str, set[str]]:
     """Return the decimal marks that each column shows. One that shows none takes those of the others."""
     shown = {name: set(_marks_in(texts)) for name, texts in columns.items()}
     anywhere = set[str]().union(*shown.values())
-    return {name: marks or anywhere for name, marks in shown.items()}
+    # Nobody types five as 5,001 beside 662, though a spreadsheet might.
+    whole = {name: {"."} for name, texts in columns.items() if is_typed and any(map(_HUNDREDS.fullmatch, texts))}
+    return {name: marks or anywhere or whole.get(name, set()) for name, marks in shown.items()}
 
 
 def read_number(text: str, marks: set[str]) -> float:

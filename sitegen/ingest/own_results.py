@@ -76,14 +76,15 @@ def read_own_table(file: str, table: HandTable, naming: Naming, field_map: Field
         title=table.above.title,
         tool=f"{field_map.tool} (typed by hand)" if field_map.tool.lower() in KNOWN_TOOLS else field_map.tool,
     )
-    return _read_records(table.rows, origin, labels, "markdown", naming.rules, field_map)
+    groups = [str(field_map.fields[key]) for key in ("model", "machine") if key in field_map.fields]
+    return _read_records(table.filled_down(groups), origin, labels, "markdown", naming.rules, field_map)
 
 
 def _read_records(
     records: Sequence[OwnRecord], origin: Origin, labels: Labels, form: str, rules: Rules, field_map: FieldMap
 ) -> Findings:
     spellings = _spellings(field_map.names, records, rules)
-    layout = _Layout(origin, labels, form, rules, field_map.fields, spellings, _marks(records, spellings))
+    layout = _Layout(origin, labels, form, rules, field_map.fields, spellings, _marks(records, spellings, form))
     found: list[Result] = []
     totals, lost, untimed = [], [], []
     for record in records:
@@ -103,10 +104,11 @@ def _read_records(
     return Findings.join([Findings(results=found, skipped=totals, warnings=untimed[:1]), *map(Findings.lost, lost)])
 
 
-def _marks(records: Sequence[OwnRecord], spellings: Mapping[str, str]) -> dict[str, set[str]]:
+def _marks(records: Sequence[OwnRecord], spellings: Mapping[str, str], form: str) -> dict[str, set[str]]:
     columns = {name: [record.fields.get(spelling) for record in records] for name, spelling in spellings.items()}
     return decimal_marks(
-        {name: [cell.strip() for cell in cells if isinstance(cell, str)] for name, cells in columns.items()}
+        {name: [cell.strip() for cell in cells if isinstance(cell, str)] for name, cells in columns.items()},
+        is_typed=form == "markdown",
     )
 
 

@@ -30,6 +30,16 @@ class HandTable(NamedTuple):
         columns = {column.casefold() for column in self.columns}
         return [name for name in names if name.casefold() not in columns]
 
+    def filled_down(self, names: Collection[str]) -> list[OwnRecord]:
+        """Return the rows with the name from above in each empty cell of these columns, as a reader takes them."""
+        wanted = {name.casefold() for name in names}
+        above: dict[str, object] = {}
+        rows = []
+        for row in self.rows:
+            above |= {column: cell for column, cell in row.fields.items() if column.casefold() in wanted and cell}
+            rows.append(row._replace(fields={**row.fields, **above}))
+        return rows
+
 
 def is_markdown(name: str) -> bool:
     return name.lower().endswith(_ENDINGS)

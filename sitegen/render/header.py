@@ -6,7 +6,6 @@ from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
-from sitegen.config import Config, MachineConfig
 from sitegen.dataset.gpus import ran_on_cpu
 from sitegen.dataset.machine_names import hardware_names
 from sitegen.dataset.sheets import Dataset, Sheet, counted_sheets
@@ -19,13 +18,6 @@ from sitegen.sources.project import Project
 _MOST_NAMES = 3
 _MOST_UNREAD = 50
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-
-
-def machine_config(config: Config, name: str | None) -> MachineConfig:
-    """Return what the configuration says about one machine: its entry, over the top-level keys."""
-    entry = next((machine for machine in config.machine if machine.name == name), MachineConfig(name="unlabelled"))
-    shared = ("hardware", "system", "memory_bandwidth_gbs")
-    return entry.model_copy(update={key: getattr(entry, key) or getattr(config, key) for key in shared})
 
 
 class Fact(NamedTuple):
@@ -57,7 +49,7 @@ def run_facts(project: Project, sheets: Sequence[Sheet]) -> RunFacts:
 
 def describe_machine(project: Project, sheets: Sequence[Sheet]) -> list[Fact]:
     """Return the hardware and the system of some sheets of one machine."""
-    machine = machine_config(project.config, sheets[0].machine)
+    machine = project.config.of_machine(sheets[0].machine)
     results = [result for sheet in sheets for result in sheet.results]
     records = [record for sheet in sheets for record in sheet.records]
     # Other tools rarely print their hardware, and the page has no menu of machines where a tool ran on just one.

@@ -18,11 +18,12 @@ from sitegen.render.bundles import Bundle, Numbering
 from sitegen.render.campaign_data import store_changes, store_history
 from sitegen.render.charts import chart_files
 from sitegen.render.hashed import HashedFiles
-from sitegen.render.header import Fact, RunFacts, Unread, machine_config, run_facts, site_facts
+from sitegen.render.header import Fact, RunFacts, Unread, run_facts, site_facts
 from sitegen.render.logs import store_logs
 from sitegen.render.scoreboard_data import catalogue_data, scoreboard_data
 from sitegen.render.sheet_data import DETAILS_PER_ITEM, Stores, describe_column, sheet_data
 from sitegen.sources.project import Project
+from sitegen.sources.submissions import repository_of
 from sitegen.summary.bests import Best
 from sitegen.summary.opening import default_baseline, opening_view
 from sitegen.summary.other_tools import faster_elsewhere
@@ -48,7 +49,8 @@ def page_data(project: Project, dataset: Dataset, scored: Sequence[Scored], hash
         for line, words in faster.items()
     ]
     paths = [None, *(hashed.add_data("part", data) for data in others)]
-    store_logs(writer.stores.logs, dataset.records.logs, writer.bundles["logs"])
+    repository = repository_of(project)
+    store_logs(writer.stores.logs, dataset.records.logs, writer.bundles["logs"], repository)
     chart_paths, files = chart_files()
     for path, content in files.items():
         hashed.put(path, content)
@@ -56,6 +58,7 @@ def page_data(project: Project, dataset: Dataset, scored: Sequence[Scored], hash
         "parts": [(part.tool, part.concurrency, path) for (part, *_), path in zip(scored, paths, strict=True)],
         "url": config.url.rstrip("/") + "/" if config.url else "",
         "start": config.start or "",
+        "submissions": repository and repository.new_file_place(),
         "kinds": FAILURE_KINDS,
         "badges": BADGES,
         "settings": SETTINGS,
@@ -145,7 +148,7 @@ class _Writer:
             "isNamed": machine.name is not None,
             "hasExperiment": machine.experiment is not None,
             "isOrdered": machine.is_ordered,
-            "bandwidth": machine_config(self.project.config, machine.name).memory_bandwidth_gbs,
+            "bandwidth": self.project.config.of_machine(machine.name).memory_bandwidth_gbs,
             "columns": [describe_column(column, self.stores.tags) for column in sorted(columns) if len(campaigns) > 1],
             "campaigns": campaigns,
             "latest": latest

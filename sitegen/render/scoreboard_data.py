@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sitegen.dataset.cells import RowKey
-from sitegen.dataset.sheets import Dataset
+from sitegen.dataset.sheets import Dataset, counted_sheets
 from sitegen.export.wording import column_words, slower_words
 from sitegen.findings.contests import entrant_among
 from sitegen.identity.hardware import INTEGRATED_NAMES
@@ -15,6 +15,7 @@ from sitegen.records import Model, distinct
 from sitegen.render.addresses import model_page
 from sitegen.render.sheet_data import describe_row, describe_test
 from sitegen.summary.bests import Best
+from sitegen.summary.submissions import submission_ranges
 from sitegen.summary.tables import scoreboard_tables
 from sitegen.summary.text import setup_words
 
@@ -41,9 +42,12 @@ def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
     }
     scores = defaultdict(list)
     models: dict[str, Model] = {}
+    ranges = submission_ranges(counted_sheets(dataset.machines))
     for best in bests:
         models.setdefault(best.line.model, best.result.model)
-        scores[best.line.model].append(_score(best, *places[id(best.placed.sheet)]))
+        scores[best.line.model].append(
+            _score(best, *places[id(best.placed.sheet)], ranges.get((best.line, best.result.test)))
+        )
     return {
         "models": [
             (describe_row(RowKey(name, ()), models[name]), scores[name])
@@ -52,7 +56,7 @@ def scoreboard_data(dataset: Dataset, bests: Sequence[Best]) -> dict[str, Any]:
     }
 
 
-def _score(best: Best, machine: int, campaign: int) -> dict[str, Any]:
+def _score(best: Best, machine: int, campaign: int, submitted: str | None) -> dict[str, Any]:
     result = best.result
     return {
         "machine": machine,
@@ -63,7 +67,7 @@ def _score(best: Best, machine: int, campaign: int) -> dict[str, Any]:
         "sd": result.stddev,
         "low": entrant_among([best.placed]).low,
         "column": column_words(result.backend),
-        "words": [*filter(None, [*setup_words(best), best.slower and slower_words(best.slower)])],
+        "words": [*filter(None, [*setup_words(best), best.slower and slower_words(best.slower), submitted])],
         "ties": best.ties,
         "doubt": best.doubt,
         "warnings": result.setup.warnings,

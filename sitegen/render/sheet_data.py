@@ -221,6 +221,7 @@ def _setup(circumstances: _Circumstances, hardware: str | None, shown: Collectio
         "buildName": build_name(setup),
         "buildNumber": upstream_number(setup),
         "warnings": setup.warnings,
+        "isImpossible": setup.is_impossible,
         "gpuCount": count,
         "gpusByLog": gpus_used(setup),
         "isOnCpu": is_on_cpu,

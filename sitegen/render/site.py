@@ -26,6 +26,7 @@ from sitegen.resources import TEMPLATES
 from sitegen.sources.project import Project
 from sitegen.summary.bests import best_speeds
 from sitegen.summary.opening import default_baseline, first_view
+from sitegen.summary.submissions import comparable_run
 from sitegen.summary.tables import summary_table
 from sitegen.summary.text import headline_sections, text_table
 
@@ -120,7 +121,9 @@ class Pages:
     def finish(self, data: dict[str, object], downloads: Iterable[str]) -> None:
         """`data` is that of `explorer_data`, and `downloads` are the names of the dataset files."""
         self.context["downloads"] = list(downloads)
-        self.put("index.html", self._render("index.html", legends=self.prose.legends, **data, **self._best_speeds()))
+        asked = self.project.config.submissions and comparable_run(self.parts[0].bests, self.dataset.labels)
+        values = {"legends": self.prose.legends, "asked_run": asked, **data, **self._best_speeds()}
+        self.put("index.html", self._render("index.html", **values))
         if self.context["url"]:
             addresses = ["", *(page["href"] for page in self.prose.pages), *page_addresses(self.dataset)]
             self.put("sitemap.xml", self._render("sitemap.xml", addresses=addresses))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sitegen.errors import UsageError
-from sitegen.git import try_git
+from sitegen.git import default_branch, try_git
 from sitegen.resources import SITE_MARKER
 from sitegen.scaffold.install_source import check_source, installed_source
 
@@ -22,7 +22,7 @@ def init_project(folder: Path, install_from: str | None) -> Iterator[str]:
     folder.mkdir(parents=True, exist_ok=True)
     inside = (try_git(folder, "rev-parse", "--show-prefix") or "").rstrip("/")
     values = {
-        "@BRANCH@": json.dumps(_default_branch(folder)),
+        "@BRANCH@": json.dumps(default_branch(folder)),
         "@SOURCE@": json.dumps(source) if source else "${{ vars.SITEGEN_SOURCE }}",
         "@PROJECT@": json.dumps(f"./{inside}" if inside else "."),
     }
@@ -83,15 +83,3 @@ def _next_steps(*, must_move: bool, needs_source: bool) -> list[str]:
         "     <!-- /sitegen:summary --> there, and run:  sitegen summary --into README.md"
     )
     return steps
-
-
-def _default_branch(folder: Path) -> str:
-    """Return the remote's default branch, which others are merged into, or else the current branch."""
-    for remote in sorted((try_git(folder, "remote") or "").split(), key=lambda name: name != "origin"):
-        prefix = f"refs/remotes/{remote}/"
-        if head := try_git(folder, "symbolic-ref", "--quiet", f"{prefix}HEAD"):
-            return head.removeprefix(prefix)
-        for name in ("main", "master"):
-            if try_git(folder, "rev-parse", "--verify", "--quiet", prefix + name):
-                return name
-    return try_git(folder, "symbolic-ref", "--short", "HEAD") or "main"

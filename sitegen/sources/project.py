@@ -95,7 +95,7 @@ def _load(config_path: Path | None) -> Config:
 def _wanted_sources(request: Request, load: Callable[[Path | None], Config]) -> list[_Wanted]:
     main = request.project_config()
     if not request.paths and (chosen := request.config_path()):
-        return _configured(load(chosen), chosen)
+        return _with_files_together(_configured(load(chosen), chosen))
     wanted: list[_Wanted] = []
     for given in {os.path.realpath(path): path for path in request.paths or ["."]}.values():
         path, inside = Path(given), _config_at(given)

@@ -62,7 +62,9 @@ def _rivals(sheets: Sequence[Sheet]) -> dict[tuple[ModelOnMachine, Test], list[P
     rivals = defaultdict(list)
     for placed in placed_cells(sheets):
         result, _, row, sheet = placed
-        if not (result.test.n_prompt and result.test.n_gen):
+        if not (result.test.n_prompt and result.test.n_gen) and not (
+            result.setup.warnings and result.setup.is_impossible
+        ):
             rivals[ModelOnMachine(row.model, sheet.machine, gpu_label(result)), result.test].append(placed)
     return rivals
 

@@ -37,11 +37,11 @@ def test_machines_side_by_side_name_their_best_backend(reader, demo):
 
     reader.open(demo)
     reader.choose("#filter-machine", "All, side by side")
-    assert speeds() == ["42951.61 ± 1272.56 · cuda-nographs", "66.59 ± 2.25 · openblas", "no result"]
+    assert speeds() == ["42951.61 ± 1272.56 · cuda-nographs", "no result", "66.59 ± 2.25 · openblas"]
     reader.click("#backend-list [value=cuda-nographs]")
     assert speeds()[0] == "40307.53 ± 1336.05 · vulkan"
     reader.click("#reset-layout")
-    assert reader.columns() == ["H200", "EPYC, 2 cores", "H100"]
+    assert reader.columns() == ["H200", "H100", "EPYC, 2 cores"]
 
 
 def test_changes_are_counted_and_listed_biggest_first(reader, history):

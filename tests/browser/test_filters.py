@@ -160,4 +160,4 @@ def test_more_filters_stays_open_while_it_is_used(reader, small):
 def test_the_count_is_of_the_rows_that_are_left(reader, demo):
     reader.open(demo, "view=grid&columns=machine&hide=cuda&hide=cuda-nographs")
     assert len(reader.models()) == 10
-    assert reader.text("#stats-line").startswith("10 of 12 models")
+    assert reader.text("#stats-line").startswith("10 of 13 models")

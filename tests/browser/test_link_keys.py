@@ -57,7 +57,7 @@ LINKS = {
     ],
     "demo": [
         ("view=grid&machine=EPYC, 2 cores", _COLUMNS, ["cpu", "openblas"]),
-        ("view=grid&columns=machine", _COLUMNS, ["H200", "EPYC, 2 cores", "H100"]),
+        ("view=grid&columns=machine", _COLUMNS, ["H200", "H100", "EPYC, 2 cores"]),
         (
             "view=summary&tool=batched-bench&concurrency=4",
             "#filter-tool, #filter-concurrency@value",

@@ -31,8 +31,8 @@ def test_past_the_deepest_measurement_a_time_is_about_and_the_depth_filter_adds_
     assert plans(reader)[1] == ("mid", "about 8.19 s", "about 8.19 s", "vulkan")
     assert "with 8,192 tokens" in reader.text(".board-title") and not reader.page.is_visible("#context-field")
     reader.click("#toolbar .segments button:text('A code base')")
-    assert (reader.state()["prompt"], plans(reader)[1][1]) == ("60000", "at least 101 s")
-    assert plans(reader)[2][1] == "at least 22.9 min"
+    assert (reader.state()["prompt"], plans(reader)[1][1]) == ("60000", "at least 2.3 min")
+    assert plans(reader)[2][1] == "at least 23.0 min"
 
 
 def test_with_no_memory_it_plans_for_the_sites_machine(reader, r9700):

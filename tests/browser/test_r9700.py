@@ -165,7 +165,7 @@ def test_its_own_vulkan_log_is_normal(reader, r9700):
         ((30000, 1000), "gpt-oss-20b", ["23.2 s", "14.4 s", "rocm6_4_4-hblt0"]),
         ((30000, 1000), "gpt-oss-120b", ["57.8 s", "38.8 s", "vulkan_amdvlk"]),
         ((30000, 1000), "llama-2-7b", ["60.9 s", "25.6 s", "rocm6_4_4"]),
-        ((30000, 1000), "Devstral", ["767 s", "452 s", "vulkan_radv"]),
+        ((30000, 1000), "Devstral", ["12.8 min", "7.5 min", "vulkan_radv"]),
     ],
 )
 def test_planner(reader, r9700, tokens, model, expected):

@@ -27,7 +27,7 @@ def test_the_demo_has_three_machines_and_two_h200_campaigns():
         for m in dataset(DEMO).machines
     ] == [
         ("llama-bench", "H200", [("Release b9222", 24, 0), ("November 2026", 124, 2)]),
-        ("llama-bench", "H100", [(None, 23, 3)]),
+        ("llama-bench", "H100", [(None, 53, 3)]),
         ("llama-bench", "EPYC, 2 cores", [(None, 22, 3)]),
         ("batched-bench", "H100", [(None, 60, 0)]),
     ]

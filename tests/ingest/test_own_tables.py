@@ -92,3 +92,9 @@ def test_a_column_that_is_missing_is_named(tmp_path):
         read(tmp_path, table("heron | 70", header="Name | Speed"))
     _, ((_, message),) = read(tmp_path, table("heron | 70", header="Model | Sped") + "\n" + log())
     assert "no file or table gives a result by its [source.fields]" in message
+
+
+def test_an_empty_model_cell_means_the_one_above_and_hundreds_show_what_a_comma_is(tmp_path):
+    results, warnings = read(tmp_path, table("heron | 5,001", " | 662", "wren | 90"))
+    assert [(result.model.name, result.tps) for result in results] == [("heron", 5001), ("heron", 662), ("wren", 90)]
+    assert warnings == []

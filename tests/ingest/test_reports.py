@@ -23,7 +23,9 @@ def report(number):
 def as_answered(record, answer):
     """The fields that an answer names. It gives a part of each device's name, and some settings and measurements."""
     found = {key: record[key] for key in answer}
-    for part in {"settings", "measurements"} & answer.keys():
+    if answer.get("settings") == {}:
+        found["settings"] = {}
+    for part in filter(answer.get, ("settings", "measurements")):
         found[part] = {key: record[part].get(key) for key in answer[part]}
     if "devices" in answer:
         found["devices"] = [next((p for p in answer["devices"] if p in name), name) for name in record["devices"]]

@@ -3,14 +3,14 @@
 /** @import {Cell, Setting, Sheet} from "../types.js" */
 import { byName } from "./format.js";
 import { preferredTest } from "./sheet.js";
-import { fastestFirst, hasResult, levelWithFastest } from "./winners.js";
+import { competes, fastestFirst, levelWithFastest } from "./winners.js";
 
 /** @typedef {{cell: Cell, rivals: Cell[]}} Best Its rivals are all the results of its test, fastest first. */
 
 /** Returns the fastest result in the test that stands for a kind, at the shallowest depth that has one.
  * @param {Cell[]} cells Of one model, machine and number of GPUs. @param {string} kind @returns {Best | undefined} */
 export function bestOf(cells, kind) {
-  const results = cells.filter((cell) => cell.test.kind === kind && hasResult(cell));
+  const results = cells.filter((cell) => cell.test.kind === kind && competes(cell));
   const shallowest = atShallowest(results);
   const test = preferredTest(shallowest);
   const rivals = shallowest.filter((cell) => cell.test.name === test);

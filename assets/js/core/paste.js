@@ -13,9 +13,9 @@ const CSV_HEADER = /(?:\w+,)*\bavg_ts\b(?:,\w+)*$/;
 const CSV_FIELD = /"((?:[^"]|"")*)"|(?<=^|,)([^,"]*)(?=,|$)/g;
 // Other output can stand between the lines of a JSON record, so its fields are picked out one by one.
 const JSON_PART = /"(\w+)" ?: *(?:"((?:[^"\\]|\\.)*)"|([-+.\w]+)(?= *(?:[,}]|$)))|[{}]/g;
-const BUILD = /^build: \w+ \((\d+)\)/;
+export const BUILD = /^build: \w+ \((\d+)\)/;
 /** Each has the device's number, if it prints one, and its description. */
-const DEVICES = [
+export const DEVICES = [
   /Device (\d+): (.+?, (?:compute capability|gfx\w+))/,
   /ggml_vulkan: (\d+) = ([^|]+\| uma: \d)/,
   /^\|\s*(\d+)\|\s*\[\w+:gpu:\d+\]\|([^|]+)\|/,
@@ -25,7 +25,7 @@ const DEVICES = [
 /** @param {string} text @param {Record<string, string>} headings The setting under each table heading.
  * @returns {{results: Pasted[], refused: Refused[]}} */
 export function readPasted(text, headings) {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(QUOTING, "").trim());
+  const lines = linesOf(text);
   /** @type {ReturnType<typeof readPasted>} */
   const found = { results: [], refused: [] };
   /** @param {number} at @param {() => Omit<Pasted, "line">} read */
@@ -47,6 +47,16 @@ export function readPasted(text, headings) {
 
 /** A table that was copied from a web page has tabs between its cells. @param {string} line */
 const withPipes = (line) => (line.includes("\t") && !line.includes("|") ? `|${line.replaceAll("\t", "|")}|` : line);
+
+/** Returns a table's header, rule or row without what stands around it, or null for another line. @param {string} line */
+export function tableLine(line) {
+  const piped = withPipes(line);
+  const isOfTable = TABLE_ROW.test(piped) || TABLE_HEADER.test(piped) || /^\|[-:| ]+\|$/.test(piped);
+  return isOfTable ? piped.slice(piped.indexOf("|"), piped.lastIndexOf("|") + 1) : null;
+}
+
+/** @param {string} text */
+export const linesOf = (text) => text.split(/\r\n?|\n/).map((line) => line.replace(QUOTING, "").trim());
 
 /** Returns each row with the header and the devices above it, and the build below it. @param {string[]} lines */
 function tableRows(lines) {

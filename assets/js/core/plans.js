@@ -50,7 +50,7 @@ export function makeCurves(byDepth) {
         curves.push(curve);
       }
       if (cell.failure && cell.failure.fixedIn === null && !cell.failure.isOutOfTime) curve.failures.push(cell);
-      if (!(cell.tps > 0) || cell.test.kind === "mixed") continue;
+      if (!(cell.tps > 0) || cell.setup.isImpossible || cell.test.kind === "mixed") continue;
       if (curve.cell.state !== "ok") curve.cell = cell;
       curve[cell.test.kind].push(cell);
     }

@@ -10,10 +10,14 @@ const ROUNDING = 1e-9;
 /** @param {Cell | undefined} cell @returns {cell is Cell & {state: "ok"}} */
 export const hasResult = (cell) => cell?.state === "ok";
 
+/** A speed that is not possible is shown with its warning, and competes with none. @param {Cell | undefined} cell
+ * @returns {cell is Cell & {state: "ok"}} */
+export const competes = (cell) => hasResult(cell) && !cell.setup?.isImpossible;
+
 /** @param {(Cell | undefined)[]} cells */
 export function bestSpeed(cells) {
   let best = 0;
-  for (const cell of cells) if (cell && cell.tps > best) best = cell.tps;
+  for (const cell of cells) if (competes(cell) && cell.tps > best) best = cell.tps;
   return best;
 }
 
@@ -46,7 +50,7 @@ export const hasWinners = ({ axis, columns }) => columns.length > 1 && !isSize(a
  * while a range overlaps a rival. @param {Table} table @param {Line} line
  * @returns {Cell[]} */
 export function rowWinners(table, line) {
-  const results = line.cells.filter(hasResult).sort(fastestFirst);
+  const results = line.cells.filter(competes).sort(fastestFirst);
   const isUnsettled = results.some((cell) => cell.low !== null && results.some((rival) => overlaps(cell, rival)));
   return hasWinners(table) && results.length > 1 && !isUnsettled ? levelWithFastest(results) : [];
 }

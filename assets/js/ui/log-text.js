@@ -10,10 +10,20 @@ const AROUND = 150;
 /** @param {SiteData} site @param {number} number @param {number | null} line */
 export async function logText(site, number, line) {
   if (number < 0) return [];
-  const [file, first, text, ...otherPieces] = await loadLog(site, number);
+  const [file, first, text, link, ...otherPieces] = await loadLog(site, number);
   const others = await Promise.all(otherPieces.map((other) => loadLog(site, other)));
   return [
     h("h3", {}, "Log ", h("span", { class: "muted" }, line ? `${file}, line ${line}` : file)),
+    link &&
+      h(
+        "p",
+        {},
+        h(
+          "a",
+          { href: `${link}${line ? `?plain=1#L${line}` : ""}`, rel: "noreferrer" },
+          "See this file on GitHub, and who added it",
+        ),
+      ),
     text === null
       ? h(
           "p",

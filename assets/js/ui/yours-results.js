@@ -6,10 +6,11 @@ import { formatParams, formatSize, plural } from "../core/format.js";
 import { matchingModels, namesakeOf, nearestModels, pageOf } from "../core/matching.js";
 import { readPasted } from "../core/paste.js";
 import { ascending } from "../core/sheet.js";
-import { hasResult } from "../core/winners.js";
+import { competes } from "../core/winners.js";
 import { later } from "./dialogs.js";
 import { h } from "./dom.js";
 import { loadCounted } from "./scopes.js";
+import { submitSection } from "./submit.js";
 import { muted } from "./widgets.js";
 import { testCard } from "./yours-card.js";
 
@@ -41,7 +42,13 @@ export async function comparePasted(site, catalogue, text) {
   const sections = await Promise.all(
     models.slice(0, MOST_MODELS).map((ofModel) => modelSection(site, catalogue, ofModel)),
   );
-  return [...refusals, rest, ...sections, leftOver(models.length - MOST_MODELS, "model")];
+  return [
+    ...refusals,
+    rest,
+    ...sections,
+    leftOver(models.length - MOST_MODELS, "model"),
+    submitSection(site, catalogue, text, results),
+  ];
 }
 
 /** @param {number} count @param {string} noun */
@@ -104,7 +111,7 @@ async function tests(site, catalogue, listed, results) {
   const sheets = await loadCounted(site, machines);
   const cells = sheets
     .flatMap((sheet) => ascending(sheet.tests.map(({ depth }) => depth)).flatMap(sheet.cellsAt))
-    .filter((cell) => names.has(cell.row.model) && hasResult(cell))
+    .filter((cell) => names.has(cell.row.model) && competes(cell))
     .sort((a, b) => b.tps - a.tps);
   const cards = results.slice(0, MOST_TESTS).map((yours) => testCard(site, catalogue, yours, cells));
   return [h("div", { class: "cards" }, cards), leftOver(results.length - MOST_TESTS, "result")];

@@ -48,8 +48,8 @@ export async function drawPlanner(context) {
   const unmeasured = answered.filter((answer) => !isListed(answer)).map(({ cell }) => cell);
   const unsized = models.map(([{ cell }]) => cell).filter(({ row }) => limit !== null && row.size === null);
   const compared = answers.flatMap(({ compared }) => [
-    compared.flatMap(({ reading }) => reading.cells[0] ?? []),
-    compared.flatMap(({ writing }) => writing.cells[0] ?? []),
+    compared.flatMap(({ reading }) => reading.cells.at(-1) ?? []),
+    compared.flatMap(({ writing }) => writing.cells.at(-1) ?? []),
   ]);
   const isMeasured = scope.measurements.includes("device_mib");
   return {

@@ -67,13 +67,13 @@ def apply_labels(records: Iterable[Record], said: Statements) -> Labelled:
             state = _rename(state, label, said)
         return _with_tags(state, said)
     state = _rename(_with_machines(state), "machine", said)
-    tools = dict.fromkeys(run.origin.tool for run in state.series)
-    if len(tools) < 2:
+    kinds = dict.fromkeys((run.origin.tool, run.origin.is_submitted) for run in state.series)
+    if len(kinds) < 2:
         return _within_machines(state, said)
     placed, joined = state.records, Labelled([], renamed=state.renamed)
-    for tool in tools:
-        alone = Labelled(series_of(record for record in placed if record.origin.tool == tool))
-        joined = _joined(joined, _within_machines(alone, said))
+    for kind in kinds:
+        alike = (record for record in placed if (record.origin.tool, record.origin.is_submitted) == kind)
+        joined = _joined(joined, _within_machines(Labelled(series_of(alike)), said))
     return joined
 
 
@@ -87,12 +87,17 @@ def _joined(first: Labelled, second: Labelled) -> Labelled:
 
 
 def _within_machines(state: Labelled, said: Statements) -> Labelled:
-    """Tools share their machines. Every other label tells one tool's runs apart, so no other tool has a say."""
+    """Tools share their machines. Every other label tells one tool's runs apart, so no other tool has a say.
+
+    Submissions come from different people, so their file names are no variants, and their builds no campaigns.
+    """
     state = _rename(_with_experiments(state, said), "experiment", said)
     state = _with_tags(_rename(_with_drivers(state, said), "backend", said), said)
     state = _rename(state, "variant", said)
-    if crowded_cells(state.series):
+    is_crowded = bool(crowded_cells(state.series))
+    if is_crowded:
         state = _with_variants(state, infer_from_headings, said)
+    if is_crowded and not state.series[0].origin.is_submitted:
         state = _with_variants(state, infer_from_file_names, said)
         state = _with_campaigns(state, campaigns_by_date)
         state = _with_campaigns(state, partial(campaigns_by_build, sources=said.sources))

@@ -49,7 +49,7 @@ def _joined(series: Sequence[Series], names: dict[int, str]) -> dict[int, str]:
     """Return the machines of the runs that name no hardware, where the runs around them leave only one.
 
     Such a run goes with the runs in its folder. Elsewhere it joins the only machine, if that ran its backend or if
-    its folder only restates a backend, a model or a date.
+    its folder only restates a backend, a model or a date. A reader's submission joins none.
     """
     if len(names) == len(series):
         return {}
@@ -68,7 +68,7 @@ def _joined(series: Sequence[Series], names: dict[int, str]) -> dict[int, str]:
             near = set(runs)
         if len(near) == 1:
             (machine,) = near
-            silent = (run for run in inside if run.number not in names)
+            silent = (run for run in inside if run.number not in names and not run.origin.is_submitted)
             joined |= {run.number: machine for run in silent if _may_run_on(run, makers[machine])}
     return joined
 

@@ -1,14 +1,14 @@
 """Tables of speeds, ready for a template: each column has one test, and each row a name."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sitegen.dataset.sheets import PlacedCell
 from sitegen.export.wording import test_words
 from sitegen.records import Test
 from sitegen.render.pages.speeds import Speed, shown_speed
-from sitegen.summary.bests import Best
+from sitegen.summary.bests import Best, ModelOnMachine
 from sitegen.summary.text import how_words
 
 
@@ -52,9 +52,13 @@ def best_columns(rows: Sequence[Sequence[Best | None]]) -> list[Column | None]:
     return columns_of([[best and best.placed for best in bests] for bests in rows])
 
 
-def best_row(bests: Sequence[Best | None], columns: Sequence[Column | None]) -> list[BestSpeed | None]:
-    return [
-        best and BestSpeed(shown_speed(best.placed, column.test, column.top, best.doubt), how_words(best))
-        for best, column in zip(bests, columns, strict=True)
-        if column
-    ]
+def best_row(
+    bests: Sequence[Best | None], columns: Sequence[Column | None], submitted: Mapping[tuple[ModelOnMachine, Test], str]
+) -> list[BestSpeed | None]:
+    """`submitted` says how many readers sent in each test."""
+
+    def shown(best: Best, column: Column) -> BestSpeed:
+        how = " · ".join(filter(None, (how_words(best), submitted.get((best.line, best.result.test)))))
+        return BestSpeed(shown_speed(best.placed, column.test, column.top, best.doubt), how)
+
+    return [best and shown(best, column) for best, column in zip(bests, columns, strict=True) if column]

@@ -8,11 +8,12 @@ from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.parts import Part
 from sitegen.dataset.sheets import Dataset, PlacedCell, Sheet, counted_sheets, placed_cells
 from sitegen.findings.contests import grouped
-from sitegen.records import Failure, Model
+from sitegen.records import Failure, Model, Test
 from sitegen.render.addresses import model_page
 from sitegen.render.pages.pivots import Tried, shallowest_bests, tried_setups
 from sitegen.summary.bests import Best, ModelOnMachine
 from sitegen.summary.other_tools import faster_elsewhere
+from sitegen.summary.submissions import submission_ranges
 
 
 class Catalogue:
@@ -67,6 +68,10 @@ class Catalogue:
         return grouped(
             self.cells, lambda placed: ModelOnMachine(placed.row.model, placed.sheet.machine, gpu_label(placed.result))
         )
+
+    @cached_property
+    def submitted(self) -> dict[tuple[ModelOnMachine, Test], str]:
+        return submission_ranges(counted_sheets(self.dataset.machines))
 
     @cached_property
     def sheets_of_machine(self) -> dict[str | None, list[Sheet]]:

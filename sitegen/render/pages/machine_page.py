@@ -32,7 +32,7 @@ def machine_values(project: Project, catalogue: Catalogue, machine: str | None) 
             name=with_gpus(line.model, line.gpus),
             href=model_page(catalogue.model_of(line)),
             facts=size_words(catalogue.model_of(line).size_gib),
-            speeds=best_row(bests, columns),
+            speeds=best_row(bests, columns, catalogue.submitted),
             other_tool=catalogue.faster_elsewhere.get(line, ""),
         )
         for line, bests in zip(lines, shallowest, strict=True)

@@ -117,7 +117,7 @@ def _groups(
     in_order = sorted(by_quant, key=lambda alike: (catalogue.model_of(alike[0]).size_gib or 0, natural(alike[0].model)))
 
     def row(line: ModelOnMachine, name: str, href: str | None, facts: str) -> Row:
-        speeds = best_row(catalogue.shallowest[line], columns)
+        speeds = best_row(catalogue.shallowest[line], columns, catalogue.submitted)
         return Row(with_gpus(name, line.gpus), href, facts, speeds, catalogue.faster_elsewhere.get(line, ""))
 
     def facts_of(line: ModelOnMachine) -> str:
