@@ -1,6 +1,6 @@
 """The findings that a site could lead with, each with the line that puts it on the first screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
@@ -13,29 +13,32 @@ from sitegen.errors import NothingFoundError
 from sitegen.findings.axes import BACKENDS, BUILDS, CAMPAIGNS, VARIANTS, Axis, machine_axis, setting_axes, tag_axis
 from sitegen.findings.headline import answer_sentences, places_of
 from sitegen.findings.verdicts import Answer, Verdict, answer, narrowed
+from sitegen.parallel import in_background
 from sitegen.records import UNLABELLED
 from sitegen.summary.lead import top_speed_sentence
 from sitegen.summary.opening import default_baseline
 from sitegen.summary.request import opening_table
 
 _MOST_SHOWN = 7
-# The owner set these up on purpose, so they stand before a setting or a build that happens to differ.
-_PLANNED = ("machine", "backend", "variant", "tag")
+_PARALLEL_FROM = 4000  # results
 
 
 class Headline(NamedTuple):
     sentences: list[str]  # the larger effect first
     keys: dict[str, str]  # of the link that opens it
-    is_planned: bool = True
     effect: float = 0
 
 
 def describe_headlines(dataset: Dataset, config: Config, *, is_verbose: bool) -> list[str]:
     """Return what the first screen says now, and then the other findings, the largest first."""
-    heading, opening = _opening(dataset, config)
+    part = split_parts(dataset)[0].dataset
+    cells = placed_cells(counted_sheets(part.machines))
+    is_large = len(dataset.records.results) > _PARALLEL_FROM
+    with in_background(lambda: _headlines(part, cells, _incidental(part, cells)), is_large=is_large) as incidental:
+        heading, opening = _opening(dataset, config)
+        compared = [*_headlines(part, cells, _planned(part, cells, config)), *incidental()]
     if not opening:
         return []
-    compared = sorted(_comparisons(dataset, config), key=lambda found: (not found.is_planned, -found.effect))
     others = [
         found
         for found in (*_other_tools(dataset, config), *compared)
@@ -71,26 +74,34 @@ def _other_tools(dataset: Dataset, config: Config) -> Iterator[Headline]:
             yield Headline([f"Measured with {tool}: {sentence}" for sentence in sentences], keys)
 
 
-def _comparisons(dataset: Dataset, config: Config) -> Iterator[Headline]:
-    part = split_parts(dataset)[0].dataset
-    cells = placed_cells(counted_sheets(part.machines))
+def _headlines(part: Dataset, cells: Sequence[PlacedCell], answers: Iterable[Answer]) -> list[Headline]:
+    """Return them from the largest effect down."""
     one_of_each = list({id(placed.sheet): placed for placed in cells}.values())
-    for found in _answers(part, cells, config):
+    headlines = []
+    for found in answers:
         # The link names both sides, and so does the sentence that it opens.
         strongest = max(found.verdicts, key=_effect).finding
         pinned = narrowed(found, strongest.a, strongest.b)
         pinned.verdicts.sort(key=_effect, reverse=True)
         keys = {"view": "compare", "by": found.axis.by, "a": strongest.a, "b": strongest.b, **_place(part, found)}
-        sentences = answer_sentences(pinned, one_of_each, part.labels)
-        yield Headline(sentences, keys, found.axis.noun in _PLANNED, _effect(pinned.verdicts[0]))
+        headlines.append(
+            Headline(answer_sentences(pinned, one_of_each, part.labels), keys, _effect(pinned.verdicts[0]))
+        )
+    return sorted(headlines, key=lambda headline: -headline.effect)
 
 
-def _answers(part: Dataset, cells: Sequence[PlacedCell], config: Config) -> Iterator[Answer]:
+def _planned(part: Dataset, cells: Sequence[PlacedCell], config: Config) -> Iterator[Answer]:
+    """Yield what the owner set up on purpose: machines, backends and variants."""
     yield from _along(machine_axis(part.labels), cells)
     for here in places_of(cells, BACKENDS):
         yield from _along(BACKENDS, here)
     for here in places_of(cells, VARIANTS):
         yield from _along(VARIANTS, here, default_baseline(part.experiments[here[0].sheet.experiment], config.baseline))
+
+
+def _incidental(part: Dataset, cells: Sequence[PlacedCell]) -> Iterator[Answer]:
+    """Yield the tags, settings and builds, which may only happen to differ."""
+    for here in places_of(cells, VARIANTS):
         tags = sorted({tag for placed in here for tag in placed.result.backend.tags})
         for axis in (*map(tag_axis, tags), *setting_axes({placed.result.setup for placed in here})):
             yield from _along(axis, here)

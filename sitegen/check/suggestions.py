@@ -39,10 +39,8 @@ def suggested_lines(project: Project, dataset: Dataset, *, is_verbose: bool) -> 
     shown = found if is_verbose else found[:_MOST_SHOWN]
     if not shown:
         return []
-    lines = [
-        "",
-        f"# Worth adding to {path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}. Where a line has a blank, fill it in and take away its #.",
-    ]
+    place = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    lines = ["", f"# Worth adding to {place}. Where a line has a blank, fill it in and take away its #."]
     for suggestion in sorted(shown, key=lambda suggestion: suggestion.is_table):
         lines += _printed(suggestion, has_config=project.config_path is not None)
     return [*lines, "", f"# --verbose has {len(found) - len(shown)} more."] if len(found) > len(shown) else lines
