@@ -22,6 +22,7 @@ from sitegen.sources.submissions import file_finder, submissions_folder
 _MOST_FILES, _MOST_ROWS, _MOST_NOTES = 20, 40, 5  # a job's summary holds 1 MiB
 _LARGEST_SEARCHED = 2**20  # bytes of a file
 _LONGEST_QUOTE = 200
+_SURPRISING_FROM = 2  # times the best of the same hardware
 
 
 class Review(NamedTuple):
@@ -85,22 +86,29 @@ class _Reviewer:
         notes += [(*run.origin.file_key, run.line, f"a run failed: {run.message}") for run in records.failures]
         self.notes = grouped(notes, lambda note: path_of(note[0], note[1]))
         standing = (result for sheet in counted_sheets(after.machines) for result in sheet.results if is_sound(result))
-        self.rivals = grouped((one for one in standing if path_of(*one.origin.file_key) not in submitted), _contest)
+        # Of a result and its copy only one is kept, which may be the one in a submitted file.
+        older = (
+            one for one in standing if path_of(*one.origin.file_key) not in submitted or _figures(one) in self.known
+        )
+        self.rivals = grouped(older, _contest)
 
     def review(self, name: str, path: Path, *, is_new: bool) -> Review:
-        results = self.results.get(path, [])
-        if is_new and all(_figures(result) in self.known for result in results):
-            results = []  # a copy of what the site has
-        faults = [] if results else [f"{name} gives no new result"]
+        held = self.results.get(path, [])
+        results = [result for result in held if _figures(result) not in self.known]
+        faults = [] if results or (held and not is_new) else [f"{name} gives no new result"]
         faults += [f"{name} has a speed that is not possible"] * any(one.setup.is_impossible for one in results)
-        texts = [self._holdings(results), *self._first_places(results)]
+        texts = [self._holdings(results), *self._first_places(results), *self._outliers(results)]
         if unseen := sorted({result.model.name or "" for result in results} - self.models):
-            texts.append(f"The site has no model called {markdown_text(listed(unseen))} yet.")
+            texts.append(f"New on the site: {markdown_text(listed(unseen))}.")
+        if is_new and len(held) > len(results):
+            texts.append(
+                f"**It repeats {plural(len(held) - len(results), 'result')} of another file.** Take those out."
+            )
         if not is_new:
             texts.insert(0, "**This changes a file that was there before.**")
         notes = [f"{f'Line {line}: ' if line else ''}{text}" for *_, line, text in self.notes.get(path, ())]
         notes = [*notes[:_MOST_NOTES], *_private_lines(path)]
-        header = ["Model", "Test", "Backend", "t/s", "Place", "Others on this hardware"]
+        header = ["Model", "Test", "Backend", "t/s", "Place among machines", "Others on this hardware"]
         parts = [
             f"### {markdown_text(name)}\n",
             *(f"{text}\n" for text in texts),
@@ -127,6 +135,16 @@ class _Reviewer:
                     f"{result.model.name}, {test_words(result.test)}: {speeds} on {self.labels[leader.origin.machine]}."
                 )
                 yield f"**It would take first place** for {markdown_text(words)}"
+
+    def _outliers(self, results: Sequence[Result]) -> Iterator[str]:
+        for result in filter(_is_ranked, results[:_MOST_ROWS]):
+            same = [rival.tps for rival in self._ranked_rivals(result) if rival.origin.machine == result.origin.machine]
+            if same and result.tps > _SURPRISING_FROM * max(same):
+                ratio = times(result.tps / max(same))
+                yield (
+                    f"**Its {test_words(result.test)} is {ratio} the best of the same hardware.** Check it for a slip. "
+                    "With `memory_bandwidth_gbs` for this machine, an impossible speed fails."
+                )
 
     def _ranked_rivals(self, result: Result) -> list[Result]:
         return [rival for rival in self.rivals.get(_contest(result), ()) if _is_ranked(rival)]

@@ -10,6 +10,7 @@ from sitegen.dataset.clean.extra_fields import sort_added
 from sitegen.dataset.clean.jobs import relate_jobs
 from sitegen.dataset.clean.models import name_models
 from sitegen.dataset.clean.privacy import hide_private, redact_stored
+from sitegen.dataset.clean.submitted import with_known_names
 from sitegen.dataset.cut_off import cut_off_runs
 from sitegen.dataset.impossible import mark_impossible
 from sitegen.dataset.labels.apply import Labelled, Statements, apply_labels
@@ -50,7 +51,7 @@ def assemble(
     sources = [_renamed(source) for source in findings.sources]
     order = SourceOrder.of(sources, is_configured=is_configured)
     explained_tags = {entry.tag for entry in config.legend if entry.tag}
-    labelled = apply_labels(named, Statements(rules, order, explained_tags))
+    labelled = apply_labels(with_known_names(named), Statements(rules, order, explained_tags))
     records, impossible = mark_impossible(labelled.records, config)
     records += cut_off_runs(records)
     machines = arrange(records, order)

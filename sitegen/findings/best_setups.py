@@ -157,6 +157,4 @@ def _served(picks: Sequence[Pick]) -> tuple[PlacedCell, str]:
     if not seconds:
         pick = prompts if prompts.beats_defaults and not generation.beats_defaults else generation
         return pick.chosen, f"To serve it at its best for {KIND_WORDS[pick.chosen.result.test.kind]}"
-    return seconds[
-        min(seconds)
-    ], f"To serve it quickest for {_PROMPT_TOKENS:,} tokens of prompt and {_REPLY_TOKENS} of reply"
+    return seconds[min(seconds)], "To serve it with the best compromise between these two tests"

@@ -67,7 +67,7 @@ def _ignore_site(folder: Path) -> Iterator[str]:
 def _next_steps(*, must_move: bool, needs_source: bool) -> list[str]:
     """Return what the user does next. Both arguments are about the workflow."""
     steps = [
-        "Save some runs:  llama-bench -m MODEL.gguf > logs/MODEL__BACKEND.log 2>&1",
+        "Save some runs:  llama-bench -m MODEL.gguf -v > logs/MODEL__BACKEND.log 2>&1",
         "Look at them:    sitegen serve --open",
     ]
     if must_move:
@@ -75,9 +75,11 @@ def _next_steps(*, must_move: bool, needs_source: bool) -> list[str]:
     if needs_source:
         steps.append(
             "This copy of sitegen came from a local path, which GitHub cannot reach. Set the repository variable\n"
-            "     SITEGEN_SOURCE to its git+https address, or delete the workflow and run init with --install-from."
+            "     SITEGEN_SOURCE to its git+https address. Or commit its wheel, delete the workflow, and run:\n"
+            "     sitegen init --install-from ./NAME.whl"
         )
     steps.append("On GitHub, choose Settings > Pages > Source: GitHub Actions. Then commit and push.")
+    steps.append("To let readers add their results, fill in repository and submissions in sitegen.toml.")
     steps.append(
         "For a table of best speeds in your README, put the lines <!-- sitegen:summary --> and\n"
         "     <!-- /sitegen:summary --> there, and run:  sitegen summary --into README.md"

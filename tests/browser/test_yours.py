@@ -130,7 +130,7 @@ def test_settings_are_compared_by_what_they_mean(reader, settings_site, test, gi
     reader.open(settings_site, "")
     reader.paste(cuda_banner() + log({test: 40}, **given))
     assert [item.get_attribute("title") for item in reader.page.locator("#yours .apart li").all()] == differing
-    assert ("No setting that is known of both differs" in reader.text("#yours .apart")) == (not differing)
+    assert ("The logs show no setting that differs" in reader.text("#yours .apart")) == (not differing)
 
 
 def test_a_typeset_dash_in_the_model_cell_makes_no_other_model(reader, build):

@@ -8,6 +8,7 @@ from tests.support import FIXTURES, best_speeds, cuda_banner, dataset, exported,
 
 CONFIG = 'repository = "https://github.com/OWNER/REPO"\nsubmissions = "results"\nmemory_bandwidth_gbs = 1000\n'
 KEPT = {"sitegen.toml": CONFIG, "results/3090.md": cuda_banner() + log({"tg128": 150})}
+CPUS = {8: "Ryzen 5 5600X", 9: "AMD Ryzen 5 5600X"}
 RTX_4090 = cuda_banner("NVIDIA GeForce RTX 4090")
 
 
@@ -105,3 +106,24 @@ def test_submissions_of_one_card_are_no_variants_and_no_campaigns(tmp_path):
     found = dataset(write(tmp_path, KEPT | files))
     assert {(result.backend.variant, result.origin.campaign) for result in found.records.results} == {(None, None)}
     assert "newest run" not in str(best_speeds(found))
+
+
+def test_a_submission_takes_the_names_that_the_site_has(tmp_path):
+    files = {"sitegen.toml": CONFIG, "heron-Q4_0__cuda.log": cuda_banner() + log({"tg128": 150})}
+    files |= {"results/a.md": cuda_banner() + log({"tg128": 140})}
+    files |= {
+        f"results/{tps}.md": f"Hardware: {cpu}\n" + log({"tg128": tps}, backend="CPU") for tps, cpu in CPUS.items()
+    }
+    results = exported(write(tmp_path, files))["results"]
+    assert {(result["model"], result["backend"], result["machine"]) for result in results} == {
+        ("heron-Q4_0", "cuda", "NVIDIA GeForce RTX 3090"),
+        ("heron-Q4_0", "CPU", "Ryzen 5 5600X"),
+    }
+
+
+def test_a_repeated_result_takes_no_first_place_and_a_surprising_one_is_pointed_out(tmp_path):
+    wren = log({"tg128": 9}, model="wren 1B Q4_0", size="1.00 GiB", params="1.00 B")
+    done = check(tmp_path / "copy", {"results/0.md": KEPT["results/3090.md"] + wren})
+    assert "first place" not in done.stdout and "It repeats 1 result of another file" in done.stdout
+    done = check(tmp_path / "fast", {"results/a.md": cuda_banner() + log({"tg128": 310})})
+    assert "**Its tg128 is 2.07× the best of the same hardware.**" in done.stdout

@@ -100,4 +100,4 @@ def test_the_default_wins_a_tie_and_one_line_serves_both(tmp_path):
 def test_no_gain_is_claimed_where_the_defaults_were_not_run_and_a_request_settles_a_conflict(tmp_path):
     found = answer(tmp_path, *swept(1000, 50, n_ubatch=128), *swept(2000, 40, n_ubatch=256))
     assert "defaults" not in " ".join(found)
-    assert found[-2] == "To serve it quickest for 2,000 tokens of prompt and 500 of reply:" and "-ub 128" in found[-1]
+    assert found[-2] == "To serve it with the best compromise between these two tests:" and "-ub 128" in found[-1]

@@ -15,7 +15,9 @@ export function submitSection(site, catalogue, pasted, results) {
   const { editor, folder } = site.submissions;
   const section = h("section", { id: "submit" }, h("h3", {}, "Add my result"));
   if (!results.every(({ omitsDefaults }) => omitsDefaults)) {
-    section.append(h("p", {}, "Only llama-bench's table can be added here. Run it without -o, and paste that."));
+    section.append(
+      h("p", {}, "Only llama-bench's table can be added here. To add your result, run it without -o and paste that."),
+    );
     return section;
   }
   const logged = results.every(({ devices }) => devices.length) ? hardwareOf(site, catalogue, results[0]).name : "";

@@ -84,7 +84,9 @@ function judge({ tps }, alike, { isCpu }) {
 
 /** @param {Pasted} yours @param {Hardware} hardware @param {Cell[]} sameCard */
 function whyUnjudged({ backend }, { name, isCpu, used }, sameCard) {
-  const hint = isCpu ? "CPU. Run it with -o json, which does" : "card. Paste the lines above the table too";
+  const hint = isCpu
+    ? "CPU. To have it judged, paste the output of -o json, which does"
+    : "card. Paste the lines above the table too";
   const missing = `This site has no such test on ${withGpus(name, used > 1 ? `${used} GPUs` : "")}.`;
   const reason = sameCard.length
     ? `This site has your hardware, but no backend named like yours${backend && ` (${backend})`}.`
@@ -144,7 +146,11 @@ function differences(site, meant, reference) {
     const values = `yours ${formatValue(key, mine)}, that run's ${formatValue(key, theirs.meant[key])}`;
     return h("li", { title: key }, `${settingName(key)}: ${values}`);
   });
-  const lead = items.length ? "Settings that differ:" : "No setting that is known of both differs.";
-  const text = h("p", {}, `That run was on ${hardwareName(site, reference)}, with ${reference.column.key}. ${lead}`);
+  const lead = items.length ? "Settings that differ:" : "The logs show no setting that differs.";
+  const text = h(
+    "p",
+    {},
+    `The run to compare with was on ${hardwareName(site, reference)}, with ${reference.column.key}. ${lead}`,
+  );
   return h("div", { class: "apart" }, text, items.length > 0 && h("ul", {}, items));
 }

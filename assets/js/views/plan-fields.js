@@ -75,7 +75,11 @@ function numberField({ update }, { option, label, usual }, value) {
     autocomplete: "off",
     placeholder: !usual && "optional",
     value,
-    oninput: () => update({ options: { [option]: input.value || (usual ? "0" : "") } }, option),
+    oninput() {
+      // The toolbar is not drawn anew while a field is typed in.
+      if (usual) document.querySelector("#toolbar [aria-pressed=true]")?.setAttribute("aria-pressed", "false");
+      update({ options: { [option]: input.value || (usual ? "0" : "") } }, option);
+    },
   });
   // The size limit is for links that have one. The reader's memory says more.
   return h("label", { class: "field", hidden: option === "max-gib" && !value }, label, input);

@@ -52,12 +52,13 @@ function formatNeed({ cell, fit: { answer, basis, usage, tokens } }, memory) {
     const asked = usage.total ? `, asking for ${total}` : "";
     return `It ran out of memory at depth ${formatCount(tokens)}${asked}`;
   }
-  const ran = memory === null && tokens > 0 && `ran with ${formatCount(tokens)} tokens`;
-  if (basis === "need") return answer === "over" ? `Needs ${total}` : [total, ran].filter(Boolean).join(", ");
-  if (basis === "nothing") return ran ? `It ${ran}` : "Not measured";
+  const ran = memory === null && tokens > 0 && `its longest run had ${formatCount(tokens)} tokens`;
+  const need = `${answer === "fits" ? "" : "About "}${total}`;
+  if (basis === "need") return answer === "over" ? `Needs ${total}` : [need, ran].filter(Boolean).join("; ");
+  if (basis === "nothing") return ["Not measured", ran].filter(Boolean).join("; ");
   if (answer === "over") return `The weights alone are ${total}`;
   const room = Math.max(0, (memory ?? 0) - usage.total - reserveOf(cell));
-  return `Weights ${total}, ${ran || `${formatGib(room)} left for the context`}`;
+  return `Weights ${total}${ran ? `; ${ran}` : `, ${formatGib(room)} left for the context`}`;
 }
 
 /** Says how much memory a model needs, and what a smaller cache does about it. @param {Answer} answer

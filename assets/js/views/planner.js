@@ -20,7 +20,7 @@ import { hedge, MEMORY_PARTS, memoryTexts, PLAN_HEADER, planRow, withPlace } fro
 
 const TIMES =
   "Times are estimated from the measured speeds as the context fills. “About” marks a request that goes past the deepest measurement, and “at least” one where the logs do not show how it slows down.";
-const MEMORY = `Memory is what the runs allocated, plus ${RESERVE_MIB} MiB on each GPU for its driver, as CUDA needed on one card.`;
+const MEMORY = `Memory is worked out from what the runs allocated, plus ${RESERVE_MIB} MiB on each GPU for its driver, as CUDA needed on one card.`;
 const ONLY_WEIGHTS =
   "Only the weights are known here, and the cache needs more. The owner can add the rest by running llama-bench with -v, as sitegen run does.";
 const NO_MEMORY = "Memory is read only from llama-bench, so it is not known for this tool.";
@@ -135,7 +135,8 @@ function planTables(context, answers, tokens, memory) {
     const facts = muted(
       ` ${plural(count, lineNoun(context))}, with ${formatCount(tokens)} tokens${memory === null ? "" : ` in ${memory} GiB`}`,
     );
-    const title = h("h2", { class: "board-title" }, ANSWERS[answer], facts);
+    const order = count > 1 && answer !== "over" && muted(memory === null ? " · quickest first" : " · largest first");
+    const title = h("h2", { class: "board-title" }, ANSWERS[answer], facts, order);
     const table = listTable(
       ANSWERS[answer],
       PLAN_HEADER,

@@ -158,7 +158,7 @@ PATTERNS = (
     Pattern(
         "context",
         r"V cache.{0,40}requires (?:flash_attn|Flash Attention)",
-        "A quantized V cache needs flash attention. Pass -fa 1, and use one type for K and V.",
+        "A quantized V cache needs flash attention. Pass -fa 1. On a GPU, use one type for K and V.",
     ),
     Pattern(
         "context",
