@@ -3,7 +3,7 @@
 import os
 import shlex
 import signal
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -69,7 +69,11 @@ class Call:
         return [job.for_shell(OUTPUT) for job in left]
 
     def run(self, selection: Selection) -> None:
-        with _stopping(), sole_writer(self.output), Launcher(self.base.resolve()) as launcher:
+        with (
+            _stopping() as stop_if_asked,
+            sole_writer(self.output),
+            Launcher(self.base.resolve(), stop_if_asked) as launcher,
+        ):
             store = Store(self.output, self._warn)
             jobs = self._jobs(store, selection)
             checked = check_backends(_backends_of(jobs), launcher, self.config.timeout_s)
@@ -163,18 +167,27 @@ def _backends_of(jobs: Sequence[PlannedJob]) -> list[BackendCommand]:
 
 
 @contextmanager
-def _stopping() -> Iterator[None]:
-    """Make the signals that end a program unwind it, so that the running job ends too. `nohup` still holds."""
+def _stopping() -> Iterator[Callable[[], None]]:
+    """Make the signals that end a program unwind it, so that the running job ends too. `nohup` still holds.
+
+    Python drops an exception that is raised in a finalizer, so this yields a function that raises it again.
+    """
+    caught: list[int] = []
+
+    def stop_if_asked() -> None:
+        if caught:
+            raise InterruptedRunError(caught[0])
 
     def stop(number: int, _: object) -> None:
-        raise InterruptedRunError(number)
+        caught.append(number)
+        stop_if_asked()
 
     numbers = [signal.SIGINT, signal.SIGTERM]
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
     before = {number: signal.signal(number, stop) for number in numbers}
     try:
-        yield
+        yield stop_if_asked
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

@@ -35,10 +35,10 @@ class Outcome(NamedTuple):
 
 
 class Launcher:
-    """Starts programs in `directory`, each in a separate session."""
+    """Starts programs in `directory`, each in a separate session. While one runs, `check` may raise to end it."""
 
-    def __init__(self, directory: Path) -> None:
-        self.directory = directory
+    def __init__(self, directory: Path, check: Callable[[], None] = lambda: None) -> None:
+        self.directory, self.check = directory, check
         self.guard: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
@@ -75,7 +75,7 @@ class Launcher:
         try:
             self._tell_guard(str(process.pid))
             streams = _Streams(process, on_stdout)
-            stopped_by = _follow(streams, watch, started + timeout_s)
+            stopped_by = _follow(streams, watch, started + timeout_s, self.check)
             seconds = time.monotonic() - started
         finally:
             unended = _end(process, watch.descendants() if watch else [])
@@ -133,9 +133,10 @@ class _Streams:
         self.events.put((_PROGRAM, b""))
 
 
-def _follow(streams: _Streams, watch: Watch | None, deadline: float) -> StoppedBy:
+def _follow(streams: _Streams, watch: Watch | None, deadline: float, check: Callable[[], None]) -> StoppedBy:
     """Collect output until the program and the benchmark have both ended. Return the limit that came first, if any."""
     while time.monotonic() < deadline:
+        check()
         is_benchmark_running = watch and watch.look()
         has_program_ended = _PROGRAM in streams.ended
         next_look = min(deadline, time.monotonic() + _LOOK_SECONDS)

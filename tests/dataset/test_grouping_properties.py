@@ -6,6 +6,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sitegen.config import Config
 from sitegen.dataset.assemble import assemble
 from sitegen.dataset.labels.series import label_of
 from sitegen.sources.collect import collect
@@ -45,7 +46,7 @@ def group(files, reorder=list):
     with tempfile.TemporaryDirectory() as scratch:
         findings = collect(open_project(Request([write(Path(scratch, "repo"), files)])).places)
     runs = reorder([[r for r in findings.results if r.origin.run == saved.run] for saved in findings.logs])
-    return assemble(findings._replace(results=[result for run in runs for result in run]), (), is_configured=True)
+    return assemble(findings._replace(results=[result for run in runs for result in run]), Config(), is_configured=True)
 
 
 def labels(found):

@@ -1,10 +1,16 @@
 """A launcher stands between `run` and the benchmark, which may outlive it."""
 
 import json
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
+
+from sitegen.errors import InterruptedRunError
+from sitegen.run.call import _stopping
+from sitegen.run.process import Launcher
 
 pytestmark = pytest.mark.slow
 
@@ -107,3 +113,11 @@ def test_variables_reach_the_far_side_of_a_relay(bench):
     assert b"NVIDIA L4" in bench.files["heron.d0.jsonl"]
     bench.configure(f'[[run.backend]]\ncommand = ["ssh", "far", "./bench.sh"]\n{variables}')
     assert "ssh would not pass SPEED on" in bench.run(status=2).stderr
+
+
+def test_a_signal_whose_exception_was_dropped_still_ends_the_job(tmp_path):
+    with _stopping() as stop_if_asked, Launcher(tmp_path, stop_if_asked) as launcher:
+        with suppress(InterruptedRunError):
+            signal.raise_signal(signal.SIGTERM)
+        with pytest.raises(InterruptedRunError):
+            launcher.run([sys.executable, "-c", "import time; time.sleep(30)"], (), 60)

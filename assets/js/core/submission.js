@@ -7,7 +7,7 @@ const FENCE = BACKTICK.repeat(3);
 const COMMAND = /\bllama[- ]bench(?:\.exe)?["']? +(-.*)/;
 const WORD = /"[^"]*"|'[^']*'|(?:\\ |\S)+/g;
 const END_OF_COMMAND = /^(?:\d?>|[|;&#])/;
-const PRIVATE_OPTION = /^--?(?:rpc|hft|hf-token)$/;
+const HIDDEN_OPTION = /^--?(?:rpc|hft|hf-token)$/;
 const LIST_OPTION = /^--?(?:ts|tensor-split|dev|device|ot|override-tensor|hf|hfr|hf-repo)$/;
 const FOLDERS = /[^,"']*[/\\](?! )/g;
 const DEVICE_COUNT = /ggml_(?:cuda_init|vulkan): found \d+ \w+ devices.*/i;
@@ -35,7 +35,7 @@ function publicOptions(text) {
   const end = all.findIndex((word) => END_OF_COMMAND.test(word));
   return all
     .slice(0, end < 0 ? undefined : end)
-    .filter((word, place, words) => !PRIVATE_OPTION.test(word) && !PRIVATE_OPTION.test(words[place - 1] ?? ""))
+    .filter((word, place, words) => !HIDDEN_OPTION.test(word) && !HIDDEN_OPTION.test(words[place - 1] ?? ""))
     .map((word, place, words) => (LIST_OPTION.test(words[place - 1] ?? "") ? word : word.replace(FOLDERS, "")))
     .join(" ");
 }
