@@ -52,7 +52,7 @@ function formatNeed({ cell, fit: { answer, basis, usage, tokens } }, memory) {
     const asked = usage.total ? `, asking for ${total}` : "";
     return `It ran out of memory at depth ${formatCount(tokens)}${asked}`;
   }
-  const ran = memory === null && tokens > 0 && `its longest run had ${formatCount(tokens)} tokens`;
+  const ran = memory === null && tokens > 0 && `longest run ${formatCount(tokens)} tokens`;
   const need = `${answer === "fits" ? "" : "About "}${total}`;
   if (basis === "need") return answer === "over" ? `Needs ${total}` : [need, ran].filter(Boolean).join("; ");
   if (basis === "nothing") return ["Not measured", ran].filter(Boolean).join("; ");
