@@ -38,6 +38,7 @@ def test_a_case_gets_its_sentence(case, choice, sentence):
             {"experiment": "rocwmma-fattn-sweep"},
             "fattn-off reads prompts up to 2.45× as fast as fattn-on (qwen35moe 35B.A3B Q4_K - Medium, pp2048 at",
         ),
+        ("two-7900xtx", {}, "GPU 1 ONLY (pciBus 15 - top slot, compute) generates 1.14× as fast as GPU 0 ONLY (pciBus"),
         ("bc250-lab", {}, "Vulkan_radv generates 1.59× as fast as ROCm (1.0× to 2.52× on 5 models, tg64)."),
     ],
 )

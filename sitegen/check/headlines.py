@@ -12,6 +12,7 @@ from sitegen.dataset.sheets import Dataset, PlacedCell, counted_sheets, placed_c
 from sitegen.errors import NothingFoundError
 from sitegen.findings.axes import BACKENDS, BUILDS, CAMPAIGNS, VARIANTS, Axis, machine_axis, setting_axes, tag_axis
 from sitegen.findings.headline import answer_sentences, places_of
+from sitegen.findings.studies import studies_in
 from sitegen.findings.verdicts import Answer, Verdict, answer, narrowed
 from sitegen.parallel import in_background
 from sitegen.records import UNLABELLED
@@ -110,15 +111,9 @@ def _incidental(part: Dataset, cells: Sequence[PlacedCell]) -> Iterator[Answer]:
 
 
 def _along(axis: Axis, cells: Sequence[PlacedCell], baseline: str | None = None) -> Iterator[Answer]:
-    """One folder may hold several studies, whose variants never meet. Each has an answer."""
-    while found := (baseline and answer(axis, cells, baseline)) or answer(axis, cells):
-        yield found
-        if axis is not VARIANTS:
-            return
-        pair = {found.verdicts[0].finding.a, found.verdicts[0].finding.b}
-        contests = (contest for verdict in found.verdicts for contest in verdict.contests)
-        met = pair.union(*(contest for contest in contests if not pair.isdisjoint(contest)))
-        cells = [placed for placed in cells if axis.side_of(placed) not in met]
+    for study in studies_in(cells) if axis is VARIANTS else [cells]:
+        if found := (baseline and answer(axis, study, baseline)) or answer(axis, study):
+            yield found
 
 
 def _effect(verdict: Verdict) -> float:

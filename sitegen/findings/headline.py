@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sitegen.dataset.sheets import PlacedCell
 from sitegen.findings.axes import BACKENDS, VARIANTS, Axis, machine_axis, setting_axes
 from sitegen.findings.contests import cell_in, contests_of, grouped
+from sitegen.findings.studies import studies_in
 from sitegen.findings.verdicts import Answer, answer
 from sitegen.identity.settings import upstream_number
 
@@ -51,7 +52,8 @@ def _candidates(
     yield first_answer(machine_axis(labels), cells)
     yield _against(baselines.shared, cells)
     if is_one_experiment:
-        yield first_answer(VARIANTS, cells)
+        for here in places_of(cells, VARIANTS):
+            yield from (first_answer(VARIANTS, study) for study in studies_in(here))
     backends = first_answer(BACKENDS, cells)
     if not baselines.is_picked and not any(map(_covers_most_models, backends)):
         yield _against_own_baselines(cells, baselines.by_experiment)

@@ -76,6 +76,18 @@ def test_the_sentences_of_the_demo(reader, demo):
     assert len(check(reader, demo, DEMO)) > 10
 
 
+def test_of_two_studies_the_one_with_the_best_speeds_leads(reader, build, tmp_path):
+    """The two slots were far apart at first. With another batch size and new headings, both beat those runs."""
+    runs = {"slot a": (90, 128), "slot b": (20, 128), "slot a, fixed": (100, 256), "slot b, fixed": (120, 256)}
+    files = {f"{name}.md": log({"tg128": tps}, n_batch=batch) for name, (tps, batch) in runs.items()}
+    folder = write(tmp_path, files | {"sitegen.toml": '[[source]]\npattern = "{variant}.md"'})
+    site = build(folder)
+    assert "slot a generates 4.5× as fast as slot b" in " ".join(check(reader, site, folder))
+    reader.open(site, "view=summary")
+    (sentence,) = reader.verdict()
+    assert sentence.startswith("slot b, fixed generates 1.2× as fast as slot a, fixed")
+
+
 @pytest.fixture(scope="module")
 def trees(tmp_path_factory, build):
     folders = [write(tmp_path_factory.mktemp("tree"), seeded_tree(seed)) for seed in SEEDS]

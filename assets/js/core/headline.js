@@ -5,6 +5,7 @@
 /** @import {Question, Verdict} from "./verdicts.js" */
 import { BACKENDS, machineAxis, settingAxes, VARIANTS } from "./axes.js";
 import { cellIn, contestsOf } from "./contests.js";
+import { studiesIn } from "./studies.js";
 import { verdictsOn } from "./verdicts.js";
 
 /**
@@ -52,7 +53,7 @@ export function headline(site, cells, { baseline, isPicked, axis, testOf }) {
     () => (isPicked ? against(baseline, cells, testOf) : []),
     () => (hasSeveral("name") ? ask(machineAxis(site)) : []),
     () => against(baseline, cells, testOf),
-    () => (hasSeveral("experiment") ? [] : ask(VARIANTS)),
+    () => (hasSeveral("experiment") ? [] : firstStudy(cells, testOf)),
     () => {
       const backends = ask(BACKENDS);
       const ownBaselines = isPicked || coversMostModels(backends) ? [] : againstOwnBaselines(site, cells);
@@ -64,6 +65,16 @@ export function headline(site, cells, { baseline, isPicked, axis, testOf }) {
     const answers = step();
     if (answers.length) return answers;
   }
+  return [];
+}
+
+/** @param {Cell[]} cells @param {Question["testOf"]} [testOf] */
+function firstStudy(cells, testOf) {
+  for (const here of placesOf(cells, VARIANTS))
+    for (const study of studiesIn(here)) {
+      const answers = firstAnswer({ axis: VARIANTS, cells: study, testOf });
+      if (answers.length) return answers;
+    }
   return [];
 }
 

@@ -5,10 +5,10 @@
 /** @import {Verdict} from "../core/verdicts.js" */
 /** @import {Answer} from "../core/headline.js" */
 import { BACKENDS, CAMPAIGNS, VARIANTS } from "../core/axes.js";
-import { contestsOf } from "../core/contests.js";
 import { findingOf } from "../core/findings.js";
 import { placesOf } from "../core/headline.js";
 import { advice } from "../core/sentences.js";
+import { studiesIn } from "../core/studies.js";
 import { sidesIn, verdictsOn } from "../core/verdicts.js";
 import { chosenBaseline } from "../ui/baseline.js";
 import { noteLine, quietLine } from "../ui/caveats.js";
@@ -99,22 +99,10 @@ async function answersIn(context, axes, cells) {
       const isBaselineHere =
         ["backend", "variant"].includes(axis.noun) && cells.some((cell) => axis.sideOf(cell) === baseline);
       const against = isBaselineHere ? answersTo({ axis, cells, baseline }) : [];
-      return against.length ? against : apart(axis, cells).flatMap((some) => answersTo({ axis, cells: some }));
+      if (against.length) return against;
+      return (axis === VARIANTS ? studiesIn(cells) : [cells]).flatMap((study) => answersTo({ axis, cells: study }));
     });
   return [...answers, ...ofCampaigns];
-}
-
-/** One folder may hold several studies, whose variants never meet. @param {Axis} axis @param {Cell[]} cells */
-function apart(axis, cells) {
-  if (axis !== VARIANTS) return [cells];
-  /** @type {string[][]} */
-  let studies = [];
-  for (const contest of contestsOf(cells, axis)) {
-    const meets = (/** @type {string[]} */ sides) => sides.some((side) => contest.has(side));
-    const joined = new Set([...studies.filter(meets).flat(), ...contest.keys()]);
-    studies = [...studies.filter((sides) => !meets(sides)), [...joined]];
-  }
-  return studies.map((sides) => cells.filter((cell) => sides.includes(axis.sideOf(cell) ?? "")));
 }
 
 /** @param {Context} context @param {Answer} answer @param {string} place */
