@@ -93,6 +93,19 @@ def test_each_finding_has_the_line_that_puts_it_first(tmp_path):
     assert "on generates 1.5× as fast as off" in sitegen("summary", write(tmp_path, {"sitegen.toml": line})).stdout
 
 
+def test_a_study_of_one_machine_can_open_on_that_machine(tmp_path):
+    models = [{"model": f"m{size} 7B Q4_0", "size": f"{size}.00 GiB"} for size in range(1, 6)]
+    files = {f"pi/{at}.md": log({"tg128": 10 + at}, **model) for at, model in enumerate(models)}
+    files |= {"laptop/0.md": log({"tg128": 90}, **models[0])}
+    source = '[[source]]\npattern = "{machine}/*.md"'
+    printed = sitegen("check", write(tmp_path, files | {"sitegen.toml": source})).stdout
+    sentence, line = "Of 5 models, m5 7B Q4_0 generates at up to 14.0 t/s (tg128).", 'start = "view=summary&machine=pi"'
+    assert f"  All models on pi alone: {sentence}\n    {line}" in printed
+    printed = sitegen("check", write(tmp_path, {"sitegen.toml": f"{line}\n{source}"})).stdout
+    assert f"shows the best speeds:\n  {sentence}" in printed
+    assert line not in printed
+
+
 def test_it_prints_the_source_that_reads_a_table_and_never_reads_one_unasked(tmp_path):
     folder = copied(FIXTURES / "cases/table-by-hand", tmp_path)
     assert [result["tps"] for result in exported(folder)["results"]] == [800, 30]

@@ -1,5 +1,6 @@
 """The findings that a site could lead with, each with the line that puts it on the first screen."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from sitegen.summary.opening import default_baseline
 from sitegen.summary.request import opening_table
 
 _MOST_SHOWN = 7
+_MAIN_SHARE = 0.75
 _PARALLEL_FROM = 4000  # results
 
 
@@ -42,7 +44,7 @@ def describe_headlines(dataset: Dataset, config: Config, *, is_verbose: bool) ->
         return []
     others = [
         found
-        for found in (*_other_tools(dataset, config), *compared)
+        for found in (*_main_machine(dataset, cells, config), *_other_tools(dataset, config), *compared)
         if not any(sentence.startswith(found.sentences[0]) for sentence in opening)
     ]
     shown = others if is_verbose else others[:_MOST_SHOWN]
@@ -66,13 +68,26 @@ def _opening(dataset: Dataset, config: Config) -> tuple[str, list[str]]:
     return "The first screen has nothing to compare, and shows the best speeds:", [top_speed_sentence(table)]
 
 
+def _main_machine(dataset: Dataset, cells: Sequence[PlacedCell], config: Config) -> Iterator[Headline]:
+    """A site opens on how its machines compare, though it may be a study of the one that ran most of the models."""
+    models = Counter(machine for machine, _ in {(placed.sheet.machine, placed.row.model) for placed in cells})
+    for machine, count in models.items():
+        if len(models) > 1 and count > _MAIN_SHARE * models.total() and "machine" not in config.start_keys:
+            title = f"All models on {dataset.labels[machine]} alone"
+            yield from _summary_of(title, dataset, config, machine=machine or UNLABELLED)
+
+
 def _other_tools(dataset: Dataset, config: Config) -> Iterator[Headline]:
     tools = list(dict.fromkeys(sheet.tool for sheet in dataset.sheets if sheet.results))
     for tool in (tool for tool in tools[1:] if tool != config.start_keys.get("tool")):
-        keys = {"view": "summary", "tool": tool}
-        _, sentences = _opening(dataset, config.model_copy(update={"start": urlencode(keys)}))
-        if sentences:
-            yield Headline([f"Measured with {tool}: {sentence}" for sentence in sentences], keys)
+        yield from _summary_of(f"Measured with {tool}", dataset, config, tool=tool)
+
+
+def _summary_of(title: str, dataset: Dataset, config: Config, **narrowing: str) -> Iterator[Headline]:
+    keys = {"view": "summary", **narrowing}
+    _, sentences = _opening(dataset, config.model_copy(update={"start": urlencode(keys)}))
+    if sentences:
+        yield Headline([f"{title}: {sentence}" for sentence in sentences], keys)
 
 
 def _headlines(part: Dataset, cells: Sequence[PlacedCell], answers: Iterable[Answer]) -> list[Headline]:

@@ -36,7 +36,7 @@ def start_sentences(dataset: Dataset, asked: Mapping[str, str]) -> list[str]:
     """Return the finding that the keys of the configuration's `start` put first, if they open Compare on one."""
     if asked.get("view") != "compare" or "by" not in asked:
         return []
-    machines = _narrowed(dataset.machines, asked)
+    machines = asked_machines(dataset.machines, asked)
     is_over_time = asked["by"] in ("build", "campaign")
     cells = placed_cells(
         [sheet for machine in machines for sheet in machine.sheets] if is_over_time else counted_sheets(machines)
@@ -48,7 +48,7 @@ def start_sentences(dataset: Dataset, asked: Mapping[str, str]) -> list[str]:
     return [sentence for found in answers for sentence in answer_sentences(found, cells, dataset.labels)]
 
 
-def _narrowed(machines: list[MachineRuns], asked: Mapping[str, str]) -> list[MachineRuns]:
+def asked_machines(machines: list[MachineRuns], asked: Mapping[str, str]) -> list[MachineRuns]:
     """A name that the site lacks narrows nothing."""
     machines = [
         machine for machine in machines if (machine.experiment or UNLABELLED) == asked.get("experiment")

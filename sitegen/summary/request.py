@@ -15,7 +15,7 @@ from sitegen.export.writers import markdown_table, markdown_text
 from sitegen.identity.models import family
 from sitegen.report import some
 from sitegen.summary.bests import Best, ModelOnMachine, best_speeds
-from sitegen.summary.lead import scoreboard_sentences, start_sentences, summary_sentences
+from sitegen.summary.lead import asked_machines, scoreboard_sentences, start_sentences, summary_sentences
 from sitegen.summary.opening import baselines, default_baseline, first_view
 from sitegen.summary.tables import BestTable, scoreboard_tables, summary_table
 from sitegen.summary.text import text_table
@@ -46,6 +46,8 @@ def choose_table(dataset: Dataset, choice: Choice, config: Config) -> BestTable:
 def opening_table(dataset: Dataset, config: Config) -> BestTable:
     """Return the best speeds and the sentences of the site's first screen."""
     view, tool = first_view(config, dataset), config.start_keys.get("tool")
+    if view != "compare":
+        dataset = replace(dataset, machines=asked_machines(dataset.machines, config.start_keys))
     tool = tool if any(machine.tool == tool for machine in dataset.machines) else None
     table = choose_table(dataset, Choice(by="machine" if view == "scoreboard" else "model", tool=tool), config)
     if view not in ("grid", "overview") or tool:
