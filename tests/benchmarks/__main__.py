@@ -5,9 +5,11 @@ import compileall
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 from statistics import median
 
+from packaging.requirements import Requirement
 from playwright.sync_api import sync_playwright
 
 from tests import chromium
@@ -63,9 +65,17 @@ def measure(source, size, codes, scratch):
 
 
 def checkout(commit, folder):
+    """Unpack a commit beside the packages that only it needs. Both commits run on the same versions of the others."""
     archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True).stdout
     subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
+    if extra := dependencies(folder) - dependencies(ROOT):
+        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, *extra], check=True)
     return folder
+
+
+def dependencies(code):
+    project = tomllib.loads(Path(code, "pyproject.toml").read_text("utf-8"))["project"]
+    return {Requirement(line).name for line in project["dependencies"]}
 
 
 def print_table(columns):
