@@ -29,6 +29,8 @@ def find_faults(old: Dataset, new: Dataset, comparison: Comparison, *, allow_mis
         yield f"a result could not be read in {some(unread, 3)}"
     if covered := _covered_failures(comparison):
         yield f"a run failed in {some(covered, 3)}, and may be the latest repeat of a cell"
+    if unordered := _unordered_nights(old, new):
+        yield f"nothing shows which of {some(unordered, 3)} is the newest (name them with the year first)"
     missing = counts["removed"] - sum(change.status == "removed" for change in fallen)
     if missing and not allow_missing:
         advice = "" if unread else " (--allow-missing passes those)"
@@ -66,6 +68,17 @@ def _newly_unread(old: Dataset, new: Dataset, compared: Sequence[Sheet]) -> list
     replaced = _files(new.sheets) - _files(compared)
     lost = [skipped for skipped in new.records.skipped if skipped.lost and (skipped.file, skipped.reason) not in known]
     return sorted({skipped.file for skipped in lost if (skipped.source, skipped.file) not in replaced})
+
+
+def _unordered_nights(old: Dataset, new: Dataset) -> list[str]:
+    """Return a machine's new campaigns, where there are several and their order is not known."""
+    known = {file for _, file in _files(old.sheets)}
+    for machine in new.machines:
+        if not machine.is_ordered:
+            added = [sheet for sheet in machine.sheets if known.isdisjoint(file for _, file in _files([sheet]))]
+            if len(names := [sheet.campaign for sheet in added if sheet.campaign]) > 1:
+                return names
+    return []
 
 
 def _covered_failures(comparison: Comparison) -> list[str]:

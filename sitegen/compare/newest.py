@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
+from sitegen.compare.nights import file_name, of_earlier_nights
 from sitegen.dataset.arrange import arrange
 from sitegen.dataset.cells import column_of, row_of
 from sitegen.dataset.clean.restated import without_restated
@@ -15,8 +16,6 @@ from sitegen.dataset.sheets import Dataset, MachineRuns, Sheet
 from sitegen.identity.runs import chosen_setup
 from sitegen.records import LLAMA_BENCH, Record, Result, distinct
 from sitegen.sources.markers import is_source_code
-
-_Day = tuple[int, int, int]
 
 
 def baseline_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
@@ -63,14 +62,7 @@ def newest_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
     known = {_fingerprint(record) for record in _records(old)}
     known |= {(origin.file, origin.run_line) for origin in distinct(old.records.results, "origin")}
     added = {record for record in _records(new) if _fingerprint(record) not in known}
-    tools = {_file_name(origin.file): origin.tool for origin in distinct(old.records.results, "origin")}
-    # A log that gave nothing, as when the program is missing, still shows that its night has come.
-    empty = [skipped.file for skipped in new.records.skipped if _file_name(skipped.file) in tools]
-    started = [
-        *((record.origin.tool, record.origin.file) for record in added),
-        *((tools[_file_name(f)], f) for f in empty),
-    ]
-    newest_days = dict(sorted((tool, day) for tool, file in started if (day := _folder_day(file))))
+    earlier = of_earlier_nights(old, new, added)
     computers = defaultdict(list)  # A night's folder may have been taken for an experiment.
     for sheet in new.sheets:
         computers[sheet.tool, sheet.machine].append(sheet)
@@ -81,8 +73,7 @@ def newest_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
         behind = {
             record
             for record in machine.current.records
-            if record.origin.campaign in campaigns
-            or (record not in added and (is_repeated or _is_before(record, newest_days.get(machine.tool))))
+            if record.origin.campaign in campaigns or record in earlier or (is_repeated and record not in added)
         }
         sheets.append(_without(machine.current, behind) if behind else machine.current)
     return [sheet for sheet in sheets if sheet.records]
@@ -125,26 +116,12 @@ def _repeats_known_run(sheets: list[Sheet], added: set[Record]) -> bool:
     new_cells = _cells(result for result in results if result in added)
     known = [result for result in results if result not in added]
     files = {result.origin.file for result in known}
-    copied_names = {_file_name(result.origin.file) for result in results if result.origin.file not in files}
-    return not (new_cells.isdisjoint(_cells(known)) and copied_names.isdisjoint(map(_file_name, files)))
+    copied_names = {file_name(result.origin.file) for result in results if result.origin.file not in files}
+    return not (new_cells.isdisjoint(_cells(known)) and copied_names.isdisjoint(map(file_name, files)))
 
 
 def _cells(results: Iterable[Result]) -> set[Hashable]:
     return {(row_of(result), column_of(result.backend), result.test, chosen_setup(result.setup)) for result in results}
-
-
-def _file_name(file: str) -> str:
-    return file.rpartition("/")[2]
-
-
-def _folder_day(file: str) -> _Day | None:
-    date = date_in(file.rpartition("/")[0])
-    return date[:3] if date and date.year else None
-
-
-def _is_before(record: Record, day: _Day | None) -> bool:
-    own_day = _folder_day(record.origin.file)
-    return own_day is not None and day is not None and own_day < day
 
 
 def _without(sheet: Sheet, records: set[Record]) -> Sheet:

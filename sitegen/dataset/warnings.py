@@ -11,7 +11,7 @@ from sitegen.records import Notice
 def find_warnings(machine: MachineRuns) -> Iterator[Notice]:
     if not machine.is_ordered:
         names = "; ".join(sheet.campaign or "unlabelled" for sheet in machine.sheets[:6])
-        advice = "List them as sources with a campaign each, oldest first."
+        advice = "Date their folders with the year first, or list them as sources with a campaign each, oldest first."
         yield Notice(f"neither times nor build numbers give an order for the campaigns {names}. {advice}")
     for sheet in machine.sheets:
         if sheet.failures:

@@ -125,3 +125,55 @@ def test_a_night_that_goes_past_midnight_is_one(tmp_path):
 
     later = logs("20260102-235500", "20260103-000500", 101)
     assert gate(tmp_path, logs("20260101-220000", "20260101-221000", 100), later)[:2] == (0, {"unchanged": 2})
+
+
+NIGHTS = [
+    ("2026-01-30", "2026-01-31", "2026-02-01"),
+    ("12-30-2025", "12-31-2025", "01-01-2026"),
+    ("01-30-2026", "01-31-2026", "02-01-2026"),
+    ("30.01.2026", "31.01.2026", "01.02.2026"),
+    ("260130", "260131", "260201"),
+    ("1772330400", "1772416800", "1772503200"),
+    ("night8", "night9", "night10"),
+    ("night-8", "night-9", "night-10"),
+]
+DEAD = "./llama-bench: error while loading shared libraries: libcudart.so.12: cannot open shared object file\n"
+OTTER = {"model": "otter 14B Q8_0", "size": "14.61 GiB"}
+
+
+def folder(name, heron=100, otter=80):
+    return {f"{name}/heron.md": run(heron), f"{name}/otter.md": run(otter, **OTTER)}
+
+
+@pytest.mark.parametrize("names", NIGHTS, ids=str)
+@pytest.mark.parametrize(
+    ("newest", "status", "counts"),
+    [
+        ({"heron.md": run(102), "otter.md": run(82, **OTTER)}, 0, {"unchanged": 2}),
+        ({"heron.md": run(70), "otter.md": run(82, **OTTER)}, 1, {"slower": 1, "unchanged": 1}),
+        ({"heron.md": run(102)}, 1, {"unchanged": 1, "removed": 1}),
+        ({"heron.md": DEAD, "otter.md": ""}, 1, {"removed": 2}),
+    ],
+    ids=["level", "slower", "missing", "dead"],
+)
+def test_the_newest_of_several_new_nights_counts(tmp_path, names, newest, status, counts):
+    later = folder(names[1], 101, 81) | {f"{names[2]}/{name}": text for name, text in newest.items()}
+    assert gate(tmp_path, folder(names[0]), later)[:2] == (status, counts)
+
+
+@pytest.mark.parametrize("names", NIGHTS, ids=str)
+def test_a_dead_night_before_the_newest_does_not_count(tmp_path, names):
+    later = {f"{names[1]}/heron.md": DEAD} | folder(names[2], 101, 81)
+    assert gate(tmp_path, folder(names[0]), later)[:2] == (0, {"unchanged": 2})
+
+
+def test_dates_that_can_be_read_either_way_do_not_pass(tmp_path):
+    status, _, error = gate(tmp_path, folder("01-01-2026"), folder("02-03-2026", 70) | folder("03-02-2026", 101, 81))
+    assert (status, "name them with the year first" in error) == (1, True)
+
+
+def test_numbered_backends_of_one_night_are_no_nights(tmp_path):
+    def logs(night, tps):
+        return folder(f"night{night}/rocm6", tps, tps - 20) | folder(f"night{night}/rocm7", 2 * tps, 2 * tps - 20)
+
+    assert gate(tmp_path, logs(8, 100), logs(9, 101))[:2] == (0, {"unchanged": 4})

@@ -96,6 +96,9 @@ def test_words_in_one_folder_come_before_the_build_and_the_build_before_the_word
         ["2026-02-01", "2026-11-30"],
         ["2025/12/31", "2026/01/02"],
         ["nightly-20260131", "nightly-20260201"],
+        ["12-31-2025", "01-30-2026", "02-01-2026"],
+        ["31.12.2025", "30.01.2026", "01.02.2026"],
+        ["01-02-2026", "01-03-2026"],
     ],
 )
 def test_dates_are_campaigns_in_their_order_even_with_one_build(tmp_path, order):
@@ -107,10 +110,17 @@ def test_dates_are_campaigns_in_their_order_even_with_one_build(tmp_path, order)
     assert {result.origin.folder for result in machine.latest.results} == {order[-1]}
 
 
-@pytest.mark.parametrize("folders", [["01-02-2026", "02-01-2026"], ["2025-Q4", "2026-Q1"], ["251230", "260115"]])
+@pytest.mark.parametrize("folders", [["2025-Q4", "2026-Q1"], ["251230", "260115"]])
 def test_other_spellings_of_dates_are_put_in_no_order_and_hide_no_run(tmp_path, folders):
     (sheet,) = dataset(write(tmp_path, {f"{folder}/m__a.log": run() for folder in folders})).sheets
     assert (sheet.campaign, len(sheet.results)) == (None, 4)
+
+
+def test_dates_that_can_be_read_either_way_have_no_order(tmp_path):
+    found = dataset(write(tmp_path, {f"{folder}/m__a.log": run() for folder in ("01-02-2026", "02-01-2026")}))
+    (machine,) = found.machines
+    assert (machine.is_ordered, len(machine.sheets)) == (False, 2)
+    assert "with the year first" in found.records.warnings[0].message
 
 
 def test_latest_holds_every_cell_of_every_campaign(tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from sitegen.dataset.cells import natural
-from sitegen.dataset.labels.path_words import Date, date_in
+from sitegen.dataset.labels.path_words import Date, date_in, days_of
 from sitegen.dataset.sheets import SourceOrder
 from sitegen.identity.settings import upstream_number
 from sitegen.records import NO_BUILD, Record, Result, distinct
@@ -42,8 +42,9 @@ def _order_by(
 
 def _order_by_date(campaigns: _Campaigns) -> list[str | None] | None:
     dates = {name: date for name, records in campaigns.items() if (date := _date(name, records))}
+    read = days_of(dates) or {}
     # Only a name that holds the date can break a tie, as `2026-01-05-b` does.
-    days = {name: (*date[:3], natural(name) if name and date_in(name) else "") for name, date in dates.items()}
+    days = {name: (*day, natural(name) if name and date_in(name) else "") for name, day in read.items()}
     if len(set(days.values())) < len(campaigns):
         return None
     if all(date.year for date in dates.values()):

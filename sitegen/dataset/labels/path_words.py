@@ -1,14 +1,16 @@
 """What the names of files and folders say: dates, and the words that repeat nothing that the run says itself."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sitegen.dataset.labels.series import Series
 from sitegen.identity.settings import OPTIONS, effective_settings
 from sitegen.records import Backend, Model, Setup
 
+Day = tuple[int, int, int]  # year, month and day
+_Key = TypeVar("_Key", bound=Hashable)
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -21,6 +23,7 @@ _DATES = [
     re.compile(rf"(?<![0-9]){pattern}(?![0-9])", re.IGNORECASE)
     for pattern in (
         rf"(?P<year>{_YEAR})(?P<mark>[-_./]?)(?P<month>{_MM})(?P=mark)(?P<day>{_DD}){_TIME}",
+        rf"(?P<month>{_DD})(?P<mark>[-_.])(?P<day>{_DD})(?P=mark)(?P<last_year>{_YEAR})",
         rf"(?P<year>{_YEAR})[-_./](?P<month>{_MM})",
         rf"(?P<year>{_YEAR})[-_. /]?(?P<month>{_MONTH})(?![a-z])(?:[-_. ]?(?P<day>[0-3]?\d))?",
         rf"(?:(?P<day>[0-3]?\d)[-_. ]?)?(?<![a-z])(?P<month>{_MONTH})[-_. ]?(?P<year>{_YEAR})",
@@ -33,6 +36,7 @@ _WORD = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")
 # What any log could be called, a counter such as `run-2`, a test, and a number that is long enough to be an id.
 _FILLER = re.compile(
     r"(?<![^\W_])(?:(?:(?:re)?runs?|rep|repeat|retry|trial|try|iter|iteration|pass|round|attempt|test)(?:[-_ #]*\d+)?"
+    r"|night[-_ #]*\d+"
     r"|logs?|results?|output|out|bench|benchmarks?|raw|data|llama|cpp|r\d\d?|(?:pp|tg|d|depth)\d+k?|\d{5,})"
     r"(?![^\W_]|\.\d)",
     re.IGNORECASE,
@@ -46,6 +50,7 @@ class Date(NamedTuple):
     month: int
     day: int
     name: str  # for a campaign
+    has_year_last: bool = False  # As in 01-02-2026, so that its `month` may be the day.
 
 
 class Word(NamedTuple):
@@ -66,9 +71,22 @@ def date_in(text: str) -> Date | None:
 def _date(match: re.Match[str]) -> Date:
     parts = match.groupdict()
     year, month, day = int(parts.get("year") or 0), parts["month"].lower(), int(parts.get("day") or 0)
+    if last_year := parts.get("last_year"):
+        return Date(int(last_year), int(month), day, match[0], has_year_last=True)
     if not month.isdigit():
         return Date(year, _SHORT_MONTHS.index(month[:3]) + 1, day, match[0])
     return Date(year, int(month), day, f"{year}-{month}-{day:02}" if day else f"{year}-{month}")
+
+
+def days_of(dates: Mapping[_Key, Date]) -> dict[_Key, Day] | None:
+    """Return the day of each date, or None where their order depends on whether the month or the day comes first."""
+    month_first = {key: date[:3] for key, date in dates.items()}
+    day_first = month_first | {key: (d.year, d.day, d.month) for key, d in dates.items() if d.has_year_last}
+    readings = [
+        days for days in (month_first, day_first) if all(month <= len(_MONTHS) for _, month, _ in days.values())
+    ]
+    orders = {tuple(sorted(days, key=days.__getitem__)) for days in readings}
+    return readings[0] if len(orders) == 1 else None
 
 
 @lru_cache(maxsize=1 << 14)
