@@ -131,6 +131,8 @@ def test_what_a_table_does_not_say_is_a_blank(tmp_path):
     [
         {"README.md": "| Model | tg128 tok/s |\n|--|--|\n| heron | 14.5 |\n"},
         {"speeds.csv": "My speeds\nmodel;n_gen;decode_tps\nheron;128;14,5\n"},
+        {"speeds.csv": "My speeds,\nModel,tg128 t/s\nheron,14.5\n"},
+        {"README.md": "| Model | pp512 (s) | pp512 (k t/s) | tg128 |\n|-|-|-|-|\n| heron | 0.1 | 5.1 | 14.5 |\n"},
         {"out/a.json": '{"model": "heron", "runs": [{"timings": {"predicted_n": 128, "predicted_per_second": 14.5}}]}'},
     ],
 )
@@ -149,6 +151,23 @@ def test_both_speeds_are_found_and_among_several_columns_the_owner_chooses(tmp_p
     table = "## Speeds (tok/s)\n| Model | RTX 4090 | Pi 5 |\n|--|--|--|\n| heron | 150 | 3 |\n"
     assert "'RTX 4090', 'Pi 5'" in suggested_lines(write(tmp_path / "wide", {"a.md": table}))
     assert [result["tps"] for result in accept(tmp_path / "wide", "The site lacks", "Pi 5", 128)] == [3]
+
+
+@pytest.mark.parametrize(
+    ("column", "values"), [("fa", (0, 1)), ("Context", ("8k", "32k")), ("date", ("2026-03-01", "2026-03-02"))]
+)
+def test_the_printed_lines_keep_runs_of_other_settings_or_days_apart(tmp_path, column, values):
+    rows = f"model,{column},tg128\nheron,{values[0]},100\nheron,{values[1]},150\n"
+    results = accept(write(tmp_path, {"a.csv": rows}), "The site lacks")
+    assert sorted(result["tps"] for result in results) == [100, 150]
+    assert len({(str(result["settings"]), result["time"]) for result in results}) == 2
+
+
+@pytest.mark.parametrize(("heading", "blanks"), [("tg128 @ d16384", ()), ("tg128 t/s at 16k context", (16384,))])
+def test_a_speed_at_depth_is_not_offered_as_one_at_depth_0(tmp_path, heading, blanks):
+    table = f"| Model | {heading} |\n|--|--|\n| heron | 60 |\n"
+    (result,) = accept(write(tmp_path, {"a.md": table}), "The site lacks", *blanks)
+    assert (result["tps"], result["depth"]) == (60, 16384)
 
 
 def test_two_pasted_sources_read_the_logs_once_and_are_not_offered_again(tmp_path, monkeypatch):

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 
 from sitegen.config import BLANK
 from sitegen.ingest.own_numbers import split_speed
-from sitegen.ingest.own_records import OwnRecord
+from sitegen.ingest.own_records import OwnRecord, setting_fields
 
 _TEST = re.compile(r"(?<![a-z])(?:pp|tg) ?(\d+)")
 _RATE = re.compile(
     r"(?<![a-z])(?:(?:t|tk|toks?|tokens?)(?:/|[ _]per[ _]|_)s(?:ec(?:ond)?)?|tps|per_second|speed)(?![a-z])"
 )
 _OF_PROMPTS = re.compile(r"(?<![a-z])(?:pp|prompt|prefill)(?![a-z])")
-_NO_SPEED = re.compile(r"%|(?<![a-z])(?:std|stddev|stdev|ratio|speedup|ms)(?![a-z])")
+_NO_SPEED = re.compile(
+    r"%|\(s(?:ec|econds)?\)|(?<![a-z\d])(?:std|stddev|stdev|ratio|speedup|ms|time|latency|k)(?![a-z])"
+)
+_AT_DEPTH = re.compile(r"@ ?d(\d+)(?![a-z\d])|@|depth|context|ctx")
 _COLUMNS = {
     "model": r"model(?:[ _](?:name|file))?",
     "quant": r"quant\w*",
@@ -21,7 +24,9 @@ _COLUMNS = {
     "machine": r"machine|hardware|gpu|device",
     "depth": r"(?:n_)?depth",
     "concurrency": r"concurrency",
+    "time": r"date|timestamp",
 }
+_CONTEXT = r"context(?:[ _](?:size|length))?|(?:n_)?ctx"  # It may be the size of the cache, and so is no depth.
 _SIZES = {
     "n_prompt": r"n_prompt|prompt_(?:n|tokens)",
     "n_gen": r"n_gen|predicted_n|(?:completion|output|gen)_tokens",
@@ -48,7 +53,23 @@ def likely_fields(records: Sequence[OwnRecord], speeds: Sequence[str]) -> dict[s
             fields[size_key] = (sizes.pop() if len(sizes) == 1 else None) or _first(columns, _SIZES[size_key]) or BLANK
             if len(alike) == 1 and "(backend)" in alike[0].lower():
                 fields.setdefault("backend", alike[0])
+    depths = {_depth_in(name) for name in speeds}
+    if depths - {0}:
+        fields.setdefault("depth", depths.pop() if len(depths) == 1 else BLANK)
     return fields
+
+
+def _depth_in(heading: str) -> str | int:
+    """Only llama-bench's own `@ d4096` is sure. `32k` may be 32,000 or 32,768, and a context may have been empty."""
+    found = _AT_DEPTH.search(heading.lower())
+    return 0 if not found else int(found[1]) if found[1] else BLANK
+
+
+def likely_settings(records: Sequence[OwnRecord]) -> list[str]:
+    """Return the columns of settings in which the records differ."""
+    columns = _columns(records)
+    named = [*setting_fields(columns), *filter(None, [_first(columns, _CONTEXT)])]
+    return [name for name in named if len({str(record.fields.get(name)) for record in records}) > 1]
 
 
 def speeds_in(records: Sequence[OwnRecord], column: str) -> list[str]:

@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.check.own_columns import likely_fields, speed_columns, speeds_in
-from sitegen.check.toml_text import Suggestion, toml
+from sitegen.check.own_columns import likely_fields, likely_settings, speed_columns, speeds_in
+from sitegen.check.toml_text import Suggestion, toml, toml_list
 from sitegen.config import BLANK
 from sitegen.dataset.sheets import Dataset
 from sitegen.findings.contests import grouped
@@ -37,6 +37,7 @@ class _LeftOut(NamedTuple):
     path: Path
     records: str  # the dotted path to their list
     fields: dict[str, str | int]
+    settings: list[str]
     missing: int  # how many of its speeds the site lacks
     unused: list[str]  # the columns that are not among the fields
     names_hardware: bool
@@ -103,8 +104,10 @@ def _left_out(path: Path, shown: Callable[[], Mapping[str, set[str | None]]]) ->
             missing = sum(len(speeds) for speeds in rows if speeds and not _are_of_one_model(speeds, shown()))
             if missing > _LEAST_MISSING * sum(map(len, rows)):
                 fields = likely_fields(records[:_MOST_RECORDS], columns)
-                unused = [column for column in records[0].fields if column not in fields.values()]
-                yield _LeftOut(path, where, fields, missing, unused, bool(above.hardware) or "machine" in fields)
+                settings = [column for column in likely_settings(records) if column not in fields.values()]
+                unused = [column for column in records[0].fields if column not in (*fields.values(), *settings)]
+                names_hardware = bool(above.hardware) or "machine" in fields
+                yield _LeftOut(path, where, fields, settings, missing, unused, names_hardware)
 
 
 def _are_of_one_model(speeds: Sequence[str], models: Mapping[str, set[str | None]]) -> bool:
@@ -137,13 +140,17 @@ def _suggestion(alike: Sequence[_LeftOut], path: str, dataset: Dataset) -> Sugge
     lines = ["[[source]]", f"path = {toml(path)}", f"tool = {tool}  # Say what measured them. Readers see it."]
     if first.records:
         lines.append(f"records = {toml(first.records)}")
+    if settings := dict.fromkeys(name for entry in alike for name in entry.settings):
+        lines.append(f"settings = {toml_list(settings)}")
     if dataset.machines and not first.names_hardware:
         lines.append(f"machine = {toml(BLANK)}  # Delete this line if it is the computer of your logs.")
     blanks = {key for key, name in first.fields.items() if name == BLANK}
     effect = f"The site lacks {count} of {path if path != '.' else 'this folder'}. This reads the rows that hold them."
     if blanks & {"n_prompt", "n_gen"}:
         effect += " n_prompt and n_gen are the tokens of one test."
-    if blanks - {"n_prompt", "n_gen"}:
+    if "depth" in blanks:
+        effect += " depth is the tokens already in the context, for both speeds."
+    if blanks - {"n_prompt", "n_gen", "depth"}:
         effect += f" The other columns are {some(map(repr, first.unused), 8)}."
         effect += " Each further column of speeds needs a source of its own."
     fields = ", ".join(f"{key} = {toml(name)}" for key, name in first.fields.items())

@@ -4,10 +4,11 @@ import csv
 import json
 import re
 from collections import ChainMap
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sitegen.ingest.formats.row import UnreadableError
+from sitegen.identity.settings import is_llama_bench_setting
+from sitegen.ingest.formats.row import SETTING_NAMES, UnreadableError
 from sitegen.report import some
 
 _ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
@@ -33,6 +34,12 @@ class MismatchError(UnreadableError):
 def is_own_file(name: str) -> bool:
     """Say whether a source with `fields` reads this file by them. Its other files are read as logs."""
     return name.lower().endswith(_ENDINGS)
+
+
+def setting_fields(names: Iterable[str]) -> list[str]:
+    """Return those that are named like a setting of llama-bench's, such as `fa` or `n_threads`."""
+    keys = {name: name.lower().rpartition(".")[2].lstrip("-") for name in names}
+    return [name for name, key in keys.items() if is_llama_bench_setting(SETTING_NAMES.get(key, key))]
 
 
 def json_records(text: str, path: str) -> Iterator[OwnRecord]:
@@ -110,7 +117,7 @@ def csv_records(text: str, wanted: Collection[str]) -> Iterator[OwnRecord]:
     folded = {name.casefold() for name in wanted}
     headers = [_header(line) for line in lines[:_MOST_TITLE_LINES]]
     start = next((at for at, (_, names) in enumerate(headers) if folded & {name.casefold() for name in names}), None)
-    widest = max(headers, key=lambda header: len(header[1]), default=("", []))
+    widest = max(headers, key=lambda header: sum(map(bool, header[1])), default=("", []))
     if start is None and (wanted or not headers):
         raise MismatchError(f"field {min(wanted, default='')!r}", widest[1])
     start = headers.index(widest) if start is None else start

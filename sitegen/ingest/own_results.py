@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import islice
@@ -14,7 +14,7 @@ from sitegen.ingest.naming.labels import Labels, Naming, label_file
 from sitegen.ingest.naming.model_names import name_from_path
 from sitegen.ingest.naming.quants import quant_in_name
 from sitegen.ingest.own_numbers import TypedSpeed, decimal_marks, read_number, split_speed
-from sitegen.ingest.own_records import MismatchError, OwnRecord, csv_records, json_fields, json_records
+from sitegen.ingest.own_records import MismatchError, OwnRecord, csv_records, json_fields, json_records, setting_fields
 from sitegen.ingest.own_tables import HandTable
 from sitegen.ingest.tools.known import KNOWN_TOOLS
 from sitegen.privacy.redact import redact
@@ -36,7 +36,8 @@ _MOST_REPORTED = 200  # records of one file
 _LONGEST_TEXT = 300  # characters
 _APPROXIMATE = "its table gives it as approximate"
 _TOTAL = re.compile(
-    r"(?:(?:grand )?totals?|sum|average|avg\.?|(?:geo)?mean|median|overall):?(?: \(.*\))?", re.IGNORECASE
+    r"(?:(?:grand )?totals?|sum|average|avg\.?|(?:geo)?mean|median|overall|speed-?up|ratio):?(?: \(.*\))?",
+    re.IGNORECASE,
 )
 _NOT_TEXT = re.compile("[\0-\x1f\ud800-\udfff]")
 _EPOCH = re.compile(r"(\d{10})(?:\d{3}|\.\d++)?")  # in seconds or milliseconds
@@ -84,11 +85,11 @@ def _read_records(
     records: Sequence[OwnRecord], origin: Origin, labels: Labels, form: str, rules: Rules, field_map: FieldMap
 ) -> Findings:
     spellings = _spellings(field_map.names, records, rules)
-    layout = _Layout(origin, labels, form, rules, field_map.fields, spellings, _marks(records, spellings, form))
+    layout = _Layout(labels, form, rules, field_map.fields, spellings, _marks(records, spellings, form))
     found: list[Result] = []
     totals, lost, untimed = [], [], []
-    for record in records:
-        reader = _Reader(record, layout)
+    for record, run in zip(records, _runs(records, spellings, origin), strict=True):
+        reader = _Reader(record, layout, run)
         if reader.is_total():
             totals.append(Skipped(*origin.file_key, record.line, "a total or an average, which is no model."))
             continue
@@ -102,6 +103,17 @@ def _read_records(
         more = f"{len(lost) - _MOST_REPORTED:,} more records from here on cannot be read. Check the whole file."
         lost[_MOST_REPORTED:] = [lost[_MOST_REPORTED]._replace(reason=more)]
     return Findings.join([Findings(results=found, skipped=totals, warnings=untimed[:1]), *map(Findings.lost, lost)])
+
+
+def _runs(records: Sequence[OwnRecord], spellings: Mapping[str, str], first: Origin) -> Iterator[Origin]:
+    """Yield each record's run. Records that differ in a setting are not samples of one, even if it is not published."""
+    unread = setting_fields({name for record in records for name in record.fields}.difference(spellings.values()))
+    runs: dict[tuple[str, ...], Origin] = {}
+    for record in records:
+        values = tuple(str(record.fields.get(name)) for name in unread)
+        if values not in runs:
+            runs[values] = first._replace(run_line=first.run_line + len(runs))
+        yield runs[values]
 
 
 def _marks(records: Sequence[OwnRecord], spellings: Mapping[str, str], form: str) -> dict[str, set[str]]:
@@ -126,7 +138,6 @@ def _spellings(required: Sequence[str], records: Sequence[OwnRecord], rules: Rul
 class _Layout(NamedTuple):
     """What the records of one file have in common."""
 
-    origin: Origin
     labels: Labels
     format: str
     rules: Rules
@@ -138,8 +149,9 @@ class _Layout(NamedTuple):
 class _Reader:
     """The values of one record."""
 
-    def __init__(self, record: OwnRecord, layout: _Layout) -> None:
-        self.record, self.layout, self.names, self.spellings = record, layout, layout.names, layout.spellings
+    def __init__(self, record: OwnRecord, layout: _Layout, origin: Origin) -> None:
+        self.record, self.layout, self.origin = record, layout, origin
+        self.names, self.spellings = layout.names, layout.spellings
 
     def is_total(self) -> bool:
         """Say whether the row sums up the others. It says so in place of its model, or in its first cell."""
@@ -158,7 +170,7 @@ class _Reader:
                 if speed := split_speed(self.mapped(key) or ""):
                     results.append(self.result(key, speed))
             except UnreadableError as error:
-                problems.append(str(error))
+                problems.append(redact(str(error)))
         place = self.record.place or "this record"
         subject = f"a speed of {place}" if results else place
         reasons = dict.fromkeys(problems or ([] if results else ["it has no speed"]))
@@ -166,7 +178,7 @@ class _Reader:
 
     def result(self, key: str, speed: TypedSpeed) -> Result:
         """A record's own fields go before what its path and its source say."""
-        origin, labels, rules = self.layout.origin, self.layout.labels, self.layout.rules
+        origin, labels, rules = self.origin, self.layout.labels, self.layout.rules
         column = str(self.names[key])
         tps, model = self.number(column, speed.mean), self.model()
         if not 0 <= tps < 1e12 or (not tps and self.layout.format == "markdown"):
@@ -192,7 +204,7 @@ class _Reader:
 
     def model(self) -> Model:
         """With no model at all, the heading above the table stands in, or the file's name."""
-        written, labels, origin = self.mapped("model"), self.layout.labels, self.layout.origin
+        written, labels, origin = self.mapped("model"), self.layout.labels, self.origin
         if "model" in self.names and not written:
             raise UnreadableError(f"it has no {self.names['model']}")
         from_file = name_from_path(written) if written and written.lower().endswith(".gguf") else None

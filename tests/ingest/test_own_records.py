@@ -35,6 +35,13 @@ def test_records_that_share_a_cell_are_its_samples(tmp_path, name, text, source)
     assert found["skipped"] == []
 
 
+def test_records_that_differ_in_a_setting_are_not_averaged_though_it_is_not_published(tmp_path):
+    rows = "model,mode,threads,speed\nheron,plain,4,10\nheron,plain,16,20\nheron,plain,4,12\n"
+    results = exported(project(tmp_path, {"a.csv": rows}))["results"]
+    assert sorted((result["tps"], result["repetitions"]) for result in results) == [(11, 2), (20, 1)]
+    assert [result["settings"] for result in results] == [{}, {}]
+
+
 def test_every_field(tmp_path):
     timings = {"prompt_n": 40, "prompt_per_second": 400, "predicted_n": 8, "predicted_per_second": 9}
     record = {"file": "/models/heron-Q4_0.gguf", "rig": "desk", "at": "2026-05-15T12:00:00+02:00", "users": 4}

@@ -98,3 +98,14 @@ def test_an_empty_model_cell_means_the_one_above_and_hundreds_show_what_a_comma_
     results, warnings = read(tmp_path, table("heron | 5,001", " | 662", "wren | 90"))
     assert [(result.model.name, result.tps) for result in results] == [("heron", 5001), ("heron", 662), ("wren", 90)]
     assert warnings == []
+
+
+def test_a_cell_that_cannot_be_read_is_quoted_without_its_address(tmp_path):
+    read(tmp_path, table("wren | 9", "heron | failed on dana@gpubox"))
+    (skipped,) = exported(tmp_path)["skipped"]
+    assert "failed on <user>@<host>" in skipped["reason"]
+
+
+def test_a_row_of_ratios_is_no_model(tmp_path):
+    results, warnings = read(tmp_path, table("wren | 9", "heron | 18", "Speedup | 2.0"))
+    assert ([result.tps for result in results], warnings) == ([9, 18], [])
