@@ -51,6 +51,21 @@ class Finding(NamedTuple):
     pairs: list[Pair]
     settled: list[Pair]  # from the lowest ratio up. The figures are of these
     lead: float  # above 0 where A is ahead at the median, and below 0 where B is. A level pair counts as 1×
+    deeper: "Finding | None" = None  # the same sides at the greatest depth at which they meet, the faster first
+
+    @property
+    def is_clear(self) -> bool:
+        """Say whether A is typically over 5% ahead."""
+        return self.lead > 0 and self.median > MATTERS_FROM
+
+    @property
+    def turn(self) -> "Finding | None":
+        """Return the deeper finding, if a side is clearly ahead there that is not here."""
+        deeper = self.deeper
+        if not deeper or not deeper.is_clear:
+            return None
+        is_ahead_here = self.is_clear if deeper.a == self.a else self.lead < 0 and 1 / self.median > MATTERS_FROM
+        return None if is_ahead_here else deeper
 
     @property
     def median(self) -> float:

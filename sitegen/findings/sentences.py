@@ -26,12 +26,23 @@ def finding_sentence(axis: Axis, finding: Finding, *, names_worst: bool = True) 
     if hardly_matters(finding):
         return tie_sentence(axis, [finding])
     if all(pair.is_level for pair in finding.pairs):
-        return _unclear_sentence(axis, finding)
+        return _unclear_sentence(axis, finding) + _turn_sentence(axis, [finding])
     unsettled = len(finding.pairs) - len(finding.settled)
     remark = f" In {plural(unsettled, 'more pair')} the runs vary too much to tell." if unsettled else ""
     verb = VERBS[finding.pairs[0].test.kind]
     ratio = _ratio_words(finding, f"as fast as {axis.label(finding.b)}", names_worst)
-    return f"{_opening(axis, finding.a)} {verb} {ratio}{remark}"
+    return f"{_opening(axis, finding.a)} {verb} {ratio}{remark}{_turn_sentence(axis, [finding])}"
+
+
+def _turn_sentence(axis: Axis, findings: Sequence[Finding]) -> str:
+    """Return the largest of the leads that show only at depth, or nothing."""
+    turn = max(filter(None, (finding.turn for finding in findings)), key=lambda turn: turn.median, default=None)
+    if not turn:
+        return ""
+    pair, *others = turn.settled
+    than = f" as {axis.label(turn.b)}" if len(findings) > 1 else ""
+    basis = f"median of {plural(len(turn.settled), 'pair')}" if others else f"on {_model(pair)}"
+    return f" At depth {pair.test.depth:,}, {axis.label(turn.a)} is {times(turn.median)} as fast{than} ({basis})."
 
 
 def _ratio_words(finding: Finding, as_fast_as: str, names_worst: bool) -> str:
@@ -71,10 +82,10 @@ def tie_sentence(axis: Axis, findings: Sequence[Finding]) -> str:
     percent = max(1, ceil(100 * (max(map(_widest_gap, findings)) - 1) - 1e-9))
     everywhere = ", ".join(filter(None, ("in every pair", _unusual_test(first.pairs))))
     where = everywhere if len(findings) > 1 else _coverage(first.pairs)
-    return (
-        f"{_opening(axis, first.a)} is level with {names} for {KIND_WORDS[first.pairs[0].test.kind]}, "
-        f"so the choice hardly matters (within {percent}% {where})."
-    )
+    level = f"{_opening(axis, first.a)} is level with {names} for {KIND_WORDS[first.pairs[0].test.kind]}"
+    matters = any(finding.deeper and (finding.deeper.gains or finding.deeper.losses) for finding in findings)
+    conclusion = f" at depth {first.pairs[0].test.depth:,}" if matters else ", so that choice hardly matters"
+    return f"{level}{conclusion} (within {percent}% {where}).{_turn_sentence(axis, findings)}"
 
 
 def all_round_sentence(axis: Axis, finding: Finding, score: float) -> str:

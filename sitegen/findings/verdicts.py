@@ -9,6 +9,7 @@ from sitegen.dataset.sheets import PlacedCell
 from sitegen.export.wording import KIND_WORDS
 from sitegen.findings.axes import NONE, Axis
 from sitegen.findings.contests import Contest, cell_in, field_of
+from sitegen.findings.deeper import Deepener, deepener
 from sitegen.findings.pairs import Finding, finding_of
 from sitegen.findings.ranking import is_best_all_round, leaders_findings, rank
 from sitegen.findings.sentences import all_round_sentence, finding_sentence, hardly_matters, side_noun, tie_sentence
@@ -36,10 +37,11 @@ def answer(axis: Axis, cells: Sequence[PlacedCell], baseline: str | None = None,
     fields = [contests for kind in ("pp", "tg") if (contests := field_of(cells, axis, kind))]
     sides = (a, baseline) if a and baseline else _fixed_sides(axis, fields, baseline)
     has_gpu_counts = axis.noun == "machine" and len({gpu_label(placed.result) for placed in cells}) > 1
+    with_deeper = deepener(axis, cells)
     found = (
-        _between(axis, contests, *sides, faster_first=bool(baseline) and not a)
+        _between(axis, contests, sides, with_deeper, faster_first=bool(baseline) and not a)
         if sides
-        else _on_field(axis, contests, has_gpu_counts)
+        else _on_field(axis, contests, with_deeper, has_gpu_counts)
         for contests in fields
     )
     verdicts = [verdict for verdict in found if verdict]
@@ -48,7 +50,8 @@ def answer(axis: Axis, cells: Sequence[PlacedCell], baseline: str | None = None,
 
 def narrowed(found: Answer, a: str, b: str) -> Answer:
     """Return what the same cells say of A against B."""
-    verdicts = (_between(found.axis, verdict.contests, a, b, faster_first=False) for verdict in found.verdicts)
+    with_deeper = deepener(found.axis, found.cells)
+    verdicts = (_between(found.axis, one.contests, (a, b), with_deeper, faster_first=False) for one in found.verdicts)
     return found._replace(verdicts=[verdict for verdict in verdicts if verdict])
 
 
@@ -87,26 +90,29 @@ def _newest_first(axis: Axis, contests: list[Contest]) -> list[str]:
     return sorted(ages, key=lambda side: ages[side] or 0, reverse=True) if is_known else []
 
 
-def _between(axis: Axis, contests: list[Contest], a: str, b: str, *, faster_first: bool) -> Verdict | None:
+def _between(
+    axis: Axis, contests: list[Contest], sides: tuple[str, str], with_deeper: Deepener, *, faster_first: bool
+) -> Verdict | None:
+    a, b = sides
     finding = finding_of(contests, a, b)
     if finding and faster_first and finding.lead < 0:
         finding = finding_of(contests, b, a)
-    return finding and Verdict(finding, finding_sentence(axis, finding), contests)
+    return finding and Verdict(finding, finding_sentence(axis, with_deeper(finding)), contests)
 
 
-def _on_field(axis: Axis, contests: list[Contest], has_gpu_counts: bool) -> Verdict | None:
+def _on_field(axis: Axis, contests: list[Contest], with_deeper: Deepener, has_gpu_counts: bool) -> Verdict | None:
     """The leader is set against its closest rival. It is said to lead, or to be the best, only if it trails none."""
     standings = rank(contests)
     findings = sorted(leaders_findings(contests, standings), key=lambda finding: finding.lead)
     if not findings:
         return None
-    closest = findings[0]
+    closest = with_deeper(findings[0])
     if len(standings) == 2:
         return Verdict(closest, finding_sentence(axis, closest), contests)
     if closest.lead >= 0 and not any(finding.losses for finding in findings):
-        if ties := list(filter(hardly_matters, findings)):
+        if ties := [with_deeper(finding) for finding in findings if hardly_matters(finding)]:
             return Verdict(ties[0], tie_sentence(axis, ties), contests)
-        leads = closest.lead > 0 and len(findings) == len(standings) - 1 and not has_gpu_counts
+        leads = closest.lead > 0 and len(findings) == len(standings) - 1 and not (has_gpu_counts or closest.turn)
         claim = f" It leads the {len(standings):,} {side_noun(axis)}s compared." if leads else ""
         return Verdict(closest, finding_sentence(axis, closest) + claim, contests)
     if axis.noun != "machine" and is_best_all_round(standings, findings):
@@ -116,4 +122,5 @@ def _on_field(axis: Axis, contests: list[Contest], has_gpu_counts: bool) -> Verd
     kind = KIND_WORDS[cell_in(contests[0]).result.test.kind]
     is_clear = closest.lead > 0 and finding.a == standings[0].name
     opening = "" if is_clear or is_level else f"No clear winner for {kind}. "
-    return Verdict(finding, opening + finding_sentence(axis, finding, names_worst=not opening), contests)
+    sentence = finding_sentence(axis, finding if opening else with_deeper(finding), names_worst=not opening)
+    return Verdict(finding, opening + sentence, contests)

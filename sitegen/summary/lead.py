@@ -25,10 +25,13 @@ def summary_sentences(
     return [sentence for found in answers for sentence in answer_sentences(found, cells, dataset.labels)]
 
 
-def scoreboard_sentences(dataset: Dataset, table: BestTable) -> list[str]:
-    bests = (best for row in table.rows for best in row.bests.values())
-    usual = [table.usual_test(kind) for kind in ("pp", "tg")]
-    answers = first_answer(machine_axis(dataset.labels), [best.placed for best in bests if best.result.test in usual])
+def scoreboard_sentences(dataset: Dataset, table: BestTable, at_all_depths: Sequence[Best]) -> list[str]:
+    """`at_all_depths` is empty where a depth was chosen."""
+    usual = {kind: test for kind in ("pp", "tg") if (test := table.usual_test(kind))}
+    shown = [best for row in table.rows for best in row.bests.values() if best.result.test in usual.values()]
+    of_model = (best for best in at_all_depths if best.line.model == table.title and best.kind in usual)
+    deeper = [best for best in of_model if best.result.test.depth > usual[best.kind].depth]
+    answers = first_answer(machine_axis(dataset.labels), [best.placed for best in (*shown, *deeper)])
     return [verdict.sentence for found in answers for verdict in found.verdicts]
 
 

@@ -83,7 +83,7 @@ def _table(dataset: Dataset, choice: Choice, config: Config) -> BestTable:
         raise UsageError(f"--depth {choice.depth}: nothing was measured there. The depths are: {known}.")
     if choice.by == "machine":
         board = next(iter(scoreboard_tables(bests, dataset.labels, choice.depth, baseline).values()))
-        return board._replace(sentences=scoreboard_sentences(dataset, board))
+        return board._replace(sentences=scoreboard_sentences(dataset, board, bests if choice.depth is None else []))
     part = split_parts(replace(dataset, machines=machines))[0].dataset
     models = {best.line.model for best in bests}
     cells = [

@@ -157,10 +157,33 @@ def faults(frame, sentence, labels):
         return
     if link["by"] in ("machine", "backend", "variant") and labels.get(a, a) != sentence["names"][0] and a != "-":
         yield "its first name is not A"
+    text, *deeper = text.split(" At depth ")
     checks = dict(claims(text, table, pairs, a))
+    if link["by"] in ("machine", "backend") and ("hardly matters" in text or deeper):
+        checks |= depth_claims(frame, sentence, link, labels)
     if not checks:
         yield "the audit does not know this kind of sentence"
     yield from (claim for claim, holds in checks.items() if not holds)
+
+
+def depth_claims(frame, sentence, link, labels):
+    """A lead that shows only at depth is given, and a tie hardly matters only if it lasts."""
+    runs, shared, _ = with_sides(chosen_runs(frame, link), link["by"])
+    table = entrants(runs[(runs.kind == sentence["kind"]) & (runs.depth > 0)], shared, None)
+    found = re.search(
+        rf" At depth ([\d,]+), (.*) is {RATIO} as fast(?: as (.*?))? \((?:on |median of)", sentence["text"]
+    )
+    if not found:
+        pairs = pairs_of(table, link["a"], link["b"])
+        tests = pairs[pairs.depth == pairs.depth.max()].groupby("test")
+        lasts = [(test.level | test.ratio.between(1 / 1.05, 1.05)).all() for _, test in tests]
+        return {"the tie lasts": not lasts or any(lasts)}
+    sides = {labels.get(side, side): side for side in table.side}
+    faster = sides[found[2]]
+    slower = sides[found[4]] if found[4] else next(link[key] for key in "ab" if link[key] != faster)
+    pairs = pairs_of(table[table.depth == int(found[1].replace(",", ""))], faster, slower)
+    medians = pairs[~pairs.unsettled].groupby("test").ratio.median()
+    return {"the lead at depth": any(is_shown_as(median, found[3]) for median in medians)}
 
 
 def claims(text, table, pairs, a):
@@ -186,7 +209,7 @@ def claims(text, table, pairs, a):
         figures = [(ratios.median(), median), (ratios.min(), low or median), (ratios.max(), high or median)]
         yield "the median and range", all(is_shown_as(*figure) for figure in figures)
         yield "the number of models", models == int(count or 1)
-    elif found := re.search(r"hardly matters \(within (\d+)%", text):
+    elif found := re.search(r"is level with .* \(within (\d+)%", text):
         yield "the tie", max(pairs.ratio.max(), 1 / pairs.ratio.min()) <= 1 + int(found[1]) / 100 + 1e-9 <= 1.031
     elif re.search(r"No clear winner for .* between", text):
         yield "all pairs are level", pairs.level.all()

@@ -88,6 +88,35 @@ def test_of_two_studies_the_one_with_the_best_speeds_leads(reader, build, tmp_pa
     assert sentence.startswith("slot b, fixed generates 1.2× as fast as slot a, fixed")
 
 
+@pytest.mark.parametrize(
+    ("cuda", "sentence"),
+    [
+        (
+            (100.5, 20),
+            "cuda is level with vulkan for generation at depth 0 (within 1% on heron). "
+            "At depth 32,768, vulkan is 4.0× as fast (on heron).",
+        ),
+        (
+            (120, 20),
+            "cuda generates 1.2× as fast as vulkan (120 against 100 t/s on heron). "
+            "At depth 32,768, vulkan is 4.0× as fast (on heron).",
+        ),
+        ((120, 160), "cuda generates 1.2× as fast as vulkan (120 against 100 t/s on heron)."),
+        (
+            (100.5, 81),
+            "cuda is level with vulkan for generation, so that choice hardly matters (within 1% on heron).",
+        ),
+    ],
+)
+def test_a_lead_that_shows_only_at_depth_is_said(reader, build, tmp_path, cuda, sentence):
+    runs = {"cuda": cuda, "vulkan": (100, 80)}
+    files = {f"heron__{name}.log": log({"tg128": near, "tg128 @ d32768": far}) for name, (near, far) in runs.items()}
+    site = build(write(tmp_path, files))
+    assert set(check(reader, site, tmp_path)) == {sentence}
+    reader.open(site, "view=compare&by=backend&a=cuda&b=vulkan")
+    assert reader.verdict() == [sentence]
+
+
 @pytest.fixture(scope="module")
 def trees(tmp_path_factory, build):
     folders = [write(tmp_path_factory.mktemp("tree"), seeded_tree(seed)) for seed in SEEDS]
@@ -96,7 +125,16 @@ def trees(tmp_path_factory, build):
 
 def test_the_sentences_of_seeded_trees(reader, trees):
     text = " ".join(sentence for tree in trees for sentence in check(reader, *tree))
-    kinds = ("against", "does worst", "on \\d models", "hardly matters", "No clear winner", "It leads", "vary too much")
+    kinds = (
+        "against",
+        "does worst",
+        "on \\d models",
+        "hardly matters",
+        "No clear winner",
+        "It leads",
+        "vary too much",
+        "At depth",
+    )
     assert [kind for kind in kinds if not re.search(kind, text)] == []
 
 

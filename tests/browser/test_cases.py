@@ -104,7 +104,7 @@ def test_a_log_that_exists_is_never_silent(reader, case):
 def test_where_all_are_tied_nobody_wins(reader, case):
     reader.open(case("all-tied"), "")
     assert reader.verdict() == [
-        f"cuda-nographs is level with cuda for {kind}, so the choice hardly matters (within 1% on 3 models)."
+        f"cuda-nographs is level with cuda for {kind}, so that choice hardly matters (within 1% on 3 models)."
         for kind in ("prompts", "generation")
     ]
 

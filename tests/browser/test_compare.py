@@ -1,6 +1,6 @@
 """Compare: every finding, and one of them with its pairs."""
 
-from tests.support import cuda_banner, log
+from tests.support import cuda_banner, log, write
 
 PROMPTS = ".card[data-kind=pp]"
 
@@ -9,7 +9,8 @@ def test_with_nothing_picked_it_lists_the_findings_and_says_whether_to_use_a_fla
     reader.open(small, "view=compare")
     assert reader.texts(".comparison h2") == ["Backends", "fast"]
     assert reader.text("[data-by=fast] .advice") == (
-        "It depends on the model and the test: fast is over 5% faster in 2 of 12 pairs, and over 5% slower in 2."
+        "It depends on the model and the test: "
+        "fast is clearly over 5% faster in 2 of 12 pairs, and over 5% slower in 2."
     )
     reader.click("[data-by=fast] .evidence")
     assert (reader.state()["by"], reader.text(".board-title").strip()) == ("fast", "fast against runs without it")
@@ -128,3 +129,17 @@ def test_no_sentence_is_hidden_on_a_phone_or_in_a_frame(phone, build):
     for fragment in ("view=summary", "view=summary&embed=1"):
         phone.open(site, fragment)
         assert phone.page.locator(".finding:visible").count() == 4
+
+
+def test_a_flag_that_trades_generation_for_prompts_is_not_advised(reader, build, tmp_path):
+    prompts = ("pp512", "pp1024", "pp2048")
+    off, on = dict.fromkeys(prompts, 1000) | {"tg128": 150}, dict.fromkeys(prompts, 1100) | {"tg128": 50}
+    reader.open(build(write(tmp_path, {"a.log": log(off, fa=0) + log(on, fa=1)})), "view=compare")
+    assert reader.text(".advice").startswith("It depends on the model and the test")
+
+
+def test_no_value_is_advised_while_a_third_has_no_pair(reader, build, tmp_path):
+    runs = [log({"tg128": 60}, n_batch=256), log({"tg128": 50}, n_batch=2048), log({"tg128": 90}, n_batch=512, fa=1)]
+    reader.open(build(write(tmp_path, {"a.log": "".join(runs)})), "view=compare")
+    assert "generates 1.2× as fast as batch 2048" in reader.text("[data-by=n_batch]")
+    assert reader.page.locator("[data-by=n_batch] .advice").count() == 0

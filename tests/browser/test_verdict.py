@@ -5,7 +5,7 @@ def test_a_sentence_opens_its_pairs_and_the_scores(reader, small):
     reader.open(small)
     assert (
         reader.verdict()[1]
-        == "cuda is level with cuda-fast for generation, so the choice hardly matters (within 1% on 3 models)."
+        == "cuda is level with cuda-fast for generation, so that choice hardly matters (within 1% on 3 models)."
     )
     assert reader.caveats() == ["1 run failed"]
     sentence = reader.verdict()[0]

@@ -99,7 +99,7 @@ test("the best score is not called the best while a rival is ahead head to head"
 test("a tie is an answer, and says by how little", () => {
   assert.equal(
     verdict(["x", 100, 98.5], ["y", 50, 50.2]),
-    "a is level with b for generation, so the choice hardly matters (within 2% on 2 models).",
+    "a is level with b for generation, so that choice hardly matters (within 2% on 2 models).",
   );
 });
 
@@ -136,6 +136,6 @@ test("a tag is set against the same backend without it, with the same settings, 
   );
   assert.equal(
     phraseText(advice(axis, [verdictsOn({ axis, cells })[0].finding])),
-    "For speed, leave t off: t is over 5% faster in none of 2 pairs, and over 5% slower in 1.",
+    "For speed, leave t off: t is clearly over 5% faster in none of 2 pairs, and over 5% slower in 1.",
   );
 });

@@ -20,7 +20,12 @@ import { isAhead, overlaps } from "./winners.js";
  * @property {number} gains The pairs in which A is over 5% ahead.
  * @property {number} losses
  *
- * @typedef {{a: string, b: string, pairs: Pair[], figures: Figures | null}} Finding
+ * @typedef {object} Finding
+ * @property {string} a
+ * @property {string} b
+ * @property {Pair[]} pairs
+ * @property {Figures | null} figures
+ * @property {Finding | null} [deeper] The same sides at the greatest depth at which they meet, the faster first.
  */
 
 export const MATTERS_FROM = 1.05;
@@ -99,4 +104,16 @@ export function leadIn(finding) {
     const [below, above] = middleOf(finding.pairs.map(({ ratio, isLevel }) => (isLevel ? 1 : ratio)));
     return Math.round(1e9 * Math.log(below * above));
   });
+}
+
+/** Says whether A is typically over 5% ahead. @param {Finding} finding */
+const isClear = (finding) => leadIn(finding) > 0 && (finding.figures?.median ?? 1) > MATTERS_FROM;
+
+/** Returns the deeper finding, if a side is clearly ahead there that is not here. @param {Finding} finding */
+export function turnOf(finding) {
+  const { a, figures, deeper } = finding;
+  if (!deeper?.figures || !isClear(deeper)) return null;
+  const isAheadHere =
+    deeper.a === a ? isClear(finding) : leadIn(finding) < 0 && 1 / (figures?.median ?? 1) > MATTERS_FROM;
+  return isAheadHere ? null : { ...deeper, figures: deeper.figures };
 }

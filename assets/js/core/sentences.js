@@ -1,10 +1,20 @@
 // A finding in words. No other code makes a sentence that compares. `sitegen/findings/sentences.py` is its twin.
 
-import { MATTERS_FROM } from "./findings.js";
+import { leadIn, MATTERS_FROM, turnOf } from "./findings.js";
 /** @import {Phrase} from "../types.js" */
 /** @import {Axis} from "./axes.js" */
 /** @import {Figures, Finding, Pair} from "./findings.js" */
-import { capitalized, formatReading, formatTest, formatTimes, KIND_WORDS, listed, plural, withGpus } from "./format.js";
+import {
+  capitalized,
+  formatCount,
+  formatReading,
+  formatTest,
+  formatTimes,
+  KIND_WORDS,
+  listed,
+  plural,
+  withGpus,
+} from "./format.js";
 import { USUAL_TESTS } from "./sheet.js";
 
 const VERBS = { pp: "reads prompts", tg: "generates", mixed: "runs mixed tests" };
@@ -69,11 +79,32 @@ export const hardlyMatters = (finding) =>
 export function findingSentence(axis, finding, namesWorst = true) {
   const { a, b, pairs, figures } = finding;
   if (hardlyMatters(finding)) return tieSentence(axis, [finding]);
-  if (!figures || pairs.every(({ isLevel }) => isLevel)) return unclearSentence(axis, finding);
+  const turn = turnSentence(axis, [finding]);
+  if (!figures || pairs.every(({ isLevel }) => isLevel)) return [...unclearSentence(axis, finding), ...turn];
   const unsettled = pairs.length - figures.pairs.length;
   const remark = unsettled ? ` In ${plural(unsettled, "more pair")} the runs vary too much to tell.` : "";
   const verb = ` ${VERBS[pairs[0].a.cell.test.kind]} `;
-  return [opening(axis, a), verb, ...ratioWords(figures, [" as fast as ", named(axis, b)], namesWorst), remark];
+  return [
+    opening(axis, a),
+    verb,
+    ...ratioWords(figures, [" as fast as ", named(axis, b)], namesWorst),
+    remark,
+    ...turn,
+  ];
+}
+
+/** Returns the largest of the leads that show only at depth, or nothing. @param {Axis} axis
+ * @param {Finding[]} findings @returns {Phrase} */
+function turnSentence(axis, findings) {
+  const [turn] = findings
+    .flatMap((finding) => turnOf(finding) ?? [])
+    .sort((x, y) => y.figures.median - x.figures.median);
+  if (!turn) return [];
+  const { pairs, median } = turn.figures;
+  const than = findings.length > 1 ? ` as ${axis.label(turn.b)}` : "";
+  const basis = pairs.length > 1 ? `median of ${plural(pairs.length, "pair")}` : `on ${modelOf(pairs[0])}`;
+  const depth = formatCount(pairs[0].a.cell.test.depth);
+  return [` At depth ${depth}, `, named(axis, turn.a), " is ", times(median), ` as fast${than} (${basis}).`];
 }
 
 /** A loss that the median would hide is always given. @param {Figures} figures @param {Phrase} asFastAs
@@ -118,12 +149,15 @@ export function tieSentence(axis, findings) {
   const percent = Math.max(1, Math.ceil(100 * (Math.max(...findings.map(widestGap)) - 1) - 1e-9));
   const where =
     findings.length > 1 ? ["in every pair", unusualTest(pairs)].filter(Boolean).join(", ") : coverage(pairs);
-  const kind = KIND_WORDS[pairs[0].a.cell.test.kind];
+  const { kind, depth } = pairs[0].a.cell.test;
+  const matters = findings.some(({ deeper }) => deeper?.figures?.gains || deeper?.figures?.losses);
+  const conclusion = matters ? ` at depth ${formatCount(depth)}` : ", so that choice hardly matters";
   return [
     opening(axis, a),
     " is level with ",
     ...names,
-    ` for ${kind}, so the choice hardly matters (within ${percent}% ${where}).`,
+    ` for ${KIND_WORDS[kind]}${conclusion} (within ${percent}% ${where}).`,
+    ...turnSentence(axis, findings),
   ];
 }
 
@@ -144,10 +178,14 @@ export function advice(axis, findings) {
   const [gains, losses] = [total(({ figures }) => figures?.gains ?? 0), total(({ figures }) => figures?.losses ?? 0)];
   const pairs = total((finding) => finding.pairs.length);
   const [faster, slower] = [gains || "none", losses || "none"];
-  const counts = `${axis.label(a)} is over 5% faster in ${faster} of ${plural(pairs, "pair")}, and over 5% slower in ${slower}.`;
+  const counts = `${axis.label(a)} is clearly over 5% faster in ${faster} of ${plural(pairs, "pair")}, and over 5% slower in ${slower}.`;
   if (10 * (gains + losses) < pairs)
     return [{ name: gains || losses ? "It seldom matters" : "It hardly matters" }, `: ${counts}`];
-  if (gains < 3 * losses && losses < 3 * gains)
+  const leads = findings
+    .filter(({ figures }) => figures && Math.max(figures.median, 1 / figures.median) > MATTERS_FROM)
+    .map(leadIn);
+  const isTradeOff = Math.min(...leads) < 0 && Math.max(...leads) > 0;
+  if (isTradeOff || (gains < 3 * losses && losses < 3 * gains))
     return [{ name: "It depends on the model and the test" }, `: ${counts}`];
   const without = axis.noun === "tag" ? `leave ${a} off` : `use ${axis.label(b)}`;
   const choice = gains > losses ? `use ${axis.label(a)}` : without;

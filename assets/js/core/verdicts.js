@@ -3,10 +3,12 @@
 /** @import {Cell, Kind, Phrase} from "../types.js" */
 /** @import {Axis} from "./axes.js" */
 /** @import {Contest} from "./contests.js" */
+/** @import {Deepener} from "./deeper.js" */
 /** @import {Finding} from "./findings.js" */
 import { NONE } from "./axes.js";
 import { cellIn, fieldOf } from "./contests.js";
-import { findingOf, leadIn } from "./findings.js";
+import { deepener } from "./deeper.js";
+import { findingOf, leadIn, turnOf } from "./findings.js";
 import { KIND_WORDS, plural } from "./format.js";
 import { isBestAllRound, leadOf, rank } from "./ranking.js";
 import { allRoundSentence, findingSentence, hardlyMatters, sideNoun, tieSentence } from "./sentences.js";
@@ -41,9 +43,12 @@ export function verdictsIn({ axis, cells, baseline }, fields) {
     baseline,
   );
   const hasGpuCounts = axis.noun === "machine" && cells.some(({ setup }) => setup.gpus !== cells[0].setup.gpus);
+  const withDeeper = deepener(axis, cells);
   return fields.flatMap(({ kind, contests }) => {
     if (!contests.length) return [];
-    const said = sides ? between(axis, contests, sides, Boolean(baseline)) : onField(axis, contests, hasGpuCounts);
+    const said = sides
+      ? between(axis, contests, sides, withDeeper, Boolean(baseline))
+      : onField(axis, contests, withDeeper, hasGpuCounts);
     return said ? { kind, contests, ...said } : [];
   });
 }
@@ -89,31 +94,32 @@ export function newestFirst({ noun }, contests) {
   return isKnown ? ages.sort((a, b) => b.age - a.age).map(({ side }) => side) : [];
 }
 
-/** @param {Axis} axis @param {Contest[]} contests @param {string[]} sides @param {boolean} fasterFirst */
-function between(axis, contests, [a, b], fasterFirst) {
+/** @param {Axis} axis @param {Contest[]} contests @param {string[]} sides @param {Deepener} withDeeper
+ * @param {boolean} fasterFirst */
+function between(axis, contests, [a, b], withDeeper, fasterFirst) {
   const asked = findingOf(contests, a, b);
   const finding = fasterFirst && leadIn(asked) < 0 ? findingOf(contests, b, a) : asked;
-  return finding && { finding, phrase: findingSentence(axis, finding) };
+  return finding && { finding, phrase: findingSentence(axis, withDeeper(finding)) };
 }
 
 /** The leader is set against its closest rival. It is called the fastest or the best only if it trails none.
- * @param {Axis} axis @param {Contest[]} contests @param {boolean} hasGpuCounts
+ * @param {Axis} axis @param {Contest[]} contests @param {Deepener} withDeeper @param {boolean} hasGpuCounts
  * @returns {{finding: Finding, phrase: Phrase} | null} */
-function onField(axis, contests, hasGpuCounts) {
+function onField(axis, contests, withDeeper, hasGpuCounts) {
   const ranking = rank(contests);
   const lead = leadOf(ranking);
   const { standings } = ranking;
   const findings = lead.findings.toSorted((a, b) => leadIn(a) - leadIn(b));
-  const [closest] = findings;
-  if (!closest) return null;
+  if (!findings.length) return null;
+  const closest = withDeeper(findings[0]);
   if (standings.length === 2) return { finding: closest, phrase: findingSentence(axis, closest) };
 
   const kind = KIND_WORDS[cellIn(contests[0]).test.kind];
   const isAheadOfAll = leadIn(closest) > 0;
   if (leadIn(closest) >= 0 && findings.every(({ figures }) => !figures?.losses)) {
-    const ties = findings.filter(hardlyMatters);
+    const ties = findings.filter(hardlyMatters).map(withDeeper);
     if (ties.length) return { finding: ties[0], phrase: tieSentence(axis, ties) };
-    const isFastest = isAheadOfAll && findings.length === standings.length - 1 && !hasGpuCounts;
+    const isFastest = isAheadOfAll && findings.length === standings.length - 1 && !hasGpuCounts && !turnOf(closest);
     const claim = isFastest ? ` It leads the ${plural(standings.length, sideNoun(axis))} compared.` : "";
     return { finding: closest, phrase: [...findingSentence(axis, closest), claim] };
   }
@@ -123,5 +129,8 @@ function onField(axis, contests, hasGpuCounts) {
     findings.find(({ b }) => b === standings[0].name) ?? findings.find(({ figures }) => figures?.losses) ?? closest;
   const isLevel = hardlyMatters(finding) || finding.pairs.every((pair) => pair.isLevel);
   const opening = (isAheadOfAll && finding.a === standings[0].name) || isLevel ? "" : `No clear winner for ${kind}. `;
-  return { finding, phrase: [opening, ...findingSentence(axis, finding, opening === "")] };
+  return {
+    finding,
+    phrase: [opening, ...findingSentence(axis, opening ? finding : withDeeper(finding), opening === "")],
+  };
 }

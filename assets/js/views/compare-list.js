@@ -5,11 +5,12 @@
 /** @import {Verdict} from "../core/verdicts.js" */
 /** @import {Answer} from "../core/headline.js" */
 import { BACKENDS, CAMPAIGNS, VARIANTS } from "../core/axes.js";
+import { isSound } from "../core/contests.js";
 import { findingOf } from "../core/findings.js";
 import { placesOf } from "../core/headline.js";
 import { advice } from "../core/sentences.js";
 import { studiesIn } from "../core/studies.js";
-import { sidesIn, verdictsOn } from "../core/verdicts.js";
+import { verdictsOn } from "../core/verdicts.js";
 import { chosenBaseline } from "../ui/baseline.js";
 import { noteLine, quietLine } from "../ui/caveats.js";
 import { h } from "../ui/dom.js";
@@ -25,6 +26,7 @@ import {
 import { emptyState, firstItems } from "../ui/widgets.js";
 import { axisTitle, legendLink, takesAdvice } from "./compare-axes.js";
 import { FIGURE_HEADER, figureRows } from "./compare-exports.js";
+import { failureNotes } from "./compare-notes.js";
 import { byTest, testTable } from "./compare-tables.js";
 
 const MOST_TESTS = 6;
@@ -107,9 +109,10 @@ async function answersIn(context, axes, cells) {
 
 /** @param {Context} context @param {Answer} answer @param {string} place */
 function card(context, answer, place) {
-  const { axis, verdicts } = answer;
+  const { axis, cells, verdicts } = answer;
   const [{ finding: first }] = verdicts;
-  const hasTwoSides = axis.noun === "tag" || verdicts.every(({ contests }) => sidesIn(contests).length === 2);
+  // A third side may be the best, even where it has no pair.
+  const hasTwoSides = new Set(cells.filter(isSound).map(axis.sideOf).filter(Boolean)).size === 2;
   const likeFirst = (/** @type {Verdict} */ { finding, contests }) =>
     finding.a === first.a && finding.b === first.b ? finding : findingOf(contests, first.a, first.b);
   const findings =
@@ -124,7 +127,7 @@ function card(context, answer, place) {
     h("div", { class: "section-top" }, h(place ? "h3" : "h2", {}, axisTitle(axis)), legendLink(context.site, axis)),
     findings.length > 0 && h("p", { class: "advice" }, phraseNodes(advice(axis, findings))),
     h("div", { class: "sides" }, sentences),
-    axis.own ? null : noteLine([otherDifferences(axis, cellsBehind(answer))]),
+    noteLine(axis.own ? failureNotes(axis, cells, first.a, first.b) : [otherDifferences(axis, cellsBehind(answer))]),
   );
 }
 

@@ -6,6 +6,7 @@
 /** @import {Question} from "../core/verdicts.js" */
 import { NONE } from "../core/axes.js";
 import { contestsOf, fieldOf } from "../core/contests.js";
+import { deepener } from "../core/deeper.js";
 import { findingOf } from "../core/findings.js";
 import { byName, KIND_NAMES, plural } from "../core/format.js";
 import { placesOf } from "../core/headline.js";
@@ -114,11 +115,12 @@ async function drawAxis(outer, axis, askedA, askedB) {
   const said = fields.flatMap(({ kind, contests }) => withKind(kind, findingOf(contests, a, b)));
   const inAllTests = axis.own ? said : inEveryTest(question, a, b);
   const findings = inAllTests.map(({ finding }) => finding);
+  const withDeeper = deepener(axis, cells);
   const sentences = said.map(({ kind, finding }) => {
     const open = () => showPairs(context.site, axis, finding, finding.pairs);
     return sentence(
       kind,
-      findingSentence(axis, finding),
+      findingSentence(axis, withDeeper(finding)),
       dialogLink(`pairs:${kind}`, open, evidenceWords(finding), "evidence"),
     );
   });

@@ -75,6 +75,8 @@ export async function drawScoreboard(context) {
     model,
     `${model} (${plural(countMachines(all.map(({ machine }) => machine)), "machine")})`,
   ]);
+  const atAllDepths = depth === depths[0] ? depths.flatMap((one) => computersAt(site, scores, one)) : [];
+  const sentences = headline(context, row, comparedScores(heads, computers, atAllDepths), heads, depth);
   const title = h(
     "h2",
     { class: "board-title" },
@@ -103,7 +105,7 @@ export async function drawScoreboard(context) {
       menuField(context, { ...optionMenu(context, "model", "Model", models), chosen: row.model }),
       menuField(context, against),
     ],
-    verdict: [title, ...headline(context, row, computers, heads, depth), ...noteLine([computers.length > 1 && CAVEAT])],
+    verdict: [title, ...sentences, ...noteLine([computers.length > 1 && CAVEAT])],
     body: rows.length
       ? [board(context, "Machine", heads, sort, rows, { against: known.get(against.chosen) }), ...more]
       : [otherModels(context, data)],
@@ -119,12 +121,16 @@ function cardFilter(site, query) {
     hasWords(name) || (card !== "" && !/\d ?GB/i.test(query) && textFilter(card)(cardSignature(site, name)));
 }
 
-/** @param {Context} context @param {RowData} row @param {Computer[]} computers @param {Head[]} heads
- * @param {number} depth */
-function headline(context, row, computers, heads, depth) {
-  const scores = heads.flatMap((head) =>
-    computers.flatMap(({ [head.kind]: score }) => (score && isOfHead(head, score) ? score : [])),
-  );
+/** Returns the speeds in the headings' tests, and those further in. @param {Head[]} heads @param {Computer[]} shown
+ * @param {Computer[]} atAllDepths Empty where the reader chose a depth. */
+const comparedScores = (heads, shown, atAllDepths) =>
+  heads.flatMap((head) => [
+    ...shown.flatMap(({ [head.kind]: score }) => (score && isOfHead(head, score) ? score : [])),
+    ...atAllDepths.flatMap(({ [head.kind]: score }) => (score && score.test.depth > head.test.depth ? score : [])),
+  ]);
+
+/** @param {Context} context @param {RowData} row @param {Score[]} scores @param {Head[]} heads @param {number} depth */
+function headline(context, row, scores, heads, depth) {
   const question = { axis: machineAxis(context.site), cells: scores.map((score) => scoreCell(row, score)) };
   const tests = Object.fromEntries(
     heads.map(({ kind, test }) => [kind, USUAL_TESTS.includes(test.name) ? "" : test.name]),
