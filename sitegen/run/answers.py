@@ -29,4 +29,6 @@ def describe_answers(folder: Path, models: Collection[str]) -> Iterator[str]:
             yield from (f"  {pick.sentence}" for pick in best.picks)
             if command := server_command(best.served.result, explained_backends(project.config), SERVED_TOKENS):
                 yield from (f"  {best.served_words}:", f"    {command.text}")
+                if " -lm " in command.text and "load_mode" not in dict(best.served.result.setup.settings):
+                    yield "  That is for current llama.cpp. Your build has --no-mmap and --direct-io in place of -lm."
     yield ""

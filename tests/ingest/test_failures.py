@@ -116,3 +116,11 @@ def test_a_gpu_backend_with_no_device_warns():
 def test_a_crash_after_a_models_last_test_is_the_next_models(options, model):
     found = read(f"$ llama-bench -m a.gguf -m b.gguf {options}\n{ROWS}Segmentation fault\n")
     assert [record.model.name for record in found.results + found.failures] == ["a", "a", model]
+
+
+@pytest.mark.parametrize(
+    "cause", ["invalid value for main_gpu: 0 (available devices: 0)", "LLAMA_SPLIT_MODE_TENSOR needs >= 1 devices"]
+)
+def test_a_split_mode_that_lacks_its_gpu_is_the_cause(cause):
+    (failure,) = read(f"{HEADER}llama_prepare_model_devices: {cause}\n{LOAD}").failures
+    assert (failure.kind, cause in failure.message, "-sm" in failure.hint) == ("load", True, True)

@@ -119,6 +119,10 @@ def test_an_invalid_combination_costs_only_itself_and_run_ends_with_the_answer(r
     assert all(line.removesuffix(":") in page for line in answer)
 
 
+def test_the_answer_says_what_an_older_build_takes_for_its_load_mode(run):
+    assert "Your build has --no-mmap" in run("--", *SMALL, "-mmp", "0").stderr
+
+
 def test_the_saved_files_name_no_folder_and_keep_what_was_allocated(run, tmp_path):
     run("--", *SMALL, "--hf-token", "invented-secret", "-ts", "1/1", "-ot", r"blk\.0\.ffn_.*=CPU", "--progress")
     saved = "".join(path.read_text() for path in (tmp_path / "logs").iterdir())

@@ -243,6 +243,11 @@ PATTERNS = (
         "The message gives the reason. A lower -d, -ub or -ngl often helps.",
         is_fatal=False,
     ),
+    Pattern(
+        "load",
+        r"llama_prepare_model_devices: (?:invalid value for main_gpu|LLAMA_SPLIT_MODE_TENSOR needs)",
+        "This split mode (-sm) or main GPU (-mg) needs a GPU that llama.cpp did not find.",
+    ),
     Pattern("load", r"error loading model: \S", "The message gives the reason. A newer build may read this file."),
     Pattern(
         "context",
