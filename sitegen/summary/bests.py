@@ -15,6 +15,8 @@ from sitegen.identity.settings import effective_settings, upstream_number, varyi
 from sitegen.records import Result, Settings, Test, distinct
 from sitegen.summary.ratios import Ratio, like_for_like, ratio_to
 
+_ALL_LAYERS_FROM = 99
+
 
 class ModelOnMachine(NamedTuple):
     """The runs among which a best speed is looked for."""
@@ -27,7 +29,7 @@ class ModelOnMachine(NamedTuple):
 class Best(NamedTuple):
     line: ModelOnMachine
     placed: PlacedCell
-    settings: Settings  # those that vary among the runs of its line and test
+    settings: Settings  # those that vary among the runs of its line and test, and any limit on its GPU layers
     ties: int
     older_build: str | None  # its build, where the machine ran a newer one too
     ratio: Ratio | None
@@ -94,6 +96,12 @@ def _newest_builds(sheets: Sequence[Sheet]) -> dict[str | None, int]:
     return newest
 
 
+def _limits_gpu_layers(result: Result) -> bool:
+    """Such a speed may be the CPU's as much as the GPU's."""
+    layers = dict(result.setup.settings).get("n_gpu_layers")
+    return result.backend.name != "CPU" and isinstance(layers, int) and 0 <= layers < _ALL_LAYERS_FROM
+
+
 def _best(
     line: ModelOnMachine,
     fastest_first: list[PlacedCell],
@@ -106,7 +114,8 @@ def _best(
     best = min(level, key=lambda placed: natural(column_of(placed.result.backend).label))
     known = effective_settings(best.result.setup)
     varying = varying_settings(frozenset(result.setup for result in results))
-    settings = tuple((key, known[key]) for key in varying if known.get(key, "") != "")
+    telling = dict.fromkeys([*varying, *(["n_gpu_layers"] if _limits_gpu_layers(best.result) else [])])
+    settings = tuple((key, known[key]) for key in telling if known.get(key, "") != "")
     winners = takewhile(lambda result: not is_ahead(results[0], result), results)
     ways = {(column_of(tied.backend), *map(effective_settings(tied.setup).get, varying)) for tied in winners}
     number = upstream_number(best.result.setup)

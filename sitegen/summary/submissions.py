@@ -2,30 +2,38 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from sitegen.dataset.gpus import gpu_label
 from sitegen.dataset.sheets import Sheet
 from sitegen.export.commands import model_file
 from sitegen.export.wording import reading_speed
 from sitegen.findings.contests import is_sound
-from sitegen.records import Test
+from sitegen.records import Test, distinct
 from sitegen.summary.bests import Best, ModelOnMachine
 from sitegen.summary.tables import scoreboard_tables
 
 
-def submission_ranges(sheets: Iterable[Sheet]) -> dict[tuple[ModelOnMachine, Test], str]:
+def submission_ranges(sheets: Sequence[Sheet]) -> dict[tuple[ModelOnMachine, Test], str]:
     """Return words such as `3 submissions, 66.0 to 71.5` where several files have a test. Each counts at its best."""
+    if not any(origin.is_submitted for sheet in sheets for origin in distinct(sheet.results, "origin")):
+        return {}
     speeds: dict[tuple[ModelOnMachine, Test], dict[object, float]] = defaultdict(dict)
+    owners: dict[tuple[ModelOnMachine, Test], float] = {}
     for sheet in sheets:
-        for result in (result for result in sheet.results if result.origin.is_submitted and is_sound(result)):
-            files = speeds[ModelOnMachine(result.model.name or "", sheet.machine, gpu_label(result)), result.test]
-            files[result.origin.file_key] = max(result.tps, files.get(result.origin.file_key, 0))
-    return {
-        key: f"{len(files):,} submissions, {reading_speed(min(files.values()))} to {reading_speed(max(files.values()))}"
-        for key, files in speeds.items()
-        if len(files) > 1
-    }
+        for result in filter(is_sound, sheet.results):
+            key = ModelOnMachine(result.model.name or "", sheet.machine, gpu_label(result)), result.test
+            if result.origin.is_submitted:
+                speeds[key][result.origin.file_key] = max(result.tps, speeds[key].get(result.origin.file_key, 0))
+            else:
+                owners[key] = max(result.tps, owners.get(key, 0))
+    return {key: _range_words([*files.values()], owners.get(key, 0)) for key, files in speeds.items() if len(files) > 1}
+
+
+def _range_words(speeds: Sequence[float], owners_best: float) -> str:
+    """The speed that these words stand under may be the owner's own."""
+    noun = "slower submissions" if owners_best > max(speeds) else "submissions"
+    return f"{len(speeds):,} {noun}, {reading_speed(min(speeds))} to {reading_speed(max(speeds))}"
 
 
 def comparable_run(bests: Sequence[Best], labels: Mapping[str | None, str]) -> dict[str, str] | None:

@@ -185,3 +185,13 @@ def test_it_agrees_with_a_real_server(reader, build, deepest):
         seconds = float(total.removeprefix("about ").removesuffix(" s"))
         if served["prompt"] >= 30000:
             assert 0.95 < seconds / (served["prompt_s"] + served["reply_s"]) < (1.05 if is_measured else 1.2), served
+
+
+def test_weights_that_leave_no_room_to_run_do_not_fit(reader, build):
+    reader.open(build({"heron__cuda.log": log(size="15.90 GiB")}), "view=planner&memory-gib=16")
+    assert "The weights are 15.90 GiB, and llama.cpp itself takes about 0.75 GiB" in reader.text("[data-answer=over]")
+
+
+def test_the_weights_of_a_model_that_was_partly_on_the_cpu_are_not_said_to_fit(reader, build):
+    reader.open(build({"heron__cuda.log": log(size="39.59 GiB", ngl=40)}), "view=planner")
+    assert [len(reader.rows(f"[data-answer={answer}]")) for answer in ("weights", "unknown")] == [0, 1]

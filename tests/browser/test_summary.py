@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sitegen.export.wording import reading_speed, times
-from tests.support import DEMO, REPOSITORIES, best_speeds, dataset, lines, log, record, shared
+from tests.support import DEMO, REPOSITORIES, best_speeds, cuda_banner, dataset, lines, log, record, shared
 
 CODER = "Qwen3-Coder-30B-A3B-Instruct-UD-Q6_K_XL"
 _FIGURES = """(rows) => rows.flatMap((row) => [...row.querySelectorAll("td:has(.speed)")].map((td) => ({
@@ -149,3 +149,14 @@ def test_no_spread_hides_a_large_fall_from_the_baseline(reader, build):
     reader.open(build({"stock.log": stock, "patched.log": patched}), "view=summary")
     assert reader.verdict() == ["patched reads prompts 0.84× as fast as stock (0.61× to 1.07× on llama 7B Q4_0)."]
     assert "GPU layers" not in reader.text("#tables")
+
+
+@pytest.mark.parametrize("view", ["summary", "scoreboard"])
+def test_a_speed_with_few_gpu_layers_says_so(reader, build, view):
+    files = {
+        "a.log": cuda_banner("NVIDIA L4") + log({"tg128": 9}, ngl=10),
+        "b.log": cuda_banner("NVIDIA T4") + log({"tg128": 40}, ngl=99),
+    }
+    reader.open(build(files), f"view={view}")
+    whole, partial = reader.texts("td[data-test=tg128]")
+    assert "GPU layers" not in whole and partial.startswith("9.00 GPU layers 10")

@@ -183,3 +183,19 @@ def test_it_says_why_a_model_of_the_same_name_does_not_match(reader, small):
     assert "mid-Q8_0 has the same name, but is another file: 7 billion parameters against your 6.74 billion, 7 GiB" in (
         reader.paste(lines(record(25, model="mid-Q8_0")))
     )
+
+
+def test_a_ratio_to_a_run_with_your_settings_says_so_and_points_to_the_faster_one(reader, build):
+    runs = cuda_banner() + log({"tg128": 15}, ngl=10) + cuda_banner() + log({"tg128": 185}, ngl=99)
+    reader.open(build({"a.log": runs}))
+    reader.paste(cuda_banner() + log({"tg128": 15}, ngl=10))
+    assert reader.text("#yours .answer").endswith("With other settings, it reached 185 t/s.")
+    assert reader.text("#yours .figure") == f"1.0× the best here on {RTX} 3090 with CUDA and your settings"
+    assert reader.texts("#yours .apart li") == ["GPU layers: yours 10, that run's all"]
+
+
+def test_a_run_that_crashed_is_told_so(reader, small):
+    reader.open(small)
+    reader.paste(log({"pp512": 1500}, build=None, **MID) + "CUDA error: out of memory\nAborted (core dumped)\n")
+    assert reader.text("#yours .callout.failed code") == "CUDA error: out of memory"
+    assert "did not finish" not in reader.paste(log({"pp512": 1500}, **MID) + "then I got an error: what is it?\n")

@@ -127,3 +127,10 @@ def test_a_repeated_result_takes_no_first_place_and_a_surprising_one_is_pointed_
     assert "first place" not in done.stdout and "It repeats 1 result of another file" in done.stdout
     done = check(tmp_path / "fast", {"results/a.md": cuda_banner() + log({"tg128": 310})})
     assert "**Its tg128 is 2.07× the best of the same hardware.**" in done.stdout
+
+
+def test_a_range_of_submissions_does_not_seem_to_hold_the_owners_faster_speed(tmp_path):
+    readers = {f"results/{tps}.md": cuda_banner() + log({"tg128": tps}) for tps in (14, 60)}
+    write(tmp_path, {"sitegen.toml": CONFIG, "own.log": cuda_banner() + log({"tg128": 150}), **readers})
+    sitegen("build", cwd=tmp_path)
+    assert "2 slower submissions, 14.0 to 60.0" in (tmp_path / "site/models/llama-7b.html").read_text("utf-8")

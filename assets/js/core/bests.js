@@ -5,6 +5,8 @@ import { byName } from "./format.js";
 import { preferredTest } from "./sheet.js";
 import { competes, fastestFirst, levelWithFastest } from "./winners.js";
 
+export const ALL_LAYERS_FROM = 99;
+
 /** @typedef {{cell: Cell, rivals: Cell[]}} Best Its rivals are all the results of its test, fastest first. */
 
 /** Returns the fastest result in the test that stands for a kind, at the shallowest depth that has one.
@@ -52,4 +54,11 @@ export function olderBuild({ setup, sheet }, sheets) {
   const isNewer = (/** @type {Sheet} */ { machine, data }) =>
     machine.name === sheet.machine.name && data.setups.some((other) => (other.buildNumber ?? 0) > (number ?? 0));
   return number && sheets.some(isNewer) ? number : null;
+}
+
+/** Returns a run's number of GPU layers where that may not be all, since its speed may then be the CPU's.
+ * @param {Cell} cell @returns {Setting[]} */
+export function layerLimit({ column, setup: { meant } }) {
+  const layers = Number(meant.n_gpu_layers ?? -1);
+  return column.backend !== "CPU" && layers >= 0 && layers < ALL_LAYERS_FROM ? [["n_gpu_layers", layers]] : [];
 }

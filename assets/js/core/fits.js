@@ -3,7 +3,8 @@
 /** @import {Cell} from "../types.js" */
 /** @import {Gauge, Usage} from "./memory.js" */
 /** @import {Curve} from "./plans.js" */
-import { canExtrapolate, MIB_PER_GIB, padded, usageAt } from "./memory.js";
+import { ALL_LAYERS_FROM } from "./bests.js";
+import { canExtrapolate, MIB_PER_GIB, padded, reserveOf, usageAt } from "./memory.js";
 
 /**
  * @typedef {object} Fit
@@ -23,7 +24,6 @@ export const ANSWERS = {
   over: "Does not fit",
 };
 const NOTHING = { weights: 0, cache: 0, compute: 0, total: 0, beside: 0 };
-const ALL_LAYERS_FROM = 99;
 
 /** @param {Cell} cell */
 const contextOf = ({ test }) => test.depth + test.size;
@@ -45,24 +45,32 @@ export function fitOf(curve, gauge, tokens, memory) {
     if (longest >= tokens) return { ...known, answer: "fits" };
     if (refusal) return refusal;
     const hasRoom = need && need.total <= (curve.cell.setup.memoryMib ?? 0) / MIB_PER_GIB;
-    return { ...known, answer: hasRoom ? "should" : runs.length ? "weights" : "unknown" };
+    return {
+      ...known,
+      answer: hasRoom ? "should" : runs.length && (usage || isWhole(curve.cell)) ? "weights" : "unknown",
+    };
   }
   const weights = weightsOf(curve.cell, usage);
   if (weights.usage.total > memory) return { ...weights, tokens: longest, answer: "over" };
   if (usage && usage.total > memory) return { basis: "need", usage, tokens: longest, answer: "over" };
   if (refusal && refusal.usage.total > memory) return refusal;
   if (need) return { ...known, answer: isMeasured ? "fits" : "should" };
-  return { ...known, answer: known.basis === "weights" ? "weights" : "unknown" };
+  if (known.basis !== "weights") return { ...known, answer: "unknown" };
+  return { ...known, answer: known.usage.total + reserveOf(curve.cell) > memory ? "over" : "weights" };
+}
+
+/** Says whether the whole model is known to be in one kind of memory. @param {Cell} cell */
+function isWhole({ setup: { meant, isOnCpu } }) {
+  const layers = Number(meant.n_gpu_layers ?? -1);
+  const isSplit = meant.n_cpu_moe || (meant.tensor_buft_overrides ?? "none") !== "none";
+  const isFitted = meant.fit_target || meant.fit_min_ctx;
+  return isOnCpu || ((layers < 0 || layers >= ALL_LAYERS_FROM) && !isSplit && !isFitted);
 }
 
 /** With no measurement, the file's size is all there is. It says nothing where only part of the model is on the GPU.
  * @param {Cell} cell @param {Usage | null} measured @returns {Pick<Fit, "basis" | "usage">} */
-function weightsOf({ row: { size }, setup: { meant, isOnCpu } }, measured) {
-  const layers = Number(meant.n_gpu_layers ?? -1);
-  const isSplit = meant.n_cpu_moe || (meant.tensor_buft_overrides ?? "none") !== "none";
-  const isFitted = meant.fit_target || meant.fit_min_ctx;
-  const isWhole = isOnCpu || ((layers < 0 || layers >= ALL_LAYERS_FROM) && !isSplit && !isFitted);
-  const weights = measured?.weights || (isWhole && size);
+function weightsOf(cell, measured) {
+  const weights = measured?.weights || (isWhole(cell) && cell.row.size);
   return weights
     ? { basis: "weights", usage: { ...NOTHING, weights, total: weights } }
     : { basis: "nothing", usage: NOTHING };

@@ -13,6 +13,7 @@ const CSV_HEADER = /(?:\w+,)*\bavg_ts\b(?:,\w+)*$/;
 const CSV_FIELD = /"((?:[^"]|"")*)"|(?<=^|,)([^,"]*)(?=,|$)/g;
 // Other output can stand between the lines of a JSON record, so its fields are picked out one by one.
 const JSON_PART = /"(\w+)" ?: *(?:"((?:[^"\\]|\\.)*)"|([-+.\w]+)(?= *(?:[,}]|$)))|[{}]/g;
+const FAILURE = /\berror:|\bGGML_ASSERT\b|\(core dumped\)/;
 export const BUILD = /^build: \w+ \((\d+)\)/;
 /** Each has the device's number, if it prints one, and its description. */
 export const DEVICES = [
@@ -43,6 +44,14 @@ export function readPasted(text, headings) {
   for (const { at, fields, isWhole } of csvRecords(lines)) attempt(at, () => fromRecord(fields, isWhole));
   found.results.sort((a, b) => a.line - b.line);
   return found;
+}
+
+/** llama-bench ends a table with its build. Returns the error that stands there instead. @param {string} text
+ * @param {Pasted[]} results */
+export function errorAfter(text, results) {
+  const rest = linesOf(text).slice(results.at(-1)?.line ?? text.length);
+  const end = rest.find((line) => BUILD.test(line) || FAILURE.test(line));
+  return end && !BUILD.test(end) ? end : null;
 }
 
 /** A table that was copied from a web page has tabs between its cells. @param {string} line */

@@ -32,7 +32,8 @@ export function testCard(site, catalogue, yours, cells) {
   const title = h("h4", {}, KIND_NAMES[kind], muted(` ${formatTest(yours.test)}`));
   const rivals = cells.filter(({ test }) => test.name === name && test.depth === depth);
   if (!rivals.length) {
-    const others = [...new Set(cells.filter(({ test }) => test.kind === kind).map(({ test }) => formatTest(test)))];
+    const words = (/** @type {Cell} */ { test }) => formatTest(test) + (depth && !test.depth ? " at depth 0" : "");
+    const others = [...new Set(cells.filter(({ test }) => test.kind === kind).map(words))];
     const offer = others.length ? ` It has ${formatSome(others, 4)}.` : "";
     const text = `This site has no such test of this model, and other tests do not compare.${offer}`;
     return h("div", { class: "card" }, title, figure(formatReading(yours.tps), "t/s, yours"), h("p", {}, text));
@@ -44,10 +45,14 @@ export function testCard(site, catalogue, yours, cells) {
   const sameSettings = sameBackend.filter(({ setup }) => !differingSettings({ meant }, setup).length);
   const alike = [sameSettings, sameBackend, sameCard].find((runs) => runs.length) ?? rivals;
   const [reference] = alike;
+  const [fastest = reference] = sameBackend;
+  const isOutdone = fastest.tps > (1 + NORMAL_WITHIN) * reference.tps;
   const where = [
     sameCard.length && hardwareName(site, reference),
     sameBackend.length && reference.column.backend,
   ].filter(Boolean);
+  const among =
+    (where.length ? ` on ${where.join(" with ")}` : "") + (fastest === reference ? "" : " and your settings");
   return h(
     "div",
     { class: "card", "data-test": name },
@@ -56,14 +61,11 @@ export function testCard(site, catalogue, yours, cells) {
       "p",
       { class: "answer" },
       sameBackend.length ? judge(yours, alike, hardware) : whyUnjudged(yours, hardware, sameCard),
+      isOutdone && ` With other settings, it reached ${formatReading(fastest.tps)} t/s.`,
     ),
-    reference.tps > 0 &&
-      figure(
-        formatTimes(yours.tps / reference.tps),
-        `the best here${where.length ? ` on ${where.join(" with ")}` : ""}`,
-      ),
-    ladder(site, yours, rivals, reference),
-    differences(site, meant, reference),
+    reference.tps > 0 && figure(formatTimes(yours.tps / reference.tps), `the best here${among}`),
+    ladder(site, yours, rivals, fastest),
+    differences(site, meant, isOutdone ? fastest : reference),
   );
 }
 

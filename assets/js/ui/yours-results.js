@@ -4,7 +4,7 @@
 /** @import {Pasted} from "../core/paste-rows.js" */
 import { formatParams, formatSize, plural } from "../core/format.js";
 import { matchingModels, namesakeOf, nearestModels, pageOf } from "../core/matching.js";
-import { readPasted } from "../core/paste.js";
+import { errorAfter, readPasted } from "../core/paste.js";
 import { ascending } from "../core/sheet.js";
 import { competes } from "../core/winners.js";
 import { later } from "./dialogs.js";
@@ -36,6 +36,15 @@ export async function comparePasted(site, catalogue, text) {
   const rest =
     refused.length > MOST_REFUSED &&
     h("p", { class: "warning" }, `Not read: ${plural(refused.length - MOST_REFUSED, "more line")}.`);
+  const error = errorAfter(text, results);
+  const failure =
+    error &&
+    h(
+      "div",
+      { class: "callout failed" },
+      "Your run did not finish. Only the tests before this line are compared: ",
+      h("p", {}, h("code", {}, error.slice(0, LONGEST_QUOTE))),
+    );
   const models = [
     ...Map.groupBy(results, ({ file, type, params, size }) => JSON.stringify([file, type, params, size])).values(),
   ];
@@ -45,6 +54,7 @@ export async function comparePasted(site, catalogue, text) {
   return [
     ...refusals,
     rest,
+    failure,
     ...sections,
     leftOver(models.length - MOST_MODELS, "model"),
     submitSection(site, catalogue, text, results),

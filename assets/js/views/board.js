@@ -3,7 +3,7 @@
 /** @import {Cell, Context, Setting, SiteData} from "../types.js" */
 /** @import {Best} from "../core/bests.js" */
 /** @import {Child} from "../ui/dom.js" */
-import { olderBuild, tiedRuns, varyingSettings } from "../core/bests.js";
+import { layerLimit, olderBuild, tiedRuns, varyingSettings } from "../core/bests.js";
 import { columnWords, formatReading, formatRow, formatSetting, formatTest, KIND_NAMES } from "../core/format.js";
 import { doubtOf, withDoubt } from "../core/places.js";
 import { SPEEDS } from "../core/sheet.js";
@@ -59,7 +59,8 @@ export function shownBest({ site, scope }, best) {
   const isUsual = (/** @type {Setting} */ [key]) =>
     key !== "flash_attn" &&
     (setup.usual.includes(key) || setup.settings.some(([name, , implied]) => name === key && implied));
-  const settings = varyingSettings(cell, rivals).filter((setting) => !isUsual(setting));
+  const varying = varyingSettings(cell, rivals).filter((setting) => !isUsual(setting));
+  const settings = [...new Map([...varying, ...layerLimit(cell)])];
   const sameRow = rivals.filter((rival) => rival.row === row);
   return {
     test,

@@ -56,8 +56,10 @@ function formatNeed({ cell, fit: { answer, basis, usage, tokens } }, memory) {
   const need = `${answer === "fits" ? "" : "About "}${total}`;
   if (basis === "need") return answer === "over" ? `Needs ${total}` : [need, ran].filter(Boolean).join("; ");
   if (basis === "nothing") return ["Not measured", ran].filter(Boolean).join("; ");
-  if (answer === "over") return `The weights alone are ${total}`;
-  const room = Math.max(0, (memory ?? 0) - usage.total - reserveOf(cell));
+  if (answer === "over" && usage.total > (memory ?? 0)) return `The weights alone are ${total}`;
+  if (answer === "over")
+    return `The weights are ${total}, and llama.cpp itself takes about ${formatGib(reserveOf(cell))}`;
+  const room = (memory ?? 0) - usage.total - reserveOf(cell);
   return `Weights ${total}${ran ? `; ${ran}` : `, ${formatGib(room)} left for the context`}`;
 }
 
