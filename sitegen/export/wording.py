@@ -101,9 +101,10 @@ def with_gpus(name: str, gpus: str) -> str:
     return f"{name} ({gpus})" if gpus else name
 
 
-def slower_words(newest: Result) -> str:
+def slower_words(newest: Result, best: Result) -> str:
     build = upstream_number(newest.setup)
-    return f"its newest run gives {reading_speed(newest.tps)}" + (f", with build {build}" if build else "")
+    is_other_build = build and build != upstream_number(best.setup)
+    return f"its newest run gives {reading_speed(newest.tps)}" + (f", with build {build}" if is_other_build else "")
 
 
 def doubt_words(cell: Cell, slower: Result | None = None) -> str | None:
@@ -112,7 +113,7 @@ def doubt_words(cell: Cell, slower: Result | None = None) -> str | None:
     if len(cell) > 1 and is_range(cell):
         slowest = min(result.tps for result in cell)
         doubt = f"its runs range from {reading_speed(slowest)} to {reading_speed(fastest(cell).tps)}"
-    return "; ".join(filter(None, (slower and slower_words(slower), doubt))) or None
+    return "; ".join(filter(None, (slower and slower_words(slower, fastest(cell)), doubt))) or None
 
 
 def need_words(failure: Failure) -> str | None:

@@ -67,7 +67,7 @@ def _score(best: Best, machine: int, campaign: int, submitted: str | None) -> di
         "sd": result.stddev,
         "low": entrant_among([best.placed]).low,
         "column": column_words(result.backend),
-        "words": [*filter(None, [*setup_words(best), best.slower and slower_words(best.slower), submitted])],
+        "words": [*filter(None, [*setup_words(best), best.slower and slower_words(best.slower, result), submitted])],
         "ties": best.ties,
         "doubt": best.doubt,
         "warnings": result.setup.warnings,

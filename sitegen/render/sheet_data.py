@@ -98,7 +98,7 @@ def sheet_data(sheet: Sheet, stores: Stores) -> dict[str, Any]:
             if len(cell) > 1
         ],
         "slower": [
-            (index, slower_words(newest))
+            (index, slower_words(newest, fastest(cell)))
             for index, cell in enumerate(cells if stores.slower else ())
             if (newest := stores.slower.get(fastest(cell)))
         ],

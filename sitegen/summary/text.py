@@ -21,7 +21,7 @@ def setup_words(best: Best) -> list[str]:
     defaults = default_settings(best.result.setup)
     chosen = (setting for setting in best.settings if setting[0] == "flash_attn" or setting not in defaults.items())
     return [
-        *(setting_words(*setting) for setting in chosen),
+        *dict.fromkeys(setting_words(*setting) for setting in chosen),
         *([f"build {best.older_build}"] if best.older_build else []),
     ]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import FIXTURES, best_speeds, cuda_banner, dataset, exported, log, write
+from tests.support import FIXTURES, best_speeds, cuda_banner, dataset, exported, log, sitegen, write
 
 CASES = FIXTURES / "cases"
 OUT_OF_MEMORY = cuda_banner() + "CUDA error: out of memory\n"
@@ -66,3 +66,8 @@ def test_rows_that_somebody_copied_without_their_ends_are_no_failed_runs(tmp_pat
 def test_a_loose_log_does_not_hide_a_fall(tmp_path):
     files = {"2026-01/m__cuda.log": run(100), "2026-02/m__cuda.log": run(60), "m__cuda.log": run(90)}
     assert "gives 60.0" in best_speeds(dataset(write(tmp_path, files)))[0]["doubt"]
+
+
+def test_the_build_of_a_slower_run_is_named_only_where_it_is_another(tmp_path):
+    files = {f"2026-0{month}/heron__cuda.log": log({"tg128": tps}) for month, tps in ((1, 100), (2, 60))}
+    assert "| cuda; its newest run gives 60.0 |" in sitegen("summary", write(tmp_path, files)).stdout

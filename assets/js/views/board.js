@@ -44,7 +44,7 @@ export const headsOf = (speedsOf) =>
 /** @param {Setting[]} settings @param {string | number | null} build An older one.
  * @param {string | null} [slower] How much slower the newest run is. */
 const howWords = (settings, build, slower) => [
-  ...settings.map((setting) => formatSetting(setting)),
+  ...new Set(settings.map((setting) => formatSetting(setting))),
   ...(build ? [`build ${build}`] : []),
   ...(slower ? [slower] : []),
 ];
