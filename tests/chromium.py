@@ -1,4 +1,4 @@
-"""Find Chromium for the browser tests. Run as a module, this installs it where it is missing."""
+"""Find Chromium for the browser tests. Run as a module, this installs it and the page's font where they are missing."""
 
 import os
 import shutil
@@ -20,5 +20,15 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=find(), args=_QUIET)
 
 
-if __name__ == "__main__" and not find() and not apt("chromium", "fonts-inter"):
-    subprocess.run([sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
+def has_font():
+    """Say whether Inter is installed. The tests of what fits a screen measure text in it."""
+    return (
+        bool(shutil.which("fc-list")) and subprocess.run(["fc-list", "--quiet", "Inter"], check=False).returncode == 0
+    )
+
+
+if __name__ == "__main__":
+    if not find() and not apt("chromium"):
+        subprocess.run([sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
+    if not has_font() and not apt("fonts-inter"):
+        print("Install the font Inter. In a wider font, the tests of what fits a screen fail.")
