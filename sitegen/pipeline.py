@@ -61,7 +61,7 @@ def _unmatched_keys(project: Project, dataset: Dataset) -> Iterator[str]:
     if (folder := submissions_folder(project)) and project.config_path and not covers(project.config_path, folder):
         yield f"no source reads submissions = {config.submissions!r}. Give that folder a [[source]]."
     if config.backend and dataset.machines:
-        backends = distinct([*dataset.records.results, *dataset.records.failures], "backend")
+        backends = distinct(dataset.records.results_and_failures, "backend")
         names = sorted({name for backend in backends for name in (backend.name, backend.variant) if name})
         for unknown in (entry.name for entry in config.backend if entry.name not in names):
             yield f"[[backend]] {unknown!r} matches no backend or variant. Those are: {some(names, 20)}."

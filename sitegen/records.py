@@ -333,6 +333,10 @@ class Findings(NamedTuple):
     logs: Sequence[Log] = ()
     foreign_folders: Sequence[str] = ()  # other repositories and what Git ignores. Their names are never published
 
+    @property
+    def results_and_failures(self) -> list[Record]:
+        return [*self.results, *self.failures]
+
     @staticmethod
     def join(parts: Iterable["Findings"]) -> "Findings":
         listed = list(parts)

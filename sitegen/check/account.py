@@ -24,7 +24,7 @@ _INFERRED = {
 
 def describe_grouping(project: Project, dataset: Dataset, *, is_verbose: bool = False) -> list[str]:
     """Return lines that are valid TOML as they stand."""
-    records: list[Record] = [*dataset.records.results, *dataset.records.failures]
+    records = dataset.records.results_and_failures
     comments = [*_facts(dataset, records), *_ranges(dataset, _MOST_RANGES if is_verbose else 1)] if records else []
     if is_verbose:
         comments += [*_inferred_names(dataset, records), *_added_fields(dataset)]

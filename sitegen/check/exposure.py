@@ -4,7 +4,7 @@ import re
 
 from sitegen.dataset.sheets import Dataset
 from sitegen.privacy.names import local_names, name_hider
-from sitegen.records import Record, distinct
+from sitegen.records import distinct
 
 _MOST = 12
 _MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.[A-Za-z]{2,}\.")  # in a file's name, so before its ending
@@ -13,7 +13,7 @@ _CHOSEN = ("source", "file", "experiment", "machine", "campaign")
 
 def describe_exposure(dataset: Dataset) -> list[str]:
     """Return the lines that `check` prints about names with a mail address, or this user's or computer's name."""
-    records: list[Record] = [*dataset.records.results, *dataset.records.failures]
+    records = dataset.records.results_and_failures
     names = {skipped.file for skipped in dataset.records.skipped if skipped.lost}
     for part in ("model.name", "backend.name", "backend.variant", *(f"origin.{label}" for label in _CHOSEN)):
         names |= distinct(records, part) - {None}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sitegen.export.wording import need_words
 from sitegen.identity.files import file_stem
-from sitegen.records import LLAMA_BENCH, Findings, Record, Result
+from sitegen.records import LLAMA_BENCH, Findings, Result
 from sitegen.report import place_words, plural
 
 _FileKey = tuple[str, str]  # source and file
@@ -41,7 +41,7 @@ def _notes(findings: Findings) -> dict[_FileKey, list[tuple[int, str]]]:
 
 def _logs_beside_jobs(findings: Findings) -> set[_FileKey]:
     """Return the files that hold a run. One line is enough for a job, so its other files are left out."""
-    records: list[Record] = [*findings.results, *findings.failures]
+    records = findings.results_and_failures
     jobs = {(record.origin.source, file_stem(record.origin.file)) for record in records if record.origin.job}
     return {(source, file) for (source, file, _), *_ in findings.logs if (source, file_stem(file)) not in jobs}
 

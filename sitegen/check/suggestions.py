@@ -13,6 +13,7 @@ from sitegen.dataset.cells import crowded_cells, is_range, natural
 from sitegen.dataset.machine_names import hardware_names
 from sitegen.dataset.sheets import Dataset
 from sitegen.findings.contests import grouped
+from sitegen.identity.files import base_name
 from sitegen.identity.hardware import UNNAMED_CPU
 from sitegen.records import distinct
 from sitegen.report import plural, some
@@ -127,7 +128,7 @@ def _variants(dataset: Dataset) -> Iterator[Suggestion]:
 def _exclude(dataset: Dataset, config: Config) -> Iterator[Suggestion]:
     """Offer the files that gave nothing but warnings. A bare name would match in every folder."""
     useful = distinct(dataset.records.results, "origin.file")
-    useful |= {file.rpartition("/")[2] for file in useful}
+    useful |= {base_name(file) for file in useful}
     files = sorted({skipped.file for skipped in dataset.records.skipped if skipped.lost} - useful)
     if files:
         patterns = [*config.exclude, *(re.sub(r"[{}*]", "?", file) for file in files[:_MOST_EXCLUDED])]

@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
-from sitegen.compare.nights import file_name, of_earlier_nights
+from sitegen.compare.nights import of_earlier_nights
 from sitegen.dataset.arrange import arrange
 from sitegen.dataset.cells import column_of, row_of
 from sitegen.dataset.clean.restated import without_restated
 from sitegen.dataset.labels.path_words import date_in
 from sitegen.dataset.sheets import Dataset, MachineRuns, Sheet
+from sitegen.identity.files import base_name
 from sitegen.identity.runs import chosen_setup
 from sitegen.records import LLAMA_BENCH, Record, Result, distinct
 from sitegen.sources.markers import is_source_code
@@ -27,7 +28,7 @@ def baseline_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
     machines = old.machines
     if is_stored(old):
         twins = defaultdict(list)
-        for record in _records(new):
+        for record in new.records.results_and_failures:
             twins[_fingerprint(record)].append(record)
         foreign = tuple(new.records.foreign_folders)
         stored: list[Record] = [*without_restated(old.records.results, ()), *old.records.failures]
@@ -39,10 +40,6 @@ def baseline_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
         order = new.order if any(_fingerprint(record) in twins for record in stored) else old.order
         machines = arrange(list(dict.fromkeys(records)), order)
     return [machine.current for machine in machines]
-
-
-def _records(dataset: Dataset) -> list[Record]:
-    return [*dataset.records.results, *dataset.records.failures]
 
 
 def _as_read_now(stored: Record, twins: list[Record]) -> Record:
@@ -59,9 +56,9 @@ def is_stored(dataset: Dataset) -> bool:
 
 def newest_sheets(old: Dataset, new: Dataset) -> list[Sheet]:
     """Return each cell's newest outcome in NEW, less what the newest runs should have repeated and did not."""
-    known = {_fingerprint(record) for record in _records(old)}
+    known = {_fingerprint(record) for record in old.records.results_and_failures}
     known |= {(origin.file, origin.run_line) for origin in distinct(old.records.results, "origin")}
-    added = {record for record in _records(new) if _fingerprint(record) not in known}
+    added = {record for record in new.records.results_and_failures if _fingerprint(record) not in known}
     earlier = of_earlier_nights(old, new, added)
     computers = defaultdict(list)  # A night's folder may have been taken for an experiment.
     for sheet in new.sheets:
@@ -116,8 +113,8 @@ def _repeats_known_run(sheets: list[Sheet], added: set[Record]) -> bool:
     new_cells = _cells(result for result in results if result in added)
     known = [result for result in results if result not in added]
     files = {result.origin.file for result in known}
-    copied_names = {file_name(result.origin.file) for result in results if result.origin.file not in files}
-    return not (new_cells.isdisjoint(_cells(known)) and copied_names.isdisjoint(map(file_name, files)))
+    copied_names = {base_name(result.origin.file) for result in results if result.origin.file not in files}
+    return not (new_cells.isdisjoint(_cells(known)) and copied_names.isdisjoint(map(base_name, files)))
 
 
 def _cells(results: Iterable[Result]) -> set[Hashable]:

@@ -8,6 +8,7 @@ from string import digits
 from sitegen.dataset.cells import natural, row_of
 from sitegen.dataset.labels.path_words import Day, date_in, days_of, words_of
 from sitegen.dataset.sheets import Dataset
+from sitegen.identity.files import base_name
 from sitegen.identity.runs import chosen_setup
 from sitegen.records import Record, Result, distinct
 
@@ -16,20 +17,21 @@ _FOLDER_NUMBER = re.compile(r"\d+(?=/|$)")
 
 def of_earlier_nights(old: Dataset, new: Dataset, added: Collection[Record]) -> set[Record]:
     """`added` are the records of NEW that OLD does not hold."""
-    records: list[Record] = [*new.records.results, *new.records.failures]
-    tools = {file_name(origin.file): origin.tool for origin in distinct(old.records.results, "origin")}
+    records = new.records.results_and_failures
+    files = {origin.file for origin in distinct(records, "origin")}
+    tools = {base_name(origin.file): origin.tool for origin in distinct(old.records.results, "origin")}
     # A log that gave nothing, as when the program is missing, still shows that its night has come.
-    fruitless = {skipped.file for skipped in new.records.skipped if file_name(skipped.file) in tools}
-    fruitless -= {origin.file for origin in distinct(records, "origin")}
-    fruitless -= {skipped.file for skipped in old.records.skipped}
-    days = _days({*(origin.file for origin in distinct(records, "origin")), *fruitless})
+    fruitless = {skipped.file for skipped in new.records.skipped if base_name(skipped.file) in tools}
+    fruitless -= files | {skipped.file for skipped in old.records.skipped}
+    days = _days(files | fruitless)
     started = {(record.origin.tool, record.origin.file) for record in added}
-    started |= {(tools[file_name(file)], file) for file in fruitless}
+    started |= {(tools[base_name(file)], file) for file in fruitless}
     newest = dict(sorted((tool, days[file]) for tool, file in started if file in days))
     dated = (record for record in records if record.origin.file in days and record.origin.tool in newest)
+    rewritten = _before_fruitless_logs(files, fruitless, days)
     return {
         *(record for record in dated if record not in added and days[record.origin.file] < newest[record.origin.tool]),
-        *_before_fruitless_logs(records, fruitless, days),
+        *(record for record in records if record.origin.file in rewritten),
         *_in_earlier_numbered_folders(old, added),
     }
 
@@ -40,18 +42,16 @@ def _days(files: Iterable[str]) -> Mapping[str, Day]:
     return days_of({file: date for file, date in dates.items() if date and date.year}) or {}
 
 
-def _before_fruitless_logs(records: list[Record], fruitless: set[str], days: Mapping[str, Day]) -> list[Record]:
-    """Return the records of the logs that a later night wrote again, with nothing in them."""
+def _before_fruitless_logs(files: set[str], fruitless: set[str], days: Mapping[str, Day]) -> set[str]:
+    """Return the logs that a later night wrote again, with nothing in them."""
 
     def age(file: str) -> tuple[Day, str]:
         return days.get(file, (0, 0, 0)), natural(file)
 
     latest = {_unnumbered(file): file for file in sorted(fruitless, key=age)}
     if not latest:
-        return []
-    files = {origin.file for origin in distinct(records, "origin")}
-    earlier = {file for file in files if age(file) < age(latest.get(_unnumbered(file), file))}
-    return [record for record in records if record.origin.file in earlier]
+        return set()
+    return {file for file in files if age(file) < age(latest.get(_unnumbered(file), file))}
 
 
 def _in_earlier_numbered_folders(old: Dataset, added: Collection[Record]) -> Iterable[Record]:
@@ -78,7 +78,3 @@ def _unnumbered(file: str) -> Hashable:
     """Return what the logs of different nights share: their name, and their folder without its date or number."""
     folder, _, name = file.rpartition("/")
     return tuple(word.key.rstrip(digits) for word in words_of(folder)), name
-
-
-def file_name(file: str) -> str:
-    return file.rpartition("/")[2]

@@ -7,6 +7,7 @@ from operator import itemgetter
 from sitegen.dataset.cells import CellKey, RowKey, Rows, Sweep, column_of, group_rows
 from sitegen.dataset.sheets import Sheet
 from sitegen.dataset.sweeps import split_sweeps
+from sitegen.identity.files import base_name
 from sitegen.identity.runs import chosen_setup
 from sitegen.identity.settings import effective_settings
 from sitegen.records import Failure, Record, Result
@@ -48,7 +49,7 @@ def fixed_failures(sheets: list[Sheet], latest: Sheet) -> dict[Failure, str | No
 
 
 def _file_name(record: Record) -> str:
-    return record.origin.file.rpartition("/")[2]
+    return base_name(record.origin.file)
 
 
 def _is_retry(result: Result, failure: Failure) -> bool:

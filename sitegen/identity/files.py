@@ -25,6 +25,11 @@ def file_stem(path: str) -> str:
     return folder + slash + _STREAM.sub("", name)
 
 
+def base_name(file: str) -> str:
+    """Return a log's name without its folders."""
+    return file.rpartition("/")[2]
+
+
 def is_piece(stem: str) -> bool:
     """Return whether a file is named like `stdout.log` or `command.txt`, so that its folder names its run."""
-    return stem.rpartition("/")[2] in _PIECES
+    return base_name(stem) in _PIECES

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sitegen.identity.files import file_stem
+from sitegen.identity.files import base_name, file_stem
 from sitegen.ingest.blocks import TextLine
 from sitegen.ingest.messages.causes import CONTEXT_ERROR, LOAD_ERROR
 from sitegen.ingest.messages.diagnose import INCOMPLETE_HINT
@@ -128,7 +128,7 @@ def resolve_suspects(parts: Sequence[Outcome], known_logs: Collection[str] = ())
     if not suspects and all(failure.origin.tool not in ("", _ANOTHER_TOOL) for failure in findings.failures):
         return findings
     result_logs = {result.origin.file for result in findings.results}
-    names = {file.rpartition("/")[2] for file in (*result_logs, *known_logs)}
+    names = {base_name(file) for file in (*result_logs, *known_logs)}
     tools = defaultdict(set)  # by folder
     for origin in distinct(findings.results, "origin"):
         tools[origin.folder].add(origin.tool)

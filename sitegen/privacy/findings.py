@@ -16,7 +16,7 @@ def without_names(findings: Findings, names: Names) -> Findings:
     lowered = "\n".join(texts).lower()
     if not any(name in lowered for name in names):
         return findings
-    records: list[Record] = [*findings.results, *findings.failures]
+    records = findings.results_and_failures
     hide = name_hider(names, {label for record in records for label in _labels(record)})
     return findings._replace(
         logs=[log._replace(text=hide(log.text)) for log in findings.logs],

@@ -12,7 +12,7 @@ from sitegen.export.explanations import explained_backends
 from sitegen.export.wording import SETTINGS, SWITCHES
 from sitegen.identity.hardware import GENERIC_WORDS
 from sitegen.identity.settings import effective_settings
-from sitegen.records import BADGES, FAILURE_KINDS, UNLABELLED, UNRECORDED, Record, RunKey, Setup, distinct
+from sitegen.records import BADGES, FAILURE_KINDS, UNLABELLED, UNRECORDED, RunKey, Setup, distinct
 from sitegen.render.addresses import machine_page
 from sitegen.render.bundles import Bundle, Numbering
 from sitegen.render.campaign_data import store_changes, store_history
@@ -81,7 +81,7 @@ class _Writer:
         tools = {machine.tool for machine in dataset.machines}
         self.models = {tool: _models([m for m in dataset.machines if m.tool == tool]) for tool in tools}
         self.bundles = {kind: Bundle(kind, hashed) for kind in _BUNDLES}
-        records: list[Record] = [*dataset.records.results, *dataset.records.failures]
+        records = dataset.records.results_and_failures
         self.stores = Stores(
             Numbering[RunKey](),
             self.bundles["details"],

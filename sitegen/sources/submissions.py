@@ -31,7 +31,7 @@ def mark_submitted(findings: Findings, project: Project) -> Findings:
     path_of = file_finder(project)
     origins = {
         origin: origin._replace(is_submitted=bool((path := path_of(*origin.file_key)) and path.is_relative_to(folder)))
-        for origin in distinct([*findings.results, *findings.failures], "origin")
+        for origin in distinct(findings.results_and_failures, "origin")
     }
     return findings._replace(
         results=[result._replace(origin=origins[result.origin]) for result in findings.results],

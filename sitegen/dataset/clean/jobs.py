@@ -10,7 +10,7 @@ _Pair = tuple[Record, Job]
 
 def relate_jobs(findings: Findings) -> Findings:
     """Return the findings without the failures that were tried again, and with what jobs tell of each other."""
-    records: list[Record] = [*findings.results, *findings.failures]
+    records = findings.results_and_failures
     pairs = [(record, record.origin.job) for record in records if record.origin.job]
     if not pairs:
         return findings

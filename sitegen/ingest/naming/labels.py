@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sitegen.identity.files import file_stem
+from sitegen.identity.files import base_name, file_stem
 from sitegen.ingest.formats.row import make_settings
 from sitegen.records import BADGES, Job, Rules, Settings
 
@@ -57,7 +57,7 @@ def clean_model_name(name: str) -> str:
 
 
 def label_file(path: str, naming: Naming) -> Labels:
-    parts = file_stem(path).rpartition("/")[2].split("__")
+    parts = base_name(file_stem(path)).split("__")
     model, backend, tags = None, None, _NO_TAGS
     if len(parts) > 1 and all(parts):
         tags = _read_tags(tuple(parts[2:]))
