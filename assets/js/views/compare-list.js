@@ -112,11 +112,11 @@ function card(context, answer, place) {
   const { axis, cells, verdicts } = answer;
   const [{ finding: first }] = verdicts;
   // A third side may be the best, even where it has no pair.
-  const hasTwoSides = new Set(cells.filter(isSound).map(axis.sideOf).filter(Boolean)).size === 2;
+  const isAdvised =
+    takesAdvice(axis, first) && new Set(cells.filter(isSound).map(axis.sideOf).filter(Boolean)).size === 2;
   const likeFirst = (/** @type {Verdict} */ { finding, contests }) =>
     finding.a === first.a && finding.b === first.b ? finding : findingOf(contests, first.a, first.b);
-  const findings =
-    takesAdvice(axis, first) && hasTwoSides ? verdicts.flatMap((verdict) => likeFirst(verdict) ?? []) : [];
+  const findings = isAdvised ? verdicts.flatMap((verdict) => likeFirst(verdict) ?? []) : [];
   const hasTables = axis.noun === "tag" && verdicts.every(({ finding }) => byTest(finding.pairs).length <= MOST_TESTS);
   const sentences = answerSentences(context, answer).map((sentence, at) =>
     h("div", { "data-kind": verdicts[at].kind }, sentence, hasTables && testTable(context, axis, verdicts[at].finding)),

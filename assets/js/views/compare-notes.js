@@ -43,12 +43,13 @@ export function failureNotes(axis, cells, a, b) {
   const results = cells.filter((cell) => rows.has(cell.row.model) && hasResult(cell));
   const placesOn = (/** @type {Cell[]} */ some, /** @type {string} */ side) =>
     new Set(some.filter((cell) => axis.sideOf(cell) === side).map(placeOf));
-  return [
-    [a, b],
-    [b, a],
-  ].map(([side, other]) => {
-    const [own, others] = [placesOn(results, side), placesOn(results, other)];
-    const count = [...placesOn(failed, side)].filter((place) => others.has(place) && !own.has(place)).length;
-    return count > 0 && `Not counted: ${plural(count, "test")} that only ${axis.label(other)} finished`;
+  const sides = [a, b].map((name) => ({ name, finished: placesOn(results, name) }));
+  return [sides, sides.toReversed()].map(([own, other]) => {
+    const missed = [...placesOn(failed, own.name)].filter(
+      (place) => other.finished.has(place) && !own.finished.has(place),
+    );
+    return (
+      missed.length > 0 && `Not counted: ${plural(missed.length, "test")} that only ${axis.label(other.name)} finished`
+    );
   });
 }
